@@ -1,0 +1,3 @@
+//! The `treeherd` command.
+
+fn main() {}

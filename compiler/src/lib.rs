@@ -1,0 +1,1 @@
+//! Compiles behavior trees for the Treeherd VM.

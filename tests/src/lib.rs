@@ -1,0 +1,1 @@
+//! The reference tree-walker, and what the tests share.

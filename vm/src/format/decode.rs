@@ -1,0 +1,203 @@
+//! Reads a compiled file back into a module, in the order that `encode` wrote it.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::container::{self, Sections};
+use super::rows::*;
+use super::*;
+use crate::values::Raw;
+
+type Result<T> = core::result::Result<T, LoadError>;
+
+/// Reads `file`. The module is well formed, but not yet verified.
+pub fn decode(file: &[u8]) -> Result<(Module, Option<Archive>)> {
+    let sections = container::unpack(file)?;
+    let archive = Archive::find(&sections);
+    let mut reader = Reader { sections };
+    let module = Module {
+        texts: reader.all(|r, row: &TextRow| r.text(row.text))?,
+        enums: reader.all(Reader::enum_def)?,
+        keys: reader.all(Reader::key)?,
+        events: reader.all(Reader::event)?,
+        leaves: reader.all(Reader::leaf)?,
+        lists: reader.all(Reader::list)?,
+        trees: reader.all(Reader::tree)?,
+    };
+    Ok((module, archive))
+}
+
+/// What is left of each section.
+struct Reader<'a> {
+    sections: Sections<&'a [u8]>,
+}
+
+fn fault<R: Row>(problem: &'static str) -> LoadError {
+    LoadError::invalid(format!("section {}", R::TAG.escape_ascii()), problem)
+}
+
+fn listed<R: Row, T: Listed>(number: Word) -> Result<T> {
+    T::numbered(number).ok_or_else(|| fault::<R>("it uses an unknown number"))
+}
+
+impl<'a> Reader<'a> {
+    /// Takes the next `count` rows of a section, in place.
+    fn take<R: Row>(&mut self, count: Word) -> Result<&'a [R]> {
+        let left = self.sections.entry(R::TAG).or_default();
+        let length = count.len().checked_mul(size_of::<R>());
+        let rows = length.and_then(|length| left.split_off(..length));
+        rows.map(bytemuck::cast_slice).ok_or_else(|| fault::<R>("it has too few rows"))
+    }
+
+    fn some<R: Row, T, C: FromIterator<T>>(
+        &mut self,
+        count: Word,
+        mut read: impl FnMut(&mut Self, &R) -> Result<T>,
+    ) -> Result<C> {
+        self.take(count)?.iter().map(|row| read(self, row)).collect()
+    }
+
+    fn all<R: Row, T, C: FromIterator<T>>(
+        &mut self,
+        read: impl FnMut(&mut Self, &R) -> Result<T>,
+    ) -> Result<C> {
+        let length = self.sections.get(&R::TAG).map_or(0, |bytes| bytes.len());
+        self.some(Word::from_len(length.div_ceil(size_of::<R>())), read)
+    }
+
+    fn text(&mut self, length: Word) -> Result<String> {
+        let text = core::str::from_utf8(bytemuck::cast_slice(self.take::<ByteRow>(length)?));
+        text.map(String::from).map_err(|_| fault::<ByteRow>("a name is not UTF-8"))
+    }
+
+    fn enum_def(&mut self, row: &EnumRow) -> Result<EnumDef> {
+        let name = self.text(row.name)?;
+        let variants = self.some(row.variants, |r, row: &VariantRow| r.text(row.name))?;
+        Ok(EnumDef { name, variants })
+    }
+
+    fn key(&mut self, row: &KeyRow) -> Result<KeyDef> {
+        let home = match row.home.get() {
+            homes::AGENT => Home::Agent,
+            homes::PRIVATE => Home::Private(TreeId(row.tree.get())),
+            homes::SHARED => Home::Shared,
+            homes::HOST => Home::Host,
+            _ => return Err(fault::<KeyRow>("a key has an unknown home")),
+        };
+        let (name, ty) = (self.text(row.name)?, listed::<KeyRow, _>(row.ty)?);
+        Ok(KeyDef { name, ty, home, initial: row.initial.into() })
+    }
+
+    fn event(&mut self, row: &EventRow) -> Result<EventDef> {
+        let name = self.text(row.name)?;
+        let fields = self.some(row.fields, |r, row: &FieldRow| {
+            Ok(Field { name: r.text(row.name)?, ty: listed::<FieldRow, _>(row.ty)? })
+        })?;
+        Ok(EventDef { name, fields })
+    }
+
+    fn leaf(&mut self, row: &LeafRow) -> Result<LeafDef> {
+        let (name, kind) = (self.text(row.name)?, listed::<LeafRow, _>(row.kind)?);
+        let params = self.some(row.params, |r, row: &ParamRow| {
+            let (name, ty) = (r.text(row.name)?, listed::<ParamRow, _>(row.ty)?);
+            Ok(Param { name, ty, passing: listed::<ParamRow, _>(row.passing)? })
+        })?;
+        Ok(LeafDef { name, kind, params })
+    }
+
+    fn list(&mut self, row: &ListRow) -> Result<List> {
+        let items = self.some(row.items, |_, &item: &ValueRow| Ok(Raw::from(item)))?;
+        Ok(List { ty: listed::<ListRow, _>(row.ty)?, items })
+    }
+
+    fn tree(&mut self, row: &TreeRow) -> Result<TreeDef> {
+        let (name, every) = (self.text(row.name)?, Raw::from(row.every).get());
+        Ok(TreeDef { name, every, nodes: self.some(row.nodes, Self::node)? })
+    }
+
+    fn node(&mut self, row: &NodeRow) -> Result<Node> {
+        let label = self.text(row.label)?;
+        let mut exprs: Vec<Expr> =
+            self.some(row.exprs, |r, row: &ExprRow| r.some(row.ops, |_, row| op(row)))?;
+        let kind = self.kind(row, &mut exprs)?;
+        if !exprs.is_empty() {
+            return Err(fault::<NodeRow>("a node has too many expressions"));
+        }
+        Ok(Node { kind, end: NodeId(row.end.get()), label })
+    }
+
+    /// Builds a node's kind from the expressions that it needs, taking the last first.
+    fn kind(&mut self, row: &NodeRow, exprs: &mut Vec<Expr>) -> Result<Kind> {
+        let subject = row.subject.get();
+        let last = |exprs: &mut Vec<Expr>| {
+            exprs.pop().ok_or_else(|| fault::<NodeRow>("a node has too few expressions"))
+        };
+        let rest = core::mem::take;
+        let call = |args| Invocation { leaf: LeafId(subject), args };
+        Ok(match row.kind.get() {
+            kinds::SUCCESS => Kind::Success,
+            kinds::FAILURE => Kind::Failure,
+            kinds::RUNNING => Kind::Running,
+            kinds::CHECK => Kind::Check(last(exprs)?),
+            kinds::WAIT_UNTIL => Kind::WaitUntil(last(exprs)?),
+            kinds::WAIT => Kind::Wait(last(exprs)?),
+            kinds::WAIT_BETWEEN => {
+                let most = last(exprs)?;
+                Kind::WaitBetween(last(exprs)?, most)
+            }
+            kinds::SET => Kind::Set(KeyId(subject), last(exprs)?),
+            kinds::SEND => Kind::Send(EventId(subject), rest(exprs)),
+            kinds::BROADCAST => Kind::Broadcast(EventId(subject), rest(exprs)),
+            kinds::LEAF => Kind::Leaf(call(rest(exprs))),
+            kinds::SEQUENCE => Kind::Sequence(listed::<NodeRow, _>(row.subject)?),
+            kinds::SELECTOR => Kind::Selector(listed::<NodeRow, _>(row.subject)?),
+            kinds::PARALLEL => Kind::Parallel(exprs.pop()),
+            kinds::RACE => Kind::Race,
+            kinds::CYCLE => Kind::Cycle,
+            kinds::RANDOM => Kind::Random(rest(exprs)),
+            kinds::UTILITY => Kind::Utility { margin: last(exprs)?, scores: rest(exprs) },
+            kinds::IF => Kind::If(last(exprs)?),
+            kinds::WHEN => Kind::When(last(exprs)?),
+            kinds::RESTART_ON => Kind::RestartOn(last(exprs)?),
+            kinds::NOT => Kind::Not,
+            kinds::FORCE_SUCCESS => Kind::ForceSuccess,
+            kinds::FORCE_FAILURE => Kind::ForceFailure,
+            kinds::FAIL_IF_RUNNING => Kind::FailIfRunning,
+            kinds::RUNNING_IF_FAIL => Kind::RunningIfFail,
+            kinds::REPEAT => Kind::Repeat(exprs.pop()),
+            kinds::RETRY => Kind::Retry(exprs.pop()),
+            kinds::TIMEOUT => Kind::Timeout(last(exprs)?),
+            kinds::COOLDOWN => Kind::Cooldown(last(exprs)?),
+            kinds::SERVICE => {
+                let every = last(exprs)?;
+                Kind::Service(call(rest(exprs)), every)
+            }
+            kinds::FINALLY => Kind::Finally(call(rest(exprs))),
+            kinds::TREE => Kind::Tree(self.text(row.subject)?),
+            _ => return Err(fault::<NodeRow>("a node is of an unknown kind")),
+        })
+    }
+}
+
+fn op(row: &OpRow) -> Result<Op> {
+    let (subject, value) = (row.subject.get(), Raw::from(row.value));
+    Ok(match row.code.get() {
+        ops::CONST => Op::Const(listed::<OpRow, _>(row.subject)?, value),
+        ops::KEY => Op::Key(KeyId(subject)),
+        ops::CHANGED => Op::Changed(KeyId(subject)),
+        ops::COUNT => Op::Count(EventId(subject)),
+        // No event has a field at `u8::MAX`, so the verifier refuses it.
+        ops::FIELD => Op::Field(EventId(subject), value.word().try_into().unwrap_or(u8::MAX)),
+        ops::LIST => Op::List(ListId(subject)),
+        ops::OUT => Op::Out(KeyId(subject)),
+        ops::ASK => Op::Ask(LeafId(subject)),
+        ops::CHANCE => Op::Chance,
+        ops::UNARY => Op::Unary(listed::<OpRow, _>(row.subject)?),
+        ops::CONVERT => Op::Unary(Unary::Convert(listed::<OpRow, _>(row.subject)?)),
+        ops::BINARY => Op::Binary(listed::<OpRow, _>(row.subject)?),
+        ops::AND => Op::And,
+        ops::OR => Op::Or,
+        _ => return Err(fault::<OpRow>("an operation is unknown")),
+    })
+}

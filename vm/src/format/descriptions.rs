@@ -1,0 +1,84 @@
+//! The source map and documentation: an `rkyv` archive that a program runs as well without.
+//!
+//! A host that turns on one of rkyv's format features changes the format for its whole build. So
+//! the section's tag says which format wrote it, and under another it is simply not found.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use rkyv::rancor::Failure;
+use rkyv::util::AlignedVec;
+
+use super::container::Sections;
+use super::{Id, NodeId, TreeId};
+
+/// What tools show about a program. Each list is in the order of the module's table.
+#[derive(Clone, Debug, Default, PartialEq, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
+pub struct Descriptions {
+    /// The source files' names, relative to the first one's folder.
+    pub files: Vec<String>,
+    /// For each tree, where each node was written.
+    pub nodes: Vec<Vec<NodeSource>>,
+    /// The `///` text of each key.
+    pub key_docs: Vec<String>,
+    /// The `///` text of each event.
+    pub event_docs: Vec<String>,
+    /// The `///` text of each leaf.
+    pub leaf_docs: Vec<String>,
+    /// The `///` text of each enum.
+    pub enum_docs: Vec<String>,
+}
+
+/// Where a node was written.
+#[derive(Clone, Debug, Default, PartialEq, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
+pub struct NodeSource {
+    /// A position in [`Descriptions::files`].
+    pub file: u32,
+    /// The line, from 1.
+    pub line: u32,
+    /// The column in characters, from 1.
+    pub column: u32,
+    /// Its `///` text. A root's is its tree's.
+    pub doc: String,
+}
+
+/// `D`, then rkyv's byte order, alignment and pointer width in this build.
+fn tag() -> [u8; 4] {
+    let one = rkyv::to_bytes::<Failure>(&1u32);
+    let order = if one.is_ok_and(|bytes| bytes[0] == 1) { b'l' } else { b'b' };
+    let digit = |number: usize| b'0' + number as u8;
+    let (alignment, width) =
+        (align_of::<rkyv::Archived<u32>>(), size_of::<rkyv::Archived<usize>>());
+    [b'D', order, digit(alignment), digit(width)]
+}
+
+impl Descriptions {
+    /// The section that holds these; none if they are too large for rkyv's pointers.
+    pub(super) fn section(&self) -> Option<([u8; 4], Vec<u8>)> {
+        Some((tag(), rkyv::to_bytes::<Failure>(self).ok()?.into_vec()))
+    }
+}
+
+/// Archived [`Descriptions`], copied once to aligned memory.
+pub(crate) struct Archive(AlignedVec);
+
+impl Archive {
+    pub(super) fn find(sections: &Sections<&[u8]>) -> Option<Self> {
+        let mut bytes = AlignedVec::new();
+        bytes.extend_from_slice(sections.get(&tag())?);
+        Some(Self(bytes))
+    }
+
+    /// Validates the archive, which takes time in proportion to it, and reads it in place.
+    pub(crate) fn open(&self) -> Option<&ArchivedDescriptions> {
+        rkyv::access::<ArchivedDescriptions, Failure>(&self.0).ok()
+    }
+}
+
+impl ArchivedDescriptions {
+    /// The file and position of a node.
+    pub fn source(&self, tree: TreeId, node: NodeId) -> Option<(&str, &ArchivedNodeSource)> {
+        let source = self.nodes.get(tree.index())?.get(node.index())?;
+        Some((self.files.get(source.file.to_native() as usize)?, source))
+    }
+}

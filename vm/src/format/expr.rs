@@ -1,0 +1,195 @@
+//! Expressions, as postfix code, and the rules that type them.
+
+use alloc::vec::Vec;
+
+use super::{EventId, Home, KeyId, LeafId, ListId, Module, Passing};
+use crate::values::{Raw, Type};
+
+/// Postfix code that leaves one value. It is flat, so a long sum costs no recursion.
+pub type Expr = Vec<Op>;
+
+/// One operation. It takes its operands from a stack, the last on top, and leaves its result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Op {
+    /// A constant.
+    Const(Type, Raw),
+    /// The value of a key or property.
+    Key(KeyId),
+    /// `changed(key)`; not for a property.
+    Changed(KeyId),
+    /// `Event.count`, an `int`. The bare event is this `> 0`.
+    Count(EventId),
+    /// The event's field at this position.
+    Field(EventId, u8),
+    /// The argument of a list parameter.
+    List(ListId),
+    /// The argument of an `out` parameter: a key of the agent.
+    Out(KeyId),
+    /// Asks a condition, with one operand for each parameter.
+    Ask(LeafId),
+    /// `chance(p)`, of a `double`.
+    Chance,
+    /// An operation on one value.
+    Unary(Unary),
+    /// An operation on two values.
+    Binary(Binary),
+    /// `a && b`. The code of `b` is skipped when `a` decides.
+    And,
+    /// `a || b`. The code of `b` is skipped when `a` decides.
+    Or,
+}
+
+/// An operation on one value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Unary {
+    /// `!x`.
+    Not,
+    /// `-x`.
+    Negate,
+    /// `abs(x)`.
+    Abs,
+    /// `length(v)`. `distance(a, b)` is the length of `a - b`.
+    Length,
+    /// `v.x`, `v.y` or `v.z`.
+    Component(Axis),
+    /// A conversion. As a number, a duration is in seconds.
+    Convert(Type),
+}
+
+/// A component of a vector.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Axis {
+    /// The first.
+    X,
+    /// The second.
+    Y,
+    /// The third.
+    Z,
+}
+
+/// An operation on two values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Binary {
+    /// `+`.
+    Add,
+    /// `-`.
+    Subtract,
+    /// `*`.
+    Multiply,
+    /// `/`.
+    Divide,
+    /// `%`.
+    Remainder,
+    /// `min`. `clamp(x, a, b)` is `min(max(x, a), b)`.
+    Min,
+    /// `max`.
+    Max,
+    /// `<`.
+    Less,
+    /// `<=`.
+    LessOrEqual,
+    /// `>`.
+    Greater,
+    /// `>=`.
+    GreaterOrEqual,
+    /// `==`.
+    Equal,
+    /// `!=`.
+    NotEqual,
+    /// Builds a vector: two `float`s make a `vec2`, and that with another a `vec3`.
+    Join,
+}
+
+impl Unary {
+    /// The type of the result, if the operation applies to `operand`.
+    pub fn result(self, operand: Type) -> Option<Type> {
+        use Type::*;
+        match (self, operand) {
+            (Self::Not, Bool)
+            | (Self::Negate | Self::Abs, Int | Long | Float | Double | Duration)
+            | (Self::Negate, Vec2 | Vec3) => Some(operand),
+            (Self::Length | Self::Component(Axis::X | Axis::Y), Vec2 | Vec3)
+            | (Self::Component(Axis::Z), Vec3) => Some(Float),
+            (Self::Convert(to), _) => match (operand, to) {
+                (Bool | Int | Long | Float | Double, Bool | Int | Long | Float | Double)
+                | (Int | Long | Float | Double, Duration)
+                | (Duration | Enum(_), Int | Long | Float | Double)
+                | (Handle, Long | Bool)
+                | (Long, Handle) => Some(to),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+}
+
+impl Binary {
+    /// The type of the result, if the operation applies to `left` and `right`.
+    pub fn result(self, left: Type, right: Type) -> Option<Type> {
+        use Binary::*;
+        use Type::*;
+        let alike = left == right;
+        let ordered = alike && matches!(left, Int | Long | Float | Double | Duration);
+        match (self, left, right) {
+            (Equal | NotEqual, ..) => alike.then_some(Bool),
+            (Less | LessOrEqual | Greater | GreaterOrEqual, ..) => ordered.then_some(Bool),
+            (Join, Float, Float) => Some(Vec2),
+            (Join, Vec2, Float) => Some(Vec3),
+            (Join, ..) | (Multiply, Duration, Duration) => None,
+            (Add | Subtract, Vec2 | Vec3, _) => alike.then_some(left),
+            (Multiply | Divide, Vec2 | Vec3, Float) | (Multiply | Divide, Duration, Double) => {
+                Some(left)
+            }
+            (Multiply, Float, Vec2 | Vec3) | (Multiply, Double, Duration) => Some(right),
+            (Divide, Duration, Duration) => Some(Double),
+            _ => ordered.then_some(left),
+        }
+    }
+}
+
+impl Op {
+    /// How many operands this operation takes.
+    pub fn operands(self, module: &Module) -> usize {
+        match self {
+            Self::Ask(leaf) => module.leaves.row(leaf).map_or(0, |leaf| leaf.params.len()),
+            Self::Chance | Self::Unary(_) => 1,
+            Self::Binary(_) | Self::And | Self::Or => 2,
+            _ => 0,
+        }
+    }
+
+    /// What this operation leaves when given `operands`; `None` if it does not apply to them, or
+    /// names something that `module` lacks.
+    pub(crate) fn result(self, module: &Module, operands: &[Typing]) -> Option<Typing> {
+        use Passing::Value;
+        let ty = match (self, operands) {
+            (Self::List(list), []) => return Some((Passing::List, module.lists.row(list)?.ty)),
+            (Self::Out(key), []) => {
+                let key = module.keys.row(key)?;
+                return key.home.is_per_agent().then_some((Passing::Out, key.ty));
+            }
+            (Self::Const(ty, _), []) => ty,
+            (Self::Key(key), []) => module.keys.row(key)?.ty,
+            (Self::Changed(key), []) if module.keys.row(key)?.home != Home::Host => Type::Bool,
+            (Self::Count(event), []) => module.events.row(event).map(|_| Type::Int)?,
+            (Self::Field(event, field), []) => {
+                module.events.row(event)?.fields.get(usize::from(field))?.ty
+            }
+            (Self::Ask(leaf), _) => {
+                let leaf = module.leaves.row(leaf)?;
+                let wanted = leaf.params.iter().map(|param| (param.passing, param.ty));
+                let fits = leaf.kind.is_condition() && wanted.eq(operands.iter().copied());
+                fits.then_some(Type::Bool)?
+            }
+            (Self::Chance, [(Value, Type::Double)])
+            | (Self::And | Self::Or, [(Value, Type::Bool), (Value, Type::Bool)]) => Type::Bool,
+            (Self::Unary(op), &[(Value, operand)]) => op.result(operand)?,
+            (Self::Binary(op), &[(Value, left), (Value, right)]) => op.result(left, right)?,
+            _ => return None,
+        };
+        Some((Value, ty))
+    }
+}
+
+/// What a place on an expression's stack holds.
+pub(crate) type Typing = (Passing, Type);

@@ -1,0 +1,36 @@
+//! The compiled format: what the compiler writes and the VM loads. Not a stable API.
+//!
+//! A [`Module`] holds nodes, expressions and names, and nothing derived from them. Predicates,
+//! watch sets and the layout of an agent are planned after loading, so a better planner speeds up
+//! old files, and a hostile file has no derived table to lie in.
+
+mod arithmetic;
+mod container;
+mod decode;
+mod descriptions;
+mod encode;
+mod error;
+mod expr;
+pub mod limits;
+mod module;
+mod node;
+mod rows;
+mod verify;
+
+pub use container::{MAGIC, VERSION, reseal};
+pub(crate) use decode::decode;
+pub(crate) use descriptions::Archive;
+pub use descriptions::{ArchivedDescriptions, Descriptions, NodeSource};
+pub use encode::encode;
+pub use error::LoadError;
+pub(crate) use expr::Typing;
+pub use expr::{Axis, Binary, Expr, Op, Unary};
+pub use module::{
+    EnumDef, EventDef, EventId, Field, Home, KeyDef, KeyId, LeafDef, LeafId, LeafKind, List,
+    ListId, Module, Param, Passing, TextId, TreeDef, TreeId,
+};
+pub use node::{Invocation, Kind, Node, NodeId, Order};
+pub use verify::verify;
+
+pub use crate::table::{Id, Table};
+pub use crate::values::{Plain, Raw};

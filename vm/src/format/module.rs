@@ -1,0 +1,203 @@
+//! A whole program: its declarations and its trees.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::{Node, NodeId};
+use crate::table::{Id, Table, ids};
+use crate::values::{Enum, Nanos, Raw, Type};
+
+ids! {
+    /// A row of [`Module::texts`].
+    TextId,
+    /// A row of [`Module::keys`].
+    KeyId,
+    /// A row of [`Module::events`].
+    EventId,
+    /// A row of [`Module::leaves`].
+    LeafId,
+    /// A row of [`Module::lists`].
+    ListId,
+    /// A row of [`Module::trees`].
+    TreeId,
+}
+
+impl Id for Enum {
+    fn at(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Everything that gives a program its meaning. Names are unique within each table.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Module {
+    /// String literals, each once; the first is the empty one. A string's [`Raw`] is its index.
+    pub texts: Table<TextId, String>,
+    /// Enums.
+    pub enums: Table<Enum, EnumDef>,
+    /// Blackboard keys, shared keys and properties.
+    pub keys: Table<KeyId, KeyDef>,
+    /// Events.
+    pub events: Table<EventId, EventDef>,
+    /// Actions, instants and conditions.
+    pub leaves: Table<LeafId, LeafDef>,
+    /// The constant lists that leaves are given.
+    pub lists: Table<ListId, List>,
+    /// The trees that can be a root, with their subtrees inlined. The first is the default.
+    pub trees: Table<TreeId, TreeDef>,
+}
+
+/// An enum.
+#[derive(Clone, Debug, PartialEq)]
+pub struct EnumDef {
+    /// Its name.
+    pub name: String,
+    /// Its values' names: at least one.
+    pub variants: Vec<String>,
+}
+
+/// A key or a property.
+#[derive(Clone, Debug, PartialEq)]
+pub struct KeyDef {
+    /// Its name. A private key's is a dotted path from its root tree, as in `Guard.Patrol.stop`.
+    pub name: String,
+    /// Its type.
+    pub ty: Type,
+    /// Where its value lives.
+    pub home: Home,
+    /// Its value at first.
+    pub initial: Raw,
+}
+
+/// Where a key's value lives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Home {
+    /// In every agent.
+    Agent,
+    /// In the agents of one root tree, on behalf of one use of a tree.
+    Private(TreeId),
+    /// In the crowd.
+    Shared,
+    /// In the host: a property.
+    Host,
+}
+
+impl Home {
+    /// Whether each agent has a value of its own in the VM.
+    pub fn is_per_agent(self) -> bool {
+        matches!(self, Self::Agent | Self::Private(_))
+    }
+}
+
+/// An event.
+#[derive(Clone, Debug, PartialEq)]
+pub struct EventDef {
+    /// Its name.
+    pub name: String,
+    /// Its payload.
+    pub fields: Vec<Field>,
+}
+
+/// One value of an event's payload.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Field {
+    /// Its name.
+    pub name: String,
+    /// Its type.
+    pub ty: Type,
+}
+
+/// Work that the host does.
+#[derive(Clone, Debug, PartialEq)]
+pub struct LeafDef {
+    /// Its name.
+    pub name: String,
+    /// How it is called.
+    pub kind: LeafKind,
+    /// Its parameters. Every call gives all of them, in this order.
+    pub params: Vec<Param>,
+}
+
+/// How a leaf is called.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LeafKind {
+    /// An `action`.
+    Action,
+    /// An `action` declared with `updates`.
+    UpdatingAction,
+    /// An `instant`.
+    Instant,
+    /// A `condition`.
+    Condition,
+    /// A `condition` declared with `cached`.
+    CachedCondition,
+}
+
+impl LeafKind {
+    /// Whether the leaf can last, and so has tickets.
+    pub fn is_action(self) -> bool {
+        matches!(self, Self::Action | Self::UpdatingAction)
+    }
+
+    /// Whether the leaf is a question.
+    pub fn is_condition(self) -> bool {
+        matches!(self, Self::Condition | Self::CachedCondition)
+    }
+}
+
+/// A leaf's parameter.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Param {
+    /// Its name.
+    pub name: String,
+    /// Its type, or that of its items.
+    pub ty: Type,
+    /// What its argument is.
+    pub passing: Passing,
+}
+
+/// What a parameter's argument is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Passing {
+    /// A value.
+    Value,
+    /// A constant list of values.
+    List,
+    /// A key that the host may write.
+    Out,
+}
+
+/// A constant list.
+#[derive(Clone, Debug, PartialEq)]
+pub struct List {
+    /// The type of its items.
+    pub ty: Type,
+    /// Its items.
+    pub items: Vec<Raw>,
+}
+
+/// A tree that a crowd can run.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TreeDef {
+    /// Its name.
+    pub name: String,
+    /// The interval of `every`; zero for every frame.
+    pub every: Nanos,
+    /// Its nodes in pre-order. The first is a [`Kind::Tree`](super::Kind::Tree) of the same name.
+    pub nodes: Table<NodeId, Node>,
+}
+
+impl TreeDef {
+    /// The children of `parent`, in order.
+    pub fn children(&self, parent: NodeId) -> impl Iterator<Item = NodeId> + Clone {
+        let end = self.nodes[parent].end;
+        let inside = move |node: NodeId| (node < end).then_some(node);
+        core::iter::successors(inside(parent.next()), move |&child| inside(self.nodes[child].end))
+    }
+}

@@ -1,0 +1,190 @@
+//! The plain rows of a compiled file, and the numbers that stand for enums in them.
+//!
+//! Rows hold counts, never offsets: each takes its names, operands or items from the front of
+//! what is left in their table. So no two rows can share data, and decoding takes time and memory
+//! in proportion to the file. The numbers here are the format, and must never be reassigned.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{Axis, Binary, LeafKind, Passing, Unary};
+use crate::values::{Enum, Raw, Type};
+
+/// A little-endian `u32` that can be read in place at any address.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Word([u8; 4]);
+
+impl Word {
+    pub fn new(value: u32) -> Self {
+        Self(value.to_le_bytes())
+    }
+
+    pub fn from_len(len: usize) -> Self {
+        Self::new(len as u32)
+    }
+
+    pub fn get(self) -> u32 {
+        u32::from_le_bytes(self.0)
+    }
+
+    pub fn len(self) -> usize {
+        self.get() as usize
+    }
+}
+
+/// A row of one section.
+pub trait Row: Pod {
+    /// The section's tag.
+    const TAG: [u8; 4];
+}
+
+macro_rules! rows {
+    ($($(#[$doc:meta])* $tag:literal $name:ident { $($field:ident: $ty:ty),* })*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Pod, Zeroable)]
+        #[repr(C)]
+        pub struct $name {
+            $(pub $field: $ty),*
+        }
+
+        impl Row for $name {
+            const TAG: [u8; 4] = *$tag;
+        }
+    )*};
+}
+
+// A `name`, `label` or `text` is a length in the section of UTF-8 bytes.
+rows! {
+    /// A byte of a name or a literal.
+    b"UTF8" ByteRow { byte: u8 }
+    b"TEXT" TextRow { text: Word }
+    b"ENUM" EnumRow { name: Word, variants: Word }
+    b"VARI" VariantRow { name: Word }
+    /// `home` is one of [`homes`]; `tree` is the owner of a private key.
+    b"KEYS" KeyRow { name: Word, ty: Word, home: Word, tree: Word, initial: ValueRow }
+    b"EVNT" EventRow { name: Word, fields: Word }
+    b"FLDS" FieldRow { name: Word, ty: Word }
+    b"LEAF" LeafRow { name: Word, kind: Word, params: Word }
+    b"PARM" ParamRow { name: Word, ty: Word, passing: Word }
+    b"LIST" ListRow { ty: Word, items: Word }
+    /// A list's item.
+    b"ITEM" ValueRow { words: [Word; 3] }
+    b"TREE" TreeRow { name: Word, nodes: Word, every: ValueRow }
+    /// `subject` is the node's key, event or leaf, or the length of its tree's name.
+    b"NODE" NodeRow { kind: Word, end: Word, subject: Word, exprs: Word, label: Word }
+    b"EXPR" ExprRow { ops: Word }
+    /// `subject` is the operation's type, key, event, list or leaf; `value` its constant or field.
+    b"CODE" OpRow { code: Word, subject: Word, value: ValueRow }
+}
+
+impl From<Raw> for ValueRow {
+    fn from(raw: Raw) -> Self {
+        Self { words: raw.words().map(Word::new) }
+    }
+}
+
+impl From<ValueRow> for Raw {
+    fn from(row: ValueRow) -> Self {
+        Self::load(&row.words.map(Word::get))
+    }
+}
+
+/// Declares modules of named numbers.
+macro_rules! numbers {
+    ($($(#[$doc:meta])* $module:ident { $($name:ident = $number:literal),* $(,)? })*) => {$(
+        $(#[$doc])*
+        pub mod $module {
+            $(pub const $name: u32 = $number;)*
+        }
+    )*};
+}
+
+numbers! {
+    /// Where a key lives.
+    homes { AGENT = 0, PRIVATE = 1, SHARED = 2, HOST = 3 }
+    /// Operations.
+    ops {
+        CONST = 0, KEY = 1, CHANGED = 2, COUNT = 3, FIELD = 4, LIST = 5, OUT = 6, ASK = 7,
+        CHANCE = 8, UNARY = 9, CONVERT = 10, BINARY = 11, AND = 12, OR = 13,
+    }
+    /// Nodes.
+    kinds {
+        SUCCESS = 0, FAILURE = 1, RUNNING = 2, CHECK = 3, WAIT_UNTIL = 4, WAIT = 5,
+        WAIT_BETWEEN = 6, SET = 7, SEND = 8, BROADCAST = 9, LEAF = 10, SEQUENCE = 11,
+        SELECTOR = 12, PARALLEL = 13, RACE = 14, CYCLE = 15, RANDOM = 16, UTILITY = 17, IF = 18,
+        WHEN = 19, RESTART_ON = 20, NOT = 21, FORCE_SUCCESS = 22, FORCE_FAILURE = 23,
+        FAIL_IF_RUNNING = 24, RUNNING_IF_FAIL = 25, REPEAT = 26, RETRY = 27, TIMEOUT = 28,
+        COOLDOWN = 29, SERVICE = 30, FINALLY = 31, TREE = 32,
+    }
+}
+
+/// An enum whose number is its position in a list.
+pub trait Listed: Copy + PartialEq + 'static {
+    const ALL: &'static [Self];
+
+    fn number(self) -> Word {
+        Word::from_len(Self::ALL.iter().take_while(|&&other| other != self).count())
+    }
+
+    fn numbered(number: Word) -> Option<Self> {
+        Self::ALL.get(number.len()).copied()
+    }
+}
+
+impl Listed for LeafKind {
+    const ALL: &'static [Self] = {
+        use LeafKind::*;
+        &[Action, UpdatingAction, Instant, Condition, CachedCondition]
+    };
+}
+
+impl Listed for Passing {
+    const ALL: &'static [Self] = &[Self::Value, Self::List, Self::Out];
+}
+
+impl Listed for super::Order {
+    const ALL: &'static [Self] = &[Self::Resuming, Self::Reactive, Self::Shuffled];
+}
+
+/// A conversion is an operation of its own in the file, since it carries a type.
+impl Listed for Unary {
+    const ALL: &'static [Self] = {
+        use Unary::*;
+        &[Not, Negate, Abs, Length, Component(Axis::X), Component(Axis::Y), Component(Axis::Z)]
+    };
+}
+
+impl Listed for Binary {
+    #[rustfmt::skip]
+    const ALL: &'static [Self] = {
+        use Binary::*;
+        &[
+            Add, Subtract, Multiply, Divide, Remainder, Min, Max,
+            Less, LessOrEqual, Greater, GreaterOrEqual, Equal, NotEqual, Join,
+        ]
+    };
+}
+
+/// Enums are numbered from here, which leaves room for more built-in types.
+const FIRST_ENUM: u32 = 256;
+
+impl Listed for Type {
+    const ALL: &'static [Self] = {
+        use Type::*;
+        &[Bool, Int, Float, Long, Double, Duration, String, Handle, Vec2, Vec3]
+    };
+
+    fn number(self) -> Word {
+        match self {
+            Self::Enum(id) => Word::new(FIRST_ENUM.saturating_add(id.0)),
+            _ => Word::from_len(Self::ALL.iter().take_while(|&&other| other != self).count()),
+        }
+    }
+
+    fn numbered(number: Word) -> Option<Self> {
+        match number.get().checked_sub(FIRST_ENUM) {
+            Some(index) => Some(Self::Enum(Enum(index))),
+            None => Self::ALL.get(number.len()).copied(),
+        }
+    }
+}

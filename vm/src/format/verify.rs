@@ -1,0 +1,221 @@
+//! The verifier. The planner and the interpreter rely on everything that it checks.
+
+use alloc::collections::BTreeSet;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::*;
+use crate::values::Type;
+
+/// The outcome of one check, before it is given a place.
+type Checked<T = ()> = Result<T, &'static str>;
+
+/// Checks every limit, index, type and shape in `module`.
+pub fn verify(module: &Module) -> Result<(), LoadError> {
+    sizes(module)?;
+    declarations(module)?;
+    for (id, tree) in module.trees.rows() {
+        let at = |node: NodeId| format!("node {} of tree `{}`", node.0, tree.name);
+        shape(tree, at)?;
+        let mut checker = Checker { module, tree: id, stack: Vec::new() };
+        for (id, node) in tree.nodes.rows() {
+            checker.node(&node.kind).map_err(|problem| LoadError::invalid(at(id), problem))?;
+        }
+    }
+    Ok(())
+}
+
+fn require(holds: bool, problem: &'static str) -> Checked {
+    if holds { Ok(()) } else { Err(problem) }
+}
+
+fn within(count: usize, limit: usize, what: &'static str) -> Result<(), LoadError> {
+    if count <= limit { Ok(()) } else { Err(LoadError::TooLarge { what, limit }) }
+}
+
+fn sizes(module: &Module) -> Result<(), LoadError> {
+    within(module.texts.len(), limits::STRINGS, "strings")?;
+    within(module.enums.len(), limits::DECLARATIONS, "enums")?;
+    within(module.keys.len(), limits::DECLARATIONS, "keys")?;
+    within(module.events.len(), limits::DECLARATIONS, "events")?;
+    within(module.leaves.len(), limits::DECLARATIONS, "leaves")?;
+    within(module.trees.len(), limits::DECLARATIONS, "trees")?;
+    for event in module.events.iter() {
+        within(event.fields.len(), limits::PARAMETERS, "fields in an event")?;
+    }
+    for leaf in module.leaves.iter() {
+        within(leaf.params.len(), limits::PARAMETERS, "parameters of a leaf")?;
+    }
+    for tree in module.trees.iter() {
+        within(tree.nodes.len(), limits::NODES, "nodes in a tree")?;
+    }
+    let nodes = || module.trees.iter().flat_map(|tree| tree.nodes.iter());
+    within(nodes().count(), limits::PROGRAM_NODES, "nodes in a program")?;
+    let ops = nodes().flat_map(|node| node.kind.exprs()).map(Vec::len).sum();
+    within(ops, limits::OPERATIONS, "operations in a program")
+}
+
+fn declarations(module: &Module) -> Result<(), LoadError> {
+    let whole = |checked: Checked| checked.map_err(|why| LoadError::invalid("the program", why));
+    whole(require(!module.trees.is_empty(), "it has no tree"))?;
+    let starts_empty = module.texts.first().is_some_and(String::is_empty);
+    whole(require(starts_empty, "its first string is not the empty one"))?;
+
+    each("string", &module.texts, |text| text, |_| Ok(()))?;
+    let has_variants = |def: &EnumDef| require(!def.variants.is_empty(), "it has no variants");
+    each("enum", &module.enums, |def| &def.name, has_variants)?;
+    let key = |key: &KeyDef| {
+        let orphan = matches!(key.home, Home::Private(tree) if module.trees.row(tree).is_none());
+        require(!orphan, "its tree does not exist")?;
+        constant(module, key.ty, key.initial)
+    };
+    each("key", &module.keys, |key| &key.name, key)?;
+    let known = |ty| constant(module, ty, Raw::ZERO);
+    let fields = |event: &EventDef| event.fields.iter().try_for_each(|field| known(field.ty));
+    each("event", &module.events, |event| &event.name, fields)?;
+    let params = |leaf: &LeafDef| leaf.params.iter().try_for_each(|param| known(param.ty));
+    each("leaf", &module.leaves, |leaf| &leaf.name, params)?;
+    let every = |tree: &TreeDef| require(tree.every.0 >= 0, "its interval is negative");
+    each("tree", &module.trees, |tree| &tree.name, every)?;
+
+    for (id, list) in module.lists.rows() {
+        known(list.ty)
+            .and_then(|()| list.items.iter().try_for_each(|&item| constant(module, list.ty, item)))
+            .map_err(|problem| LoadError::invalid(format!("list {}", id.0), problem))?;
+    }
+    Ok(())
+}
+
+/// Checks each row of a table, and that no two have one name.
+fn each<T>(
+    what: &str,
+    rows: &[T],
+    name: impl Fn(&T) -> &String,
+    check: impl Fn(&T) -> Checked,
+) -> Result<(), LoadError> {
+    let mut names = BTreeSet::new();
+    rows.iter().try_for_each(|row| {
+        require(names.insert(name(row)), "it is declared twice")
+            .and_then(|()| check(row))
+            .map_err(|problem| LoadError::invalid(format!("{what} `{}`", name(row)), problem))
+    })
+}
+
+fn constant(module: &Module, ty: Type, value: Raw) -> Checked {
+    let choices = match ty {
+        Type::Bool => Some(2),
+        Type::String => Some(module.texts.len()),
+        Type::Enum(id) => {
+            Some(module.enums.row(id).ok_or("an enum does not exist")?.variants.len())
+        }
+        _ => None,
+    };
+    let fits = value == Raw::load(&value.words()[..ty.words() as usize]);
+    let exists = choices.is_none_or(|choices| (value.word() as usize) < choices);
+    require(fits && exists, "a constant is not a value of its type")
+}
+
+/// Checks that the nodes form one tree, not too deep, each with the children that it needs.
+fn shape(tree: &TreeDef, at: impl Fn(NodeId) -> String) -> Result<(), LoadError> {
+    let fault = |node, problem| LoadError::invalid(at(node), problem);
+    let end = NodeId::at(tree.nodes.len());
+    if !matches!(tree.nodes.first(), Some(root @ Node { kind: Kind::Tree(_), .. }) if root.end == end)
+    {
+        return Err(fault(NodeId::ROOT, "it is not the root of the whole tree"));
+    }
+
+    let is_choice = |node: NodeId| matches!(tree.nodes[node].kind, Kind::If(_) | Kind::When(_));
+    let mut ancestors = alloc::vec![(NodeId::ROOT, 0)];
+    for (id, node) in tree.nodes.rows().skip(1) {
+        while ancestors.pop_if(|&mut (above, _)| tree.nodes[above].end <= id).is_some() {}
+        let (parent, depth) = ancestors.last().copied().unwrap_or_default();
+        if node.end <= id || node.end > tree.nodes[parent].end {
+            return Err(fault(id, "its subtree is not inside its parent's"));
+        }
+        let continues_chain = is_choice(id) && is_choice(parent) && id != parent.next();
+        let depth = depth + usize::from(!continues_chain);
+        within(depth, limits::DEPTH, "levels of nesting")?;
+        ancestors.push((id, depth));
+    }
+    match tree.nodes.rows().find(|(id, n)| !n.kind.arity().contains(&tree.children(*id).count())) {
+        Some((id, _)) => Err(fault(id, "it has the wrong number of children")),
+        None => Ok(()),
+    }
+}
+
+/// Checks the types in one tree's nodes.
+struct Checker<'a> {
+    module: &'a Module,
+    tree: TreeId,
+    stack: Vec<Typing>,
+}
+
+impl<'a> Checker<'a> {
+    fn node(&mut self, kind: &Kind) -> Checked {
+        use Kind::*;
+        let mut all = |ty| kind.exprs().try_for_each(|e| self.expect(e, (Passing::Value, ty)));
+        match kind {
+            Check(_) | WaitUntil(_) | If(_) | When(_) | RestartOn(_) => all(Type::Bool),
+            Wait(_) | WaitBetween(..) | Timeout(_) | Cooldown(_) => all(Type::Duration),
+            Parallel(_) | Repeat(_) | Retry(_) => all(Type::Int),
+            Random(_) => all(Type::Double),
+            Utility { .. } => all(Type::Float).or_else(|_| all(Type::Double)),
+            Set(key, value) => self.expect(value, (Passing::Value, self.key(*key)?.ty)),
+            Send(event, values) | Broadcast(event, values) => {
+                let event = self.module.events.row(*event).ok_or("its event does not exist")?;
+                self.arguments(values, event.fields.iter().map(|field| (Passing::Value, field.ty)))
+            }
+            Leaf(call) => self.call(call).map(drop),
+            Finally(call) => self.instant(call),
+            Service(call, every) => {
+                self.instant(call)?;
+                self.expect(every, (Passing::Value, Type::Duration))
+            }
+            Success | Failure | Running | Sequence(_) | Selector(_) | Race | Cycle | Not
+            | ForceSuccess | ForceFailure | FailIfRunning | RunningIfFail | Tree(_) => Ok(()),
+        }
+    }
+
+    fn key(&self, key: KeyId) -> Checked<&'a KeyDef> {
+        let key = self.module.keys.row(key).ok_or("a key does not exist")?;
+        let foreign = matches!(key.home, Home::Private(owner) if owner != self.tree);
+        require(!foreign, "a key is private to another tree").map(|()| key)
+    }
+
+    fn call(&mut self, call: &Invocation) -> Checked<LeafKind> {
+        let leaf = self.module.leaves.row(call.leaf).ok_or("its leaf does not exist")?;
+        self.arguments(&call.args, leaf.params.iter().map(|param| (param.passing, param.ty)))?;
+        Ok(leaf.kind)
+    }
+
+    fn instant(&mut self, call: &Invocation) -> Checked {
+        require(self.call(call)? == LeafKind::Instant, "its leaf is not an instant")
+    }
+
+    fn arguments(
+        &mut self,
+        args: &[Expr],
+        wanted: impl ExactSizeIterator<Item = Typing>,
+    ) -> Checked {
+        require(args.len() == wanted.len(), "it has the wrong number of arguments")?;
+        args.iter().zip(wanted).try_for_each(|(arg, typing)| self.expect(arg, typing))
+    }
+
+    fn expect(&mut self, expr: &Expr, wanted: Typing) -> Checked {
+        self.stack.clear();
+        for &op in expr {
+            match op {
+                Op::Const(ty, value) => constant(self.module, ty, value)?,
+                Op::Key(key) | Op::Changed(key) | Op::Out(key) => self.key(key).map(drop)?,
+                _ => {}
+            }
+            let first = self.stack.len().checked_sub(op.operands(self.module));
+            let first = first.ok_or("an operation lacks operands")?;
+            let result = op.result(self.module, &self.stack[first..]);
+            self.stack.truncate(first);
+            self.stack.push(result.ok_or("an operation does not apply to its operands")?);
+        }
+        require(self.stack == [wanted], "an expression is of the wrong type")
+    }
+}

@@ -1,0 +1,85 @@
+//! A value without its type.
+
+use super::{Data, Plain, Type, Value};
+
+/// The bits of a value whose type is known from elsewhere. Unused bits are zero.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Raw {
+    // Two scalars rather than an array, so that a value travels in registers.
+    pub(crate) low: u64,
+    pub(crate) high: u32,
+}
+
+impl Raw {
+    /// Zero, false, empty, `none` or the first variant.
+    pub const ZERO: Self = Self { low: 0, high: 0 };
+
+    /// The bits of `value`.
+    #[inline]
+    pub fn of(value: impl Data) -> Self {
+        value.to_raw()
+    }
+
+    /// Reads the bits as a `T`.
+    #[inline]
+    pub fn get<T: Plain>(self) -> T {
+        T::read(self)
+    }
+
+    /// Reads the bits as a value of type `ty`.
+    #[inline]
+    pub fn to_value(self, ty: Type) -> Value {
+        match ty {
+            Type::Bool => Value::Bool(self.get()),
+            Type::Int => Value::Int(self.get()),
+            Type::Float => Value::Float(self.get()),
+            Type::Long => Value::Long(self.get()),
+            Type::Double => Value::Double(self.get()),
+            Type::Duration => Value::Duration(self.get()),
+            Type::String => Value::String(self.get()),
+            Type::Handle => Value::Handle(self.get()),
+            Type::Vec2 => Value::Vec2(self.get()),
+            Type::Vec3 => Value::Vec3(self.get()),
+            Type::Enum(_) => Value::Enum(self.get()),
+        }
+    }
+
+    /// A one-word value: a string's or a variant's index, say.
+    #[inline]
+    pub const fn from_word(word: u32) -> Self {
+        Self { low: word as u64, high: 0 }
+    }
+
+    /// The first word.
+    #[inline]
+    pub const fn word(self) -> u32 {
+        self.low as u32
+    }
+
+    #[inline]
+    pub(crate) const fn from_long(low: u64) -> Self {
+        Self { low, high: 0 }
+    }
+
+    #[inline]
+    pub(crate) const fn words(self) -> [u32; 3] {
+        [self.low as u32, (self.low >> 32) as u32, self.high]
+    }
+
+    /// Reads a value from its one, two or three words.
+    #[inline]
+    pub(crate) fn load(words: &[u32]) -> Self {
+        let word = |index: usize| words.get(index).copied().unwrap_or(0);
+        Self { low: u64::from(word(0)) | u64::from(word(1)) << 32, high: word(2) }
+    }
+
+    /// Writes a value to its one, two or three words.
+    #[inline]
+    pub(crate) fn store(self, words: &mut [u32]) {
+        for (index, word) in self.words().into_iter().enumerate() {
+            if let Some(place) = words.get_mut(index) {
+                *place = word;
+            }
+        }
+    }
+}
