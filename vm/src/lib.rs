@@ -1,13 +1,45 @@
-//! Runs crowds of agents on compiled behavior trees.
+//! Runs crowds of agents on compiled behavior trees, with exactly the meaning of a tree that is
+//! polled every frame, and does work only where something has changed.
+//!
+//! Load a [`Program`], look up its [`Key`]s and [`Leaf`]s once, make a [`Crowd`], and implement
+//! [`Host`] (or use a [`Collector`]). Then in each frame write what changed and call
+//! [`Crowd::tick`].
+//!
+//! The VM never prints, reads a file or asks the time. A damaged file, a stale id or a wrong type
+//! is an error value, never a panic.
+//!
+//! # Features
+//!
+//! - `std` (default): picks vector instructions at run time. Without it the crate needs only
+//!   `core` and `alloc`.
+//! - `rayon`: adds `Crowd::par_tick`.
 #![no_std]
-#![allow(dead_code, unused_imports)]
 
 extern crate alloc;
 
+mod agent;
+mod arena;
+mod bits;
+mod crowd;
+mod error;
 #[doc(hidden)]
 pub mod format;
+mod host;
+mod plan;
+mod program;
+mod random;
+mod simd;
 mod table;
+mod tick;
 mod values;
+mod world;
 
-pub use format::{LeafKind, LoadError, Passing};
+pub use arena::{AgentId, Ticket};
+pub use crowd::{Crowd, Frame, NodeState, Write};
+pub use error::Error;
+pub use format::{LoadError, NodeId};
+pub use host::{Abort, Call, Collector, Host, Outcome, Start, Status};
+pub use program::{Event, Key, Leaf, NodeInfo, Program, Property, Shared};
+pub use tick::{FrameStats, Range};
 pub use values::{Data, Enum, Handle, Nanos, StringId, Type, Value, Variant};
+pub use world::{Drive, Options};

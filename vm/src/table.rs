@@ -110,3 +110,52 @@ impl<I: Id, T> IndexMut<I> for Table<I, T> {
         &mut self.0[id.index()]
     }
 }
+
+/// Consecutive rows of a table.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Span<I> {
+    pub start: I,
+    pub end: I,
+}
+
+impl<I: Id> Span<I> {
+    #[inline]
+    pub fn new(start: I, end: I) -> Self {
+        Self { start, end }
+    }
+
+    /// The span of just `id`.
+    #[inline]
+    pub fn single(id: I) -> Self {
+        Self::new(id, I::at(id.index() + 1))
+    }
+
+    #[inline]
+    pub fn len(self) -> usize {
+        self.end.index() - self.start.index()
+    }
+
+    #[inline]
+    pub fn contains(self, id: I) -> bool {
+        id.index().wrapping_sub(self.start.index()) < self.len()
+    }
+
+    #[inline]
+    pub fn ids(self) -> impl ExactSizeIterator<Item = I> {
+        (self.start.index()..self.end.index()).map(I::at)
+    }
+}
+
+impl<I: Id, T> Table<I, T> {
+    /// Appends rows and returns where they are.
+    pub(crate) fn add_all(&mut self, rows: impl IntoIterator<Item = T>) -> Span<I> {
+        let start = I::at(self.0.len());
+        self.0.extend(rows);
+        Span::new(start, I::at(self.0.len()))
+    }
+
+    #[inline]
+    pub(crate) fn span(&self, span: Span<I>) -> &[T] {
+        &self.0[span.start.index()..span.end.index()]
+    }
+}

@@ -32,5 +32,6 @@ pub use module::{
 pub use node::{Invocation, Kind, Node, NodeId, Order};
 pub use verify::verify;
 
+pub use crate::plan::{Source, Survey, Wake, survey};
 pub use crate::table::{Id, Table};
 pub use crate::values::{Plain, Raw};

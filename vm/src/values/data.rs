@@ -1,6 +1,7 @@
 //! The Rust types that stand for the language's.
 
-use super::{Handle, Nanos, Raw, StringId, Type, Value, Variant};
+use super::{Enum, Handle, Nanos, Raw, StringId, Type, Value, Variant};
+use crate::Error;
 
 /// A Rust type that keys and arguments can be read and written as.
 ///
@@ -18,26 +19,13 @@ use super::{Handle, Nanos, Raw, StringId, Type, Value, Variant};
 ///
 /// Other crates cannot implement it.
 pub trait Data: Copy + Sealed {
-    /// What to call this type in an error.
+    /// The one type that this Rust type holds. Any enum stands for them all.
     #[doc(hidden)]
-    const NAME: &'static str;
+    const TYPE: Option<Type>;
 
-    /// Whether this Rust type can hold every value of `ty`.
+    /// The type of this value.
     #[doc(hidden)]
-    fn holds(ty: Type) -> bool;
-
-    /// Whether this value may go where `ty` is declared, given that `holds(ty)`.
-    #[doc(hidden)]
-    #[inline]
-    fn fits(self, _ty: Type) -> bool {
-        true
-    }
-
-    /// What to call this value's type in an error.
-    #[doc(hidden)]
-    fn type_name(self) -> &'static str {
-        Self::NAME
-    }
+    fn ty(self) -> Type;
 
     #[doc(hidden)]
     fn to_raw(self) -> Raw;
@@ -48,13 +36,14 @@ pub trait Data: Copy + Sealed {
     /// The values as they lie in a column, if they already do.
     #[doc(hidden)]
     #[inline]
-    fn as_cells(_values: &[Self]) -> Option<Cells<'_>> {
+    fn as_packed(_values: &[Self]) -> Option<Packed<'_>> {
         None
     }
 }
 
 /// A slice of values that can be copied in bulk.
-pub enum Cells<'a> {
+#[derive(Clone, Copy)]
+pub enum Packed<'a> {
     /// One byte a value.
     Bools(&'a [bool]),
     /// The type's words, value after value.
@@ -69,9 +58,20 @@ pub trait Plain: Data {
 
 pub trait Sealed {}
 
+/// Checks that a `T` can hold the value of `name`, which is declared as `ty`.
+#[inline]
+pub(crate) fn check_readable<T: Data>(name: &str, ty: Type) -> Result<(), Error> {
+    match T::TYPE {
+        Some(held) if held.class() != ty.class() => {
+            Err(Error::wrong_type(name, ty, held.keyword()))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// Implements the conversions of each plain type, and through them those of [`Value`].
 macro_rules! plain_data {
-    ($($rust:ty, $variant:ident, $name:literal, $ty:pat, $write:expr, $read:expr $(, $cells:expr)?;)*) => {
+    ($($rust:ty, $variant:ident, $ty:expr, $write:expr, $read:expr $(, $cells:expr)?;)*) => {
         $(
             impl Sealed for $rust {}
 
@@ -83,11 +83,11 @@ macro_rules! plain_data {
             }
 
             impl Data for $rust {
-                const NAME: &'static str = $name;
+                const TYPE: Option<Type> = Some($ty);
 
                 #[inline]
-                fn holds(ty: Type) -> bool {
-                    matches!(ty, $ty)
+                fn ty(self) -> Type {
+                    $ty
                 }
 
                 #[inline]
@@ -101,7 +101,7 @@ macro_rules! plain_data {
                 }
 
                 $(#[inline]
-                fn as_cells(values: &[Self]) -> Option<Cells<'_>> {
+                fn as_packed(values: &[Self]) -> Option<Packed<'_>> {
                     $cells(values)
                 })?
             }
@@ -117,23 +117,12 @@ macro_rules! plain_data {
         impl Sealed for Value {}
 
         impl Data for Value {
-            const NAME: &'static str = "any type";
+            const TYPE: Option<Type> = None;
 
             #[inline]
-            fn holds(_: Type) -> bool {
-                true
-            }
-
-            #[inline]
-            fn fits(self, ty: Type) -> bool {
+            fn ty(self) -> Type {
                 match self {
-                    $(Self::$variant(_) => <$rust>::holds(ty),)*
-                }
-            }
-
-            fn type_name(self) -> &'static str {
-                match self {
-                    $(Self::$variant(_) => $name,)*
+                    $(Self::$variant(_) => $ty,)*
                 }
             }
 
@@ -153,32 +142,32 @@ macro_rules! plain_data {
 }
 
 plain_data! {
-    bool, Bool, "bool", Type::Bool, |v| Raw::from_word(v.into()), |r| r.low != 0, bools;
-    i32, Int, "int", Type::Int, |v| Raw::from_word(v as u32), |r| r.word() as i32, narrow;
-    f32, Float, "float", Type::Float,
+    bool, Bool, Type::Bool, |v| Raw::from_word(v.into()), |r| r.low != 0, bools;
+    i32, Int, Type::Int, |v| Raw::from_word(v as u32), |r| r.word() as i32, narrow;
+    f32, Float, Type::Float,
         |v| Raw::from_word(v.to_bits()), |r| f32::from_bits(r.word()), narrow;
-    i64, Long, "long", Type::Long, |v| Raw::from_long(v as u64), |r| r.low as i64, wide;
-    f64, Double, "double", Type::Double,
+    i64, Long, Type::Long, |v| Raw::from_long(v as u64), |r| r.low as i64, wide;
+    f64, Double, Type::Double,
         |v| Raw::from_long(v.to_bits()), |r| f64::from_bits(r.low), wide;
-    Nanos, Duration, "duration", Type::Duration, |v| v.0.to_raw(), |r| Nanos(r.get());
-    StringId, String, "string", Type::String, |v| Raw::from_word(v.0), |r| StringId(r.word());
-    Handle, Handle, "handle", Type::Handle, |v| Raw::from_long(v.0), |r| Handle(r.low);
-    [f32; 2], Vec2, "vec2", Type::Vec2,
+    Nanos, Duration, Type::Duration, |v| v.0.to_raw(), |r| Nanos(r.get());
+    StringId, String, Type::String, |v| Raw::from_word(v.0), |r| StringId(r.word());
+    Handle, Handle, Type::Handle, |v| Raw::from_long(v.0), |r| Handle(r.low);
+    [f32; 2], Vec2, Type::Vec2,
         |v| Raw::load(&v.map(f32::to_bits)), |r| { let [x, y, _] = r.get(); [x, y] }, narrow;
-    [f32; 3], Vec3, "vec3", Type::Vec3,
+    [f32; 3], Vec3, Type::Vec3,
         |v| Raw::load(&v.map(f32::to_bits)), |r| r.words().map(f32::from_bits), narrow;
-    Variant, Enum, "enum", Type::Enum(_), |v| Raw::from_word(v.0), |r| Variant(r.word());
+    Variant, Enum, Type::Enum(Enum(0)), |v| Raw::from_word(v.0), |r| Variant(r.word());
 }
 
-fn bools(values: &[bool]) -> Option<Cells<'_>> {
-    Some(Cells::Bools(values))
+fn bools(values: &[bool]) -> Option<Packed<'_>> {
+    Some(Packed::Bools(values))
 }
 
-fn narrow<T: bytemuck::Pod>(values: &[T]) -> Option<Cells<'_>> {
-    Some(Cells::Words(bytemuck::cast_slice(values)))
+fn narrow<T: bytemuck::Pod>(values: &[T]) -> Option<Packed<'_>> {
+    Some(Packed::Words(bytemuck::cast_slice(values)))
 }
 
 /// A column keeps the low word of a 64-bit value first.
-fn wide<T: bytemuck::Pod>(values: &[T]) -> Option<Cells<'_>> {
+fn wide<T: bytemuck::Pod>(values: &[T]) -> Option<Packed<'_>> {
     narrow(values).filter(|_| cfg!(target_endian = "little"))
 }

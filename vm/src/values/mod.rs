@@ -4,6 +4,7 @@ mod data;
 mod raw;
 mod value;
 
-pub use data::{Cells, Data, Plain};
+pub(crate) use data::check_readable;
+pub use data::{Data, Packed, Plain};
 pub use raw::Raw;
 pub use value::{Enum, Handle, Nanos, StringId, Type, Value, Variant};

@@ -41,6 +41,31 @@ impl Type {
         }
     }
 
+    /// A number below 16 that is the same for all enums, and else differs between types.
+    #[inline(always)]
+    pub(crate) const fn class(self) -> u8 {
+        match self {
+            Self::Bool => 0,
+            Self::Int => 1,
+            Self::Float => 2,
+            Self::Long => 3,
+            Self::Double => 4,
+            Self::Duration => 5,
+            Self::String => 6,
+            Self::Handle => 7,
+            Self::Vec2 => 8,
+            Self::Vec3 => 9,
+            Self::Enum(_) => 10,
+        }
+    }
+
+    /// A type of that [`class`](Self::class).
+    pub(crate) fn of_class(class: u8) -> Self {
+        use Type::*;
+        let plain = [Bool, Int, Float, Long, Double, Duration, String, Handle, Vec2, Vec3];
+        plain.get(usize::from(class)).copied().unwrap_or(Enum(self::Enum(0)))
+    }
+
     /// The type's keyword; `enum` for every enum.
     pub(crate) const fn keyword(self) -> &'static str {
         match self {

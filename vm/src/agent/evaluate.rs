@@ -1,0 +1,104 @@
+//! The expression machine.
+
+use smallvec::SmallVec;
+
+use super::Agent;
+use crate::plan::{Code, ColumnId, Instr, OperandId, Predicate};
+use crate::table::Span;
+use crate::values::Raw;
+use crate::world::World;
+
+/// Operands or arguments. Only more than fit here are put on the heap.
+pub type Values = SmallVec<[Raw; 16]>;
+
+/// Where an expression's inputs come from.
+pub trait Environment<'a>: Sized {
+    fn world(&self) -> &'a World;
+
+    fn column(&self, column: ColumnId) -> Raw;
+
+    /// Runs an instruction that needs the host or the random stream. Only a tick has those, and
+    /// only a tick is given code with such instructions.
+    fn impure(&mut self, _instr: Instr, _stack: &mut Values) -> Raw {
+        Raw::ZERO
+    }
+
+    #[inline(always)]
+    fn value(&mut self, code: Code) -> Raw {
+        match self.world().plan.code.span(code) {
+            [Instr::Const(value)] => *value,
+            [Instr::Column(column)] => self.column(*column),
+            code => run(code, self),
+        }
+    }
+
+    /// Evaluates `operands` in order, onto the end of `values`.
+    #[inline]
+    fn values(&mut self, operands: Span<OperandId>, values: &mut Values) {
+        for &code in self.world().plan.operands.span(operands) {
+            values.push(self.value(code));
+        }
+    }
+
+    /// What a predicate's bit should be.
+    fn test(&mut self, predicate: Predicate) -> bool {
+        self.value(predicate.code).get::<bool>() != predicate.inverted
+    }
+}
+
+fn run<'a>(code: &[Instr], environment: &mut impl Environment<'a>) -> Raw {
+    let mut stack = Values::new();
+    // The verifier has seen to it that no operand is missing.
+    let pop = |stack: &mut Values| stack.pop().unwrap_or_default();
+    let mut next = 0;
+    while let Some(&instr) = code.get(next) {
+        next += 1;
+        let value = match instr {
+            Instr::Const(value) => value,
+            Instr::Column(column) => environment.column(column),
+            Instr::Shared(key) => environment.world().shared[key],
+            Instr::Unary(op, ty) => op.apply(ty, pop(&mut stack)),
+            Instr::Binary(op, left, right) => {
+                let (b, a) = (pop(&mut stack), pop(&mut stack));
+                op.apply((left, right), a, b)
+            }
+            Instr::Skip { decisive, over } => {
+                if pop(&mut stack).get::<bool>() != decisive {
+                    continue;
+                }
+                next += over as usize;
+                Raw::of(decisive)
+            }
+            Instr::Property(_) | Instr::Ask(_) | Instr::AskCached(_) | Instr::Chance => {
+                environment.impure(instr, &mut stack)
+            }
+        };
+        stack.push(value);
+    }
+    pop(&mut stack)
+}
+
+impl<'a> Environment<'a> for Agent<'a> {
+    #[inline(always)]
+    fn world(&self) -> &'a World {
+        self.world
+    }
+
+    #[inline(always)]
+    fn column(&self, column: ColumnId) -> Raw {
+        self.read(column)
+    }
+}
+
+/// The inputs of an agent that has just been spawned.
+pub struct Defaults<'a>(pub &'a World);
+
+impl<'a> Environment<'a> for Defaults<'a> {
+    fn world(&self) -> &'a World {
+        self.0
+    }
+
+    fn column(&self, column: ColumnId) -> Raw {
+        self.0.plan.columns[column].initial
+    }
+}

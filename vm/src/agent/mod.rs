@@ -1,0 +1,142 @@
+//! One agent, and everything that can be done to it without calling the host.
+
+mod evaluate;
+mod mail;
+mod signals;
+mod timers;
+
+use bytemuck::TransparentWrapper;
+
+pub use evaluate::{Defaults, Environment, Values};
+pub use timers::NEVER;
+
+use crate::arena::{Cells, Cursor, Lane, PAGE, Row, Stale};
+use crate::format::NodeId;
+use crate::host::Outcome;
+use crate::plan::{ColumnId, Plan};
+use crate::values::Raw;
+use crate::world::World;
+use crate::{AgentId, Ticket};
+
+/// A view of one slot.
+pub struct Agent<'a> {
+    pub world: &'a World,
+    pub row: &'a mut Row,
+    /// The cells of the pages from `first` on.
+    cells: &'a mut [u32],
+    first: u32,
+    slot: u32,
+}
+
+/// The rows and cells of some whole pages.
+pub struct Agents<'a> {
+    pub world: &'a World,
+    pub rows: &'a mut [u32],
+    pub cells: &'a mut [u32],
+    /// The first slot.
+    pub first: usize,
+}
+
+impl<'a> Agents<'a> {
+    #[inline(always)]
+    pub fn at(&mut self, slot: usize) -> Agent<'_> {
+        Agents { rows: self.rows, cells: self.cells, ..*self }.into_agent(slot)
+    }
+
+    #[inline(always)]
+    pub fn into_agent(self, slot: usize) -> Agent<'a> {
+        let row = Row::of_mut(self.rows, self.world.plan.layout.stride, slot - self.first);
+        Agent {
+            world: self.world,
+            row,
+            cells: self.cells,
+            first: self.first as u32,
+            slot: slot as u32,
+        }
+    }
+}
+
+impl<'a> Agent<'a> {
+    #[inline(always)]
+    pub fn reborrow(&mut self) -> Agent<'_> {
+        Agent { row: self.row, cells: self.cells, ..*self }
+    }
+
+    #[inline(always)]
+    pub fn plan(&self) -> &'a Plan {
+        &self.world.plan
+    }
+
+    #[inline(always)]
+    pub fn slot(&self) -> usize {
+        self.slot as usize
+    }
+
+    #[inline(always)]
+    pub fn id(&self) -> AgentId {
+        AgentId::new(self.slot(), self.row[Row::GENERATION])
+    }
+
+    /// The cursor of the lane that `node` is in.
+    #[inline(always)]
+    pub fn cursor_at(&self, node: NodeId) -> Cursor {
+        self.row.cursor(self.plan().nodes[node].lane)
+    }
+
+    #[inline(always)]
+    pub fn read(&self, column: ColumnId) -> Raw {
+        let cells = Cells::wrap_ref(&self.cells[self.page_start()..]);
+        cells.get(&self.plan().columns[column], self.slot() % PAGE)
+    }
+
+    /// Stores a value without telling its readers.
+    #[inline(always)]
+    pub fn store(&mut self, column: ColumnId, value: Raw) {
+        let (start, place, column) =
+            (self.page_start(), self.slot() % PAGE, &self.plan().columns[column]);
+        Cells::wrap_mut(&mut self.cells[start..]).set(column, place, value);
+    }
+
+    /// Sets the state of the random stream, if the tree has one.
+    #[inline]
+    pub fn seed(&mut self, state: u64) {
+        if let Some(at) = self.plan().layout.stream {
+            self.row.store(at, 2, Raw::from_long(state));
+        }
+    }
+
+    /// Gives the action that is about to start in `lane` its ticket.
+    #[inline(always)]
+    pub fn next_ticket(&mut self, lane: Lane) -> Ticket {
+        let counter = self.plan().layout.tickets;
+        let serial = self.row[counter].wrapping_add(1);
+        (self.row[counter], self.row[lane.serial()]) = (serial, serial);
+        self.ticket(lane)
+    }
+
+    /// The ticket of the latest action in `lane`.
+    #[inline(always)]
+    pub fn ticket(&self, lane: Lane) -> Ticket {
+        Ticket { agent: self.id(), serial: self.row[lane.serial()] }
+    }
+
+    /// The lane of the unfinished action with this serial number.
+    #[inline(always)]
+    pub fn lane_of(&self, serial: u32) -> Option<Lane> {
+        let mut lanes = self.plan().layout.lanes();
+        lanes.find(|&lane| (self.row[lane.serial()] == serial) & self.row.cursor(lane).is_acting())
+    }
+
+    /// Ends the unfinished action of `lane`. The next tick reads the result.
+    #[inline(always)]
+    pub fn finish(&mut self, lane: Lane, outcome: Outcome) {
+        let cursor = self.row.cursor(lane);
+        self.row.set_cursor(lane, cursor.ended(outcome));
+        self.row.invalidate(Stale::at(cursor.node()));
+    }
+
+    #[inline(always)]
+    fn page_start(&self) -> usize {
+        (self.slot - self.first) as usize / PAGE * self.plan().layout.page_words
+    }
+}

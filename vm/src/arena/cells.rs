@@ -1,0 +1,44 @@
+//! One page of every column.
+
+use bytemuck::TransparentWrapper;
+
+use crate::plan::Column;
+use crate::values::{Raw, Type};
+
+/// A page's part of each column, one after another. A `bool` is a bit.
+#[derive(TransparentWrapper)]
+#[repr(transparent)]
+pub struct Cells([u32]);
+
+impl Cells {
+    /// The value of the agent at `place` in the page.
+    #[inline(always)]
+    pub fn get(&self, column: &Column, place: usize) -> Raw {
+        if column.ty == Type::Bool {
+            return Raw::from_word(self.0[column.offset + place / 32] >> (place % 32) & 1);
+        }
+        match column.words {
+            1 => Raw::from_word(self.0[column.offset + place]),
+            words => Raw::load(&self.0[column.offset + place * words..][..words]),
+        }
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, column: &Column, place: usize, value: Raw) {
+        if column.ty == Type::Bool {
+            let cell = &mut self.0[column.offset + place / 32];
+            *cell = *cell & !(1 << (place % 32)) | value.word() << (place % 32);
+            return;
+        }
+        match column.words {
+            1 => self.0[column.offset + place] = value.word(),
+            words => value.store(&mut self.0[column.offset + place * words..][..words]),
+        }
+    }
+
+    /// The page's part of one column.
+    #[inline]
+    pub fn column_mut(&mut self, column: &Column) -> &mut [u32] {
+        &mut self.0[column.offset..][..column.bits() * super::PAGE / 32]
+    }
+}

@@ -1,0 +1,34 @@
+//! Where agents are stored: a few flat arrays, indexed by slot.
+//!
+//! Slots come in pages, and each array keeps a page's data together, so any run of pages can be
+//! split off and lent to a thread.
+
+mod alarms;
+mod cells;
+mod dirty;
+mod id;
+mod row;
+mod words;
+
+pub use alarms::{AlarmPage, Alarms};
+pub use cells::Cells;
+pub use dirty::{Dirty, DirtyPage};
+pub use id::{AgentId, Ticket};
+pub use row::{Cursor, Flags, Lane, Offset, Row, Stale};
+pub use words::Words;
+
+use crate::plan::Plan;
+
+/// The slots in a page.
+pub const PAGE: usize = 4096;
+
+/// A moment on a crowd's clock, in nanoseconds.
+pub type Time = i64;
+
+/// What an agent takes in all the arrays together.
+pub fn bytes_per_agent(plan: &Plan, paced: bool) -> usize {
+    let alarms = if plan.layout.timed || paced { size_of::<AlarmPage>() } else { 0 };
+    let page =
+        4 * (plan.layout.stride * PAGE + plan.layout.page_words) + alarms + size_of::<DirtyPage>();
+    page.div_ceil(PAGE)
+}

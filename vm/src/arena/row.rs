@@ -1,0 +1,380 @@
+//! An agent's row: all of its state but its keys. The planner's `layout` says what is where.
+
+use core::ops::{BitOr, Range};
+
+use bytemuck::TransparentWrapper;
+
+use super::Time;
+use crate::format::NodeId;
+use crate::host::Outcome;
+use crate::plan::{Gate, MailId, Signal};
+use crate::values::Raw;
+
+/// A word's position in a row.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Offset(pub u32);
+
+impl Offset {
+    #[inline(always)]
+    pub fn plus(self, words: u32) -> Self {
+        Self(self.0 + words)
+    }
+
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A line of execution: the root's, or that of a child of a `parallel` or `race`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Lane(Offset);
+
+impl Lane {
+    pub const WORDS: u32 = 2;
+
+    pub fn at(offset: Offset) -> Self {
+        Self(offset)
+    }
+
+    /// The lane that is `lanes` further on.
+    #[inline(always)]
+    pub fn plus(self, lanes: u32) -> Self {
+        Self(self.0.plus(Self::WORDS * lanes))
+    }
+
+    #[inline(always)]
+    pub fn offset(self) -> Offset {
+        self.0
+    }
+
+    /// Where the serial number of its action's ticket is.
+    #[inline(always)]
+    pub fn serial(self) -> Offset {
+        self.0.plus(1)
+    }
+}
+
+/// A lane's deepest running node, and two bits of state. The root stands for none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cursor(u32);
+
+impl Cursor {
+    const ACTING: u32 = 1;
+    const SUCCEEDED: u32 = 2;
+    const FAILED: u32 = 3;
+    const STATE: u32 = 3;
+
+    /// Nothing runs, and there is no result.
+    pub const IDLE: Self = Self(0);
+    /// What no lane ever holds.
+    pub const UNKNOWN: Self = Self(u32::MAX);
+
+    /// At a running node that is not an action.
+    #[inline(always)]
+    pub fn at(node: NodeId) -> Self {
+        Self(node.0 << 2)
+    }
+
+    /// At an action that the host has not finished.
+    #[inline(always)]
+    pub fn acting(node: NodeId) -> Self {
+        Self(node.0 << 2 | Self::ACTING)
+    }
+
+    /// This place with a result: an action's that is yet to be read, or an idle lane's last.
+    #[inline(always)]
+    pub fn ended(self, outcome: Outcome) -> Self {
+        let state = if outcome == Outcome::Success { Self::SUCCEEDED } else { Self::FAILED };
+        Self(self.0 & !Self::STATE | state)
+    }
+
+    #[inline(always)]
+    pub fn node(self) -> NodeId {
+        NodeId(self.0 >> 2)
+    }
+
+    #[inline(always)]
+    pub fn is_idle(self) -> bool {
+        self.node() == NodeId::ROOT
+    }
+
+    #[inline(always)]
+    pub fn is_acting(self) -> bool {
+        self.0 & Self::STATE == Self::ACTING
+    }
+
+    #[inline(always)]
+    pub fn outcome(self) -> Option<Outcome> {
+        match self.0 & Self::STATE {
+            Self::SUCCEEDED => Some(Outcome::Success),
+            Self::FAILED => Some(Outcome::Failure),
+            _ => None,
+        }
+    }
+}
+
+/// The first and last node that the next tick has to look at. Looking at more is always right,
+/// since polling looks at everything.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stale {
+    pub first: NodeId,
+    pub last: NodeId,
+}
+
+impl Stale {
+    pub const NONE: Self = Self { first: NodeId(u32::MAX), last: NodeId::ROOT };
+    pub const ALL: Self = Self { first: NodeId::ROOT, last: NodeId(u32::MAX) };
+
+    #[inline(always)]
+    pub fn at(node: NodeId) -> Self {
+        Self { first: node, last: node }
+    }
+
+    #[inline(always)]
+    pub fn is_none(self) -> bool {
+        self.first == Self::NONE.first
+    }
+}
+
+/// What is unusual about an agent, and in the high bits, which signal words have a raised signal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Flags(pub u32);
+
+impl Flags {
+    pub const NONE: Self = Self(0);
+    /// Its alarm has rung, so a deadline may have passed.
+    pub const RUNG: Self = Self(1);
+    /// Some mail bit is set.
+    pub const MAIL: Self = Self(1 << 1);
+    /// An event waits.
+    pub const EVENT: Self = Self(1 << 2);
+    pub const SUSPENDED: Self = Self(1 << 3);
+    /// The host has asked for the opposite of `SUSPENDED`.
+    pub const TOGGLE: Self = Self(1 << 4);
+    pub const RESTART: Self = Self(1 << 5);
+    /// It is despawned, and its actions are yet to be aborted.
+    pub const LEAVING: Self = Self(1 << 6);
+    pub const VACANT: Self = Self(1 << 7);
+    /// It has an interval.
+    pub const PACED: Self = Self(1 << 8);
+    /// The budget kept it from its turn.
+    pub const OWED: Self = Self(1 << 9);
+    /// The budget has no room for it in this frame; it is visited only for `CONTROL`.
+    pub const HELD: Self = Self(1 << 10);
+    /// What the host has asked for, which waits for neither a turn nor the budget.
+    pub const CONTROL: Self = Self(Self::TOGGLE.0 | Self::RESTART.0 | Self::LEAVING.0);
+    pub const RAISED: Self = Self(u32::MAX << Self::FIRST_SUMMARY);
+    /// Everything but `RAISED`.
+    pub const UNUSUAL: Self = Self(!Self::RAISED.0);
+
+    const FIRST_SUMMARY: u32 = 32 - Row::SUMMARY_BITS;
+
+    /// The bit of `RAISED` for a group of signal words.
+    #[inline(always)]
+    pub fn raised(group: u32) -> Self {
+        Self(1 << (Self::FIRST_SUMMARY + group))
+    }
+
+    /// A bit for each group of signal words that has a raised signal.
+    #[inline(always)]
+    pub fn summary(self) -> u32 {
+        self.0 >> Self::FIRST_SUMMARY
+    }
+
+    #[inline(always)]
+    pub fn any(self, flags: Self) -> bool {
+        self.0 & flags.0 != 0
+    }
+}
+
+impl BitOr for Flags {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+#[derive(TransparentWrapper)]
+#[repr(transparent)]
+pub struct Row([u32]);
+
+impl Row {
+    pub const GENERATION: Offset = Offset(0);
+    pub const FLAGS: Offset = Offset(1);
+    const FIRST_STALE: Offset = Offset(2);
+    const LAST_STALE: Offset = Offset(3);
+    const SIGNALS: Offset = Offset(4);
+    /// No row is shorter: a header, one word of signals, and one lane.
+    const SHORTEST: usize = 8;
+    pub const SUMMARY_BITS: u32 = 16;
+
+    /// The row at `index` of `rows`.
+    #[inline(always)]
+    pub fn of(rows: &[u32], stride: usize, index: usize) -> &Self {
+        // Saying how short a row can be spares the checks on its header.
+        Self::wrap_ref(&rows[index * stride..][..stride.max(Self::SHORTEST)])
+    }
+
+    #[inline(always)]
+    pub fn of_mut(rows: &mut [u32], stride: usize, index: usize) -> &mut Self {
+        Self::wrap_mut(&mut rows[index * stride..][..stride.max(Self::SHORTEST)])
+    }
+
+    #[inline(always)]
+    pub fn each_mut(rows: &mut [u32], stride: usize) -> impl Iterator<Item = &mut Self> {
+        rows.chunks_exact_mut(stride.max(Self::SHORTEST)).map(Self::wrap_mut)
+    }
+
+    #[inline(always)]
+    pub fn words_of(rows: &[u32], stride: usize, index: usize) -> &[u32] {
+        &Self::of(rows, stride, index).0
+    }
+
+    /// Where a word of predicate bits is. The word after it says which of them were raised.
+    #[inline(always)]
+    pub fn signal_word(word: u32) -> Offset {
+        Self::SIGNALS.plus(2 * word)
+    }
+
+    #[inline(always)]
+    pub fn words(&mut self, range: Range<usize>) -> &mut [u32] {
+        &mut self.0[range]
+    }
+
+    #[inline(always)]
+    pub fn load(&self, at: Offset, words: u32) -> Raw {
+        Raw::load(&self.0[at.index()..][..words as usize])
+    }
+
+    #[inline(always)]
+    pub fn store(&mut self, at: Offset, words: u32, value: Raw) {
+        value.store(&mut self.0[at.index()..][..words as usize]);
+    }
+
+    #[inline(always)]
+    pub fn time(&self, at: Offset) -> Time {
+        self.load(at, 2).get()
+    }
+
+    #[inline(always)]
+    pub fn set_time(&mut self, at: Offset, time: Time) {
+        self.store(at, 2, Raw::of(time));
+    }
+
+    #[inline(always)]
+    pub fn flags(&self) -> Flags {
+        Flags(self[Self::FLAGS])
+    }
+
+    #[inline(always)]
+    pub fn insert(&mut self, flags: Flags) {
+        self[Self::FLAGS] |= flags.0;
+    }
+
+    #[inline(always)]
+    pub fn remove(&mut self, flags: Flags) {
+        self[Self::FLAGS] &= !flags.0;
+    }
+
+    #[inline(always)]
+    pub fn stale(&self) -> Stale {
+        Stale { first: NodeId(self[Self::FIRST_STALE]), last: NodeId(self[Self::LAST_STALE]) }
+    }
+
+    #[inline(always)]
+    pub fn set_stale(&mut self, stale: Stale) {
+        (self[Self::FIRST_STALE], self[Self::LAST_STALE]) = (stale.first.0, stale.last.0);
+    }
+
+    /// Has the next tick look at `more` too.
+    #[inline(always)]
+    pub fn invalidate(&mut self, more: Stale) {
+        let Stale { first, last } = self.stale();
+        self.set_stale(Stale { first: first.min(more.first), last: last.max(more.last) });
+    }
+
+    /// Forgets what is stale and raised, if `wanted`. Only for a row with one word of signals.
+    #[inline(always)]
+    pub fn calm_if(&mut self, wanted: bool) {
+        let all = u32::from(wanted).wrapping_neg();
+        self[Self::FLAGS] &= !(Flags::RAISED.0 & all);
+        self[Self::FIRST_STALE] |= all;
+        self[Self::LAST_STALE] &= !all;
+        self[Self::signal_word(0).plus(1)] &= !all;
+    }
+
+    /// Whether there is anything to do for this agent at its next tick.
+    #[inline(always)]
+    pub fn is_awake(&self) -> bool {
+        self.flags().any(Flags::RAISED | Flags::MAIL) | !self.stale().is_none()
+    }
+
+    #[inline(always)]
+    pub fn cursor(&self, lane: Lane) -> Cursor {
+        Cursor(self[lane.0])
+    }
+
+    #[inline(always)]
+    pub fn set_cursor(&mut self, lane: Lane, cursor: Cursor) {
+        self[lane.0] = cursor.0;
+    }
+
+    #[inline(always)]
+    pub fn bits(&self, word: u32) -> u32 {
+        self[Self::signal_word(word)]
+    }
+
+    #[inline(always)]
+    pub fn passes(&self, gate: Gate) -> bool {
+        gate.admits(self.bits(gate.word))
+    }
+
+    /// Sets a predicate's bit, and says whether that flipped it.
+    #[inline(always)]
+    pub fn put(&mut self, signal: Signal, value: bool) -> bool {
+        let bits = &mut self[Self::signal_word(signal.word())];
+        let flip = (*bits ^ u32::from(value).wrapping_neg()) & signal.mask();
+        *bits ^= flip;
+        flip != 0
+    }
+
+    /// Notes that `signal` was raised, if it `was`.
+    #[inline(always)]
+    pub fn raise_if(&mut self, was: bool, signal: Signal, summary_shift: u32) {
+        let all = u32::from(was).wrapping_neg();
+        self[Self::signal_word(signal.word()).plus(1)] |= signal.mask() & all;
+        self[Self::FLAGS] |= Flags::raised(signal.word() >> summary_shift).0 & all;
+    }
+
+    /// Has the next delivery look at `mail`, given where the mail bits start.
+    #[inline(always)]
+    pub fn post(&mut self, bits: Offset, mail: MailId) {
+        self[bits.plus(mail.0 / 32)] |= 1 << (mail.0 % 32);
+        self.insert(Flags::MAIL);
+    }
+
+    /// The signals of one word that were raised since this was last called.
+    #[inline(always)]
+    pub fn take_raised(&mut self, word: u32) -> u32 {
+        core::mem::take(&mut self[Self::signal_word(word).plus(1)])
+    }
+}
+
+impl core::ops::Index<Offset> for Row {
+    type Output = u32;
+
+    #[inline(always)]
+    fn index(&self, at: Offset) -> &u32 {
+        &self.0[at.index()]
+    }
+}
+
+impl core::ops::IndexMut<Offset> for Row {
+    #[inline(always)]
+    fn index_mut(&mut self, at: Offset) -> &mut u32 {
+        &mut self.0[at.index()]
+    }
+}

@@ -1,0 +1,114 @@
+//! Capping a frame at a number of ticks.
+//!
+//! The agents to tick are picked before any is ticked, so threads cannot change the choice. Each
+//! frame picks on from where the last left off, so none starves.
+
+use alloc::vec::Vec;
+use core::num::NonZeroUsize;
+
+use super::Crowd;
+use crate::Drive;
+use crate::arena::{Dirty, DirtyPage, Flags};
+
+#[derive(Default)]
+pub struct Budget {
+    cap: Option<NonZeroUsize>,
+    /// The slot that has waited longest.
+    next: usize,
+    /// The dirty agents that sit this frame out.
+    held: Dirty,
+    /// The slots that the host has asked something of since the last frame.
+    exempt: Vec<u32>,
+}
+
+impl Budget {
+    pub fn exempt(&mut self, slot: usize) {
+        if self.exempt.last() != Some(&(slot as u32)) {
+            self.exempt.push(slot as u32);
+        }
+    }
+}
+
+impl Crowd {
+    /// Caps the agents that one frame ticks, or with `None` lifts the cap.
+    ///
+    /// The others wait, with their writes, events and results, and take their turns in later
+    /// frames; [`FrameStats::waiting`](crate::FrameStats::waiting) counts them. Suspending,
+    /// resuming, restarting and despawning never wait. A frame that reaches its cap is the one
+    /// place where the `events` drive differs from `polling`.
+    pub fn set_budget(&mut self, ticks: Option<NonZeroUsize>) {
+        self.budget.cap = ticks;
+    }
+
+    /// Takes the agents that are over the budget off the dirty list, and counts them.
+    #[inline]
+    pub(super) fn hold_back(&mut self) -> u64 {
+        let waiting = self.budget.cap.map_or(0, |cap| self.pick(cap.get()));
+        self.budget.exempt.clear();
+        waiting
+    }
+
+    /// Puts the agents that were held back on the dirty list again.
+    #[inline]
+    pub(super) fn readmit(&mut self) {
+        if self.budget.held.any {
+            self.dirty.absorb(&mut self.budget.held);
+        }
+    }
+
+    fn pick(&mut self, cap: usize) -> u64 {
+        self.ring_all();
+        let count = |dirty: &Dirty| dirty.pages.iter().map(DirtyPage::count).sum::<usize>();
+        if !self.dirty.any || count(&self.dirty) <= cap {
+            return 0;
+        }
+        let mut held = core::mem::take(&mut self.budget.held);
+        held.pages.resize(self.dirty.pages.len(), DirtyPage::CLEAN);
+        held.absorb(&mut self.dirty);
+
+        let mut picked = 0;
+        while picked < cap {
+            let Some(slot) = held.take_next(self.budget.next).or_else(|| held.take_next(0)) else {
+                break;
+            };
+            self.budget.next = slot + 1;
+            self.dirty.mark(slot);
+            picked += usize::from(self.may_tick(slot));
+        }
+        for index in 0..self.budget.exempt.len() {
+            let slot = self.budget.exempt[index] as usize;
+            if held.contains(slot) {
+                self.agent(slot).row.insert(Flags::HELD);
+                self.dirty.mark(slot);
+            }
+        }
+        if self.world.every > 0 || !self.world.intervals.is_empty() {
+            for slot in held.slots() {
+                if self.row(slot).flags().any(Flags::PACED)
+                    && self.world.next_turn(slot) < self.world.now
+                {
+                    self.agent(slot).row.insert(Flags::OWED);
+                }
+            }
+        }
+        let waiting = count(&held) as u64;
+        self.budget.held = held;
+        waiting
+    }
+
+    /// False if a visit to the agent is sure not to tick it, and so costs no budget.
+    fn may_tick(&mut self, slot: usize) -> bool {
+        let mut agent = self.agent(slot);
+        agent.settle();
+        let (world, flags) = (agent.world, agent.row.flags());
+        let absent = flags.any(Flags::VACANT | Flags::LEAVING)
+            || flags.any(Flags::SUSPENDED) != flags.any(Flags::TOGGLE)
+            || flags.any(Flags::PACED)
+                && !flags.any(Flags::OWED)
+                && world.next_turn(slot) >= world.now;
+        let wanted = world.options.drive == Drive::Polling
+            || agent.row.is_awake()
+            || flags.any(Flags::RUNG | Flags::CONTROL);
+        wanted && !absent
+    }
+}

@@ -1,0 +1,92 @@
+//! Steering one agent from outside its tree.
+
+use core::time::Duration;
+
+use super::Crowd;
+use crate::agent::Agent;
+use crate::arena::{Flags, Row};
+use crate::format::LeafId;
+use crate::{AgentId, Error, Leaf, Nanos};
+
+impl Crowd {
+    /// Stops an agent's clock and ticks from the next frame on. It keeps the writes, events and
+    /// results that arrive meanwhile.
+    pub fn suspend(&mut self, agent: AgentId) -> Result<(), Error> {
+        self.request(agent, |row| want_suspended(row, true))
+    }
+
+    /// Undoes [`suspend`](Self::suspend). If both are asked between two frames, nothing happens.
+    pub fn resume(&mut self, agent: AgentId) -> Result<(), Error> {
+        self.request(agent, |row| want_suspended(row, false))
+    }
+
+    /// Aborts an agent's root in the next frame. Its keys and waiting events are kept.
+    pub fn restart(&mut self, agent: AgentId) -> Result<(), Error> {
+        self.request(agent, |row| row.insert(Flags::RESTART))
+    }
+
+    /// Has an agent ticked at most once in each `interval`, in place of its tree's `every`. Zero
+    /// means every frame. Agents' turns are spread evenly over the interval.
+    pub fn set_interval(&mut self, agent: AgentId, interval: Duration) -> Result<(), Error> {
+        let slot = self.find(agent)?;
+        let (intervals, every) = (&mut self.world.intervals, self.world.every);
+        intervals.resize(intervals.len().max(slot + 1), every);
+        intervals[slot] = Nanos::from(interval).0;
+        self.fit_pages();
+        let row = self.agent(slot).row;
+        if interval.is_zero() {
+            row.remove(Flags::PACED | Flags::OWED)
+        } else {
+            row.insert(Flags::PACED)
+        }
+        self.dirty.mark(slot);
+        Ok(())
+    }
+
+    /// Restarts an agent's random stream from `seed`.
+    pub fn seed(&mut self, agent: AgentId, seed: u64) -> Result<(), Error> {
+        self.find(agent).map(|slot| self.agent(slot).seed(seed))
+    }
+
+    /// Has an agent ask a `cached` condition again the next time that it needs the answer.
+    pub fn invalidate(&mut self, agent: AgentId, condition: Leaf) -> Result<(), Error> {
+        let (slot, leaf) = (self.find(agent)?, self.world.leaf(condition)?);
+        self.change(slot, |agent| forget(agent, leaf));
+        Ok(())
+    }
+
+    /// [`invalidate`](Self::invalidate)s a condition for every agent.
+    pub fn invalidate_all(&mut self, condition: Leaf) -> Result<(), Error> {
+        let leaf = self.world.leaf(condition)?;
+        self.change_all(|agent| forget(agent, leaf));
+        Ok(())
+    }
+
+    /// Asks for something that the next frame does whatever the agent's turn or the budget.
+    pub(super) fn request(
+        &mut self,
+        agent: AgentId,
+        ask: impl FnOnce(&mut Row),
+    ) -> Result<(), Error> {
+        let slot = self.find(agent)?;
+        ask(self.agent(slot).row);
+        self.dirty.mark(slot);
+        self.budget.exempt(slot);
+        Ok(())
+    }
+}
+
+fn want_suspended(row: &mut Row, wanted: bool) {
+    if row.flags().any(Flags::SUSPENDED) == wanted {
+        row.remove(Flags::TOGGLE)
+    } else {
+        row.insert(Flags::TOGGLE)
+    }
+}
+
+fn forget(agent: &mut Agent<'_>, leaf: LeafId) {
+    for cache in agent.plan().caches.iter().filter(|cache| cache.leaf == leaf) {
+        agent.row[cache.state] = 0;
+        cache.signal.into_iter().for_each(|signal| agent.raise(signal));
+    }
+}

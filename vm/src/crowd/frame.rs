@@ -1,0 +1,218 @@
+//! A frame: advancing the clock, lending the agents out in ranges, and merging what they queued.
+
+use core::fmt;
+use core::time::Duration;
+
+use super::Crowd;
+use crate::agent::Agents;
+use crate::arena::{DirtyPage, PAGE};
+use crate::format::{EventId, Id};
+use crate::host::{Outbox, Request};
+use crate::tick::Worker;
+use crate::{FrameStats, Host, Nanos, Range};
+
+/// A range is worth a thread only with about this many agents to look at.
+const AGENTS_PER_RANGE: usize = 512;
+
+/// A frame that has begun. From [`Crowd::begin_frame`].
+///
+/// It ends when it is dropped, if not before.
+pub struct Frame<'a> {
+    crowd: &'a mut Crowd,
+    /// Whether there is anything to do, and it has not been handed out.
+    pending: bool,
+    /// How many workers have something to merge.
+    workers: usize,
+    stats: FrameStats,
+}
+
+/// How many times one event was broadcast in a frame, and how many of those are yet to be merged.
+#[derive(Clone, Copy, Default)]
+pub struct Broadcasts {
+    total: i32,
+    left: usize,
+}
+
+impl Crowd {
+    /// Runs a frame: advances the clock by `dt`, and ticks the agents that need it.
+    pub fn tick(&mut self, dt: Duration, host: &mut impl Host) -> FrameStats {
+        let mut frame = self.begin_frame(dt);
+        if frame.pending {
+            frame.ranges(1).for_each(|range| range.tick(host));
+        }
+        frame.end()
+    }
+
+    /// Runs a frame on rayon's threads, in at most one range for each of `hosts`.
+    ///
+    /// The hosts' calls, joined in order, are those that [`tick`](Self::tick) would have made.
+    /// With no hosts, the clock advances and every agent waits.
+    #[cfg(feature = "rayon")]
+    pub fn par_tick<H: Host + Send>(&mut self, dt: Duration, hosts: &mut [H]) -> FrameStats {
+        let mut frame = self.begin_frame(dt);
+        let mut jobs = frame.ranges(hosts.len()).zip(hosts);
+        match (jobs.next(), jobs.len()) {
+            (Some((first, host)), 0) => first.tick(host),
+            (Some((first, host)), _) => rayon::in_place_scope(|scope| {
+                jobs.by_ref().for_each(|(range, host)| scope.spawn(|_| range.tick(host)));
+                first.tick(host);
+            }),
+            (None, _) => {}
+        }
+        drop(jobs);
+        frame.end()
+    }
+
+    /// Begins a frame that the engine's own job system will run: see [`Frame::ranges`].
+    #[inline]
+    pub fn begin_frame(&mut self, dt: Duration) -> Frame<'_> {
+        self.world.before = self.world.now;
+        self.world.now = self.world.now.saturating_add(Nanos::from(dt).0);
+        self.spread_shared();
+        let stats = FrameStats { waiting: self.hold_back(), ..FrameStats::default() };
+        let pending = self.dirty.any || self.alarms.earliest <= self.world.now;
+        Frame { crowd: self, pending, workers: 0, stats }
+    }
+
+    /// Makes every agent whose alarm is due dirty, before any range does.
+    pub(super) fn ring_all(&mut self) {
+        if self.alarms.earliest <= self.world.now {
+            for mut range in self.split(1) {
+                (0..range.dirty.len()).for_each(|page| range.ring(page));
+            }
+            self.dirty.any = true;
+        }
+    }
+
+    /// How many agents this frame has to look at, roughly.
+    fn workload(&self) -> usize {
+        let due = self.alarms.pages.iter().map(|page| page.estimate(self.world.now));
+        self.dirty.pages.iter().map(DirtyPage::count).chain(due).sum()
+    }
+
+    /// Lends the agents out in `count` ranges of nearly equal length.
+    fn split(&mut self, count: usize) -> impl ExactSizeIterator<Item = Range<'_>> {
+        while self.workers.len() < count {
+            self.workers.push(Worker::new(&self.world.plan));
+        }
+        let (world, layout) = (&self.world, &self.world.plan.layout);
+        let (mut rows, mut cells) = (&mut self.rows[..], &mut self.cells[..]);
+        let (mut dirty, mut alarms) = (&mut self.dirty.pages[..], &mut self.alarms.pages[..]);
+        let mut first = 0;
+        self.workers[..count].iter_mut().enumerate().map(move |(index, worker)| {
+            let pages = dirty.len().div_ceil(count - index);
+            let rows = take(&mut rows, pages * PAGE * layout.stride);
+            let agents =
+                Agents { world, rows, cells: take(&mut cells, pages * layout.page_words), first };
+            first += pages * PAGE;
+            Range {
+                agents,
+                dirty: take(&mut dirty, pages),
+                alarms: take(&mut alarms, pages),
+                worker,
+            }
+        })
+    }
+
+    /// Does what the first `workers` have queued, in order.
+    fn merge(&mut self, workers: usize, stats: &mut FrameStats) {
+        // However many agents broadcast an event, the crowd is swept once, at the last of them.
+        for request in self.workers[..workers].iter().flat_map(|w| &w.scratch.outbox.requests) {
+            if let Request::Broadcast(event) = request {
+                self.broadcasts[event.index()].left += 1;
+            }
+        }
+        for worker in 0..workers {
+            let scratch = &mut self.workers[worker].scratch;
+            stats.add(core::mem::take(&mut scratch.stats));
+            let mut outbox = core::mem::take(&mut scratch.outbox);
+            self.carry_out(&mut outbox);
+            self.workers[worker].scratch.outbox = outbox;
+        }
+    }
+
+    fn carry_out(&mut self, Outbox { requests, payloads }: &mut Outbox) {
+        let mut rest = &mut payloads[..];
+        let mut payload = |crowd: &Self, event: EventId| {
+            take(&mut rest, crowd.world.module().events[event].fields.len())
+        };
+        for request in requests.drain(..) {
+            match request {
+                Request::SetShared(key, value) => self.write_shared(key, value),
+                Request::Send(agent, event) => {
+                    let payload = payload(self, event);
+                    if let Ok(slot) = self.find(agent) {
+                        self.change(slot, |agent| agent.receive(event, 1, payload));
+                    }
+                }
+                Request::Broadcast(event) => {
+                    let payload = payload(self, event);
+                    let tally = &mut self.broadcasts[event.index()];
+                    *tally =
+                        Broadcasts { total: tally.total.saturating_add(1), left: tally.left - 1 };
+                    if tally.left == 0 {
+                        let total = core::mem::take(tally).total;
+                        self.deliver_to_all(event, total, payload);
+                    }
+                }
+                Request::Despawn(agent) => _ = self.despawn(agent),
+                Request::Finish(ticket, outcome) => _ = self.finish(ticket, outcome),
+                Request::Free(slot) => self.free(slot),
+            }
+        }
+        payloads.clear();
+    }
+}
+
+/// Splits up to `count` items off the front of `items`.
+fn take<'a, T>(items: &mut &'a mut [T], count: usize) -> &'a mut [T] {
+    items.split_off_mut(..count.min(items.len())).unwrap_or_default()
+}
+
+impl Frame<'_> {
+    /// Splits the crowd into `at_most` ranges, in slot order, that can be ticked at the same time.
+    ///
+    /// A frame with little to do gives fewer, and one with nothing to do, or a second call, none.
+    /// However many there are, their calls joined in order are the same.
+    pub fn ranges(&mut self, at_most: usize) -> impl ExactSizeIterator<Item = Range<'_>> {
+        let mut count = at_most.min(self.crowd.dirty.pages.len());
+        if !core::mem::take(&mut self.pending) {
+            count = 0;
+        } else if count > 1 {
+            count = count.min(self.crowd.workload() / AGENTS_PER_RANGE).max(1);
+        }
+        self.workers = self.workers.max(count);
+        self.crowd.split(count)
+    }
+
+    /// Ends the frame: does the shared writes, sends and the like that its ticks queued.
+    #[inline]
+    pub fn end(mut self) -> FrameStats {
+        self.finish();
+        self.stats
+    }
+
+    #[inline]
+    fn finish(&mut self) {
+        let (crowd, workers) = (&mut *self.crowd, core::mem::take(&mut self.workers));
+        if workers > 0 {
+            crowd.dirty.any = !crowd.dirty.pages.iter().all(DirtyPage::is_clean);
+            crowd.alarms.refresh();
+            crowd.merge(workers, &mut self.stats);
+        }
+        crowd.readmit();
+    }
+}
+
+impl Drop for Frame<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        self.finish();
+    }
+}
+
+impl fmt::Debug for Frame<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Frame").field(&self.crowd).finish()
+    }
+}

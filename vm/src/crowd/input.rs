@@ -1,0 +1,97 @@
+//! Keys, events and results, one at a time.
+
+use bytemuck::TransparentWrapper;
+
+use super::Crowd;
+use crate::arena::{Cells, PAGE};
+use crate::format::{EventId, KeyId, Passing};
+use crate::plan::Role;
+use crate::values::Raw;
+use crate::{AgentId, Data, Error, Event, Key, Outcome, Ticket, Value};
+
+impl Crowd {
+    /// An agent's value of `key`.
+    #[inline]
+    pub fn get<T: Data>(&self, agent: AgentId, key: Key<T>) -> Result<T, Error> {
+        Ok(self.read(self.find(agent)?, self.world.key(key)?))
+    }
+
+    /// Writes an agent's `key`. That wakes it only if it flips a test that the agent watches.
+    #[inline]
+    pub fn set<T: Data>(&mut self, agent: AgentId, key: Key<T>, value: T) -> Result<(), Error> {
+        let (slot, key) = (self.find(agent)?, self.world.key(key)?);
+        let value = self.world.admit_key(key, value)?;
+        self.change(slot, |agent| agent.write(key.into(), value));
+        Ok(())
+    }
+
+    /// Sends an event to an agent, for its next tick, with a value for each field.
+    #[inline]
+    pub fn send(&mut self, agent: AgentId, event: Event, fields: &[Value]) -> Result<(), Error> {
+        let (slot, event) = (self.find(agent)?, self.world.event(event)?);
+        let payload = self.world.admit_payload(event, fields)?;
+        self.change(slot, |agent| agent.receive(event, 1, &payload));
+        Ok(())
+    }
+
+    /// Sends an event to every agent.
+    pub fn broadcast(&mut self, event: Event, fields: &[Value]) -> Result<(), Error> {
+        let event = self.world.event(event)?;
+        self.deliver_to_all(event, 1, &self.world.admit_payload(event, fields)?);
+        Ok(())
+    }
+
+    /// Ends an action. Its agent reads the result at its next tick, and the host is not told to
+    /// abort it. Returns false, and does nothing, if the action had already ended.
+    #[inline]
+    pub fn finish(&mut self, ticket: Ticket, outcome: Outcome) -> bool {
+        let Ok(slot) = self.find(ticket.agent) else { return false };
+        self.change(slot, |agent| {
+            agent.lane_of(ticket.serial).map(|lane| agent.finish(lane, outcome))
+        })
+        .is_some()
+    }
+
+    /// [`finish`](Self::finish)es an action, and writes its `out` parameters, each given with its
+    /// position. A late call writes nothing.
+    pub fn finish_with(
+        &mut self,
+        ticket: Ticket,
+        outcome: Outcome,
+        outs: &[(usize, Value)],
+    ) -> Result<bool, Error> {
+        let Ok(slot) = self.find(ticket.agent) else { return Ok(false) };
+        self.change(slot, |agent| {
+            let (world, Some(lane)) = (agent.world, agent.lane_of(ticket.serial)) else {
+                return Ok(false);
+            };
+            let Role::Action { site, .. } = world.plan.nodes[agent.row.cursor(lane).node()].role
+            else {
+                return Ok(false);
+            };
+            let leaf = &world.module().leaves[world.plan.sites[site].leaf];
+            let admit = |&(index, value): &(usize, Value)| {
+                let is_out =
+                    leaf.params.get(index).is_some_and(|param| param.passing == Passing::Out);
+                let key = world.plan.out_key(site, index).filter(|_| is_out);
+                let key = key.ok_or_else(|| Error::no_such_argument(&leaf.name, index, "out"))?;
+                Ok::<_, Error>((key, world.admit_key(key, value)?))
+            };
+            outs.iter().try_for_each(|out| admit(out).map(drop))?;
+            outs.iter().flat_map(admit).for_each(|(key, value)| _ = agent.write(key.into(), value));
+            agent.finish(lane, outcome);
+            Ok(true)
+        })
+    }
+
+    pub(super) fn deliver_to_all(&mut self, event: EventId, count: i32, payload: &[Raw]) {
+        self.change_all(|agent| agent.receive(event, count, payload));
+    }
+
+    #[inline(always)]
+    pub(super) fn read<T: Data>(&self, slot: usize, key: KeyId) -> T {
+        let column = &self.world.plan.columns[key.into()];
+        let cells = Cells::wrap_ref(&self.cells[slot / PAGE * self.world.plan.layout.page_words..]);
+        T::from_raw(cells.get(column, slot % PAGE), column.ty)
+    }
+}

@@ -1,0 +1,145 @@
+//! A crowd: the agents of one tree, and all that a host can do with them between frames.
+
+mod batch;
+mod budget;
+mod column;
+mod control;
+mod frame;
+mod input;
+mod query;
+mod shared;
+mod spawn;
+
+use alloc::vec::Vec;
+use core::fmt;
+
+pub use batch::Write;
+pub use frame::Frame;
+pub use query::NodeState;
+
+use crate::agent::{Agent, Agents};
+use crate::arena::{Alarms, Dirty, Flags, Row, Words};
+use crate::tick::Worker;
+use crate::world::World;
+use crate::{AgentId, Error, Options, Program, StringId};
+
+/// Agents that run one tree.
+///
+/// Between frames the host writes keys, sends events and finishes actions; then
+/// [`tick`](Self::tick) calls it back for whatever that changed. A crowd owns a share of its
+/// program and borrows nothing.
+pub struct Crowd {
+    world: World,
+    rows: Words,
+    cells: Words,
+    dirty: Dirty,
+    alarms: Alarms,
+    /// How many slots there are, vacant or not.
+    slots: usize,
+    population: spawn::Population,
+    shared_changes: shared::Changes,
+    budget: budget::Budget,
+    routes: Vec<batch::Route>,
+    /// For each event, the broadcasts in the frame that is ending.
+    broadcasts: Vec<frame::Broadcasts>,
+    workers: Vec<Worker>,
+}
+
+impl Crowd {
+    /// An empty crowd for the tree called `tree`, with the default [`Options`].
+    pub fn new(program: &Program, tree: &str) -> Result<Self, Error> {
+        Self::with_options(program, tree, Options::new())
+    }
+
+    /// An empty crowd for the tree called `tree`.
+    ///
+    /// This plans the tree, in time proportional to its size.
+    pub fn with_options(program: &Program, tree: &str, options: Options) -> Result<Self, Error> {
+        let world = World::new(program, program.tree(tree)?, options);
+        Ok(Self {
+            rows: Words::default(),
+            cells: Words::default(),
+            dirty: Dirty::default(),
+            alarms: Alarms::default(),
+            slots: 0,
+            population: spawn::Population::new(&world),
+            shared_changes: shared::Changes::new(&world),
+            budget: budget::Budget::default(),
+            routes: batch::Route::all(&world),
+            broadcasts: world.module().events.iter().map(|_| Default::default()).collect(),
+            workers: alloc::vec![Worker::new(&world.plan)],
+            world,
+        })
+    }
+
+    /// The program that the crowd runs.
+    pub fn program(&self) -> &Program {
+        &self.world.program
+    }
+
+    /// The id of `text`, which is added to the crowd's table of strings if it is new.
+    pub fn intern(&mut self, text: &str) -> Result<StringId, Error> {
+        self.world.strings.intern(text)
+    }
+
+    /// Frees an interned string; the program's own are kept. A key that still holds it keeps an id
+    /// with no text, which equals no other until the entry has been reused 4,096 times.
+    pub fn release(&mut self, id: StringId) -> Result<(), Error> {
+        self.world.strings.release(id)
+    }
+
+    /// The text of a string, unless it is stale.
+    pub fn string(&self, id: StringId) -> Option<&str> {
+        self.world.strings.text(id)
+    }
+
+    #[inline(always)]
+    fn row(&self, slot: usize) -> &Row {
+        Row::of(&self.rows, self.world.plan.layout.stride, slot)
+    }
+
+    /// The slot of an agent that is not stale.
+    #[inline(always)]
+    fn find(&self, agent: AgentId) -> Result<usize, Error> {
+        let slot = agent.slot();
+        let found = slot < self.slots && self.row(slot)[Row::GENERATION] == agent.generation();
+        if found { Ok(slot) } else { Err(Error::StaleAgent(agent)) }
+    }
+
+    #[inline(always)]
+    fn agent(&mut self, slot: usize) -> Agent<'_> {
+        Agents { world: &self.world, rows: &mut self.rows, cells: &mut self.cells, first: 0 }
+            .into_agent(slot)
+    }
+
+    /// Changes the agent in `slot`, and makes it dirty if that gave it something to do.
+    #[inline(always)]
+    fn change<R>(&mut self, slot: usize, change: impl FnOnce(&mut Agent<'_>) -> R) -> R {
+        let mut agent = self.agent(slot);
+        let result = change(&mut agent);
+        let awake = agent.row.is_awake();
+        self.dirty.mark_if(awake, slot);
+        result
+    }
+
+    /// Changes every agent, as [`change`](Self::change) does.
+    #[inline(always)]
+    fn change_all(&mut self, mut change: impl FnMut(&mut Agent<'_>)) {
+        let mut agents =
+            Agents { world: &self.world, rows: &mut self.rows, cells: &mut self.cells, first: 0 };
+        for slot in 0..self.slots {
+            let mut agent = agents.at(slot);
+            if !agent.row.flags().any(Flags::VACANT) {
+                change(&mut agent);
+                self.dirty.mark_if(agent.row.is_awake(), slot);
+            }
+        }
+    }
+}
+
+impl fmt::Debug for Crowd {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let tree = &self.world.module().trees[self.world.tree].name;
+        f.debug_struct("Crowd").field("tree", tree).field("agents", &self.len()).finish()
+    }
+}

@@ -1,0 +1,92 @@
+//! Questions about a crowd.
+
+use super::Crowd;
+use crate::arena::{self, Row};
+use crate::format::{Kind, NodeId, Order};
+use crate::plan::Role;
+use crate::{AgentId, Error, Leaf, Outcome, Ticket};
+
+/// Where an agent stands with one node. It is the same under every drive that ticks alike.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum NodeState {
+    /// It is not running, and no result is recorded.
+    Ready,
+    /// It is running.
+    Running,
+    /// It last succeeded.
+    Succeeded,
+    /// It last failed.
+    Failed,
+}
+
+impl Crowd {
+    /// Whether `agent` is one of this crowd's, and not despawned.
+    pub fn contains(&self, agent: AgentId) -> bool {
+        self.find(agent).is_ok()
+    }
+
+    /// Every agent, in slot order.
+    pub fn agents(&self) -> impl Iterator<Item = AgentId> {
+        let generations = (0..self.slots).map(|slot| (slot, self.row(slot)[Row::GENERATION]));
+        generations
+            .filter(|(_, generation)| generation % 2 == 1)
+            .map(|(slot, g)| AgentId::new(slot, g))
+    }
+
+    /// How many slots there are: the length of a column. It never shrinks.
+    pub fn slots(&self) -> usize {
+        self.slots
+    }
+
+    /// The memory that each agent takes: its keys, its running state and its share of the indexes.
+    pub fn bytes_per_agent(&self) -> usize {
+        let intervals = size_of_val(&self.world.intervals[..]).div_ceil(self.slots.max(1));
+        arena::bytes_per_agent(&self.world.plan, self.has_alarms()) + intervals
+    }
+
+    /// The unfinished runs of `action`, in slot order. This looks at every agent.
+    pub fn running(&self, action: Leaf) -> Result<impl Iterator<Item = Ticket>, Error> {
+        let (leaf, plan) = (self.world.leaf(action)?, &self.world.plan);
+        Ok(self.agents().flat_map(move |agent| {
+            let row = self.row(agent.slot());
+            plan.layout.lanes().filter_map(move |lane| {
+                let cursor = row.cursor(lane);
+                let Role::Action { site, .. } = plan.nodes[cursor.node()].role else { return None };
+                let ticket = Ticket { agent, serial: row[lane.serial()] };
+                (cursor.is_acting() && plan.sites[site].leaf == leaf).then_some(ticket)
+            })
+        }))
+    }
+
+    /// Where `agent` stands with a node of the crowd's tree, as listed by
+    /// [`Program::nodes`](crate::Program::nodes).
+    ///
+    /// A result is recorded for the root, for an action that the host has finished but the tree has
+    /// not yet read, for the ended children of a running `parallel` other than monitors, and for
+    /// the children before the running one of a sequence or selector that is not shuffled.
+    pub fn node_state(&self, agent: AgentId, node: NodeId) -> Result<NodeState, Error> {
+        let (row, plan) = (self.row(self.find(agent)?), &self.world.plan);
+        let info = plan.nodes.row(node).ok_or(Error::StaleHandle)?;
+        let runs = |node: NodeId| {
+            let cursor = row.cursor(plan.nodes[node].lane);
+            !cursor.is_idle() && plan.subtree(node).contains(cursor.node())
+        };
+        let cursor = row.cursor(info.lane);
+        let outcome = match self.world.module().trees[self.world.tree].nodes[info.parent].kind {
+            _ if cursor.node() == node && cursor.outcome().is_some() => cursor.outcome(),
+            _ if runs(node) => return Ok(NodeState::Running),
+            _ if !runs(info.parent) => None,
+            Kind::Parallel(_) => cursor.outcome(),
+            Kind::Sequence(Order::Shuffled) | Kind::Selector(Order::Shuffled) => None,
+            Kind::Sequence(_) if node < cursor.node() => Some(Outcome::Success),
+            Kind::Selector(_) if node < cursor.node() => Some(Outcome::Failure),
+            _ => None,
+        };
+        Ok(match outcome {
+            Some(Outcome::Success) => NodeState::Succeeded,
+            Some(Outcome::Failure) => NodeState::Failed,
+            None => NodeState::Ready,
+        })
+    }
+}

@@ -1,0 +1,183 @@
+//! Adding and removing agents.
+
+use alloc::vec::Vec;
+
+use bytemuck::TransparentWrapper;
+
+use super::Crowd;
+use crate::agent::{Defaults, Environment, NEVER};
+use crate::arena::{AlarmPage, DirtyPage, Flags, PAGE, Row, Stale};
+use crate::format::NodeId;
+use crate::plan::{ColumnId, Instr, Mail, Role};
+use crate::random::mix;
+use crate::values::Raw;
+use crate::world::World;
+use crate::{AgentId, Error};
+
+pub struct Population {
+    /// A new agent's row.
+    template: Vec<u32>,
+    /// The columns whose default is not the zero that a new slot has.
+    preset: Vec<ColumnId>,
+    /// Vacant slots. The last is reused first.
+    free: Vec<u32>,
+    len: usize,
+}
+
+impl Population {
+    pub fn new(world: &World) -> Self {
+        let plan = &world.plan;
+        let mut template = alloc::vec![0; plan.layout.stride];
+        let row = Row::wrap_mut(&mut template[..]);
+        row[Row::GENERATION] = 1;
+        row.set_stale(Stale::at(NodeId::ROOT));
+        if world.every > 0 {
+            row.insert(Flags::PACED);
+        }
+        for (signal, info) in plan.signals.rows() {
+            row.put(signal, info.predicate.is_some_and(|test| Defaults(world).test(test)));
+        }
+        for node in plan.cooldowns.iter().map(|&(node, _)| &plan.nodes[node]) {
+            row.set_time(node.state, NEVER);
+            if node.role == (Role::Cooldown { fixed: None }) {
+                row.set_time(node.state.plus(2), NEVER);
+            }
+        }
+        // A shared key may have left its default before the agent is spawned.
+        for (id, mail) in plan.mail.rows() {
+            if matches!(mail, Mail::Change { key: Instr::Shared(_), .. }) {
+                row.post(plan.layout.mail, id);
+            }
+        }
+        let preset = plan.columns.rows().filter(|(_, c)| c.exists && c.initial != Raw::ZERO);
+        Self { template, preset: preset.map(|(id, _)| id).collect(), free: Vec::new(), len: 0 }
+    }
+
+    pub fn template(&mut self) -> &mut Row {
+        Row::wrap_mut(&mut self.template[..])
+    }
+}
+
+impl Crowd {
+    /// Adds an agent with every key at its default. Its root is entered in the next frame.
+    ///
+    /// # Panics
+    ///
+    /// If the crowd would have more than 2³² slots.
+    pub fn spawn(&mut self) -> AgentId {
+        let slot = match self.population.free.pop() {
+            Some(slot) => self.reuse(slot as usize),
+            None => self.add_slots(1).start,
+        };
+        self.agent(slot).id()
+    }
+
+    /// Adds `count` agents, as that many calls of [`spawn`](Self::spawn) would but faster.
+    pub fn spawn_many(&mut self, count: usize) -> Vec<AgentId> {
+        let mut agents = Vec::with_capacity(count);
+        agents.extend((0..count.min(self.population.free.len())).map(|_| self.spawn()));
+        agents.extend(self.add_slots(count - agents.len()).map(|slot| AgentId::new(slot, 1)));
+        agents
+    }
+
+    /// Makes room for `additional` more agents, so that spawning them does not allocate.
+    pub fn reserve(&mut self, additional: usize) {
+        let slots = self.slots + additional.saturating_sub(self.population.free.len());
+        let (layout, pages) = (&self.world.plan.layout, slots.div_ceil(PAGE));
+        self.rows.reserve(slots * layout.stride);
+        self.cells.reserve(pages * layout.page_words);
+        self.dirty.pages.reserve(pages - self.dirty.pages.len());
+        if self.has_alarms() {
+            self.alarms.pages.reserve(pages - self.alarms.pages.len());
+        }
+    }
+
+    /// Removes an agent. Its id is stale at once; what it was running is aborted in the next frame,
+    /// after which its slot can be reused.
+    pub fn despawn(&mut self, agent: AgentId) -> Result<(), Error> {
+        self.request(agent, |row| {
+            row.insert(Flags::LEAVING);
+            row[Row::GENERATION] = agent.generation().wrapping_add(1);
+        })?;
+        self.population.len -= 1;
+        Ok(())
+    }
+
+    /// How many agents there are.
+    pub fn len(&self) -> usize {
+        self.population.len
+    }
+
+    /// Whether there are no agents.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Lets a slot that its agent has left be reused.
+    pub(super) fn free(&mut self, slot: u32) {
+        // A slot that has used up its generations is retired, so that no old id comes back.
+        if self.row(slot as usize)[Row::GENERATION] != 0 {
+            self.population.free.push(slot);
+        }
+        if let Some(interval) = self.world.intervals.get_mut(slot as usize) {
+            *interval = self.world.every;
+        }
+    }
+
+    pub(super) fn has_alarms(&self) -> bool {
+        self.world.plan.layout.timed || self.world.every > 0 || !self.world.intervals.is_empty()
+    }
+
+    /// Gives every array the pages that the slots need.
+    pub(super) fn fit_pages(&mut self) {
+        let pages = self.slots.div_ceil(PAGE);
+        self.cells.grow(pages * self.world.plan.layout.page_words);
+        self.dirty.pages.resize(pages, DirtyPage::CLEAN);
+        if self.has_alarms() {
+            self.alarms.pages.resize_with(pages, || AlarmPage::SILENT);
+        }
+    }
+
+    fn add_slots(&mut self, count: usize) -> core::ops::Range<usize> {
+        let added = self.slots..self.slots.saturating_add(count);
+        assert!(u32::try_from(added.end).is_ok(), "a crowd has fewer than 2^32 slots");
+        let stride = self.world.plan.layout.stride;
+        self.slots = added.end;
+        self.rows.grow(added.end * stride);
+        self.fit_pages();
+        for row in self.rows[added.start * stride..].chunks_exact_mut(stride) {
+            row.copy_from_slice(&self.population.template);
+        }
+        for index in 0..self.population.preset.len() {
+            let column = self.population.preset[index];
+            let initial = self.world.plan.columns[column].initial;
+            added.clone().for_each(|slot| self.agent(slot).store(column, initial));
+        }
+        added.clone().for_each(|slot| self.welcome(slot));
+        added
+    }
+
+    fn reuse(&mut self, slot: usize) -> usize {
+        let stride = self.world.plan.layout.stride;
+        let generation = self.row(slot)[Row::GENERATION] + 1;
+        self.rows[slot * stride..][..stride].copy_from_slice(&self.population.template);
+        let mut agent = self.agent(slot);
+        agent.row[Row::GENERATION] = generation;
+        for (id, column) in agent.plan().columns.rows().filter(|(_, column)| column.exists) {
+            agent.store(id, column.initial);
+        }
+        self.welcome(slot);
+        slot
+    }
+
+    #[inline(always)]
+    fn welcome(&mut self, slot: usize) {
+        if self.world.plan.layout.stream.is_some() {
+            let seed = self.world.options.seed;
+            let mut agent = self.agent(slot);
+            agent.seed(mix(seed ^ mix(agent.id().to_bits())));
+        }
+        self.dirty.mark(slot);
+        self.population.len += 1;
+    }
+}

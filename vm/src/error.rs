@@ -1,0 +1,136 @@
+//! What a call of the API can get wrong.
+
+use alloc::boxed::Box;
+use core::fmt;
+
+use crate::{AgentId, Type};
+
+/// Why a call was refused. A refused call has changed nothing, unless it was a batch.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// The program declares nothing of that sort by that name.
+    #[non_exhaustive]
+    UnknownName {
+        /// What was looked for: a `blackboard key`, say.
+        what: &'static str,
+        /// The name that was given.
+        name: Box<str>,
+    },
+    /// A value, or the Rust type asked for, is not of the declared type.
+    #[non_exhaustive]
+    WrongType {
+        /// The key, parameter or field.
+        name: Box<str>,
+        /// Its type.
+        expected: Type,
+        /// What was given, or asked for.
+        found: &'static str,
+    },
+    /// A variant is not one of its enum's.
+    #[non_exhaustive]
+    NoSuchVariant {
+        /// The key, parameter or field.
+        name: Box<str>,
+        /// The variant's position.
+        variant: u32,
+    },
+    /// The agent has been despawned, or is of another crowd.
+    StaleAgent(AgentId),
+    /// The crowd's tree has nothing that matches this key, event, leaf or node.
+    StaleHandle,
+    /// The string has been released, or is of another crowd.
+    StaleString,
+    /// An event was given too few or too many values, or a column is not as long as the crowd.
+    #[non_exhaustive]
+    WrongLength {
+        /// The event or key.
+        name: Box<str>,
+        /// How many values it takes.
+        expected: usize,
+        /// How many it was given.
+        found: usize,
+    },
+    /// This call has no argument of the right sort at that position.
+    #[non_exhaustive]
+    NoSuchArgument {
+        /// The leaf.
+        name: Box<str>,
+        /// The position, from 0.
+        index: usize,
+        /// The sort that was wanted: a `value`, a `list` or an `out` argument.
+        wanted: &'static str,
+    },
+    /// The crowd's table of strings is full.
+    #[non_exhaustive]
+    TooManyStrings {
+        /// How many it holds.
+        limit: usize,
+    },
+    /// An item of a batch was refused. Every item that could be applied has been.
+    #[non_exhaustive]
+    InBatch {
+        /// The position of the first such item.
+        index: usize,
+        /// Why it was refused.
+        cause: Box<Error>,
+    },
+}
+
+impl Error {
+    #[cold]
+    pub(crate) fn unknown(what: &'static str, name: &str) -> Self {
+        Self::UnknownName { what, name: name.into() }
+    }
+
+    #[cold]
+    pub(crate) fn wrong_type(name: &str, expected: Type, found: &'static str) -> Self {
+        Self::WrongType { name: name.into(), expected, found }
+    }
+
+    #[cold]
+    pub(crate) fn wrong_length(name: &str, expected: usize, found: usize) -> Self {
+        Self::WrongLength { name: name.into(), expected, found }
+    }
+
+    #[cold]
+    pub(crate) fn no_such_argument(name: &str, index: usize, wanted: &'static str) -> Self {
+        Self::NoSuchArgument { name: name.into(), index, wanted }
+    }
+
+    #[cold]
+    pub(crate) fn in_batch(self, index: usize) -> Self {
+        Self::InBatch { index, cause: Box::new(self) }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::UnknownName { what, name } => write!(f, "the program has no {what} `{name}`"),
+            Self::WrongType { name, expected, found } => {
+                write!(f, "`{name}` is of type {expected}, not {found}")
+            }
+            Self::NoSuchVariant { name, variant } => {
+                write!(f, "the enum of `{name}` has no variant number {variant}")
+            }
+            Self::StaleAgent(agent) => {
+                write!(f, "the agent in slot {} is despawned, or of another crowd", agent.slot())
+            }
+            Self::StaleHandle => f.write_str("the handle matches nothing in this crowd's tree"),
+            Self::StaleString => f.write_str("the string is released, or of another crowd"),
+            Self::WrongLength { name, expected, found } => {
+                write!(f, "`{name}` takes {expected} values, but was given {found}")
+            }
+            Self::NoSuchArgument { name, index, wanted } => {
+                write!(f, "this call of `{name}` has no {wanted} argument at position {index}")
+            }
+            Self::TooManyStrings { limit } => {
+                write!(f, "the crowd already holds {limit} strings: release some, or allow more")
+            }
+            Self::InBatch { index, cause } => write!(f, "item {index} of the batch: {cause}"),
+        }
+    }
+}
+
+impl core::error::Error for Error {}

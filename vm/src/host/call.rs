@@ -1,0 +1,162 @@
+//! What a host can see and do from inside one of its methods.
+
+use core::fmt;
+
+use super::{Outbox, Request};
+use crate::agent::Agent;
+use crate::format::{KeyId, LeafId, ListId, Param, Passing};
+use crate::plan::SiteId;
+use crate::values::{Raw, check_readable};
+use crate::{AgentId, Data, Error, Event, Key, Leaf, Outcome, Shared, StringId, Ticket, Value};
+
+/// A call of one leaf for one agent.
+///
+/// The agent's own keys change at once, and the rest of its tick sees that. Whatever reaches
+/// further is queued, and done in order when the frame ends.
+pub struct Call<'a> {
+    pub(crate) agent: Agent<'a>,
+    pub(crate) outbox: &'a mut Outbox,
+    pub(crate) leaf: LeafId,
+    pub(crate) args: &'a [Raw],
+    /// Where to find `out` keys when there are no `args`.
+    pub(crate) site: Option<SiteId>,
+}
+
+impl<'a> Call<'a> {
+    /// The agent. In the calls that follow its despawn, the id is already stale.
+    #[inline(always)]
+    pub fn agent(&self) -> AgentId {
+        self.agent.id()
+    }
+
+    /// The leaf that is called.
+    #[inline(always)]
+    pub fn leaf(&self) -> Leaf {
+        Leaf::new(self.agent.world.program.0.leaves.stamps[self.leaf])
+    }
+
+    /// The leaf's name.
+    #[inline]
+    pub fn name(&self) -> &'a str {
+        &self.agent.world.module().leaves[self.leaf].name
+    }
+
+    /// How many arguments there are: one for each parameter, or none.
+    #[inline(always)]
+    pub fn arg_count(&self) -> usize {
+        self.args.len()
+    }
+
+    /// The argument at `index`, in declared order. For an `out` parameter, its key's value.
+    #[inline]
+    pub fn arg<T: Data>(&self, index: usize) -> Result<T, Error> {
+        let (param, raw) = match (self.params().get(index), self.args.get(index)) {
+            (Some(param), Some(&raw)) if param.passing == Passing::Value => (param, raw),
+            (Some(param), Some(&raw)) if param.passing == Passing::Out => {
+                (param, self.agent.read(KeyId(raw.word()).into()))
+            }
+            _ => return Err(self.no_such(index, "value")),
+        };
+        check_readable::<T>(&param.name, param.ty)?;
+        Ok(T::from_raw(raw, param.ty))
+    }
+
+    /// The items of the list argument at `index`.
+    pub fn list<T: Data>(
+        &self,
+        index: usize,
+    ) -> Result<impl ExactSizeIterator<Item = T> + use<'a, T>, Error> {
+        let param = self.params().get(index).filter(|param| param.passing == Passing::List);
+        let (param, raw) =
+            param.zip(self.args.get(index)).ok_or_else(|| self.no_such(index, "list"))?;
+        check_readable::<T>(&param.name, param.ty)?;
+        let list = &self.agent.world.module().lists[ListId(raw.word())];
+        Ok(list.items.iter().map(|&item| T::from_raw(item, list.ty)))
+    }
+
+    /// Writes the key that was given for the `out` parameter at `index`.
+    pub fn set_out(&mut self, index: usize, value: impl Data) -> Result<(), Error> {
+        let world = self.agent.world;
+        let is_out = self.params().get(index).is_some_and(|param| param.passing == Passing::Out);
+        let given = self.args.get(index).map(|raw| KeyId(raw.word()));
+        let key = given.or_else(|| world.plan.out_key(self.site?, index)).filter(|_| is_out);
+        let key = key.ok_or_else(|| self.no_such(index, "out"))?;
+        self.agent.write(key.into(), world.admit_key(key, value)?);
+        Ok(())
+    }
+
+    /// The agent's value of `key`.
+    #[inline]
+    pub fn get<T: Data>(&self, key: Key<T>) -> Result<T, Error> {
+        let column = self.agent.world.key(key)?.into();
+        Ok(T::from_raw(self.agent.read(column), self.agent.world.plan.columns[column].ty))
+    }
+
+    /// Writes the agent's `key`, at once.
+    #[inline]
+    pub fn set<T: Data>(&mut self, key: Key<T>, value: T) -> Result<(), Error> {
+        let key = self.agent.world.key(key)?;
+        self.agent.write(key.into(), self.agent.world.admit_key(key, value)?);
+        Ok(())
+    }
+
+    /// The value that a shared key had when the frame began.
+    #[inline]
+    pub fn get_shared<T: Data>(&self, key: Shared<T>) -> Result<T, Error> {
+        self.agent.world.get_shared(key)
+    }
+
+    /// The text of a string, unless it is stale.
+    pub fn string(&self, id: StringId) -> Option<&'a str> {
+        self.agent.world.strings.text(id)
+    }
+
+    /// Queues a write to a shared key.
+    pub fn set_shared<T: Data>(&mut self, key: Shared<T>, value: T) -> Result<(), Error> {
+        let key = self.agent.world.shared_key(key)?;
+        self.outbox.requests.push(Request::SetShared(key, self.agent.world.admit_key(key, value)?));
+        Ok(())
+    }
+
+    /// Queues an event for any agent. If that agent is gone by then, nothing happens.
+    pub fn send(&mut self, agent: AgentId, event: Event, fields: &[Value]) -> Result<(), Error> {
+        self.post(Some(agent), event, fields)
+    }
+
+    /// Queues an event for every agent.
+    pub fn broadcast(&mut self, event: Event, fields: &[Value]) -> Result<(), Error> {
+        self.post(None, event, fields)
+    }
+
+    /// Queues the despawning of any agent. If that agent is gone by then, nothing happens.
+    pub fn despawn(&mut self, agent: AgentId) {
+        self.outbox.requests.push(Request::Despawn(agent));
+    }
+
+    /// Queues the end of any action. If that action has ended by then, nothing happens.
+    pub fn finish(&mut self, ticket: Ticket, outcome: Outcome) {
+        self.outbox.requests.push(Request::Finish(ticket, outcome));
+    }
+
+    #[inline]
+    pub(super) fn params(&self) -> &'a [Param] {
+        &self.agent.world.module().leaves[self.leaf].params
+    }
+
+    fn post(&mut self, to: Option<AgentId>, event: Event, fields: &[Value]) -> Result<(), Error> {
+        let event = self.agent.world.event(event)?;
+        self.outbox.send(to, event, &self.agent.world.admit_payload(event, fields)?);
+        Ok(())
+    }
+
+    #[cold]
+    fn no_such(&self, index: usize, wanted: &'static str) -> Error {
+        Error::no_such_argument(self.name(), index, wanted)
+    }
+}
+
+impl fmt::Debug for Call<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Call").field("agent", &self.agent()).field("leaf", &self.name()).finish()
+    }
+}

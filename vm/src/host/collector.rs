@@ -1,0 +1,164 @@
+//! A ready-made host, for engines that would rather not be called back.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+use core::time::Duration;
+
+use super::{Call, Host, Outcome, Status};
+use crate::format::Passing;
+use crate::{AgentId, Leaf, Property, Ticket, Value};
+
+/// A host that answers every start with [`Status::Running`], and lists starts and aborts for the
+/// engine to read after the tick.
+///
+/// An action can be in both lists, if one tick started and aborted it. So, for each agent, take
+/// the aborts of actions that you know first, then the starts, then the other aborts; or simply
+/// take all starts before all aborts, and tell actions apart by ticket.
+#[derive(Clone, Debug, Default)]
+pub struct Collector<H = ()> {
+    starts: Vec<Start>,
+    aborts: Vec<Abort>,
+    values: Vec<Value>,
+    /// For each argument, where its values end.
+    ends: Vec<u32>,
+    inner: H,
+}
+
+/// An action that has started. [`Collector::args`] has its arguments.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Start {
+    /// What to finish it with.
+    pub ticket: Ticket,
+    /// Which action it is.
+    pub leaf: Leaf,
+    args: Range<u32>,
+}
+
+/// An action that has been aborted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Abort {
+    /// The ticket that it started with.
+    pub ticket: Ticket,
+    /// Which action it is.
+    pub leaf: Leaf,
+}
+
+impl Collector {
+    /// A collector for a tree whose only leaves are actions without `updates`.
+    pub fn new() -> Self {
+        Self::around(())
+    }
+}
+
+impl<H: Host> Collector<H> {
+    /// A collector that passes every call but starts and aborts on to `inner`.
+    pub fn around(inner: H) -> Self {
+        Self { starts: Vec::new(), aborts: Vec::new(), values: Vec::new(), ends: Vec::new(), inner }
+    }
+
+    /// The host that gets the other calls.
+    pub fn inner(&mut self) -> &mut H {
+        &mut self.inner
+    }
+
+    /// The starts since the last [`clear`](Self::clear), in the order that they happened.
+    pub fn starts(&self) -> &[Start] {
+        &self.starts
+    }
+
+    /// The aborts since the last [`clear`](Self::clear), in the order that they happened.
+    pub fn aborts(&self) -> &[Abort] {
+        &self.aborts
+    }
+
+    /// The arguments of one of [`starts`](Self::starts), in declared order. A list's items stand
+    /// in its place, one after another; [`arg`](Self::arg) tells them apart.
+    pub fn args(&self, start: &Start) -> &[Value] {
+        self.values_of(start.args.start as usize..start.args.end as usize)
+    }
+
+    /// The value, or the list's items, of the argument at `index`; nothing if there is none.
+    pub fn arg(&self, start: &Start, index: usize) -> &[Value] {
+        let at = start.args.clone().nth(index);
+        at.map_or(&[], |at| self.values_of(at as usize..at as usize + 1))
+    }
+
+    /// Empties the lists, keeping their memory.
+    pub fn clear(&mut self) {
+        self.starts.clear();
+        self.aborts.clear();
+        self.values.clear();
+        self.ends.clear();
+    }
+
+    fn values_of(&self, args: Range<usize>) -> &[Value] {
+        let before =
+            |arg: usize| self.ends.get(..arg).map(|ends| ends.last().map_or(0, |&end| end));
+        let values = before(args.start).zip(before(args.end));
+        values.map_or(&[], |(start, end)| &self.values[start as usize..end as usize])
+    }
+
+    fn keep_args(&mut self, call: &Call<'_>) {
+        for (index, param) in call.params().iter().enumerate() {
+            match param.passing {
+                Passing::List => {
+                    self.values.extend(call.list::<Value>(index).into_iter().flatten())
+                }
+                _ => self.values.extend(call.arg::<Value>(index)),
+            }
+            self.ends.push(self.values.len() as u32);
+        }
+    }
+}
+
+impl<H: Host> Host for Collector<H> {
+    #[inline(always)]
+    fn start(&mut self, call: &mut Call<'_>, ticket: Ticket) -> Status {
+        let first = self.ends.len() as u32;
+        if call.arg_count() > 0 {
+            self.keep_args(call);
+        }
+        self.starts.push(Start { ticket, leaf: call.leaf(), args: first..self.ends.len() as u32 });
+        Status::Running
+    }
+
+    #[inline(always)]
+    fn abort(&mut self, call: &mut Call<'_>, ticket: Ticket) {
+        self.aborts.push(Abort { ticket, leaf: call.leaf() });
+    }
+
+    #[inline(always)]
+    fn update(&mut self, call: &mut Call<'_>, ticket: Ticket, elapsed: Duration) -> Status {
+        self.inner.update(call, ticket, elapsed)
+    }
+
+    fn suspend(&mut self, call: &mut Call<'_>, ticket: Ticket) {
+        self.inner.suspend(call, ticket);
+    }
+
+    fn resume(&mut self, call: &mut Call<'_>, ticket: Ticket) {
+        self.inner.resume(call, ticket);
+    }
+
+    fn instant(&mut self, call: &mut Call<'_>) -> Outcome {
+        self.inner.instant(call)
+    }
+
+    fn condition(&mut self, call: &mut Call<'_>) -> bool {
+        self.inner.condition(call)
+    }
+
+    fn get_property(&mut self, agent: AgentId, property: Property) -> Option<Value> {
+        self.inner.get_property(agent, property)
+    }
+
+    fn set_property(&mut self, agent: AgentId, property: Property, value: Value) {
+        self.inner.set_property(agent, property, value);
+    }
+
+    fn root_ended(&mut self, agent: AgentId, outcome: Outcome) {
+        self.inner.root_ended(agent, outcome);
+    }
+}

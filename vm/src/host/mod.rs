@@ -1,0 +1,119 @@
+//! The game's side of a tick.
+
+mod call;
+mod collector;
+mod outbox;
+
+use core::time::Duration;
+
+pub use call::Call;
+pub use collector::{Abort, Collector, Start};
+pub(crate) use outbox::{Outbox, Request};
+
+use crate::{AgentId, Property, Ticket, Value};
+
+/// How a node or an action ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Outcome {
+    /// It did what it was for.
+    Success,
+    /// It could not.
+    Failure,
+}
+
+impl core::ops::Not for Outcome {
+    type Output = Self;
+
+    #[inline]
+    fn not(self) -> Self {
+        (self == Self::Failure).into()
+    }
+}
+
+impl From<bool> for Outcome {
+    #[inline]
+    fn from(succeeded: bool) -> Self {
+        if succeeded { Self::Success } else { Self::Failure }
+    }
+}
+
+/// The host's answer when an action is started or updated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Status {
+    /// The action goes on, until the host ends it or is told to abort it.
+    Running,
+    /// The action has succeeded.
+    Success,
+    /// The action has failed.
+    Failure,
+}
+
+impl Status {
+    /// How the action ended, if it did.
+    #[inline(always)]
+    pub fn outcome(self) -> Option<Outcome> {
+        (self != Self::Running).then(|| (self == Self::Success).into())
+    }
+}
+
+impl From<Outcome> for Status {
+    #[inline]
+    fn from(outcome: Outcome) -> Self {
+        if outcome == Outcome::Success { Self::Success } else { Self::Failure }
+    }
+}
+
+/// What does the work of a tree's leaves.
+///
+/// Every call is made from inside a tick, agent after agent in slot order. An action that starts
+/// as [`Status::Running`] ends exactly once: by [`Crowd::finish`](crate::Crowd::finish), by the
+/// answer to `update`, or with a call of `abort`.
+#[allow(unused_variables)]
+pub trait Host {
+    /// An action is entered. Keep `ticket` to finish it later.
+    fn start(&mut self, call: &mut Call<'_>, ticket: Ticket) -> Status;
+
+    /// An `updates` action is ticked again, `elapsed` of the agent's time after its last call.
+    fn update(&mut self, call: &mut Call<'_>, ticket: Ticket, elapsed: Duration) -> Status {
+        Status::Running
+    }
+
+    /// An unfinished action is no longer wanted. The call has no arguments.
+    fn abort(&mut self, call: &mut Call<'_>, ticket: Ticket) {}
+
+    /// The agent of an unfinished action is suspended. The call has no arguments.
+    fn suspend(&mut self, call: &mut Call<'_>, ticket: Ticket) {}
+
+    /// The agent of an unfinished action is resumed. The call has no arguments.
+    fn resume(&mut self, call: &mut Call<'_>, ticket: Ticket) {}
+
+    /// An instant is called, as a leaf or by `service` or `finally`.
+    fn instant(&mut self, call: &mut Call<'_>) -> Outcome {
+        Outcome::Success
+    }
+
+    /// A condition is asked.
+    fn condition(&mut self, call: &mut Call<'_>) -> bool {
+        true
+    }
+
+    /// A property is read. `None`, or a value that the property cannot hold, reads as zero.
+    fn get_property(&mut self, agent: AgentId, property: Property) -> Option<Value> {
+        None
+    }
+
+    /// A property is written.
+    fn set_property(&mut self, agent: AgentId, property: Property, value: Value) {}
+
+    /// An agent's root has ended. Called only with
+    /// [`Options::report_ends`](crate::Options::report_ends).
+    fn root_ended(&mut self, agent: AgentId, outcome: Outcome) {}
+}
+
+/// The host that does nothing: its actions run until they are finished or aborted.
+impl Host for () {
+    #[inline(always)]
+    fn start(&mut self, _: &mut Call<'_>, _: Ticket) -> Status {
+        Status::Running
+    }
+}

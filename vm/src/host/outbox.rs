@@ -1,0 +1,34 @@
+//! What ticks leave for the end of the frame, because it reaches beyond their own agent.
+
+use alloc::vec::Vec;
+
+use super::Outcome;
+use crate::format::{EventId, KeyId};
+use crate::values::Raw;
+use crate::{AgentId, Ticket};
+
+pub enum Request {
+    SetShared(KeyId, Raw),
+    /// Its payload is the next in [`Outbox::payloads`].
+    Send(AgentId, EventId),
+    /// Its payload is the next in [`Outbox::payloads`].
+    Broadcast(EventId),
+    Despawn(AgentId),
+    Finish(Ticket, Outcome),
+    /// A despawned agent has left this slot.
+    Free(u32),
+}
+
+#[derive(Default)]
+pub struct Outbox {
+    pub requests: Vec<Request>,
+    pub payloads: Vec<Raw>,
+}
+
+impl Outbox {
+    /// Queues an event for `agent`, or for everyone.
+    pub fn send(&mut self, agent: Option<AgentId>, event: EventId, payload: &[Raw]) {
+        self.requests.push(agent.map_or(Request::Broadcast(event), |to| Request::Send(to, event)));
+        self.payloads.extend_from_slice(payload);
+    }
+}

@@ -1,0 +1,221 @@
+//! Lowers expressions to code that knows its types, columns and jumps.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use super::columns::Inputs;
+use super::{ColumnId, Plan, Signal};
+use crate::arena::Offset;
+use crate::format::{
+    Binary, Expr, Home, Id, Invocation, KeyId, LeafId, LeafKind, Module, Op, Typing, Unary,
+};
+use crate::table::{Span, ids};
+use crate::values::{Raw, Type};
+
+ids! {
+    /// An instruction.
+    CodeId,
+    /// One of a node's several expressions.
+    OperandId,
+    /// A place that calls an action or an instant.
+    SiteId,
+    /// One use of a `cached` condition.
+    CacheId,
+}
+
+/// An expression, lowered.
+pub type Code = Span<CodeId>;
+
+/// An instruction of the expression machine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Instr {
+    Const(Raw),
+    Column(ColumnId),
+    Shared(KeyId),
+    Unary(Unary, Type),
+    Binary(Binary, Type, Type),
+    /// If the top is `decisive`, keeps it and skips `over` instructions; else drops it.
+    Skip {
+        decisive: bool,
+        over: u32,
+    },
+    Property(KeyId),
+    Ask(LeafId),
+    AskCached(CacheId),
+    Chance,
+}
+
+impl Instr {
+    pub(super) fn read(key: KeyId, home: Home) -> Self {
+        match home {
+            Home::Agent | Home::Private(_) => Self::Column(key.into()),
+            Home::Shared => Self::Shared(key),
+            Home::Host => Self::Property(key),
+        }
+    }
+
+    /// Whether every run of it calls the host or draws a number.
+    fn is_effect(self) -> bool {
+        matches!(self, Self::Property(_) | Self::Ask(_) | Self::Chance)
+    }
+
+    fn is_pure(self) -> bool {
+        !self.is_effect() && !matches!(self, Self::AskCached(_))
+    }
+}
+
+/// A call of an action or an instant.
+pub struct Site {
+    pub leaf: LeafId,
+    pub operands: Span<OperandId>,
+    pub arguments: Arguments,
+}
+
+/// How much work a site's arguments are.
+pub enum Arguments {
+    /// They are known already.
+    Constant(Vec<Raw>),
+    /// They only read keys and events.
+    Pure,
+    /// They may call the host or draw numbers.
+    Impure,
+}
+
+/// The memory of one use of a `cached` condition: a state word, then the arguments.
+pub struct Cache {
+    pub leaf: LeafId,
+    pub state: Offset,
+    /// Raised when the host invalidates it, if something can watch that.
+    pub signal: Option<Signal>,
+}
+
+/// An expression, with what postfix order leaves implicit.
+pub struct Parsed<'a> {
+    pub ops: &'a [Op],
+    /// For each operation, where the subexpression that it ends begins.
+    pub starts: Vec<usize>,
+    /// For each operation, the type of its result.
+    types: Vec<Type>,
+}
+
+impl<'a> Parsed<'a> {
+    pub fn new(module: &Module, ops: &'a [Op]) -> Self {
+        let (mut starts, mut types) = (Vec::new(), Vec::new());
+        let (mut pending, mut typings) = (Vec::new(), Vec::<Typing>::new());
+        for (index, op) in ops.iter().enumerate() {
+            let first = pending.len() - op.operands(module);
+            let start = pending.get(first).copied().unwrap_or(index);
+            let typing = op.result(module, &typings[first..]).expect("the module is verified");
+            pending.splice(first.., [start]);
+            typings.splice(first.., [typing]);
+            starts.push(start);
+            types.push(typing.1);
+        }
+        Self { ops, starts, types }
+    }
+
+    pub fn ty(&self) -> Type {
+        self.types[self.types.len() - 1]
+    }
+}
+
+/// Adds code to a plan.
+pub struct Lowering<'a> {
+    pub plan: &'a mut Plan,
+    pub module: &'a Module,
+    pub inputs: &'a Inputs,
+}
+
+impl Lowering<'_> {
+    pub fn expr(&mut self, expr: &[Op]) -> Code {
+        self.part(&Parsed::new(self.module, expr), 0..expr.len())
+    }
+
+    pub fn operands<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> Span<OperandId> {
+        let codes: Vec<_> = exprs.into_iter().map(|expr| self.expr(expr)).collect();
+        self.plan.operands.add_all(codes)
+    }
+
+    pub fn site(&mut self, call: &Invocation) -> SiteId {
+        let operands = self.operands(&call.args);
+        let plan = &mut *self.plan;
+        let codes = || plan.operands.span(operands).iter();
+        let arguments = match codes().map(|&code| plan.constant(code)).collect() {
+            Some(values) => Arguments::Constant(values),
+            None if codes().all(|&code| plan.is_pure(code)) => Arguments::Pure,
+            None => Arguments::Impure,
+        };
+        plan.sites.add(Site { leaf: call.leaf, operands, arguments })
+    }
+
+    /// Lowers the subexpression at `range`.
+    pub fn part(&mut self, expr: &Parsed<'_>, range: Range<usize>) -> Code {
+        // `&&` and `||` move from after their right side to before it, as a skip.
+        let mut skips = alloc::vec![None; range.len()];
+        for index in range.clone() {
+            if let op @ (Op::And | Op::Or) = expr.ops[index] {
+                let right = expr.starts[index - 1];
+                let skip = Instr::Skip { decisive: op == Op::Or, over: (index - right) as u32 };
+                skips[right - range.start] = Some(skip);
+            }
+        }
+        let mut code = Vec::with_capacity(range.len());
+        for (index, skip) in range.zip(skips) {
+            code.extend(skip.into_iter().chain(self.instr(expr, index)));
+        }
+        self.plan.code.add_all(code)
+    }
+
+    fn instr(&mut self, expr: &Parsed<'_>, index: usize) -> Option<Instr> {
+        Some(match expr.ops[index] {
+            Op::Const(_, value) => Instr::Const(value),
+            Op::Key(key) => Instr::read(key, self.module.keys[key].home),
+            Op::Changed(key) => Instr::Column(self.inputs.changed[&key]),
+            Op::Count(event) => Instr::Column(self.inputs.counts[event.index()]),
+            Op::Field(event, field) => {
+                Instr::Column(self.inputs.counts[event.index()].field(field))
+            }
+            Op::List(list) => Instr::Const(Raw::from_word(list.0)),
+            Op::Out(key) => Instr::Const(Raw::from_word(key.0)),
+            Op::Ask(leaf) if self.module.leaves[leaf].kind == LeafKind::CachedCondition => {
+                let cache = Cache { leaf, state: Offset::default(), signal: None };
+                Instr::AskCached(self.plan.caches.add(cache))
+            }
+            Op::Ask(leaf) => Instr::Ask(leaf),
+            Op::Chance => Instr::Chance,
+            Op::Unary(op) => Instr::Unary(op, expr.types[index - 1]),
+            Op::Binary(op) => {
+                let left = expr.starts[index - 1] - 1;
+                Instr::Binary(op, expr.types[left], expr.types[index - 1])
+            }
+            Op::And | Op::Or => return None,
+        })
+    }
+}
+
+impl Plan {
+    /// The value of `code`, if it is a constant.
+    #[inline]
+    pub fn constant(&self, code: Code) -> Option<Raw> {
+        match self.code.span(code) {
+            &[Instr::Const(value)] => Some(value),
+            _ => None,
+        }
+    }
+
+    /// The key behind an `out` argument of a site.
+    pub fn out_key(&self, site: SiteId, param: usize) -> Option<KeyId> {
+        let code = self.operands.span(self.sites[site].operands).get(param)?;
+        Some(KeyId(self.constant(*code)?.word()))
+    }
+
+    /// Whether `code` has an effect that nothing can skip.
+    pub(super) fn has_sure_effect(&self, code: Code) -> bool {
+        let code = self.code.span(code).iter();
+        code.take_while(|instr| !matches!(instr, Instr::Skip { .. })).any(|instr| instr.is_effect())
+    }
+
+    pub(super) fn is_pure(&self, code: Code) -> bool {
+        self.code.span(code).iter().all(|instr| instr.is_pure())
+    }
+}

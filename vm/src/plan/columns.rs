@@ -1,0 +1,162 @@
+//! Gives each per-agent value a column.
+//!
+//! Events and `changed` become hidden columns that are written just before a tick. From there on
+//! they are keys like any other, with predicates and watchers, and so wake on both edges.
+
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
+
+use super::{Instr, Interval, Plan, Signal};
+use crate::arena::PAGE;
+use crate::format::{EventId, Home, Id, KeyId, Module, Op, TreeId};
+use crate::table::{Span, ids};
+use crate::values::{Raw, Type};
+
+ids! {
+    /// A column. The first ones have the numbers of the module's keys.
+    ColumnId,
+    /// A kind of [`Mail`], and its bit in an agent. The first ones have the numbers of the events.
+    MailId,
+}
+
+impl From<KeyId> for ColumnId {
+    #[inline]
+    fn from(key: KeyId) -> Self {
+        Self(key.0)
+    }
+}
+
+impl From<EventId> for MailId {
+    #[inline]
+    fn from(event: EventId) -> Self {
+        Self(event.0)
+    }
+}
+
+/// One value for each agent.
+pub struct Column {
+    pub ty: Type,
+    /// Whether agents of this tree have it. Other keys have a row here only to keep the numbering.
+    pub exists: bool,
+    /// Where it starts in a page of cells.
+    pub offset: usize,
+    /// The words in a value.
+    pub words: usize,
+    pub initial: Raw,
+    pub readers: Readers,
+}
+
+impl Column {
+    /// The bits that an agent takes in this column.
+    pub fn bits(&self) -> usize {
+        match self.ty {
+            _ if !self.exists => 0,
+            Type::Bool => 1,
+            _ => 32 * self.words,
+        }
+    }
+}
+
+/// What a write to a column or a shared key has to bring up to date.
+#[derive(Default)]
+pub struct Readers {
+    /// Predicates that compare this value alone with a constant.
+    pub intervals: Vec<(Interval, Signal)>,
+    /// Other predicates that read it.
+    pub formulas: Vec<Signal>,
+    /// Raised by any change, for those who use the value itself: a score, say.
+    pub change: Option<Signal>,
+    /// Posted by any change, if the tree asks `changed` of this key.
+    pub mail: Option<MailId>,
+}
+
+impl Readers {
+    /// Whether something has to hear of a change even if no interval's test flips.
+    pub fn wants_every_change(&self) -> bool {
+        !self.formulas.is_empty() || self.change.is_some() || self.mail.is_some()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.intervals.is_empty() && !self.wants_every_change()
+    }
+}
+
+/// Something that is delivered just before an agent's tick.
+pub enum Mail {
+    /// `waiting` collects what is sent, and `delivered` is what the tree reads. In each, the count
+    /// comes first, then the fields.
+    Event { waiting: Span<ColumnId>, delivered: Span<ColumnId> },
+    /// Sets `changed` to whether `key` differs from `previous`.
+    Change { key: Instr, previous: ColumnId, changed: ColumnId },
+}
+
+/// The columns that expressions read, other than keys.
+#[derive(Default)]
+pub struct Inputs {
+    /// Each event's count. Its fields follow.
+    pub counts: Vec<ColumnId>,
+    pub changed: BTreeMap<KeyId, ColumnId>,
+}
+
+pub fn plan(plan: &mut Plan, module: &Module, tree: TreeId) -> Inputs {
+    let column = |ty: Type, initial| Column {
+        ty,
+        words: ty.words() as usize,
+        exists: true,
+        offset: 0,
+        initial,
+        readers: Readers::default(),
+    };
+    plan.columns.add_all(module.keys.iter().map(|key| Column {
+        exists: key.home == Home::Agent || key.home == Home::Private(tree),
+        ..column(key.ty, key.initial)
+    }));
+    plan.shared = module.keys.iter().map(|_| Readers::default()).collect();
+
+    let mut inputs = Inputs::default();
+    for event in module.events.iter() {
+        let [waiting, delivered] = [(); 2].map(|()| {
+            let types = [Type::Int].into_iter().chain(event.fields.iter().map(|field| field.ty));
+            plan.columns.add_all(types.map(|ty| column(ty, Raw::ZERO)))
+        });
+        inputs.counts.push(delivered.start);
+        plan.mail.add(Mail::Event { waiting, delivered });
+    }
+
+    let ops = module.trees[tree].nodes.iter().flat_map(|node| node.kind.exprs()).flatten();
+    for key in ops.filter_map(|&op| if let Op::Changed(key) = op { Some(key) } else { None }) {
+        inputs.changed.entry(key).or_insert_with(|| {
+            let def = &module.keys[key];
+            let previous = plan.columns.add(column(def.ty, def.initial));
+            let changed = plan.columns.add(column(Type::Bool, Raw::ZERO));
+            let key = Instr::read(key, def.home);
+            let mail = plan.mail.add(Mail::Change { key, previous, changed });
+            plan.readers(key).into_iter().for_each(|readers| readers.mail = Some(mail));
+            changed
+        });
+    }
+
+    for column in plan.columns.iter_mut() {
+        column.offset = plan.layout.page_words;
+        plan.layout.page_words += column.bits() * PAGE / 32;
+    }
+    inputs
+}
+
+impl Plan {
+    /// The readers of the column or shared key that `instr` reads, if it reads one.
+    pub(super) fn readers(&mut self, instr: Instr) -> Option<&mut Readers> {
+        match instr {
+            Instr::Column(column) => Some(&mut self.columns[column].readers),
+            Instr::Shared(key) => Some(&mut self.shared[key]),
+            _ => None,
+        }
+    }
+}
+
+impl ColumnId {
+    /// The column of an event's field, given that of its count.
+    pub fn field(self, field: u8) -> Self {
+        Self::at(self.index() + 1 + usize::from(field))
+    }
+}

@@ -1,0 +1,109 @@
+//! The steps of nodes with a list of children.
+
+use alloc::vec::Vec;
+
+use super::{Flow, Ways};
+use crate::format::{Expr, Kind, NodeId, Op, Order};
+use crate::host::Outcome::{self, Failure, Success};
+use crate::plan::code::Parsed;
+use crate::plan::{Gate, Link, Role, Step};
+use crate::values::{Raw, Type};
+
+impl Flow<'_> {
+    /// A sequence or selector, which goes on to its next child after `passes`.
+    pub(super) fn series(&mut self, order: Order, passes: Outcome) -> Ways {
+        let (node, children) = (self.node, self.children());
+        let (exhausted, decided) = (self.this().exit(passes), self.this().exit(!passes));
+        if self.this().role == Role::Reactive {
+            return self.reactive(passes);
+        }
+        if order == Order::Shuffled {
+            let count = children.len() as u32;
+            let next = self.add(Step::Deal { node, children: count, exhausted });
+            children.into_iter().for_each(|child| self.route_by(child, passes, next, decided));
+            return self.passive(Step::Shuffle { node, children: count, next });
+        }
+        let mut next = exhausted;
+        for child in children.into_iter().rev() {
+            self.route_by(child, passes, next, decided);
+            next = self.enter(child);
+        }
+        self.passive(Step::Goto(next))
+    }
+
+    fn reactive(&mut self, passes: Outcome) -> Ways {
+        let owner = self.node;
+        // No later child can be running when the last one ends.
+        let (mut next, mut decided) = (self.this().exit(passes), self.this().exit(!passes));
+        let decide = self.add(Step::Decide { owner, next: decided });
+        for child in self.children().into_iter().rev() {
+            self.route_by(child, passes, next, decided);
+            let open = self.enter(child);
+            next = self.add(Step::Offer { owner, child, gate: Gate::OPEN, open, closed: open });
+            self.plan().nodes[child].offer = next;
+            decided = decide;
+        }
+        Ways { enter: Step::Goto(next), resume: Step::Challenge(owner) }
+    }
+
+    pub(super) fn utility(&mut self, kind: &Kind, margin: &Expr) -> Ways {
+        let (node, scores) = (self.node, self.lowering.operands(kind.exprs()));
+        let wide = Parsed::new(self.lowering.module, margin).ty() == Type::Double;
+        let subtree = self.plan().subtree(node);
+        let settle = self.plan().lone_scope(node, subtree);
+        let decide = self.add(Step::Decide { owner: node, next: self.this().success });
+        for (after, child) in (0..).zip(self.children()) {
+            let next = self.add(Step::NextBest { node, after, wide, settle });
+            self.route_by(child, Failure, next, decide);
+        }
+        let rank = |resumed| Step::Rank { node, scores, wide, resumed, settle };
+        Ways { enter: rank(false), resume: rank(true) }
+    }
+
+    pub(super) fn parallel(&mut self, count: Option<&Expr>) -> Ways {
+        let (node, members) = (self.node, self.children());
+        let children = members.len() as u32;
+        let all = [Op::Const(Type::Int, Raw::from_word(children))];
+        let count = self.lowering.expr(count.map_or(&all, Vec::as_slice));
+        let first =
+            self.lanes(|child, outcome, next| Step::Join { child, outcome, children, next });
+        let nodes = &self.plan().nodes;
+        let monitored = members.iter().any(|&child| nodes[child].role == Role::Monitor);
+        let resume = if monitored { Step::Recount(node) } else { Step::Goto(first) };
+        Ways { enter: Step::Parallel { node, count, children }, resume }
+    }
+
+    pub(super) fn race(&mut self) -> Ways {
+        let first = self.lanes(|child, outcome, _| Step::Win { child, outcome });
+        Ways { enter: Step::Race(self.node), resume: Step::Goto(first) }
+    }
+
+    /// Chains the children's lanes, and returns the first.
+    fn lanes(&mut self, ended: impl Fn(NodeId, Outcome, Link) -> Step) -> Link {
+        let mut next = self.add(Step::Continue(self.node));
+        for child in self.children().into_iter().rev() {
+            let [success, failure] = [Success, Failure].map(|o| self.add(ended(child, o, next)));
+            self.route(child, [success, failure, next]);
+            next = match self.plan().nodes[child].role {
+                Role::Monitor => self.enter(child),
+                _ => self.add(Step::Lane { child, next }),
+            };
+            self.plan().nodes[child].offer = next;
+        }
+        next
+    }
+
+    pub(super) fn cycle(&mut self) -> Ways {
+        if !matches!(self.this().role, Role::Cycle { .. }) {
+            return self.map(Success, Failure);
+        }
+        self.leave_through_cleanup();
+        self.passive(Step::Cycle(self.node))
+    }
+
+    pub(super) fn random(&mut self, weights: &[Expr]) -> Ways {
+        let weights = self.lowering.operands(weights);
+        self.children().into_iter().for_each(|child| self.route(child, self.exits()));
+        self.passive(Step::Draw { node: self.node, weights })
+    }
+}

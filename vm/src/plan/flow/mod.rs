@@ -1,0 +1,174 @@
+//! Turns nodes into steps.
+//!
+//! Nodes are taken in pre-order. A node's parent has already said where its results lead; the node
+//! defines its `enter` and `resume` steps and says the same for its children.
+
+mod composites;
+mod decorators;
+mod leaves;
+mod threading;
+
+use alloc::vec::Vec;
+
+use super::code::Lowering;
+use super::columns::Inputs;
+use super::condition::{Condition, Target};
+use super::{Audience, Link, NodePlan, Plan, Step};
+use crate::format::{Kind, Module, NodeId, Op, Order, TreeDef};
+use crate::host::Outcome::{self, Failure, Success};
+use crate::table::Table;
+
+/// The node that each step belongs to.
+pub type Owners = Table<Link, NodeId>;
+
+pub fn plan(plan: &mut Plan, module: &Module, tree: &TreeDef, inputs: &Inputs) -> Owners {
+    let lowering = Lowering { plan, module, inputs };
+    let mut flow = Flow { lowering, tree, node: NodeId::ROOT, owners: Owners::default() };
+    for id in tree.nodes.ids() {
+        flow.lowering.plan.nodes[id].enter = flow.label();
+    }
+    let exits = [Step::End(Success), Step::End(Failure), Step::Stop].map(|step| flow.add(step));
+    flow.route(NodeId::ROOT, exits);
+    for (id, node) in tree.nodes.rows() {
+        flow.node = id;
+        let Ways { enter, resume } = flow.ways(&node.kind);
+        flow.define(flow.this().enter, enter);
+        flow.lowering.plan.nodes[id].resume = flow.add(resume);
+    }
+    threading::remove_gotos(flow.lowering.plan, flow.owners)
+}
+
+/// The two ways into a node.
+struct Ways {
+    enter: Step,
+    resume: Step,
+}
+
+struct Flow<'a> {
+    lowering: Lowering<'a>,
+    tree: &'a TreeDef,
+    /// The node being planned.
+    node: NodeId,
+    owners: Owners,
+}
+
+impl Flow<'_> {
+    fn ways(&mut self, kind: &Kind) -> Ways {
+        let node = self.node;
+        match kind {
+            Kind::Success => self.passive(Step::Goto(self.this().success)),
+            Kind::Failure => self.passive(Step::Goto(self.this().failure)),
+            Kind::Running => Ways { enter: Step::Hold(node), resume: Step::Hold(node) },
+            Kind::Check(test) => self.check(test),
+            Kind::WaitUntil(test) => self.wait_until(test),
+            Kind::Wait(time) => self.wait(time, None),
+            Kind::WaitBetween(least, most) => self.wait(least, Some(most)),
+            Kind::Set(key, value) => self.set(*key, value),
+            Kind::Send(event, fields) => self.send(*event, fields, Audience::Agent),
+            Kind::Broadcast(event, fields) => self.send(*event, fields, Audience::Crowd),
+            Kind::Leaf(call) => self.leaf(call),
+
+            Kind::Sequence(order) => self.series(*order, Success),
+            Kind::Selector(order) => self.series(*order, Failure),
+            Kind::Parallel(count) => self.parallel(count.as_ref()),
+            Kind::Race => self.race(),
+            Kind::Cycle => self.cycle(),
+            Kind::Random(weights) => self.random(weights),
+            Kind::Utility { margin, .. } => self.utility(kind, margin),
+
+            Kind::If(test) => self.choice(test, Order::Resuming),
+            Kind::When(test) => self.choice(test, Order::Reactive),
+            Kind::RestartOn(test) => self.restart_on(test),
+            Kind::Tree(_) => self.map(Success, Failure),
+            Kind::Not => self.map(Failure, Success),
+            Kind::ForceSuccess => self.map(Success, Success),
+            Kind::ForceFailure => self.map(Failure, Failure),
+            Kind::FailIfRunning => self.fail_if_running(),
+            Kind::RunningIfFail => self.running_if_fail(),
+            Kind::Repeat(count) => self.rounds(count.as_ref(), Success),
+            Kind::Retry(count) => self.rounds(count.as_ref(), Failure),
+            Kind::Timeout(time) => self.timeout(time),
+            Kind::Cooldown(time) => self.cooldown(time),
+            Kind::Service(call, period) => self.service(call, period),
+            Kind::Finally(call) => self.finally(call),
+        }
+    }
+
+    fn plan(&mut self) -> &mut Plan {
+        self.lowering.plan
+    }
+
+    fn this(&self) -> &NodePlan {
+        &self.lowering.plan.nodes[self.node]
+    }
+
+    fn children(&self) -> Vec<NodeId> {
+        self.tree.children(self.node).collect()
+    }
+
+    fn enter(&self, node: NodeId) -> Link {
+        self.lowering.plan.nodes[node].enter
+    }
+
+    /// Where this node's success, failure and running lead.
+    fn exits(&self) -> [Link; 3] {
+        [self.this().success, self.this().failure, self.this().running]
+    }
+
+    fn route(&mut self, child: NodeId, exits: [Link; 3]) {
+        let child = &mut self.plan().nodes[child];
+        [child.success, child.failure, child.running] = exits;
+    }
+
+    /// Routes a child whose `outcome` leads to `then`, and whose other outcome to `otherwise`.
+    fn route_by(&mut self, child: NodeId, outcome: Outcome, then: Link, otherwise: Link) {
+        let running = self.this().running;
+        match outcome {
+            Success => self.route(child, [then, otherwise, running]),
+            Failure => self.route(child, [otherwise, then, running]),
+        }
+    }
+
+    /// The ways into a node that has nothing of its own to do once it runs.
+    fn passive(&self, enter: Step) -> Ways {
+        Ways { enter, resume: Step::Below(self.node) }
+    }
+
+    fn add(&mut self, step: Step) -> Link {
+        self.owners.add(self.node);
+        self.plan().steps.add(step)
+    }
+
+    /// A step that is defined later.
+    fn label(&mut self) -> Link {
+        self.add(Step::Stop)
+    }
+
+    fn define(&mut self, label: Link, step: Step) {
+        self.owners[label] = self.node;
+        self.plan().steps[label] = step;
+    }
+
+    fn condition(&mut self, test: &[Op]) -> Condition {
+        Condition::new(&mut self.lowering, test)
+    }
+
+    /// Lays out a copy of `condition`, and returns the way into it.
+    fn branch(&mut self, condition: &Condition, yes: Link, no: Link) -> Step {
+        let labels: Vec<_> = condition.terms.iter().map(|_| self.label()).collect();
+        let link = |target| match target {
+            Target::Answer(true) => yes,
+            Target::Answer(false) => no,
+            Target::Term(term) => labels[term],
+        };
+        for (term, &label) in condition.terms.iter().zip(&labels) {
+            let (yes, no) = (link(term.yes), link(term.no));
+            let step = match self.lowering.plan.constant(term.code) {
+                Some(answer) => Step::Goto(if answer.get() { yes } else { no }),
+                None => Step::Test { term: term.code, scope: self.this().own, yes, no },
+            };
+            self.define(label, step);
+        }
+        Step::Goto(labels[0])
+    }
+}

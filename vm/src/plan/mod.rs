@@ -1,0 +1,83 @@
+//! The planner: everything that is derived from a verified tree to make it fast.
+//!
+//! A [`Plan`] is built when a crowd is created, in passes that each read what the earlier ones
+//! left, and never changes afterwards. None of it is in the compiled file.
+
+mod code;
+mod columns;
+mod condition;
+mod flow;
+mod fuse;
+mod layout;
+mod nodes;
+mod scan;
+mod scopes;
+mod shortcuts;
+mod signals;
+mod step;
+mod survey;
+mod watch;
+
+use alloc::vec::Vec;
+
+pub use code::{Arguments, Cache, CacheId, Code, CodeId, Instr, OperandId, Site, SiteId};
+pub use columns::{Column, ColumnId, Mail, MailId, Readers};
+pub use layout::{Layout, argument_words};
+pub use nodes::{NodePlan, Role};
+pub use scan::{Scan, ScanId};
+pub use scopes::{Scope, ScopeId};
+pub use shortcuts::Shortcuts;
+pub use signals::{Gate, Interval, Predicate, Signal, SignalPlan, Watcher};
+pub use step::{Audience, Link, Step};
+pub use survey::{Source, Survey, Wake, survey};
+
+use crate::format::{KeyId, Module, NodeId, TreeId};
+use crate::table::Table;
+
+/// One tree, ready to run.
+#[derive(Default)]
+pub struct Plan {
+    pub nodes: Table<NodeId, NodePlan>,
+    pub steps: Table<Link, Step>,
+    pub code: Table<CodeId, Instr>,
+    pub operands: Table<OperandId, Code>,
+    pub sites: Table<SiteId, Site>,
+    pub caches: Table<CacheId, Cache>,
+    pub columns: Table<ColumnId, Column>,
+    /// Who reads each shared key.
+    pub shared: Table<KeyId, Readers>,
+    pub mail: Table<MailId, Mail>,
+    pub scopes: Table<ScopeId, Scope>,
+    pub signals: Table<Signal, SignalPlan>,
+    pub scans: Table<ScanId, Scan>,
+    /// Every cooldown, with the signal of its expiry if something can watch that.
+    pub cooldowns: Vec<(NodeId, Option<Signal>)>,
+    pub shortcuts: Option<Shortcuts>,
+    pub layout: Layout,
+}
+
+impl Plan {
+    /// Plans a tree of a verified module.
+    pub fn new(module: &Module, id: TreeId) -> Self {
+        let tree = &module.trees[id];
+        let mut plan = Self::default();
+        let inputs = columns::plan(&mut plan, module, id);
+        nodes::relate(&mut plan, module, tree);
+        scopes::plan(&mut plan, tree);
+        let owners = flow::plan(&mut plan, module, tree, &inputs);
+        watch::plan(&mut plan, module, &owners);
+        fuse::plan(&mut plan);
+        scan::plan(&mut plan);
+        layout::plan(&mut plan, module, tree);
+        plan.shortcuts = Shortcuts::plan(&plan);
+        plan
+    }
+
+    /// The children of `parent`, in order.
+    #[inline]
+    pub fn children(&self, parent: NodeId) -> impl Iterator<Item = NodeId> + Clone {
+        let end = self.nodes[parent].end;
+        let inside = move |node: NodeId| (node < end).then_some(node);
+        core::iter::successors(inside(parent.next()), move |&child| inside(self.nodes[child].end))
+    }
+}

@@ -1,0 +1,147 @@
+//! What the interpreter knows about each node, and how nodes relate to their ancestors.
+//!
+//! Running state is a *cursor*: the deepest running node. Everything above it is running too, so a
+//! `sequence` or an `if` stores nothing. Each child of a `parallel` has a *lane* with its own
+//! cursor. The few ancestors that have work to do are chained, so that nobody climbs the rest.
+
+use super::{Link, Plan, ScopeId, SiteId};
+use crate::arena::{Lane, Offset, Time};
+use crate::format::{Kind, LeafKind, Module, NodeId, Order, TreeDef};
+use crate::host::Outcome;
+
+/// A node. In each chain of ancestors, the root stands for none.
+#[derive(Clone, Default)]
+pub struct NodePlan {
+    pub role: Role,
+    pub parent: NodeId,
+    /// The first node after its subtree.
+    pub end: NodeId,
+    /// The nearest ancestor that does something on the way down in every tick.
+    pub guardian: NodeId,
+    /// The nearest ancestor that does something about a `running` result.
+    pub catcher: NodeId,
+    /// The nearest ancestor that does something when it is aborted.
+    pub cleaner: NodeId,
+    /// This node or the nearest ancestor in its lane that has a deadline.
+    pub timer: NodeId,
+
+    pub enter: Link,
+    /// Ticks it when it is already running.
+    pub resume: Link,
+    /// Gives it its turn, under a reactive node or a `parallel`.
+    pub offer: Link,
+    pub success: Link,
+    pub failure: Link,
+    pub running: Link,
+
+    /// The scope that it is entered in.
+    pub outer: ScopeId,
+    /// The scope of what it does again in every tick while it runs; else `outer`.
+    pub own: ScopeId,
+    /// The scope to tick again if this node ends by reacting. Running ancestors that remember a
+    /// choice would not lead a fresh tick here, so the tick that ends them predicts nothing about
+    /// the next. None if a fresh tick would come the same way.
+    pub recall: ScopeId,
+
+    pub lane: Lane,
+    /// Its words in the agent's row.
+    pub state: Offset,
+}
+
+impl NodePlan {
+    /// Whether a tick comes to this node the same way whether it is running or not.
+    #[inline(always)]
+    pub fn is_found_afresh(&self) -> bool {
+        self.recall == ScopeId::NONE
+    }
+
+    /// Where a tick goes when this node ends.
+    #[inline]
+    pub fn exit(&self, outcome: Outcome) -> Link {
+        match outcome {
+            Outcome::Success => self.success,
+            Outcome::Failure => self.failure,
+        }
+    }
+}
+
+/// What must be known about a node outside its own steps: to abort it, say.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Role {
+    #[default]
+    Plain,
+    /// With `updates`, its state is the time of its last call.
+    Action { site: SiteId, updates: bool },
+    /// A child of a `parallel` that is run again in every tick, and needs no lane.
+    Monitor,
+    /// A `parallel` or a `race`.
+    Fork,
+    /// A reactive sequence or selector of several children.
+    Reactive,
+    /// As a cursor, it waits to enter its body again.
+    Loop,
+    /// Its state is whose turn it is.
+    Cycle { children: u32 },
+    /// Its state is when it expires, and then, unless its time is `fixed`, when it began.
+    Cooldown { fixed: Option<Time> },
+    /// Its state is its arguments.
+    Finally(SiteId),
+}
+
+pub fn relate(plan: &mut Plan, module: &Module, tree: &TreeDef) {
+    let unrelated = |end| NodePlan { end, ..NodePlan::default() };
+    plan.nodes = tree.nodes.iter().map(|node| unrelated(node.end)).collect();
+
+    for (id, node) in tree.nodes.rows() {
+        let children = tree.children(id).count() as u32;
+        let role = match node.kind {
+            Kind::Parallel(_) | Kind::Race => Role::Fork,
+            Kind::Sequence(Order::Reactive) | Kind::Selector(Order::Reactive) if children > 1 => {
+                Role::Reactive
+            }
+            Kind::Repeat(_) | Kind::Retry(_) | Kind::RunningIfFail => Role::Loop,
+            Kind::Cycle if children > 1 => Role::Cycle { children },
+            _ => plan.nodes[id].role,
+        };
+        plan.nodes[id].role = role;
+        if matches!(
+            node.kind,
+            Kind::Wait(_) | Kind::WaitBetween(..) | Kind::Timeout(_) | Kind::Service(..)
+        ) {
+            plan.nodes[id].timer = id;
+        }
+
+        let guards = role == Role::Reactive
+            || matches!(
+                node.kind,
+                Kind::When(_) | Kind::RestartOn(_) | Kind::Utility { .. } | Kind::Service(..)
+            );
+        let catches =
+            role == Role::Fork || matches!(node.kind, Kind::Timeout(_) | Kind::FailIfRunning);
+        let cleans = matches!(role, Role::Cycle { .. })
+            || matches!(node.kind, Kind::Cooldown(_) | Kind::Finally(_));
+
+        let above = plan.nodes[id].clone();
+        for child in tree.children(id) {
+            let below = &mut plan.nodes[child];
+            below.parent = id;
+            below.guardian = if guards { id } else { above.guardian };
+            below.catcher = if catches { id } else { above.catcher };
+            below.cleaner = if cleans { id } else { above.cleaner };
+            below.timer = if role == Role::Fork { NodeId::ROOT } else { above.timer };
+            if matches!(node.kind, Kind::Parallel(_)) && is_monitor(module, tree, child) {
+                below.role = Role::Monitor;
+            }
+        }
+    }
+}
+
+fn is_monitor(module: &Module, tree: &TreeDef, mut node: NodeId) -> bool {
+    while tree.nodes[node].kind == Kind::Not {
+        node = node.next();
+    }
+    match &tree.nodes[node].kind {
+        Kind::Leaf(call) => LeafKind::is_condition(module.leaves[call.leaf].kind),
+        kind => matches!(kind, Kind::Check(_)),
+    }
+}

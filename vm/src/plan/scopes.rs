@@ -1,0 +1,133 @@
+//! Finds the parts of a tree that polling would run again, and says when.
+//!
+//! A *scope* is such a part: an earlier child of a reactive node, the test of a running `when`,
+//! the body of a loop that waits, the whole tree once it has ended. It is *live* while a cursor is
+//! in a certain range. So a sleeping agent's cursors are the record of its watch set: it watches
+//! what its live scopes read, and stays awake for what they do.
+
+use super::{Plan, Role};
+use crate::arena::{Lane, Stale};
+use crate::format::{Kind, NodeId, Order, TreeDef};
+use crate::table::{Span, ids};
+
+ids! {
+    /// A [`Scope`].
+    ScopeId
+}
+
+impl ScopeId {
+    /// Ends every chain of scopes, and is never live.
+    pub const NONE: Self = Self(0);
+    /// The whole tree, live when the root is not running.
+    pub const TREE: Self = Self(1);
+}
+
+#[derive(Clone, Copy)]
+pub struct Scope {
+    /// The node whose lane is meant.
+    pub owner: NodeId,
+    pub lane: Lane,
+    /// It is live while the lane's cursor is in `live` but not in `except`.
+    pub live: Span<NodeId>,
+    pub except: Span<NodeId>,
+    /// What it runs again.
+    pub body: Body,
+    /// What a tick has to cover when it is invalidated.
+    pub wakes: Stale,
+    /// The scope around it. At most one scope of a chain is live.
+    pub parent: ScopeId,
+}
+
+#[derive(Clone, Copy)]
+pub enum Body {
+    /// Nothing that reads a key.
+    None,
+    /// This node, entered afresh.
+    Entry(NodeId),
+    /// What this node itself does when it is resumed.
+    Resumption(NodeId),
+}
+
+impl Scope {
+    #[inline]
+    pub fn is_live(&self, cursor: NodeId) -> bool {
+        self.live.contains(cursor) & !self.except.contains(cursor)
+    }
+
+    fn new(owner: NodeId, live: Span<NodeId>, body: Body, parent: ScopeId) -> Self {
+        let (lane, except, wakes) = (Lane::default(), Span::default(), Stale::at(owner));
+        Self { owner, lane, live, except, body, wakes, parent }
+    }
+}
+
+impl Plan {
+    pub fn subtree(&self, node: NodeId) -> Span<NodeId> {
+        Span::new(node, self.nodes[node].end)
+    }
+
+    /// Adds a scope that is live while the cursor is in `live`, and that nothing surrounds. An
+    /// effect there ticks `node` once more, but does not keep a tree awake that only passes through.
+    pub(super) fn lone_scope(&mut self, node: NodeId, live: Span<NodeId>) -> ScopeId {
+        self.scopes.add(Scope::new(node, live, Body::None, ScopeId::NONE))
+    }
+
+    /// Adds a scope for what `node` itself does again in every tick while it runs.
+    pub(super) fn own_scope(&mut self, node: NodeId) -> ScopeId {
+        let scope =
+            Scope::new(node, self.subtree(node), Body::Resumption(node), self.nodes[node].outer);
+        self.nodes[node].own = self.scopes.add(scope);
+        self.nodes[node].own
+    }
+
+    /// Adds a scope that is always live and wakes the whole tree.
+    pub(super) fn catch_all_scope(&mut self) -> ScopeId {
+        let scope = self.lone_scope(NodeId::ROOT, self.subtree(NodeId::ROOT));
+        self.scopes[scope].wakes = Stale::ALL;
+        scope
+    }
+}
+
+pub fn plan(plan: &mut Plan, tree: &TreeDef) {
+    let root = NodeId::ROOT;
+    plan.lone_scope(root, Span::default());
+    plan.scopes.add(Scope::new(root, Span::single(root), Body::Entry(root), ScopeId::NONE));
+    plan.nodes[root].outer = ScopeId::TREE;
+
+    for (id, node) in tree.nodes.rows() {
+        plan.nodes[id].own = plan.nodes[id].outer;
+        let is_utility = matches!(node.kind, Kind::Utility { .. });
+        if matches!(node.kind, Kind::When(_) | Kind::RestartOn(_) | Kind::WaitUntil(_)) {
+            plan.own_scope(id);
+        } else if is_utility {
+            // Its order depends on which child runs, so no tick that changes that predicts the next.
+            plan.nodes[id].recall = plan.own_scope(id);
+        }
+
+        let above = plan.nodes[id].clone();
+        for child in tree.children(id) {
+            let below = plan.subtree(child);
+            let entered = |live| Scope::new(id, live, Body::Entry(child), above.outer);
+            let scope = match (above.role, plan.nodes[child].role) {
+                (Role::Reactive, _) if below.end < above.end => Some(Scope {
+                    wakes: Stale::at(child),
+                    ..entered(Span::new(below.end, above.end))
+                }),
+                (Role::Loop, _) | (_, Role::Monitor) => Some(entered(Span::single(id))),
+                _ if is_utility => Some(Scope { except: below, ..entered(plan.subtree(id)) }),
+                _ => None,
+            };
+            plan.nodes[child].outer = scope.map_or(above.outer, |scope| plan.scopes.add(scope));
+
+            let remembers = match node.kind {
+                _ if above.role == Role::Reactive => false,
+                Kind::Sequence(order) | Kind::Selector(order) => {
+                    child != id.next() || order == Order::Shuffled
+                }
+                Kind::When(_) | Kind::Not | Kind::Tree(_) => false,
+                Kind::ForceSuccess | Kind::ForceFailure => false,
+                _ => true,
+            };
+            plan.nodes[child].recall = if remembers { above.outer } else { above.recall };
+        }
+    }
+}

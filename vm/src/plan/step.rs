@@ -1,0 +1,177 @@
+//! The interpreter's instruction set.
+//!
+//! A tree runs as threaded code: each step names the steps that can follow it. Nodes that only
+//! route results (`sequence`, `selector`, `not` and the like) leave no step behind. A step that
+//! ends its node goes on by that node's `success`, `failure` or `running` link.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::{Code, Gate, OperandId, ScanId, ScopeId, Signal, SiteId};
+use crate::format::{EventId, KeyId, NodeId};
+use crate::host::Outcome;
+use crate::table::{Span, ids};
+
+ids! {
+    /// A [`Step`].
+    Link
+}
+
+/// Who receives an event.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Audience {
+    Agent,
+    Crowd,
+}
+
+#[derive(Clone, Copy)]
+pub enum Step {
+    /// Only while planning.
+    Goto(Link),
+    /// Branches on an expression.
+    Test { term: Code, scope: ScopeId, yes: Link, no: Link },
+    /// Branches on predicate bits.
+    Bits { gate: Gate, yes: Link, no: Link },
+    /// Has the next tick come back to a scope, if that is live then.
+    Stir { scope: ScopeId, next: Link },
+    /// Ends the tick with the root running.
+    Stop,
+    /// Ends the tick and the root.
+    End(Outcome),
+
+    /// Starts an action.
+    Start(NodeId),
+    /// Resumes an action: takes its result, or updates it.
+    Poll(NodeId),
+    /// Calls an instant.
+    Instant { node: NodeId, site: SiteId },
+    /// Makes the node its lane's cursor, and gives `running`.
+    Hold(NodeId),
+    /// Enters a `wait`; `most` is empty unless the time is drawn.
+    Wait { node: NodeId, least: Code, most: Code },
+    /// Resumes a `wait`.
+    Waiting(NodeId),
+    /// `set`.
+    Set { node: NodeId, key: KeyId, value: Code },
+    /// `send` or `broadcast`.
+    Send { node: NodeId, event: EventId, fields: Span<OperandId>, audience: Audience },
+
+    /// Resumes whatever needs it under a running node.
+    Below(NodeId),
+    /// Resumes a reactive node at its first child.
+    Challenge(NodeId),
+    /// Gives a reactive node's child its turn. The child's first test is folded into `gate`.
+    Offer { owner: NodeId, child: NodeId, gate: Gate, open: Link, closed: Link },
+    /// Skips to the next child whose gate may be open.
+    Scan { scan: ScanId, from: Signal },
+    /// A child has decided `owner`, so a later child that still runs is aborted.
+    Decide { owner: NodeId, next: Link },
+    /// A running `when` has chosen `branch`: resumes it, or aborts the other and goes to `next`.
+    Branch { node: NodeId, branch: Span<NodeId>, next: Link },
+    /// Aborts the body of a `restart_on` and enters it again.
+    Restart(NodeId),
+    /// Reads a `utility`'s scores, then its margin, and tries the best child.
+    Rank { node: NodeId, scores: Span<OperandId>, wide: bool, resumed: bool, settle: ScopeId },
+    /// Tries the next best child of a `utility` after the one at position `after`.
+    NextBest { node: NodeId, after: u32, wide: bool, settle: ScopeId },
+
+    /// Enters a `parallel`.
+    Parallel { node: NodeId, count: Code, children: u32 },
+    /// Enters a `race`.
+    Race(NodeId),
+    /// Resumes a `parallel` that has monitors, forgetting their results.
+    Recount(NodeId),
+    /// Ticks one child of a `parallel` or `race`, unless it has ended or has nothing to do.
+    Lane { child: NodeId, next: Link },
+    /// A child of a `parallel` of so many `children` has ended.
+    Join { child: NodeId, outcome: Outcome, children: u32, next: Link },
+    /// A child of a `race` has ended.
+    Win { child: NodeId, outcome: Outcome },
+    /// The node is still running after all of its lanes.
+    Continue(NodeId),
+
+    /// Enters the child whose turn it is.
+    Cycle(NodeId),
+    /// Draws a child by weight.
+    Draw { node: NodeId, weights: Span<OperandId> },
+    /// Enters a shuffled node.
+    Shuffle { node: NodeId, children: u32, next: Link },
+    /// Draws a child that has not been tried.
+    Deal { node: NodeId, children: u32, exhausted: Link },
+
+    /// Enters a loop that has a count.
+    Count { node: NodeId, count: Code, next: Link },
+    /// Begins a round of a loop.
+    Round(NodeId),
+    /// Ends a round. A loop with a count has a `counter` scope, and leaves by `done`.
+    Again { node: NodeId, counter: Option<ScopeId>, done: Link },
+    /// Enters a `timeout`.
+    Timeout { node: NodeId, time: Code },
+    /// The body of a `timeout` has given `running`.
+    Expire(NodeId),
+    /// The body of a `fail_if_running` has given `running`.
+    Refuse(NodeId),
+    /// Enters a `service`.
+    Service { node: NodeId, site: SiteId, period: Code },
+    /// Resumes a `service`.
+    Serve { node: NodeId, site: SiteId },
+    /// Enters a `finally`.
+    Defer { node: NodeId, site: SiteId },
+    /// Enters a `cooldown`.
+    Cooldown { node: NodeId, time: Code },
+    /// The body of a `cycle`, `cooldown` or `finally` has ended.
+    Leave { node: NodeId, outcome: Outcome },
+}
+
+impl Step {
+    /// The links in the step itself.
+    pub(super) fn links_mut(&mut self) -> SmallVec<[&mut Link; 2]> {
+        use Step::*;
+        match self {
+            Test { yes, no, .. } | Bits { yes, no, .. } | Offer { open: yes, closed: no, .. } => {
+                smallvec![yes, no]
+            }
+            Goto(next)
+            | Stir { next, .. }
+            | Decide { next, .. }
+            | Branch { next, .. }
+            | Lane { next, .. }
+            | Join { next, .. }
+            | Shuffle { next, .. }
+            | Deal { exhausted: next, .. }
+            | Count { next, .. }
+            | Again { done: next, .. } => smallvec![next],
+            Stop
+            | End(_)
+            | Start(_)
+            | Poll(_)
+            | Instant { .. }
+            | Hold(_)
+            | Wait { .. }
+            | Waiting(_)
+            | Set { .. }
+            | Send { .. }
+            | Below(_)
+            | Challenge(_)
+            | Scan { .. }
+            | Restart(_)
+            | Rank { .. }
+            | NextBest { .. }
+            | Parallel { .. }
+            | Race(_)
+            | Recount(_)
+            | Win { .. }
+            | Refuse(_)
+            | Continue(_)
+            | Cycle(_)
+            | Draw { .. }
+            | Round(_)
+            | Timeout { .. }
+            | Expire(_)
+            | Service { .. }
+            | Serve { .. }
+            | Defer { .. }
+            | Cooldown { .. }
+            | Leave { .. } => smallvec![],
+        }
+    }
+}

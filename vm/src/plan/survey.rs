@@ -1,0 +1,136 @@
+//! What the planner made of a tree, for tools to show.
+
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::vec::Vec;
+
+use super::*;
+use crate::format::{EventId, Expr, Id, Op};
+use crate::values::Type;
+
+/// A tree's cost, and what can wake its agents.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Survey {
+    /// The bytes that an agent takes in all.
+    pub bytes_per_agent: usize,
+    /// The bytes of its row: all but its keys, events and alarm.
+    pub row_bytes: usize,
+    /// The tests that each have a bit in the agent.
+    pub predicates: Vec<Expr>,
+    /// What each key and event can wake.
+    pub wakes: Vec<Wake>,
+}
+
+/// One way that a key or event can wake an agent.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Wake {
+    /// The key or event.
+    pub source: Source,
+    /// The position of the predicate that has to flip; `None` if any change will do.
+    pub predicate: Option<usize>,
+    /// The nodes where a tick can resume.
+    pub nodes: Vec<NodeId>,
+}
+
+/// Something that the host or a tree writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Source {
+    /// A blackboard or shared key.
+    Key(KeyId),
+    /// An event.
+    Event(EventId),
+}
+
+/// Plans a tree of a verified module, and describes the plan.
+pub fn survey(module: &Module, tree: TreeId) -> Survey {
+    let plan = Plan::new(module, tree);
+    let reads = reads(&plan, module);
+    let mut predicates = Vec::new();
+    let mut positions = BTreeMap::new();
+    for (signal, info) in plan.signals.rows() {
+        if let Some(predicate) = info.predicate {
+            positions.insert(signal, predicates.len());
+            predicates.push(raise(plan.code.span(predicate.code), &reads));
+        }
+    }
+
+    let columns = reads.iter().map(|(&column, &op)| (op, &plan.columns[column].readers));
+    let shared = plan.shared.rows().map(|(key, readers)| (Op::Key(key), readers));
+    let mut wakes = BTreeMap::<_, BTreeSet<NodeId>>::new();
+    for (op, readers) in columns.chain(shared) {
+        let source = match op {
+            Op::Count(event) | Op::Field(event, _) => Source::Event(event),
+            Op::Key(key) | Op::Changed(key) => Source::Key(key),
+            _ => continue,
+        };
+        let intervals = readers.intervals.iter().map(|(_, signal)| signal);
+        for signal in intervals.chain(&readers.formulas).chain(&readers.change) {
+            let watchers = plan.signals[*signal].watchers.iter();
+            let nodes = watchers.map(|watcher| plan.scopes[watcher.scope].wakes.first);
+            wakes.entry((source, positions.get(signal).copied())).or_default().extend(nodes);
+        }
+    }
+
+    let wake =
+        |((source, predicate), nodes)| Wake { source, predicate, nodes: Vec::from_iter(nodes) };
+    Survey {
+        bytes_per_agent: crate::arena::bytes_per_agent(&plan, module.trees[tree].every.0 > 0),
+        row_bytes: plan.layout.stride * 4,
+        predicates,
+        wakes: wakes.into_iter().map(wake).collect(),
+    }
+}
+
+/// The operation that reads each column.
+fn reads(plan: &Plan, module: &Module) -> BTreeMap<ColumnId, Op> {
+    let mut reads: BTreeMap<_, _> =
+        module.keys.ids().map(|key| (key.into(), Op::Key(key))).collect();
+    for (id, mail) in plan.mail.rows() {
+        match *mail {
+            Mail::Event { delivered, .. } => {
+                let event = EventId::at(id.index());
+                let fields = (0..=u8::MAX).map(|field| Op::Field(event, field));
+                reads.extend(delivered.ids().zip([Op::Count(event)].into_iter().chain(fields)));
+            }
+            Mail::Change { key, changed, .. } => {
+                if let Instr::Column(ColumnId(key)) | Instr::Shared(KeyId(key)) = key {
+                    reads.insert(changed, Op::Changed(KeyId(key)));
+                }
+            }
+        }
+    }
+    reads
+}
+
+/// Turns pure code back into an expression.
+fn raise(code: &[Instr], reads: &BTreeMap<ColumnId, Op>) -> Expr {
+    let mut expr = Expr::new();
+    // Where each operand ends, so that a constant can take its type from the operation on it.
+    let mut operands: Vec<usize> = Vec::new();
+    let mut skips: Vec<(usize, Op)> = Vec::new();
+    for (index, &instr) in code.iter().enumerate() {
+        let (op, types): (Op, &[Type]) = match instr {
+            Instr::Const(value) => (Op::Const(Type::Bool, value), &[]),
+            Instr::Column(column) => (reads[&column], &[]),
+            Instr::Shared(key) => (Op::Key(key), &[]),
+            Instr::Unary(op, ty) => (Op::Unary(op), &[ty]),
+            Instr::Binary(op, left, right) => (Op::Binary(op), &[right, left]),
+            Instr::Skip { decisive, over } => {
+                operands.pop();
+                skips.push((index + over as usize, if decisive { Op::Or } else { Op::And }));
+                continue;
+            }
+            Instr::Property(_) | Instr::Ask(_) | Instr::AskCached(_) | Instr::Chance => continue,
+        };
+        for &ty in types {
+            if let Some(Op::Const(unknown, _)) = operands.pop().map(|last| &mut expr[last]) {
+                *unknown = ty;
+            }
+        }
+        expr.push(op);
+        while let Some((_, joint)) = skips.pop_if(|&mut (last, _)| last == index) {
+            expr.push(joint);
+        }
+        operands.push(expr.len() - 1);
+    }
+    expr
+}

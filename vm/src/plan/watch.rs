@@ -1,0 +1,231 @@
+//! Finds what each scope reads, and so builds the index from keys to predicates to watchers.
+//!
+//! Only *quiet* runs of a scope matter: one with an effect keeps the agent awake anyway. So the
+//! search follows a scope's steps as far as the first sure effect, noting the tests on the way.
+//! A test that no scope can reach quietly gets no bit, and costs a write nothing.
+
+use alloc::collections::{BTreeMap, VecDeque};
+use alloc::vec::Vec;
+
+use smallvec::{SmallVec, smallvec};
+
+use super::flow::Owners;
+use super::scopes::Body;
+use super::*;
+use crate::format::Home;
+use crate::table::Span;
+
+pub fn plan(plan: &mut Plan, module: &Module, owners: &Owners) {
+    // Nested scopes search the same steps again. Past this much work, which only a contrived tree
+    // needs, whatever is left is watched all the time: slower to run, but as exact.
+    let allowance = (1 << 20) + 8 * (plan.steps.len() + plan.code.len());
+    let mut search = Search { plan, module, owners, predicates: BTreeMap::new(), allowance };
+    if search.plan.scopes.ids().any(|scope| search.scope(scope).is_none()) {
+        let scope = search.plan.catch_all_scope();
+        search
+            .plan
+            .steps
+            .ids()
+            .for_each(|link| search.watch(link, Watcher { scope, behind: Gate::OPEN }));
+    }
+    for link in search.plan.steps.ids() {
+        if let Step::Test { term, yes, no, .. } = search.plan.steps[link]
+            && let Some((signal, inverted)) = search.known_predicate(term)
+        {
+            let gate = Gate::literal(signal, !inverted);
+            search.plan.steps[link] = Step::Bits { gate, yes, no };
+        }
+    }
+}
+
+/// What makes two tests the same predicate.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Form {
+    Interval(ColumnId, Interval),
+    Formula(Vec<Instr>),
+}
+
+struct Search<'a> {
+    plan: &'a mut Plan,
+    module: &'a Module,
+    owners: &'a Owners,
+    predicates: BTreeMap<Form, Signal>,
+    allowance: usize,
+}
+
+impl Search<'_> {
+    /// Adds a scope's watchers; `None` if the allowance ran out.
+    fn scope(&mut self, scope: ScopeId) -> Option<()> {
+        let (entry, inside) = match self.plan.scopes[scope].body {
+            Body::None => return Some(()),
+            Body::Entry(node) => (self.plan.nodes[node].enter, self.plan.subtree(node)),
+            Body::Resumption(node) => (self.plan.nodes[node].resume, Span::single(node)),
+        };
+        // For each step reached, what holds on every way to it.
+        let mut reached = BTreeMap::<Link, Gate>::new();
+        let mut work = VecDeque::from([(entry, Gate::OPEN)]);
+        while let Some((link, way)) = work.pop_front() {
+            self.allowance = self.allowance.checked_sub(1)?;
+            let behind = reached.get(&link).map_or(way, |known| known.meet(way));
+            if !inside.contains(self.owners[link]) || reached.insert(link, behind) == Some(behind) {
+                continue;
+            }
+            let cost = self.reads(link).iter().map(|code| code.len()).sum();
+            self.allowance = self.allowance.checked_sub(cost)?;
+            match self.plan.steps[link] {
+                Step::Test { term, yes, no, .. } if self.plan.is_pure(term) => {
+                    let (signal, inverted) = self.predicate(term);
+                    for (next, answer) in [(yes, true), (no, false)] {
+                        let test = Gate::literal(signal, answer != inverted);
+                        work.push_back((next, behind.and(test).unwrap_or(test)));
+                    }
+                }
+                step => work.extend(self.quiet_exits(step).into_iter().map(|next| (next, behind))),
+            }
+        }
+        reached.into_iter().for_each(|(link, behind)| self.watch(link, Watcher { scope, behind }));
+        Some(())
+    }
+
+    /// Where a step that is part of a fresh entry can lead without an effect. It may name too
+    /// many places, never too few.
+    fn quiet_exits(&self, step: Step) -> SmallVec<[Link; 4]> {
+        let (plan, nodes) = (&*self.plan, &self.plan.nodes);
+        let body = |node: NodeId| nodes[node.next()].enter;
+        match step {
+            Step::Test { term, .. } if plan.has_sure_effect(term) => smallvec![],
+            Step::Test { yes, no, .. } | Step::Bits { yes, no, .. } => smallvec![yes, no],
+            Step::Goto(next)
+            | Step::Stir { next, .. }
+            | Step::Offer { open: next, .. }
+            | Step::Decide { next, .. }
+            | Step::Count { next, .. } => smallvec![next],
+            Step::Hold(node) => smallvec![nodes[node].running],
+            Step::Wait { node, most, .. } if most.len() == 0 => {
+                smallvec![nodes[node].success, nodes[node].running]
+            }
+            Step::Set { node, key, .. } if self.module.keys[key].home.is_per_agent() => {
+                smallvec![nodes[node].success]
+            }
+            Step::Rank { node, .. } | Step::Parallel { node, .. } | Step::Race(node) => {
+                let exits = [nodes[node].success, nodes[node].failure, nodes[node].running];
+                plan.children(node).map(|child| nodes[child].enter).chain(exits).collect()
+            }
+            Step::Draw { node, .. } | Step::Refuse(node) => smallvec![nodes[node].failure],
+            Step::Round(node) | Step::Timeout { node, .. } => smallvec![body(node)],
+            Step::Again { node, done, .. } => smallvec![done, nodes[node].running],
+            Step::Expire(node) => smallvec![nodes[node].failure, nodes[node].running],
+            Step::Cooldown { node, .. } => smallvec![body(node), nodes[node].failure],
+            Step::Leave { node, outcome } => smallvec![nodes[node].exit(outcome)],
+            // Sure effects. A `cycle` or `finally` has one when it is left, as it must be.
+            Step::Start(_) | Step::Instant { .. } | Step::Wait { .. } | Step::Set { .. }
+            | Step::Send { .. } | Step::Shuffle { .. } | Step::Deal { .. } | Step::Cycle(_)
+            | Step::Service { .. } | Step::Defer { .. }
+            // Covered by the step that enters their node.
+            | Step::NextBest { .. } | Step::Lane { .. } | Step::Join { .. } | Step::Win { .. }
+            | Step::Continue(_)
+            // Not part of a fresh entry.
+            | Step::Poll(_) | Step::Waiting(_) | Step::Below(_) | Step::Challenge(_)
+            | Step::Branch { .. } | Step::Restart(_) | Step::Recount(_) | Step::Serve { .. }
+            | Step::Scan { .. } | Step::Stop | Step::End(_) => smallvec![],
+        }
+    }
+
+    /// The code that a step can run without an effect.
+    fn reads(&self, link: Link) -> SmallVec<[Code; 2]> {
+        match self.plan.steps[link] {
+            Step::Test { term: code, .. }
+            | Step::Wait { least: code, .. }
+            | Step::Set { value: code, .. }
+            | Step::Parallel { count: code, .. }
+            | Step::Count { count: code, .. }
+            | Step::Timeout { time: code, .. }
+            | Step::Cooldown { time: code, .. } => smallvec![code],
+            Step::Rank { scores: each, .. } | Step::Draw { weights: each, .. } => {
+                self.plan.operands.span(each).into()
+            }
+            _ => smallvec![],
+        }
+    }
+
+    /// Adds `watcher` to every signal that can change what a step does.
+    fn watch(&mut self, link: Link, watcher: Watcher) {
+        let mut signals = Vec::new();
+        let mut inputs: Vec<Instr> = Vec::new();
+        match self.plan.steps[link] {
+            Step::Test { term, .. } if self.plan.is_pure(term) => {
+                signals.push(self.predicate(term).0)
+            }
+            _ => self.reads(link).iter().for_each(|&code| inputs.extend(self.plan.code.span(code))),
+        }
+        match self.plan.steps[link] {
+            Step::Set { key, .. } if self.module.keys[key].home != Home::Shared => {
+                inputs.push(Instr::read(key, self.module.keys[key].home));
+            }
+            Step::Cooldown { node, .. } => {
+                let Plan { cooldowns, signals: all, .. } = &mut *self.plan;
+                let index = cooldowns.partition_point(|&(other, _)| other < node);
+                signals.push(
+                    *cooldowns[index].1.get_or_insert_with(|| all.add(SignalPlan::default())),
+                );
+            }
+            _ => {}
+        }
+        signals.extend(inputs.into_iter().filter_map(|input| self.change_of(input)));
+        signals.sort_unstable();
+        signals.dedup();
+        signals.into_iter().for_each(|signal| self.plan.signals[signal].watchers.push(watcher));
+    }
+
+    /// The signal of any change to what `input` reads.
+    fn change_of(&mut self, input: Instr) -> Option<Signal> {
+        let Plan { columns, shared, caches, signals, .. } = &mut *self.plan;
+        let signal = match input {
+            Instr::Column(column) => &mut columns[column].readers.change,
+            Instr::Shared(key) => &mut shared[key].change,
+            Instr::AskCached(cache) => &mut caches[cache].signal,
+            _ => return None,
+        };
+        Some(*signal.get_or_insert_with(|| signals.add(SignalPlan::default())))
+    }
+
+    fn form(&self, term: Code) -> (Form, bool) {
+        let code = self.plan.code.span(term);
+        match Interval::recognise(code) {
+            Some((column, interval, inverted)) => (Form::Interval(column, interval), inverted),
+            None => (Form::Formula(code.to_vec()), false),
+        }
+    }
+
+    fn known_predicate(&self, term: Code) -> Option<(Signal, bool)> {
+        let (form, inverted) = self.form(term);
+        Some((*self.predicates.get(&form)?, inverted))
+    }
+
+    /// The bit of a pure test, and whether it holds the test's opposite.
+    fn predicate(&mut self, term: Code) -> (Signal, bool) {
+        let (form, inverted) = self.form(term);
+        let plan = &mut *self.plan;
+        let signal = self.predicates.entry(form).or_insert_with_key(|form| {
+            let crowd_wide = !plan.code.span(term).iter().any(|i| matches!(i, Instr::Column(_)));
+            let predicate = Some(Predicate { code: term, inverted, crowd_wide });
+            let signal = plan.signals.add(SignalPlan { predicate, watchers: Vec::new() });
+            match form {
+                Form::Interval(column, interval) => {
+                    plan.columns[*column].readers.intervals.push((*interval, signal));
+                }
+                Form::Formula(code) => {
+                    for &instr in code {
+                        if let Some(readers) = plan.readers(instr)
+                            && readers.formulas.last() != Some(&signal)
+                        {
+                            readers.formulas.push(signal);
+                        }
+                    }
+                }
+            }
+            signal
+        });
+        (*signal, inverted)
+    }
+}

@@ -1,0 +1,83 @@
+//! Handles: names that have been looked up and checked once.
+//!
+//! A handle stands for a declaration's name and type, not for its place in one program. So it
+//! works with any program that declares the same thing, and is stale in the others.
+
+use core::fmt;
+use core::hash::{Hash, Hasher};
+use core::marker::PhantomData;
+
+use super::stamp::Stamp;
+use crate::values::{Data, Value};
+
+macro_rules! handles {
+    ($($(#[$doc:meta])* $name:ident $(<$ty:ident>)?;)*) => {$(
+        $(#[$doc])*
+        pub struct $name$(<$ty = Value>)?(pub(crate) Stamp $(, PhantomData<fn() -> $ty>)?);
+
+        impl$(<$ty>)? $name$(<$ty>)? {
+            #[inline(always)]
+            pub(crate) fn new(stamp: Stamp) -> Self {
+                Self(stamp $(, PhantomData::<fn() -> $ty>)?)
+            }
+
+            /// Its position among the like declarations of the program that gave this handle:
+            /// a small number to index a table with.
+            #[inline(always)]
+            pub fn index(self) -> usize {
+                self.0.index()
+            }
+        }
+
+        $(impl<$ty: Data> $name<$ty> {
+            /// The same key, to be read and written as a [`Value`].
+            #[inline(always)]
+            pub fn untyped(self) -> $name<Value> {
+                $name::new(self.0)
+            }
+        })?
+
+        impl$(<$ty>)? Clone for $name$(<$ty>)? {
+            #[inline(always)]
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+
+        impl$(<$ty>)? Copy for $name$(<$ty>)? {}
+
+        impl$(<$ty>)? PartialEq for $name$(<$ty>)? {
+            #[inline(always)]
+            fn eq(&self, other: &Self) -> bool {
+                self.0.identity() == other.0.identity()
+            }
+        }
+
+        impl$(<$ty>)? Eq for $name$(<$ty>)? {}
+
+        impl$(<$ty>)? Hash for $name$(<$ty>)? {
+            fn hash<H: Hasher>(&self, state: &mut H) {
+                self.0.identity().hash(state);
+            }
+        }
+
+        impl$(<$ty>)? fmt::Debug for $name$(<$ty>)? {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.debug_tuple(stringify!($name)).field(&self.index()).finish()
+            }
+        }
+    )*};
+}
+
+handles! {
+    /// A blackboard key, read and written as a `T`. From [`Program::key`](crate::Program::key).
+    Key<T>;
+    /// A shared key, read and written as a `T`. From [`Program::shared`](crate::Program::shared).
+    Shared<T>;
+    /// A value that lives in the host. From [`Program::property`](crate::Program::property).
+    Property;
+    /// An event. From [`Program::event`](crate::Program::event).
+    Event;
+    /// An action, instant or condition. From [`Program::leaf`](crate::Program::leaf).
+    Leaf;
+}

@@ -1,0 +1,139 @@
+//! A loaded program, and looking up what it declares.
+
+mod handles;
+mod nodes;
+mod stamp;
+
+use alloc::string::String;
+use alloc::sync::Arc;
+use core::fmt;
+
+pub use handles::{Event, Key, Leaf, Property, Shared};
+pub use nodes::NodeInfo;
+pub(crate) use stamp::Stamp;
+
+use crate::format::{
+    self, Archive, ArchivedDescriptions, EventId, Home, KeyId, LeafId, Module, TreeId,
+};
+use crate::values::check_readable;
+use crate::{Data, Enum, Error, LoadError, Variant};
+use stamp::Directory;
+
+/// A compiled file that has been verified. Cloning one shares it.
+#[derive(Clone)]
+pub struct Program(pub(crate) Arc<Loaded>);
+
+pub(crate) struct Loaded {
+    pub module: Module,
+    pub keys: Directory<KeyId>,
+    pub events: Directory<EventId>,
+    pub leaves: Directory<LeafId>,
+    archive: Option<Archive>,
+}
+
+impl Program {
+    /// Verifies and loads the bytes of a `.btc` file, which need no particular alignment.
+    ///
+    /// Any bytes are safe to try: what loads will run without a panic or a hang.
+    pub fn load(bytes: &[u8]) -> Result<Self, LoadError> {
+        let (module, archive) = format::decode(bytes)?;
+        format::verify(&module)?;
+        Ok(Self(Arc::new(Loaded {
+            keys: Directory::new(&module, &module.keys),
+            events: Directory::new(&module, &module.events),
+            leaves: Directory::new(&module, &module.leaves),
+            module,
+            archive,
+        })))
+    }
+
+    /// The names of the trees that a crowd can run.
+    pub fn trees(&self) -> impl Iterator<Item = &str> {
+        self.module().trees.iter().map(|tree| tree.name.as_str())
+    }
+
+    /// The name of the first tree.
+    pub fn default_tree(&self) -> &str {
+        &self.module().trees[TreeId(0)].name
+    }
+
+    /// A blackboard key, if `T` is its type. A tree's private key is named as in `Guard.stop`.
+    pub fn key<T: Data>(&self, name: &str) -> Result<Key<T>, Error> {
+        self.stamp::<T>("blackboard key", name, Home::is_per_agent).map(Key::new)
+    }
+
+    /// A shared key, if `T` is its type.
+    pub fn shared<T: Data>(&self, name: &str) -> Result<Shared<T>, Error> {
+        self.stamp::<T>("shared key", name, |home| home == Home::Shared).map(Shared::new)
+    }
+
+    /// A property.
+    pub fn property(&self, name: &str) -> Result<Property, Error> {
+        self.stamp::<crate::Value>("property", name, |home| home == Home::Host).map(Property::new)
+    }
+
+    /// An event.
+    pub fn event(&self, name: &str) -> Result<Event, Error> {
+        let Loaded { module, events, .. } = &*self.0;
+        let id = events.named(&module.events, name).ok_or_else(|| Error::unknown("event", name))?;
+        Ok(Event::new(events.stamps[id]))
+    }
+
+    /// An action, instant or condition.
+    pub fn leaf(&self, name: &str) -> Result<Leaf, Error> {
+        let Loaded { module, leaves, .. } = &*self.0;
+        let id = leaves.named(&module.leaves, name).ok_or_else(|| Error::unknown("leaf", name))?;
+        Ok(Leaf::new(leaves.stamps[id]))
+    }
+
+    /// The value `variant` of the enum `name`.
+    pub fn variant(&self, name: &str, variant: &str) -> Result<Variant, Error> {
+        let def = self.module().enums.iter().find(|def| def.name == name);
+        let def = def.ok_or_else(|| Error::unknown("enum", name))?;
+        let position = def.variants.iter().position(|known| known == variant);
+        position.map(|at| Variant(at as u32)).ok_or_else(|| Error::unknown("variant", variant))
+    }
+
+    /// The names of an enum's values, in order.
+    pub fn variants(&self, of: Enum) -> impl Iterator<Item = &str> {
+        self.module().enums.row(of).into_iter().flat_map(|def| &def.variants).map(String::as_str)
+    }
+
+    /// The declarations and nodes, for Treeherd's own tools.
+    #[doc(hidden)]
+    #[inline]
+    pub fn module(&self) -> &Module {
+        &self.0.module
+    }
+
+    /// The source map and documentation, for Treeherd's own tools. Each call validates them.
+    #[doc(hidden)]
+    pub fn descriptions(&self) -> Option<&ArchivedDescriptions> {
+        self.0.archive.as_ref()?.open()
+    }
+
+    pub(crate) fn tree(&self, name: &str) -> Result<TreeId, Error> {
+        let found = self.module().trees.rows().find(|(_, tree)| tree.name == name);
+        found.map(|(id, _)| id).ok_or_else(|| Error::unknown("tree", name))
+    }
+
+    fn stamp<T: Data>(
+        &self,
+        what: &'static str,
+        name: &str,
+        lives_there: impl Fn(Home) -> bool,
+    ) -> Result<Stamp, Error> {
+        let Loaded { module, keys, .. } = &*self.0;
+        let id = keys.named(&module.keys, name).filter(|&id| lives_there(module.keys[id].home));
+        let id = id.ok_or_else(|| Error::unknown(what, name))?;
+        check_readable::<T>(name, module.keys[id].ty)?;
+        Ok(keys.stamps[id])
+    }
+}
+
+impl fmt::Debug for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Program")?;
+        f.debug_list().entries(self.trees()).finish()
+    }
+}

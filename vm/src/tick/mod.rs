@@ -1,0 +1,73 @@
+//! Ticking agents: the only code that calls the host.
+//!
+//! A [`Range`] takes its dirty agents in slot order. Most need one of the `shortcuts`. The others
+//! get a `visit`, which does what the host asked for and decides whether to `walk` the tree.
+
+mod range;
+mod shortcuts;
+mod visit;
+mod walk;
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+
+pub use range::Range;
+
+use crate::arena::{DirtyPage, PAGE};
+use crate::host::Outbox;
+use crate::plan::{Plan, ScopeId};
+
+/// What a frame did.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FrameStats {
+    /// The agents that were ticked.
+    pub ticks: u64,
+    /// The nodes that were evaluated. Those that only pass results on, as a `sequence` does, are
+    /// compiled to jumps and not counted; a node that works on the way in and out counts twice.
+    pub visits: u64,
+    /// The actions that were started.
+    pub starts: u64,
+    /// The agents that the budget kept for a later frame. Some may turn out to have nothing to do.
+    pub waiting: u64,
+}
+
+impl FrameStats {
+    pub(crate) fn add(&mut self, other: Self) {
+        self.ticks += other.ticks;
+        self.visits += other.visits;
+        self.starts += other.starts;
+    }
+}
+
+/// The working memory of one range, kept between frames so that ticking does not allocate.
+/// It is aligned so that two threads never write to one cache line.
+#[repr(align(128))]
+pub struct Worker {
+    pub scratch: Scratch,
+    /// The dirty slots of the page in hand.
+    slots: Box<[u32; PAGE + DirtyPage::OVERRUN]>,
+}
+
+pub struct Scratch {
+    pub outbox: Outbox,
+    pub stats: FrameStats,
+    /// The scopes in which the tick in hand has had an effect.
+    effects: Vec<ScopeId>,
+    /// The running state of a child that an earlier one is challenging.
+    stash: Vec<u32>,
+    weights: Vec<f64>,
+}
+
+impl Worker {
+    pub fn new(plan: &Plan) -> Self {
+        let scratch = Scratch {
+            outbox: Outbox::default(),
+            stats: FrameStats::default(),
+            effects: Vec::with_capacity(plan.steps.len()),
+            stash: alloc::vec![0; plan.layout.running.len()],
+            weights: Vec::with_capacity(plan.operands.len()),
+        };
+        Self { scratch, slots: Box::new([0; PAGE + DirtyPage::OVERRUN]) }
+    }
+}

@@ -1,0 +1,147 @@
+//! One dirty agent's share of a frame: control, the clock, its turn, its mail, and then a tick.
+
+use super::shortcuts::Shortcut;
+use super::walk::Walk;
+use crate::arena::{Flags, Row, Stale};
+use crate::format::NodeId;
+use crate::host::Request;
+use crate::plan::Role;
+use crate::{Drive, Host};
+
+impl<H: Host> Walk<'_, H> {
+    /// Does what a shortcut has left, and says whether the agent is dirty for the next frame.
+    pub(super) fn visit(mut self, left: Shortcut) -> bool {
+        let (plan, drive) = (self.agent.plan(), self.agent.world.options.drive);
+        match left {
+            Shortcut::None | Shortcut::Done => {
+                if (drive == Drive::Hybrid || self.agent.row.flags().any(Flags::UNUSUAL))
+                    && let Some(awake) = self.prepare(drive)
+                {
+                    return awake;
+                }
+                self.tick(drive);
+            }
+            Shortcut::Ended(node, outcome) => {
+                self.agent.row.set_stale(Stale::NONE);
+                self.effect(plan.nodes[node].outer);
+                self.run(plan.nodes[node].exit(outcome));
+            }
+            Shortcut::Interrupted(bits) => {
+                let written = &mut self.agent.row[Row::signal_word(0)];
+                self.bits_after_abort = Some(core::mem::replace(written, bits));
+                let first = self.begin(Stale::ALL);
+                self.run(first);
+            }
+        }
+        drive == Drive::Polling || self.agent.row.is_awake()
+    }
+
+    #[inline(always)]
+    fn tick(&mut self, drive: Drive) {
+        let stale = if drive == Drive::Polling {
+            Stale::ALL
+        } else {
+            if self.agent.row.flags().any(Flags::RAISED) {
+                self.agent.settle();
+            }
+            self.agent.row.stale()
+        };
+        if !stale.is_none() {
+            self.scratch.stats.ticks += 1;
+            self.agent.row.set_stale(Stale::NONE);
+            let first = self.begin(stale);
+            self.run(first);
+        }
+        if drive == Drive::Hybrid {
+            self.agent.expire_mail();
+        }
+    }
+
+    /// Does all that comes before a tick. If there is to be none in this frame, says whether the
+    /// agent is dirty for the next.
+    #[inline(always)]
+    fn prepare(&mut self, drive: Drive) -> Option<bool> {
+        const APART: Flags = Flags(Flags::VACANT.0 | Flags::SUSPENDED.0 | Flags::HELD.0);
+        if self.agent.row.flags().any(Flags::CONTROL) {
+            self.obey();
+        }
+        let flags = self.agent.row.flags();
+        if flags.any(APART) {
+            self.agent.row.remove(Flags::HELD);
+            return Some(!flags.any(Flags::VACANT | Flags::SUSPENDED));
+        }
+        if flags.any(Flags::RUNG) {
+            self.agent.row.remove(Flags::RUNG);
+            if let Some(deadline) = self.agent.check_deadlines() {
+                self.set_alarm(deadline);
+            }
+        }
+        let has_turn = !flags.any(Flags::PACED) || self.take_turn(drive);
+        if drive == Drive::Hybrid && !(has_turn && self.agent.has_news()) {
+            return Some(self.update_all());
+        }
+        if !has_turn {
+            return Some(false);
+        }
+        if self.agent.row.flags().any(Flags::MAIL) {
+            self.agent.deliver();
+        }
+        None
+    }
+
+    /// Carries out a despawn, or a suspend or resume and a restart.
+    #[cold]
+    fn obey(&mut self) {
+        let (flags, world) = (self.agent.row.flags(), self.agent.world);
+        self.agent.row.remove(Flags::CONTROL);
+        if flags.any(Flags::LEAVING) {
+            self.abort_root();
+            self.agent.row.insert(Flags::VACANT);
+            return self.scratch.outbox.requests.push(Request::Free(self.agent.slot() as u32));
+        }
+        if flags.any(Flags::TOGGLE) {
+            let resumes = flags.any(Flags::SUSPENDED);
+            self.notify_all(resumes);
+            self.agent.shift_times(if resumes { world.before } else { -world.before });
+            self.agent.row[Row::FLAGS] ^= Flags::SUSPENDED.0;
+            self.agent.row.insert(Flags::RUNG);
+        }
+        if flags.any(Flags::RESTART) {
+            self.abort_root();
+            self.agent.row.invalidate(Stale::at(NodeId::ROOT));
+        }
+    }
+
+    /// Whether an agent with an interval may be ticked in this frame. If not, and it has
+    /// something to do, its alarm is set for when it may.
+    fn take_turn(&mut self, drive: Drive) -> bool {
+        let turn = self.agent.world.next_turn(self.agent.slot());
+        let has_turn = turn < self.agent.world.now || self.agent.row.flags().any(Flags::OWED);
+        self.agent.row.remove(Flags::OWED);
+        if !has_turn {
+            self.agent.settle();
+            if drive == Drive::Polling || self.agent.row.is_awake() {
+                self.set_alarm(turn.saturating_add(1));
+            }
+        }
+        has_turn
+    }
+
+    /// Calls the `updates` actions outside a tick, and says whether there were any.
+    fn update_all(&mut self) -> bool {
+        let plan = self.agent.plan();
+        let mut any = false;
+        for lane in plan.layout.lanes() {
+            let cursor = self.agent.row.cursor(lane);
+            if let Role::Action { site, updates: true } = plan.nodes[cursor.node()].role
+                && cursor.is_acting()
+            {
+                any = true;
+                if let Some(outcome) = self.update(cursor.node(), site).outcome() {
+                    self.agent.finish(lane, outcome);
+                }
+            }
+        }
+        any
+    }
+}

@@ -1,0 +1,157 @@
+//! Calling the host, also from inside expressions, and drawing random numbers.
+
+use core::time::Duration;
+
+use super::Walk;
+use crate::agent::{Agent, Environment, Values};
+use crate::arena::Offset;
+use crate::format::{KeyId, LeafId, NodeId};
+use crate::host::Outbox;
+use crate::plan::{Arguments, CacheId, ColumnId, Instr, Role, SiteId, argument_words};
+use crate::random::Stream;
+use crate::values::Raw;
+use crate::world::World;
+use crate::{Call, Host, Nanos, Property, Status};
+
+#[inline(always)]
+pub fn call_site<'c>(
+    agent: &'c mut Agent<'_>,
+    outbox: &'c mut Outbox,
+    site: SiteId,
+    args: &'c [Raw],
+) -> Call<'c> {
+    let leaf = agent.plan().sites[site].leaf;
+    Call { agent: agent.reborrow(), outbox, leaf, args, site: Some(site) }
+}
+
+/// The time since an `updates` action's last call, which is kept at `state`. Restarts that count.
+#[inline(always)]
+pub fn elapsed(agent: &mut Agent<'_>, state: Offset) -> Duration {
+    let (last, now) = (agent.row.time(state), agent.world.now);
+    agent.row.set_time(state, now);
+    Nanos(now.saturating_sub(last)).to_duration()
+}
+
+impl<H: Host> Walk<'_, H> {
+    /// Reads the arguments of `node`'s call, and makes it.
+    #[inline(always)]
+    pub(super) fn call<R>(
+        &mut self,
+        node: NodeId,
+        site: SiteId,
+        method: impl FnOnce(&mut H, &mut Call<'_>) -> R,
+    ) -> R {
+        let info = &self.agent.plan().sites[site];
+        self.scope = self.node(node).own;
+        self.effect(self.scope);
+        let mut evaluated;
+        let args: &[Raw] = match &info.arguments {
+            Arguments::Constant(args) => args,
+            _ => {
+                evaluated = Values::new();
+                self.values(info.operands, &mut evaluated);
+                &evaluated
+            }
+        };
+        method(self.host, &mut call_site(&mut self.agent, &mut self.scratch.outbox, site, args))
+    }
+
+    pub fn update(&mut self, node: NodeId, site: SiteId) -> Status {
+        let info = self.node(node);
+        let (ticket, elapsed) =
+            (self.agent.ticket(info.lane), elapsed(&mut self.agent, info.state));
+        self.call(node, site, |host, call| host.update(call, ticket, elapsed))
+    }
+
+    /// Tells each unfinished action that its agent is suspended, or that it `resumes`.
+    pub fn notify_all(&mut self, resumes: bool) {
+        for lane in self.agent.plan().layout.lanes() {
+            let (cursor, ticket) = (self.agent.row.cursor(lane), self.agent.ticket(lane));
+            if let Role::Action { site, .. } = self.node(cursor.node()).role
+                && cursor.is_acting()
+            {
+                let call = &mut call_site(&mut self.agent, &mut self.scratch.outbox, site, &[]);
+                if resumes {
+                    self.host.resume(call, ticket)
+                } else {
+                    self.host.suspend(call, ticket)
+                }
+            }
+        }
+    }
+
+    /// Uses the agent's random stream, on behalf of the expression or node in hand.
+    #[inline(always)]
+    pub(super) fn random<R>(&mut self, draw: impl FnOnce(&mut Stream) -> R) -> R {
+        self.effect(self.scope);
+        let at = self.agent.plan().layout.stream.expect("a tree that draws has a stream");
+        let mut stream = Stream(self.agent.row.load(at, 2).low);
+        let drawn = draw(&mut stream);
+        self.agent.row.store(at, 2, Raw::from_long(stream.0));
+        drawn
+    }
+
+    pub(super) fn property(&self, key: KeyId) -> Property {
+        Property::new(self.agent.world.program.0.keys.stamps[key])
+    }
+
+    fn ask(&mut self, leaf: LeafId, args: &[Raw]) -> bool {
+        self.effect(self.scope);
+        let (agent, outbox) = (self.agent.reborrow(), &mut self.scratch.outbox);
+        self.host.condition(&mut Call { agent, outbox, leaf, args, site: None })
+    }
+
+    fn ask_cached(&mut self, cache: CacheId, args: &[Raw]) -> bool {
+        let world = self.agent.world;
+        let (leaf, state) = (world.plan.caches[cache].leaf, world.plan.caches[cache].state);
+        let (mut at, mut same) = (state.plus(1), true);
+        for (&arg, words) in args.iter().zip(argument_words(world.module(), leaf)) {
+            same &= self.agent.row.load(at, words) == arg;
+            self.agent.row.store(at, words, arg);
+            at = at.plus(words);
+        }
+        // The state is zero while there is no answer, and else one more than the answer.
+        if !same || self.agent.row[state] == 0 {
+            self.agent.row[state] = 1 + u32::from(self.ask(leaf, args));
+        }
+        self.agent.row[state] == 2
+    }
+}
+
+impl<'a, H: Host> Environment<'a> for Walk<'a, H> {
+    #[inline(always)]
+    fn world(&self) -> &'a World {
+        self.agent.world
+    }
+
+    #[inline(always)]
+    fn column(&self, column: ColumnId) -> Raw {
+        self.agent.read(column)
+    }
+
+    fn impure(&mut self, instr: Instr, stack: &mut Values) -> Raw {
+        let world = self.agent.world;
+        let first_arg = |leaf: LeafId| stack.len() - world.module().leaves[leaf].params.len();
+        let (first, answer) = match instr {
+            Instr::Ask(leaf) => (first_arg(leaf), self.ask(leaf, &stack[first_arg(leaf)..])),
+            Instr::AskCached(cache) => {
+                let first = first_arg(world.plan.caches[cache].leaf);
+                (first, self.ask_cached(cache, &stack[first..]))
+            }
+            Instr::Chance => {
+                let first = stack.len() - 1;
+                (first, self.random(Stream::unit) < stack[first].get())
+            }
+            Instr::Property(key) => {
+                self.effect(self.scope);
+                let value = self.host.get_property(self.agent.id(), self.property(key));
+                return value
+                    .and_then(|value| world.admit_key(key, value).ok())
+                    .unwrap_or_default();
+            }
+            _ => return Raw::ZERO,
+        };
+        stack.truncate(first);
+        Raw::of(answer)
+    }
+}

@@ -1,0 +1,130 @@
+//! Loops, and the nodes that put a timer or a call around a body.
+
+use super::Walk;
+use crate::agent::{Environment, NEVER, Values};
+use crate::arena::Time;
+use crate::format::NodeId;
+use crate::plan::{Code, Link, Role, ScopeId, SiteId, argument_words};
+use crate::{Host, Outcome};
+
+impl<H: Host> Walk<'_, H> {
+    pub(super) fn count(&mut self, node: NodeId, count: Code, next: Link) -> Link {
+        let info = self.node(node);
+        let rounds = self.evaluate(count, info.own).get::<i32>().max(1);
+        self.claim();
+        self.agent.row[info.state] = rounds as u32;
+        next
+    }
+
+    #[inline(always)]
+    pub(super) fn round(&mut self, node: NodeId) -> Link {
+        if !self.fresh_round.contains(node) {
+            self.fresh_round = self.agent.plan().subtree(node);
+        }
+        self.body(node)
+    }
+
+    pub(super) fn again(&mut self, node: NodeId, counter: Option<ScopeId>, done: Link) -> Link {
+        if let Some(counter) = counter {
+            let state = self.node(node).state;
+            let left = &mut self.agent.row[state];
+            *left -= 1;
+            if *left == 0 {
+                return done;
+            }
+            self.effect(counter);
+        }
+        // One fresh round a tick, so that every tick ends.
+        if self.fresh_round.contains(node) { self.hold(node) } else { self.round(node) }
+    }
+
+    pub(super) fn timeout(&mut self, node: NodeId, time: Code) -> Link {
+        let time = self.duration(node, time);
+        self.claim();
+        self.set_deadline(node, time);
+        self.body(node)
+    }
+
+    pub(super) fn expire(&mut self, node: NodeId) -> Link {
+        if self.is_due(node) { self.refuse(node) } else { self.running(node) }
+    }
+
+    /// Aborts a running body, and fails.
+    pub(super) fn refuse(&mut self, node: NodeId) -> Link {
+        self.abort_below(node);
+        self.node(node).failure
+    }
+
+    /// A `service` keeps its deadline, then its period.
+    pub(super) fn service(&mut self, node: NodeId, site: SiteId, period: Code) -> Link {
+        let period = self.duration(node, period);
+        self.claim();
+        self.agent.row.set_time(self.node(node).state.plus(2), period);
+        self.call_service(node, site);
+        self.body(node)
+    }
+
+    pub(super) fn serve(&mut self, node: NodeId, site: SiteId) -> Link {
+        if self.is_due(node) {
+            self.call_service(node, site);
+        }
+        self.resume_child(node.next())
+    }
+
+    fn call_service(&mut self, node: NodeId, site: SiteId) {
+        self.call(node, site, H::instant);
+        self.set_deadline(node, self.agent.row.time(self.node(node).state.plus(2)));
+    }
+
+    /// Keeps the arguments of a `finally`.
+    pub(super) fn defer(&mut self, node: NodeId, site: SiteId) -> Link {
+        let (world, info, mut args) = (self.agent.world, self.node(node), Values::new());
+        let site = &world.plan.sites[site];
+        self.scope = info.own;
+        self.values(site.operands, &mut args);
+        self.claim();
+        let mut at = info.state;
+        for (&arg, words) in args.iter().zip(argument_words(world.module(), site.leaf)) {
+            self.agent.row.store(at, words, arg);
+            at = at.plus(words);
+        }
+        self.body(node)
+    }
+
+    pub(super) fn cooldown(&mut self, node: NodeId, time: Code) -> Link {
+        let info = self.node(node);
+        let expiry = if info.role == (Role::Cooldown { fixed: None }) {
+            match (self.duration(node, time), self.agent.row.time(info.state.plus(2))) {
+                (_, NEVER) => NEVER,
+                (time, began) => began.saturating_add(time),
+            }
+        } else {
+            self.agent.row.time(info.state)
+        };
+        if self.agent.world.now < expiry {
+            self.agent.row.set_time(info.state, expiry);
+            self.set_alarm(expiry);
+            return info.failure;
+        }
+        self.agent.row.set_time(info.state, NEVER);
+        if !self.untried.contains(node) {
+            self.untried = self.agent.plan().subtree(node);
+        }
+        self.body(node)
+    }
+
+    pub(super) fn leave(&mut self, node: NodeId, outcome: Outcome) -> Link {
+        let info = self.node(node);
+        let is_cooldown = matches!(info.role, Role::Cooldown { .. });
+        if !(is_cooldown && outcome == Outcome::Failure && self.untried.contains(node)) {
+            self.clean_up(node);
+        }
+        info.exit(outcome)
+    }
+
+    fn set_deadline(&mut self, node: NodeId, after: Time) {
+        let deadline = self.agent.world.now.saturating_add(after);
+        self.agent.row.set_time(self.node(node).state, deadline);
+        self.set_alarm(deadline);
+    }
+}

@@ -1,0 +1,123 @@
+//! Nodes without children.
+
+use super::Walk;
+use crate::Host;
+use crate::agent::{Environment, Values};
+use crate::arena::Cursor;
+use crate::format::{EventId, Home, KeyId, NodeId};
+use crate::host::Request;
+use crate::plan::{Audience, Code, Link, OperandId, Role, SiteId};
+use crate::table::Span;
+
+impl<H: Host> Walk<'_, H> {
+    #[inline(always)]
+    pub(super) fn start(&mut self, node: NodeId) -> Link {
+        let info = self.node(node);
+        let Role::Action { site, updates } = info.role else { return info.failure };
+        self.act();
+        let ticket = self.agent.next_ticket(info.lane);
+        self.scratch.stats.starts += 1;
+        if let Some(outcome) =
+            self.call(node, site, |host, call| host.start(call, ticket)).outcome()
+        {
+            return info.exit(outcome);
+        }
+        self.agent.row.set_cursor(info.lane, Cursor::acting(node));
+        if updates {
+            self.agent.row.set_time(info.state, self.agent.world.now);
+        }
+        info.running
+    }
+
+    #[inline(always)]
+    pub(super) fn poll(&mut self, node: NodeId) -> Link {
+        let info = self.node(node);
+        let outcome = match (self.agent.row.cursor(info.lane).outcome(), info.role) {
+            (None, Role::Action { site, updates: true }) => self.update(node, site).outcome(),
+            (finished, _) => finished,
+        };
+        outcome.map_or(info.running, |outcome| info.exit(outcome))
+    }
+
+    pub(super) fn instant(&mut self, node: NodeId, site: SiteId) -> Link {
+        self.act();
+        self.node(node).exit(self.call(node, site, H::instant))
+    }
+
+    /// What comes before any action is started or instant leaf called.
+    #[inline(always)]
+    fn act(&mut self) {
+        self.abort_rival();
+        self.untried = Span::default();
+    }
+
+    #[inline(always)]
+    pub(super) fn hold(&mut self, node: NodeId) -> Link {
+        let next = self.running(node);
+        self.claim();
+        self.agent.row.set_cursor(self.node(node).lane, Cursor::at(node));
+        next
+    }
+
+    #[inline(always)]
+    pub(super) fn wait(&mut self, node: NodeId, least: Code, most: Code) -> Link {
+        let mut time = self.duration(node, least);
+        if most.len() > 0 {
+            let spread = (self.duration(node, most) - time).max(0) as u64;
+            time += self.random(|stream| stream.below(spread + 1)) as i64;
+        }
+        let deadline = self.agent.world.now.saturating_add(time);
+        if deadline <= self.agent.world.now {
+            return self.node(node).success;
+        }
+        let next = self.hold(node);
+        self.agent.row.set_time(self.node(node).state, deadline);
+        self.set_alarm(deadline);
+        next
+    }
+
+    #[inline(always)]
+    pub(super) fn waiting(&mut self, node: NodeId) -> Link {
+        if self.is_due(node) { self.node(node).success } else { self.node(node).running }
+    }
+
+    /// Whether the deadline of a running `wait`, `timeout` or `service` has come.
+    #[inline(always)]
+    pub(super) fn is_due(&self, node: NodeId) -> bool {
+        self.agent.row.time(self.node(node).state) <= self.agent.world.now
+    }
+
+    pub(super) fn set(&mut self, node: NodeId, key: KeyId, value: Code) -> Link {
+        let (info, def) = (self.node(node), &self.agent.world.module().keys[key]);
+        let value = self.evaluate(value, info.own);
+        match def.home {
+            Home::Shared => self.scratch.outbox.requests.push(Request::SetShared(key, value)),
+            Home::Host => {
+                self.host.set_property(self.agent.id(), self.property(key), value.to_value(def.ty));
+            }
+            // A write that changes nothing is no effect: the key is watched instead.
+            Home::Agent | Home::Private(_) if !self.agent.write(key.into(), value) => {
+                return info.success;
+            }
+            Home::Agent | Home::Private(_) => {}
+        }
+        self.effect(info.own);
+        info.success
+    }
+
+    pub(super) fn send(
+        &mut self,
+        node: NodeId,
+        event: EventId,
+        fields: Span<OperandId>,
+        audience: Audience,
+    ) -> Link {
+        self.scope = self.node(node).own;
+        self.effect(self.scope);
+        let mut payload = Values::new();
+        self.values(fields, &mut payload);
+        let to = (audience == Audience::Agent).then(|| self.agent.id());
+        self.scratch.outbox.send(to, event, &payload);
+        self.node(node).success
+    }
+}

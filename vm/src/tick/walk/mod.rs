@@ -1,0 +1,208 @@
+//! The interpreter: one agent's tick, step by step. It does not recurse.
+
+mod abort;
+mod calls;
+mod choices;
+mod decorators;
+mod lanes;
+mod leaves;
+mod resume;
+mod rival;
+
+pub use calls::{call_site, elapsed};
+use rival::Rival;
+
+use super::Scratch;
+use crate::agent::{Agent, Environment};
+use crate::arena::{AlarmPage, Cursor, Stale, Time};
+use crate::format::NodeId;
+use crate::plan::{Code, Link, NodePlan, ScopeId, Step};
+use crate::table::Span;
+use crate::values::Raw;
+use crate::{Host, Outcome};
+
+pub struct Walk<'a, H> {
+    pub agent: Agent<'a>,
+    pub scratch: &'a mut Scratch,
+    /// See `Shortcut::Interrupted`.
+    pub bits_after_abort: Option<u32>,
+    host: &'a mut H,
+    alarms: Option<&'a mut AlarmPage>,
+    /// What was stale when the tick began.
+    stale: Stale,
+    /// The scope of the expression being evaluated.
+    scope: ScopeId,
+    rival: Rival,
+    /// The outermost loop whose round began in this tick.
+    fresh_round: Span<NodeId>,
+    /// The outermost cooldown that was entered since an action was started or an instant called.
+    untried: Span<NodeId>,
+}
+
+impl<'a, H: Host> Walk<'a, H> {
+    #[inline(always)]
+    pub fn new(
+        agent: Agent<'a>,
+        host: &'a mut H,
+        scratch: &'a mut Scratch,
+        alarms: Option<&'a mut AlarmPage>,
+    ) -> Self {
+        scratch.effects.clear();
+        Self {
+            agent,
+            scratch,
+            bits_after_abort: None,
+            host,
+            alarms,
+            stale: Stale::NONE,
+            scope: ScopeId::NONE,
+            rival: Rival::NONE,
+            fresh_round: Span::default(),
+            untried: Span::default(),
+        }
+    }
+
+    /// Runs steps from `link` to the end of the tick, then marks what the next one has to repeat.
+    pub fn run(&mut self, mut link: Link) {
+        let plan = self.agent.plan();
+        let mut visits = 0;
+        loop {
+            link = match plan.steps[link] {
+                Step::Stop => break,
+                Step::End(outcome) => break self.end(outcome),
+                Step::Goto(next) => next,
+                Step::Test { term, scope, yes, no } => {
+                    if self.evaluate(term, scope).get() {
+                        yes
+                    } else {
+                        no
+                    }
+                }
+                Step::Bits { gate, yes, no } => {
+                    if self.agent.row.passes(gate) {
+                        yes
+                    } else {
+                        no
+                    }
+                }
+                Step::Stir { scope, next } => {
+                    self.effect(scope);
+                    next
+                }
+
+                Step::Start(node) => self.start(node),
+                Step::Poll(node) => self.poll(node),
+                Step::Instant { node, site } => self.instant(node, site),
+                Step::Hold(node) => self.hold(node),
+                Step::Wait { node, least, most } => self.wait(node, least, most),
+                Step::Waiting(node) => self.waiting(node),
+                Step::Set { node, key, value } => self.set(node, key, value),
+                Step::Send { node, event, fields, audience } => {
+                    self.send(node, event, fields, audience)
+                }
+
+                Step::Below(node) => self.below(node),
+                Step::Challenge(owner) => self.challenge(owner, owner.next()),
+                Step::Offer { owner, child, gate, open, closed } => {
+                    match self.yield_to_rival(owner, child) {
+                        Some(link) => link,
+                        None if self.agent.row.passes(gate) => open,
+                        None => closed,
+                    }
+                }
+                Step::Scan { scan, from } => {
+                    plan.scans[scan].next(from, |word| self.agent.row.bits(word))
+                }
+                Step::Decide { owner, next } => self.decide(owner, next),
+                Step::Branch { node, branch, next } => self.branch(node, branch, next),
+                Step::Restart(node) => self.restart(node),
+                Step::Rank { node, scores, wide, resumed, settle } => {
+                    self.rank(node, scores, wide, resumed);
+                    self.next_best(node, None, wide, settle)
+                }
+                Step::NextBest { node, after, wide, settle } => {
+                    self.next_best(node, Some(after), wide, settle)
+                }
+
+                Step::Parallel { node, count, children } => self.parallel(node, count, children),
+                Step::Race(node) => self.fork(node),
+                Step::Recount(node) => self.recount(node),
+                Step::Lane { child, next } => self.lane(child, next),
+                Step::Join { child, outcome, children, next } => {
+                    self.join(child, outcome, children, next)
+                }
+                Step::Win { child, outcome } => {
+                    self.close(plan.nodes[child].parent, child, outcome)
+                }
+                Step::Continue(node) => self.running(node),
+
+                Step::Cycle(node) => self.cycle(node),
+                Step::Draw { node, weights } => self.draw(node, weights),
+                Step::Shuffle { node, children, next } => self.shuffle(node, children, next),
+                Step::Deal { node, children, exhausted } => self.deal(node, children, exhausted),
+
+                Step::Count { node, count, next } => self.count(node, count, next),
+                Step::Round(node) => self.round(node),
+                Step::Again { node, counter, done } => self.again(node, counter, done),
+                Step::Timeout { node, time } => self.timeout(node, time),
+                Step::Expire(node) => self.expire(node),
+                Step::Refuse(node) => self.refuse(node),
+                Step::Service { node, site, period } => self.service(node, site, period),
+                Step::Serve { node, site } => self.serve(node, site),
+                Step::Defer { node, site } => self.defer(node, site),
+                Step::Cooldown { node, time } => self.cooldown(node, time),
+                Step::Leave { node, outcome } => self.leave(node, outcome),
+            };
+            visits += 1;
+        }
+        self.scratch.stats.visits += visits;
+        self.scratch.effects.iter().for_each(|&scope| self.agent.stir(scope));
+    }
+
+    fn end(&mut self, outcome: Outcome) {
+        self.agent.row.set_cursor(self.agent.plan().layout.first_lane, Cursor::IDLE.ended(outcome));
+        if self.agent.world.options.report_ends {
+            self.host.root_ended(self.agent.id(), outcome);
+            self.effect(ScopeId::TREE);
+        }
+    }
+
+    /// Notes that something happened in `scope` which may happen again, or differently, if the
+    /// next tick runs that scope. Whether it will is known only when this one is over.
+    #[inline(always)]
+    pub fn effect(&mut self, scope: ScopeId) {
+        if self.scratch.effects.last() != Some(&scope) {
+            self.scratch.effects.push(scope);
+        }
+    }
+
+    #[inline(always)]
+    pub fn set_alarm(&mut self, time: Time) {
+        if let Some(alarms) = &mut self.alarms {
+            alarms.set(self.agent.slot(), time);
+        }
+    }
+
+    #[inline(always)]
+    fn node(&self, node: NodeId) -> &'a NodePlan {
+        &self.agent.plan().nodes[node]
+    }
+
+    /// The way into a node's first child.
+    #[inline(always)]
+    fn body(&self, node: NodeId) -> Link {
+        self.node(node.next()).enter
+    }
+
+    #[inline(always)]
+    fn evaluate(&mut self, code: Code, scope: ScopeId) -> Raw {
+        self.scope = scope;
+        self.value(code)
+    }
+
+    /// Evaluates a node's duration. A negative one counts as zero.
+    #[inline(always)]
+    fn duration(&mut self, node: NodeId, code: Code) -> Time {
+        self.evaluate(code, self.node(node).own).get::<Time>().max(0)
+    }
+}

@@ -1,0 +1,97 @@
+//! The way back into a running tree: straight to the first stale node, and no further than the last.
+
+use super::Walk;
+use crate::Host;
+use crate::arena::{Flags, Stale};
+use crate::format::NodeId;
+use crate::plan::Link;
+use crate::table::Span;
+
+impl<H: Host> Walk<'_, H> {
+    /// The first step of a tick that has to look at the `stale` nodes.
+    #[inline(always)]
+    pub fn begin(&mut self, stale: Stale) -> Link {
+        self.stale = stale;
+        if self.agent.row.cursor(self.agent.plan().layout.first_lane).is_idle() {
+            return self.node(NodeId::ROOT).enter;
+        }
+        self.resume_lane(NodeId::ROOT)
+    }
+
+    /// What has to be looked at. Once a write in this tick has raised a signal, all that is left.
+    #[inline(always)]
+    pub(super) fn stale(&self) -> Stale {
+        if self.agent.row.flags().any(Flags::RAISED) { Stale::ALL } else { self.stale }
+    }
+
+    /// Resumes the lane whose topmost node is `top`.
+    #[inline(always)]
+    pub(super) fn resume_lane(&mut self, top: NodeId) -> Link {
+        let cursor = self.agent.cursor_at(top).node();
+        // Only a running node, or an earlier child of a reactive one, is ever the first stale one.
+        let first = self.stale().first.max(top).min(cursor);
+        if self.node(first).end > cursor {
+            return self.resume(first, cursor);
+        }
+        self.challenge(self.node(first).parent, first)
+    }
+
+    /// Resumes what is stale under `node`, which is running.
+    #[inline]
+    pub(super) fn below(&mut self, node: NodeId) -> Link {
+        let cursor = self.agent.cursor_at(node).node();
+        if self.stale().last <= node {
+            return self.leave_be(cursor);
+        }
+        let mut next = cursor;
+        while self.node(next).guardian > node {
+            next = self.node(next).guardian;
+        }
+        self.resume(next, cursor)
+    }
+
+    /// Resumes a running `child`, if it is stale.
+    #[inline]
+    pub(super) fn resume_child(&mut self, child: NodeId) -> Link {
+        let cursor = self.agent.cursor_at(child).node();
+        if self.stale().last < child { self.leave_be(cursor) } else { self.resume(child, cursor) }
+    }
+
+    /// Gives `running` for a lane in which nothing further is stale.
+    #[inline(always)]
+    pub(super) fn leave_be(&mut self, cursor: NodeId) -> Link {
+        self.reach(cursor);
+        self.node(cursor).running
+    }
+
+    #[inline(always)]
+    fn resume(&mut self, node: NodeId, cursor: NodeId) -> Link {
+        if node == cursor {
+            self.reach(cursor);
+        }
+        self.node(node).resume
+    }
+
+    /// If the tick ends what was running at `cursor`, the next may enter it afresh, and this tick
+    /// says nothing about how that goes.
+    #[inline(always)]
+    fn reach(&mut self, cursor: NodeId) {
+        self.effect(self.node(cursor).outer);
+    }
+
+    #[inline(always)]
+    pub(super) fn branch(&mut self, node: NodeId, chosen: Span<NodeId>, next: Link) -> Link {
+        if chosen.contains(self.agent.cursor_at(node).node()) {
+            return self.resume_child(chosen.start);
+        }
+        self.abort_below(node);
+        self.effect(self.node(node).recall);
+        next
+    }
+
+    pub(super) fn restart(&mut self, node: NodeId) -> Link {
+        self.abort_below(node);
+        self.effect(self.node(node).own);
+        self.body(node)
+    }
+}

@@ -1,0 +1,131 @@
+//! What all of a crowd's agents share, and no tick changes.
+
+mod options;
+mod strings;
+
+use alloc::vec::Vec;
+
+pub use options::{Drive, Options};
+use strings::Strings;
+
+use crate::agent::Values;
+use crate::arena::Time;
+use crate::format::{EventId, KeyId, LeafId, Module, Table, TreeId};
+use crate::plan::Plan;
+use crate::values::Raw;
+use crate::{Data, Error, Event, Key, Leaf, Program, Shared, Type, Value};
+
+pub struct World {
+    pub program: Program,
+    pub tree: TreeId,
+    pub plan: Plan,
+    pub options: Options,
+    /// The shared keys' values. Other keys have a row only to keep the numbering.
+    pub shared: Table<KeyId, Raw>,
+    pub strings: Strings,
+    /// The tree's `every`.
+    pub every: Time,
+    /// Each slot's interval, as far as the last slot that was given one of its own.
+    pub intervals: Vec<Time>,
+    /// The clock before the latest frame's `dt`.
+    pub before: Time,
+    pub now: Time,
+}
+
+impl World {
+    pub fn new(program: &Program, tree: TreeId, options: Options) -> Self {
+        let module = program.module();
+        Self {
+            program: program.clone(),
+            tree,
+            plan: Plan::new(module, tree),
+            options,
+            shared: module.keys.iter().map(|key| key.initial).collect(),
+            strings: Strings::new(&module.texts, options.max_strings),
+            every: module.trees[tree].every.0,
+            intervals: Vec::new(),
+            before: 0,
+            now: 0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn module(&self) -> &Module {
+        self.program.module()
+    }
+
+    /// When the agent in `slot`, which has an interval, has its next turn, counting from the start
+    /// of this frame. Phases step by the golden ratio, so any run of slots is spread evenly.
+    pub fn next_turn(&self, slot: usize) -> Time {
+        let interval = self.intervals.get(slot).copied().unwrap_or(self.every).max(1);
+        let fraction = (slot as u32).wrapping_mul(0x9E37_79B9);
+        let phase = ((i128::from(fraction) * i128::from(interval)) >> 32) as Time;
+        self.before.saturating_add((phase - self.before).rem_euclid(interval))
+    }
+
+    /// The key behind a handle, if this tree's agents have it.
+    #[inline(always)]
+    pub fn key<T>(&self, key: Key<T>) -> Result<KeyId, Error> {
+        match self.program.0.keys.find(key.0) {
+            Some(id) if self.plan.columns[id.into()].exists => Ok(id),
+            _ => Err(Error::StaleHandle),
+        }
+    }
+
+    #[inline]
+    pub fn shared_key<T>(&self, key: Shared<T>) -> Result<KeyId, Error> {
+        self.program.0.keys.find(key.0).ok_or(Error::StaleHandle)
+    }
+
+    #[inline]
+    pub fn event(&self, event: Event) -> Result<EventId, Error> {
+        self.program.0.events.find(event.0).ok_or(Error::StaleHandle)
+    }
+
+    pub fn leaf(&self, leaf: Leaf) -> Result<LeafId, Error> {
+        self.program.0.leaves.find(leaf.0).ok_or(Error::StaleHandle)
+    }
+
+    #[inline]
+    pub fn get_shared<T: Data>(&self, key: Shared<T>) -> Result<T, Error> {
+        let key = self.shared_key(key)?;
+        Ok(T::from_raw(self.shared[key], self.module().keys[key].ty))
+    }
+
+    /// Checks a value that the host gives for `name`, which is declared as `ty`.
+    #[inline(always)]
+    pub fn admit(&self, name: &str, ty: Type, value: impl Data) -> Result<Raw, Error> {
+        let raw = value.to_raw();
+        match (value.ty(), ty) {
+            (found, _) if found.class() != ty.class() => {
+                Err(Error::wrong_type(name, ty, found.keyword()))
+            }
+            (Type::Enum(_), Type::Enum(id)) if raw.word() >= self.variants(id) => {
+                Err(Error::NoSuchVariant { name: name.into(), variant: raw.word() })
+            }
+            (Type::String, _) if self.strings.text(raw.get()).is_none() => Err(Error::StaleString),
+            _ => Ok(raw),
+        }
+    }
+
+    #[inline(always)]
+    pub fn admit_key(&self, key: KeyId, value: impl Data) -> Result<Raw, Error> {
+        let key = &self.module().keys[key];
+        self.admit(&key.name, key.ty, value)
+    }
+
+    #[inline]
+    pub fn admit_payload(&self, event: EventId, values: &[Value]) -> Result<Values, Error> {
+        let event = &self.module().events[event];
+        if values.len() != event.fields.len() {
+            return Err(Error::wrong_length(&event.name, event.fields.len(), values.len()));
+        }
+        let fields = event.fields.iter().zip(values);
+        fields.map(|(field, &value)| self.admit(&field.name, field.ty, value)).collect()
+    }
+
+    #[inline]
+    pub fn variants(&self, of: crate::Enum) -> u32 {
+        self.module().enums[of].variants.len() as u32
+    }
+}
