@@ -1,1 +1,40 @@
 //! Compiles behavior trees for the Treeherd VM.
+//!
+//! Text goes in, and compiled bytes and diagnostics come out. The compiler opens no file: it asks
+//! a [`Resolver`] for each one.
+//!
+//! ```
+//! let source = "action Patrol  tree Guard { Patrol }";
+//! let bytes = treeherd_compiler::compile_text("guard.bt", source).into_bytes()?;
+//! # assert!(!bytes.is_empty());
+//! # Ok::<(), treeherd_compiler::CompileError>(())
+//! ```
+//!
+//! No input makes it panic or hang. Past a limit on size, it reports an error that names the limit.
+#![forbid(unsafe_code)]
+
+// The stages, in order. `front` reads each format into the one `model`, `check` resolves and types
+// each tree once, `lint` reads what was checked, and `inline` expands it into the VM's module.
+mod check;
+mod front;
+mod inline;
+mod model;
+
+mod compilation;
+mod compiler;
+mod diagnostic;
+mod fold;
+mod graph;
+mod limits;
+mod source;
+mod template;
+
+pub use compilation::{Compilation, CompileError};
+pub use compiler::{Compiler, compile_text};
+pub use diagnostic::{Diagnostic, Location, Related, Severity};
+pub use source::Resolver;
+#[doc(hidden)]
+pub use {
+    diagnostic::nearest,
+    source::{EncodingError, decode_text},
+};

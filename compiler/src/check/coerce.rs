@@ -1,0 +1,229 @@
+//! Gives a value the type that is wanted of it, or says why it cannot have that.
+
+use treeherd_vm::format::{Binary, Expr, Id, List, ListId, Op, Raw, Unary};
+use treeherd_vm::{Enum, Type};
+
+use super::number::Number;
+use super::types::Sort;
+use super::value::is_number;
+use super::{Checker, Operand, Value};
+use crate::diagnostic::{Code, Entry, Lint};
+use crate::model::{Literal, Operator};
+use crate::source::Span;
+use crate::template::Local;
+use crate::{fold, limits};
+
+impl Checker<'_> {
+    /// The code of `operand` as the argument for a `sort`; for an `out` one, a reading of the key.
+    pub(super) fn fit(&mut self, operand: Operand, sort: Sort) -> Option<Expr> {
+        match (sort, &operand.value) {
+            (Sort::Unknown | Sort::Node, _) | (_, Value::Unknown) => None,
+            (Sort::Value(ty), _) => self.coerce(operand, ty),
+            (Sort::List(ty), &Value::List(list)) => Some(vec![Op::List(self.list(list, ty)?)]),
+            (Sort::List(ty), Value::TypedList(found, code)) if ty == *found => Some(code.clone()),
+            (Sort::List(ty), _) => {
+                let wanted = format!("a `list<{}>`", self.type_name(ty));
+                self.mismatch(&operand, &wanted).help("a list is written as in `[1, 2, 3]`");
+                None
+            }
+            (Sort::Out(ty), _) => self.out_argument(operand, ty),
+        }
+    }
+
+    fn out_argument(&mut self, operand: Operand, ty: Type) -> Option<Expr> {
+        let is_writable = operand.value.key().is_some_and(|key| match Local::of(key) {
+            Some(Local(at)) => matches!(self.locals.list[at].sort, Sort::Out(_)),
+            None => self.out.module.keys[key].home.is_per_agent(),
+        });
+        if !is_writable {
+            self.report
+                .error(Code::Type, operand.span, "an `out` argument must be a key of the agent")
+                .help("name a `blackboard` key, or an `out` parameter of this tree");
+            return None;
+        }
+        match operand.value {
+            Value::Typed(found, code) if found == ty => Some(code),
+            _ => {
+                self.mismatch(&operand, &format!("a key that is {}", self.a(ty)));
+                None
+            }
+        }
+    }
+
+    /// The code of `operand` as a `ty`.
+    pub(super) fn coerce(&mut self, operand: Operand, ty: Type) -> Option<Expr> {
+        let span = operand.span;
+        let value = match operand.value {
+            Value::Unknown => return None,
+            Value::Typed(found, code) if found == ty => return Some(code),
+            Value::Number(number) if is_number(ty) || ty == Type::Duration => {
+                self.number(number, ty, span)?
+            }
+            Value::Word(ref word) if !is_number(ty) && ty != Type::Bool => {
+                self.word(word, ty, span)?
+            }
+            Value::List(list) if matches!(ty, Type::Vec2 | Type::Vec3) => {
+                return self.vector(ty, self.written_lists[list].clone(), span);
+            }
+            _ => {
+                let help = self.conversion_help(&operand.value, ty);
+                self.mismatch(&operand, &self.a(ty)).help_with(|| help);
+                return None;
+            }
+        };
+        Some(vec![Op::Const(ty, value)])
+    }
+
+    /// The code of any number as a `ty`, where its own type is of no consequence.
+    pub(super) fn widen(&mut self, operand: Operand, ty: Type) -> Option<Expr> {
+        match operand.value {
+            Value::Typed(found, mut code) if is_number(found) && found != ty => {
+                fold::push(&mut code, 0, Op::Unary(Unary::Convert(ty)));
+                Some(code)
+            }
+            Value::Typed(found, _) if is_number(found) => self.coerce(operand, ty),
+            Value::Number(_) | Value::Unknown => self.coerce(operand, ty),
+            _ => {
+                self.mismatch(&operand, "a number");
+                None
+            }
+        }
+    }
+
+    fn number(&mut self, number: Number, ty: Type, span: Span) -> Option<Raw> {
+        let value = number.as_type(ty);
+        let name = self.type_name(ty);
+        if value.is_some() {
+            if let (Some(at), Type::Float | Type::Double) = (number.rounded_at, ty) {
+                let message =
+                    format!("this division drops its remainder, but is used as a `{name}`");
+                self.report
+                    .warn(Lint::WholeDivision, self.allowed, at, message)
+                    .help("give one side a decimal point, as in `1.0 / 2`, to keep the fraction");
+            }
+        } else if ty == Type::Duration {
+            self.report
+                .error(Code::Type, span, "a duration needs a unit")
+                .help("write it as in `250ms`, `1.5s` or `2min`");
+        } else if number.is_whole() || ty == Type::Float {
+            let message = format!("this number does not fit in {}", self.a(ty));
+            let wider = self.type_name(number.widest_type());
+            self.report
+                .error(Code::OutOfRange, span, message)
+                .help(format!("a `{wider}` holds it"));
+        } else {
+            let message = format!("expected {}, but this is a decimal number", self.a(ty));
+            let help = "write a whole number, or make what it goes with a `float`";
+            self.report.error(Code::Type, span, message).help(help);
+        }
+        value
+    }
+
+    fn word(&mut self, word: &str, ty: Type, span: Span) -> Option<Raw> {
+        let help = match (ty, Literal::number(word)) {
+            (Type::String, _) => return self.text(word, span),
+            (Type::Enum(id), _) => {
+                // So that a leaf can take a comparison, as an enum with the variant `Less` and so on.
+                let spelt_out = Operator::comparison(word).map(|op| format!("{op:?}"));
+                return self.variant(id, spelt_out.as_deref().unwrap_or(word), span);
+            }
+            (Type::Handle, _) if word == "none" => return Some(Raw::ZERO),
+            (Type::Duration, Ok(Literal::Duration(nanos))) => return Some(Raw::of(nanos)),
+            (Type::Duration, _) => "write a number and its unit, as in \"250ms\" or \"1.5s\"",
+            (Type::Handle, _) => "the only handle that can be written is \"none\"",
+            _ => "write a list of its components",
+        };
+        let message = format!("expected {}, but this text is not one", self.a(ty));
+        self.report.error(Code::Type, span, message).help(help);
+        None
+    }
+
+    /// The value of a string.
+    pub(super) fn text(&mut self, text: &str, span: Span) -> Option<Raw> {
+        let texts = &mut self.out.module.texts;
+        if !self.texts.contains_key(text) {
+            limits::STRINGS.check(texts.len() + 1, span, self.report).ok()?;
+            self.texts.insert(text.to_owned(), texts.add(text.to_owned()));
+        }
+        Some(Raw::from_word(self.texts[text].0))
+    }
+
+    pub(super) fn variant(&mut self, id: Enum, name: &str, span: Span) -> Option<Raw> {
+        let position = self.variants[id.index()].as_ref()?.get(name);
+        if position.is_none() {
+            let def = &self.out.module.enums[id];
+            let message = format!("`{}` has no variant called `{name}`", def.name);
+            let variants = def.variants.iter().map(String::as_str);
+            self.report.error(Code::UnknownName, span, message).one_of(name, variants);
+        }
+        position.map(Raw::from_word)
+    }
+
+    /// The row for a written list with items of type `ty`. A constant's list is stored once.
+    fn list(&mut self, written: usize, ty: Type) -> Option<ListId> {
+        if let Some(&known) = self.lists.get(&(written, ty)) {
+            return known;
+        }
+        let items = self.written_lists[written].clone().into_iter().map(|item| {
+            let span = item.span;
+            let value = fold::constant(&self.coerce(item, ty)?);
+            if value.is_none() {
+                self.report.error(Code::NotConstant, span, "the items of a list must be constant");
+            }
+            value
+        });
+        // Every item is checked, also after one with an error.
+        let items: Option<_> = items.collect::<Vec<_>>().into_iter().collect();
+        let id = items.map(|items| self.out.module.lists.add(List { ty, items }));
+        self.lists.insert((written, ty), id);
+        id
+    }
+
+    /// The code of a `vec2` or `vec3` with these components.
+    pub(super) fn vector(&mut self, ty: Type, parts: Vec<Operand>, span: Span) -> Option<Expr> {
+        let count = if ty == Type::Vec2 { 2 } else { 3 };
+        if parts.len() != count {
+            let message = format!("a `{ty}` has {count} components, not {}", parts.len());
+            self.report.error(Code::Arguments, span, message);
+            return None;
+        }
+        let parts: Vec<_> = parts.into_iter().map(|part| self.coerce(part, Type::Float)).collect();
+        parts.into_iter().reduce(|a, b| Some(fold::join(a?, Op::Binary(Binary::Join), b?)))?
+    }
+
+    /// What `value` is, with its article.
+    pub(super) fn describe(&self, value: &Value) -> String {
+        match value {
+            Value::Typed(ty, _) => self.a(*ty),
+            Value::TypedList(ty, _) => format!("a `list<{}>`", self.type_name(*ty)),
+            Value::Number(number) if number.is_whole() => "a whole number".to_owned(),
+            Value::Number(_) => "a decimal number".to_owned(),
+            Value::Word(_) => "text".to_owned(),
+            Value::List(_) => "a list".to_owned(),
+            Value::Unknown => "unknown".to_owned(),
+        }
+    }
+
+    pub(super) fn mismatch(&mut self, found: &Operand, wanted: &str) -> Entry<'_> {
+        let message = format!("expected {wanted}, but this is {}", self.describe(&found.value));
+        self.report.error(Code::Type, found.span, message)
+    }
+
+    pub(super) fn conversion_help(&self, value: &Value, to: Type) -> Option<String> {
+        Some(match (value, to) {
+            (Value::Typed(Type::Handle, _), Type::Bool) => "compare it: `... != none`".to_owned(),
+            (&Value::Typed(from, _), Type::Bool) if is_number(from) => {
+                "compare it, as in `... > 0`".to_owned()
+            }
+            (Value::Number(_), Type::Bool) => "write `true` or `false`".to_owned(),
+            (&Value::Typed(from, _), Type::Duration) if is_number(from) => {
+                "give it a unit by multiplying, as in `... * 1s`".to_owned()
+            }
+            (&Value::Typed(from, _), _) => {
+                Unary::Convert(to).result(from).map(|_| format!("convert it with `{to}(...)`"))?
+            }
+            (Value::Word(_), _) => "write it without quotes".to_owned(),
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,189 @@
+//! Walks an expression's terms with a stack, and resolves the names in it.
+
+use treeherd_vm::format::{Axis, Binary, EventId, Expr as Code, Id, KeyId, Op, Raw, Unary};
+use treeherd_vm::{Enum, Type};
+
+use super::number::Number;
+use super::scope::Symbol;
+use super::types::Sort;
+use super::{Checker, Operand, Value};
+use crate::diagnostic;
+use crate::model::{Callee, Expr, Literal, Name, Term, TermKind};
+use crate::source::Span;
+use crate::template::Local;
+
+const BUILTIN_VALUES: [&str; 3] = ["true", "false", "none"];
+
+impl Checker<'_> {
+    /// The code of `expr`, which must be a `ty`.
+    pub(super) fn expr(&mut self, expr: &Expr, ty: Type) -> Option<Code> {
+        let operand = self.operand(expr);
+        self.coerce(operand, ty)
+    }
+
+    pub(super) fn operand(&mut self, expr: &Expr) -> Operand {
+        let mut stack: Vec<Operand> = Vec::new();
+        let mut terms = expr.0.iter().peekable();
+        while let Some(Term { kind, span }) = terms.next() {
+            let mut span = *span;
+            let mut take = |count: usize| stack.split_off(stack.len() - count);
+            let value = match kind {
+                TermKind::Broken => None,
+                TermKind::Literal(literal) => self.literal(literal, span),
+                TermKind::Name(name) => match (self.find_value(name), terms.peek()) {
+                    // An event or an enum is not a value that has members: it is part of a name.
+                    (
+                        Some(owner @ (Symbol::Event(_) | Symbol::Enum(_))),
+                        Some(Term { kind: TermKind::Member(member), span: whole }),
+                    ) => {
+                        span = *whole;
+                        terms.next();
+                        self.qualified(owner, member, span)
+                    }
+                    (symbol, _) => self.name(symbol, name, span),
+                },
+                TermKind::Call(callee) => self.call(callee, take(callee.labels.len()), span),
+                TermKind::List(count) => {
+                    self.written_lists.push(take(*count));
+                    Some(Value::List(self.written_lists.len() - 1))
+                }
+                TermKind::Member(member) => stack.pop().and_then(|it| self.component(it, member)),
+                TermKind::Not => stack.pop().and_then(|it| self.not(it)),
+                TermKind::Negate => stack.pop().and_then(|it| self.unary(Unary::Negate, it)),
+                TermKind::Operator(operator) => {
+                    let operands = stack.pop().zip(stack.pop());
+                    operands.and_then(|(right, left)| self.operator(*operator, left, right))
+                }
+            };
+            stack.push(Operand { value: value.unwrap_or(Value::Unknown), span });
+        }
+        stack.pop().unwrap_or(Operand { value: Value::Unknown, span: expr.span() })
+    }
+
+    fn literal(&mut self, literal: &Literal, span: Span) -> Option<Value> {
+        Some(match *literal {
+            Literal::Bool(value) => Value::constant(Type::Bool, Raw::of(value)),
+            Literal::Whole(value) => Value::Number(Number::whole(value)),
+            Literal::Real(float, double) => Value::Number(Number::real(float, double)),
+            Literal::Duration(nanos) => Value::constant(Type::Duration, Raw::of(nanos)),
+            Literal::Text(ref text) => Value::constant(Type::String, self.text(text, span)?),
+            Literal::Word(ref word) => Value::Word(word[..].into()),
+        })
+    }
+
+    /// Reports, if only constants may stand here, that the thing at `span` is not one.
+    pub(super) fn at_run_time(&mut self, span: Span) -> Option<()> {
+        if self.constant_only {
+            self.report
+                .error(diagnostic::Code::NotConstant, span, "this is not known until the tree runs")
+                .help("only literals and constants can stand here");
+        }
+        (!self.constant_only).then_some(())
+    }
+
+    pub(super) fn name(&mut self, symbol: Option<Symbol>, name: &str, span: Span) -> Option<Value> {
+        match symbol {
+            Some(Symbol::Constant(at)) => {
+                self.read_constant = true;
+                Some(self.constants[at].clone())
+            }
+            Some(Symbol::Key(at)) => {
+                self.at_run_time(span)?;
+                Some(Value::of(self.key_types[at]?, Op::Key(KeyId::at(at))))
+            }
+            Some(Symbol::Local(at)) => {
+                let code = vec![Op::Key(Local(at).key())];
+                match self.locals.list[at].sort {
+                    Sort::Value(ty) | Sort::Out(ty) => Some(Value::Typed(ty, code)),
+                    Sort::List(ty) => Some(Value::TypedList(ty, code)),
+                    Sort::Node | Sort::Unknown => None,
+                }
+            }
+            Some(Symbol::Event(at)) => {
+                self.at_run_time(span)?;
+                let zero = Op::Const(Type::Int, Raw::ZERO);
+                let arrived = vec![Op::Count(EventId::at(at)), zero, Op::Binary(Binary::Greater)];
+                Some(Value::Typed(Type::Bool, arrived))
+            }
+            None if self.condition(name).is_some() => {
+                let callee = Callee { name: Name { text: name.to_owned(), span }, labels: vec![] };
+                self.call(&callee, Vec::new(), span)
+            }
+            None if name == "none" => Some(Value::constant(Type::Handle, Raw::ZERO)),
+            None if BUILTIN_VALUES.contains(&name) => {
+                Some(Value::constant(Type::Bool, Raw::of(name == "true")))
+            }
+            _ => {
+                self.unknown_value(name, span);
+                None
+            }
+        }
+    }
+
+    fn unknown_value(&mut self, name: &str, span: Span) {
+        let enums = self.out.module.enums.iter().zip(&self.variants);
+        let mut enums = enums.take_while(|_| !self.report.is_full());
+        let help = enums.find_map(|(def, variants)| {
+            let variant = if def.name == name { def.variants.first()? } else { name };
+            variants.as_ref()?.get(variant)?;
+            Some(format!("a variant is written with its enum, as in `{}.{variant}`", def.name))
+        });
+        let help =
+            help.or_else(|| matches!(name, "null" | "nil").then(|| "write `none`".to_owned()));
+        let is_value = |checker: &Self, symbol| match symbol {
+            Symbol::Leaf(at) => checker.is_condition(at),
+            Symbol::Tree(_) => false,
+            _ => help.is_none(),
+        };
+        self.not_found((name, span), "a key or value", &BUILTIN_VALUES, is_value)
+            .help_with(|| help);
+    }
+
+    /// `Enum.Variant`, `Event.field` or `Event.count`.
+    fn qualified(&mut self, owner: Symbol, member: &Name, span: Span) -> Option<Value> {
+        let at = match owner {
+            Symbol::Event(at) => at,
+            Symbol::Enum(at) => {
+                let variant = self.variant(Enum::at(at), &member.text, member.span)?;
+                return Some(Value::constant(Type::Enum(Enum::at(at)), variant));
+            }
+            _ => return None,
+        };
+        self.at_run_time(span)?;
+        if member.text == "count" {
+            return Some(Value::of(Type::Int, Op::Count(EventId::at(at))));
+        }
+        let event = &self.events[at];
+        let fields = event.params.iter().map(|field| field.name.text.as_str());
+        let Some(position) = fields.clone().position(|field| field == member.text) else {
+            let message = format!("`{}` has no field called `{}`", event.name.text, member.text);
+            if !event.damaged {
+                self.report
+                    .error(diagnostic::Code::UnknownName, member.span, message)
+                    .one_of(&member.text, fields.chain(["count"]));
+            }
+            return None;
+        };
+        let Sort::Value(ty) = event.params[position].sort else { return None };
+        Some(Value::of(ty, Op::Field(EventId::at(at), position as u8)))
+    }
+
+    /// `v.x`, `v.y` or `v.z`.
+    fn component(&mut self, vector: Operand, member: &Name) -> Option<Value> {
+        const AXES: [(&str, Axis); 3] = [("x", Axis::X), ("y", Axis::Y), ("z", Axis::Z)];
+        let axes = match vector.value {
+            Value::Unknown => return None,
+            Value::Typed(Type::Vec2, _) => &AXES[..2],
+            Value::Typed(Type::Vec3, _) => &AXES[..],
+            _ => &[],
+        };
+        if let Some(&(_, axis)) = axes.iter().find(|(name, _)| *name == member.text) {
+            return self.unary(Unary::Component(axis), vector);
+        }
+        let message = format!("{} has no `{}`", self.describe(&vector.value), member.text);
+        self.report
+            .error(diagnostic::Code::UnknownName, member.span, message)
+            .one_of(&member.text, axes.iter().map(|&(name, _)| name));
+        None
+    }
+}

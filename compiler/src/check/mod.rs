@@ -1,0 +1,89 @@
+//! Resolves names and checks types, in each declaration and each tree once, used or not.
+//!
+//! A value with an error is `Unknown`, which fits anywhere, so one mistake gives one message.
+
+mod arguments;
+mod coerce;
+mod declarations;
+mod expressions;
+mod functions;
+mod nodes;
+mod number;
+mod operators;
+mod scope;
+mod trees;
+mod types;
+mod value;
+
+use std::collections::HashMap;
+
+use scope::{Locals, Namespace, Scope};
+use treeherd_vm::Type;
+use treeherd_vm::format::{ListId, TextId};
+use types::Callable;
+use value::{Operand, Value};
+
+use crate::diagnostic::{Lints, Report};
+use crate::limits::{self, Budget};
+use crate::model::Model;
+use crate::template::Checked;
+
+/// Checks `model`. What it gives has meaning only if no error was reported.
+pub fn check(mut model: Model, report: &mut Report) -> Checked {
+    let mut checker = Checker {
+        scope: Scope::of(&model, report),
+        report,
+        out: Checked::default(),
+        variants: Vec::new(),
+        constants: Vec::new(),
+        key_types: Vec::new(),
+        events: Vec::new(),
+        leaves: Vec::new(),
+        trees: Vec::new(),
+        locals: Locals::default(),
+        texts: HashMap::from([(String::new(), TextId(0))]),
+        written_lists: Vec::new(),
+        lists: HashMap::new(),
+        defaults: Budget::new(limits::OPERATIONS),
+        constant_only: true,
+        read_constant: false,
+        allowed: Lints::default(),
+    };
+    checker.out.module.texts.add(String::new());
+    checker.declarations(&model);
+    checker.trees(std::mem::take(&mut model.trees));
+    checker.list_unused();
+    checker.out
+}
+
+struct Checker<'a> {
+    report: &'a mut Report,
+    out: Checked,
+    scope: Scope,
+
+    // What is known of each declaration, in the model's order.
+    /// The positions of an enum's variants; `None` if some may be missing.
+    variants: Vec<Option<Namespace<u32>>>,
+    constants: Vec<Value>,
+    /// `None` after an error.
+    key_types: Vec<Option<Type>>,
+    events: Vec<Callable>,
+    leaves: Vec<Callable>,
+    trees: Vec<Callable>,
+    /// The parameters and private keys of the tree that is being checked.
+    locals: Locals,
+
+    texts: HashMap<String, TextId>,
+    /// The items of each list literal. They get a type where the list is used.
+    written_lists: Vec<Vec<Operand>>,
+    lists: HashMap<(usize, Type), Option<ListId>>,
+    /// The arguments that calls leave to their defaults, which take memory but no source.
+    defaults: Budget,
+
+    /// Whether the expression at hand must be known before the program runs.
+    constant_only: bool,
+    /// Whether the node at hand has read a named constant.
+    read_constant: bool,
+    /// The lints that are allowed at the node or declaration at hand.
+    allowed: Lints,
+}

@@ -1,0 +1,184 @@
+//! One node at a time. No node's check depends on another's.
+
+use treeherd_vm::Type;
+use treeherd_vm::format::{EventId, Expr as Code, Id, Invocation, Kind, LeafId, LeafKind};
+
+use super::scope::Symbol;
+use super::types::Sort;
+use super::{Checker, Operand, Value};
+use crate::diagnostic::{self, Code::Structure};
+use crate::model::{Call, Expr, Name, Node, NodeKind};
+use crate::template::{Step, count_problem};
+
+impl Checker<'_> {
+    pub(super) fn node(&mut self, node: &Node<NodeKind>) -> Option<Step> {
+        // Both parts of a node are checked before a `?` gives up on either.
+        let kind = match &node.kind {
+            NodeKind::Broken => return None,
+            NodeKind::Call(call) => return self.use_of(call, !node.children.is_empty()),
+            NodeKind::Bare(kind) => kind.clone(),
+            NodeKind::Test(make, test) => make(self.expr(test, Type::Bool)?),
+            NodeKind::Timed(make, time) => make(self.expr(time, Type::Duration)?),
+            NodeKind::Counted(make, count) => {
+                let kind = make(Some(self.expr(count, Type::Int)?));
+                if let Some(problem) = count_problem(&kind, node.children.len()) {
+                    self.report.error(diagnostic::Code::OutOfRange, count.span(), problem);
+                }
+                kind
+            }
+            NodeKind::WaitBetween(least, most) => {
+                let [least, most] = [least, most].map(|time| self.expr(time, Type::Duration));
+                Kind::WaitBetween(least?, most?)
+            }
+            NodeKind::Set(key, value) => self.set(key, value)?,
+            NodeKind::Send(call) => self.event(call, Kind::Send)?,
+            NodeKind::Broadcast(call) => self.event(call, Kind::Broadcast)?,
+            NodeKind::Random { weights } => {
+                let weights = self.operands(weights);
+                Kind::Random(self.numbers(weights, Type::Double)?)
+            }
+            NodeKind::Utility { scores, margin } => {
+                let zero = Expr::whole(0, node.span);
+                self.utility(scores, margin.as_ref().unwrap_or(&zero))?
+            }
+            NodeKind::Service(call, every) => {
+                let (call, every) = (self.instant(call), self.expr(every, Type::Duration));
+                Kind::Service(call?, every?)
+            }
+            NodeKind::Finally(call) => Kind::Finally(self.instant(call)?),
+        };
+        Some(Step::Plain { kind, tunable: self.read_constant })
+    }
+
+    fn operands(&mut self, exprs: &[Expr]) -> Vec<Operand> {
+        exprs.iter().map(|expr| self.operand(expr)).collect()
+    }
+
+    fn numbers(&mut self, operands: Vec<Operand>, ty: Type) -> Option<Vec<Code>> {
+        let codes: Vec<_> = operands.into_iter().map(|operand| self.widen(operand, ty)).collect();
+        codes.into_iter().collect()
+    }
+
+    fn utility(&mut self, scores: &[Expr], margin: &Expr) -> Option<Kind> {
+        let mut operands = self.operands(scores);
+        operands.push(self.operand(margin));
+        // A `double` holds any `int` exactly, so it serves wherever scores are not plain `float`s.
+        let is_float = |it: &Operand| match it.value {
+            Value::Typed(ty, _) => Some(ty == Type::Float),
+            Value::Number(number) if !number.is_whole() => {
+                Some(number.natural_type() == Type::Float)
+            }
+            _ => None,
+        };
+        let all_float = operands.iter().filter_map(is_float).reduce(|a, b| a && b) == Some(true);
+        let mut scores =
+            self.numbers(operands, if all_float { Type::Float } else { Type::Double })?;
+        let margin = scores.pop()?;
+        Some(Kind::Utility { scores, margin })
+    }
+
+    fn set(&mut self, key: &Name, value: &Expr) -> Option<Kind> {
+        let is_writable = |this: &Self, symbol| match symbol {
+            Symbol::Local(at) => matches!(this.locals.list[at].sort, Sort::Out(_) | Sort::Unknown),
+            _ => matches!(symbol, Symbol::Key(_)),
+        };
+        let target = match self.find_value(&key.text) {
+            Some(symbol) if is_writable(self, symbol) => {
+                self.name(Some(symbol), &key.text, key.span)
+            }
+            other => {
+                let help = format!("to write it, declare it as `out {}: ...`", key.text);
+                self.not_found((&key.text, key.span), "a key", &[], is_writable)
+                    .help_with(|| matches!(other, Some(Symbol::Local(_))).then_some(help));
+                None
+            }
+        };
+        let value = self.operand(value);
+        let target = target?;
+        let Value::Typed(ty, _) = target else { return None };
+        Some(Kind::Set(target.key()?, self.coerce(value, ty)?))
+    }
+
+    fn event(&mut self, call: &Call, make: fn(EventId, Vec<Code>) -> Kind) -> Option<Kind> {
+        let (Name { text, span }, args) = (&call.callee.name, self.operands(&call.args));
+        // A parameter of the same name hides no event here, where only an event can stand.
+        let Some(event @ Symbol::Event(at)) = self.scope.values.get(text) else {
+            self.not_found((text, *span), "an event", &[], |_, it| matches!(it, Symbol::Event(_)));
+            return None;
+        };
+        self.scope.used.insert(event);
+        Some(make(EventId::at(at), self.bind(&self.events[at].clone(), &call.callee, args)?))
+    }
+
+    fn instant(&mut self, call: &Call) -> Option<Invocation> {
+        let (Name { text, span }, args) = (&call.callee.name, self.operands(&call.args));
+        let is_instant = |this: &Self, symbol| matches!(symbol, Symbol::Leaf(at) if this.out.module.leaves[LeafId::at(at)].kind == LeafKind::Instant);
+        match self.find_node(text) {
+            Some(leaf @ Symbol::Leaf(at)) if is_instant(self, leaf) => {
+                self.invocation(at, call, args)
+            }
+            _ => {
+                self.not_found((text, *span), "an instant", &[], is_instant);
+                None
+            }
+        }
+    }
+
+    fn invocation(&mut self, leaf: usize, call: &Call, args: Vec<Operand>) -> Option<Invocation> {
+        let args = self.bind(&self.leaves[leaf].clone(), &call.callee, args)?;
+        Some(Invocation { leaf: LeafId::at(leaf), args })
+    }
+
+    /// A leaf, a tree or a `node` parameter, as a node.
+    fn use_of(&mut self, call: &Call, has_block: bool) -> Option<Step> {
+        let (name, args) = (&call.callee.name, self.operands(&call.args));
+        let (step, takes_block) = match self.find_node(&name.text) {
+            Some(Symbol::Leaf(at)) => {
+                let kind = self.invocation(at, call, args).map(Kind::Leaf);
+                (kind.map(|kind| Step::Plain { kind, tunable: false }), false)
+            }
+            Some(Symbol::Tree(template)) => {
+                let tree = Some(self.trees[template].clone()).filter(|tree| !tree.damaged)?;
+                let args = self.bind(&tree, &call.callee, args);
+                let takes_block = tree.params.iter().any(|param| param.sort == Sort::Node);
+                (args.map(|args| Step::Use { template, args }), takes_block)
+            }
+            Some(Symbol::Local(at)) if self.locals.list[at].sort == Sort::Node => {
+                if let Some(arg) = args.first() {
+                    let message = "a `node` parameter takes no arguments";
+                    self.report.error(diagnostic::Code::Arguments, arg.span, message);
+                }
+                (Some(Step::Block(name.text.clone())), false)
+            }
+            Some(_) => return None,
+            None => {
+                self.unknown_node(name, has_block);
+                return None;
+            }
+        };
+        if has_block && !takes_block {
+            self.report
+                .error(Structure, name.span, format!("`{}` cannot hold other nodes", name.text))
+                .help("only a tree with a `node` parameter can; a declared name hides a keyword");
+        } else if takes_block && !has_block {
+            self.report
+                .error(Structure, name.span, format!("`{}` needs nodes to run", name.text))
+                .help("it has a `node` parameter, which takes the block after the call");
+        }
+        step
+    }
+
+    fn unknown_node(&mut self, Name { text, span }: &Name, has_block: bool) {
+        let help = match self.find_value(text) {
+            Some(Symbol::Event(_)) => format!("write `send {text}` or `wait until {text}`"),
+            Some(_) => format!("to test it, write `check {text}`"),
+            None if has_block => format!("declare it, as in `tree {text}(body: node) {{ body }}`"),
+            None => format!("declare it, as in `action {text}`"),
+        };
+        let is_node = |this: &Self, symbol| match symbol {
+            Symbol::Local(at) => this.locals.list[at].sort == Sort::Node,
+            _ => matches!(symbol, Symbol::Leaf(_) | Symbol::Tree(_)),
+        };
+        self.not_found((text, *span), "a node", &[], is_node).help(help);
+    }
+}

@@ -1,0 +1,212 @@
+//! What each name stands for.
+
+use std::collections::hash_map::Entry as Slot;
+use std::collections::{HashMap, HashSet};
+
+use treeherd_vm::format::{Home, KeyId};
+
+use super::Checker;
+use super::types::Sort;
+use crate::diagnostic::{Code, Entry, Report};
+use crate::model::{Header, Model, Name};
+use crate::source::Span;
+use crate::template::Local;
+
+/// A declaration, by its position in the model.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Symbol {
+    Enum(usize),
+    Constant(usize),
+    Key(usize),
+    Event(usize),
+    Leaf(usize),
+    Tree(usize),
+    Local(usize),
+}
+
+/// Names of which no two may be alike.
+pub struct Namespace<T>(HashMap<String, (T, Span)>);
+
+impl<T> Default for Namespace<T> {
+    fn default() -> Self {
+        Self(HashMap::new())
+    }
+}
+
+impl<T: Copy> Namespace<T> {
+    pub fn declare(&mut self, name: &Name, meaning: T, report: &mut Report) {
+        match self.0.entry(name.text.clone()) {
+            Slot::Vacant(slot) => drop(slot.insert((meaning, name.span))),
+            Slot::Occupied(slot) => {
+                let (first, second) = (slot.get().1.min(name.span), slot.get().1.max(name.span));
+                report
+                    .error(Code::Duplicate, second, format!("`{}` is declared twice", name.text))
+                    .related(first, "first declared here");
+            }
+        }
+    }
+
+    pub fn get(&self, name: &str) -> Option<T> {
+        self.0.get(name).map(|&(meaning, _)| meaning)
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = (&str, T)> {
+        self.0.iter().map(|(name, &(meaning, _))| (name.as_str(), meaning))
+    }
+}
+
+/// The program's names.
+#[derive(Default)]
+pub struct Scope {
+    /// Keys, constants, events and enums.
+    pub values: Namespace<Symbol>,
+    /// Leaves and trees.
+    pub nodes: Namespace<Symbol>,
+    /// For each leaf, whether it is a condition, and so a value too.
+    pub conditions: Vec<bool>,
+    pub used: HashSet<Symbol>,
+    /// Whether a name that is not here may be declared in a file that could not be read.
+    pub incomplete: bool,
+}
+
+impl Scope {
+    pub fn of(model: &Model, report: &mut Report) -> Self {
+        fn all<'a>(
+            names: &mut Namespace<Symbol>,
+            symbol: fn(usize) -> Symbol,
+            headers: impl Iterator<Item = &'a Header>,
+            report: &mut Report,
+        ) {
+            headers.enumerate().for_each(|(at, it)| names.declare(&it.name, symbol(at), report));
+        }
+
+        let conditions = model.leaves.iter().map(|(kind, _)| kind.is_condition()).collect();
+        let mut scope = Self { conditions, incomplete: model.incomplete, ..Self::default() };
+        let Self { values, nodes, .. } = &mut scope;
+        all(values, Symbol::Key, model.keys.iter().map(|(_, key)| &key.header), report);
+        all(values, Symbol::Event, model.events.iter().map(|event| &event.header), report);
+        all(values, Symbol::Enum, model.enums.iter().map(|it| &it.header), report);
+        all(values, Symbol::Constant, model.constants.iter().map(|it| &it.header), report);
+        all(nodes, Symbol::Leaf, model.leaves.iter().map(|(_, leaf)| &leaf.header), report);
+        all(nodes, Symbol::Tree, model.trees.iter().map(|tree| &tree.signature.header), report);
+        scope
+    }
+}
+
+/// One tree's parameters and private keys. They hide the program's names.
+#[derive(Default)]
+pub struct Locals {
+    pub names: Namespace<usize>,
+    pub list: Vec<LocalInfo>,
+}
+
+pub struct LocalInfo {
+    /// A private key is as an `out` parameter: a key of the agent.
+    pub sort: Sort,
+    pub is_used: bool,
+    /// Whether `changed` is asked of it.
+    pub is_watched: bool,
+}
+
+impl Checker<'_> {
+    fn local(&mut self, name: &str, as_node: bool) -> Option<Symbol> {
+        let at = self.locals.names.get(name)?;
+        let local = &mut self.locals.list[at];
+        let fits = local.sort == Sort::Unknown || (local.sort == Sort::Node) == as_node;
+        local.is_used |= fits;
+        fits.then_some(Symbol::Local(at))
+    }
+
+    /// What `name` means in an expression.
+    pub(super) fn find_value(&mut self, name: &str) -> Option<Symbol> {
+        let global = self.scope.values.get(name);
+        self.local(name, false).or_else(|| global.inspect(|&it| _ = self.scope.used.insert(it)))
+    }
+
+    /// What `name` means as a node.
+    pub(super) fn find_node(&mut self, name: &str) -> Option<Symbol> {
+        let global = self.scope.nodes.get(name);
+        self.local(name, true).or_else(|| global.inspect(|&it| _ = self.scope.used.insert(it)))
+    }
+
+    /// What sort of thing `symbol` is, with its article.
+    fn describe_symbol(&self, symbol: Symbol) -> &'static str {
+        let module = &self.out.module;
+        match symbol {
+            Symbol::Enum(_) => "an enum",
+            Symbol::Constant(_) => "a constant",
+            Symbol::Key(at) => match module.keys.get(at).map(|key| key.home) {
+                Some(Home::Host) => "a property",
+                Some(Home::Shared) => "a shared key",
+                _ => "a key",
+            },
+            Symbol::Event(_) => "an event",
+            Symbol::Leaf(at) => match module.leaves.get(at).map(|leaf| leaf.kind) {
+                Some(kind) if kind.is_action() => "an action",
+                Some(kind) if kind.is_condition() => "a condition",
+                Some(_) => "an instant",
+                None => "a leaf",
+            },
+            Symbol::Tree(_) => "a tree",
+            Symbol::Local(at) => match self.locals.list[at].sort {
+                Sort::Node => "a `node` parameter",
+                Sort::Out(_) => "a key",
+                _ => "a parameter",
+            },
+        }
+    }
+
+    /// Reports that `name` is not `wanted` (as in "an event"): because it is something else, or
+    /// because it is unknown. Then the nearest of `builtins` and of the names that `fit` is offered.
+    pub(super) fn not_found(
+        &mut self,
+        (name, span): (&str, Span),
+        wanted: &str,
+        builtins: &[&str],
+        fits: impl Fn(&Self, Symbol) -> bool,
+    ) -> Entry<'_> {
+        let local = self.locals.names.get(name).map(Symbol::Local);
+        if let Some(other) = local.or(self.scope.values.get(name)).or(self.scope.nodes.get(name)) {
+            let message = format!("`{name}` is {}, not {wanted}", self.describe_symbol(other));
+            return self.report.error(Code::Type, span, message);
+        }
+        if self.scope.incomplete || self.report.is_full() {
+            return Entry::nothing();
+        }
+        let locals = self.locals.names.entries().map(|(name, at)| (name, Symbol::Local(at)));
+        let declared = locals.chain(self.scope.values.entries()).chain(self.scope.nodes.entries());
+        let fitting = declared.filter(|&(_, symbol)| fits(self, symbol)).map(|(name, _)| name);
+        let near = crate::nearest(name, fitting.chain(builtins.iter().copied()));
+        let help = near.map(|near| format!("did you mean `{near}`?"));
+        let noun = wanted.split_once(' ').map_or(wanted, |(_, noun)| noun);
+        let message = format!("there is no {noun} called `{name}`");
+        self.report.error(Code::UnknownName, span, message).help_with(|| help)
+    }
+
+    /// Notes that `changed` is asked of `key`, and gives whether it can be.
+    pub(super) fn watch(&mut self, key: KeyId) -> bool {
+        match Local::of(key) {
+            Some(Local(at)) => {
+                self.locals.list[at].is_watched = true;
+                true
+            }
+            None => self.out.module.keys[key].home != Home::Host,
+        }
+    }
+
+    pub(super) fn list_unused(&mut self) {
+        let out = &mut self.out;
+        let kinds: [(_, fn(usize) -> Symbol, _); 3] = [
+            ("key", Symbol::Key, &out.keys),
+            ("event", Symbol::Event, &out.events),
+            ("leaf", Symbol::Leaf, &out.leaves),
+        ];
+        for (what, symbol, headers) in kinds {
+            let unused = headers
+                .iter()
+                .enumerate()
+                .filter(|&(at, _)| !self.scope.used.contains(&symbol(at)));
+            out.unused.extend(unused.map(|(_, header)| (what, header.clone())));
+        }
+    }
+}

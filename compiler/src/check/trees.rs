@@ -1,0 +1,99 @@
+//! Trees: the order in which they use each other, and their own names.
+
+use treeherd_vm::format::Home;
+use treeherd_vm::{Nanos, Type};
+
+use super::Checker;
+use super::scope::{LocalInfo, Locals, Symbol};
+use super::types::{Parameter, Sort};
+use crate::diagnostic::Code;
+use crate::fold;
+use crate::graph::{self, Edge};
+use crate::model::{Expr, Name, Node, NodeKind, Tree};
+use crate::template::{Step, Template};
+
+impl Checker<'_> {
+    /// Checks each tree after those that it uses, since a use must know what the tree watches.
+    pub(super) fn trees(&mut self, trees: Vec<Tree>) {
+        let edges: Vec<_> = trees.iter().enumerate().map(|(at, it)| self.uses(at, it)).collect();
+        let order = graph::dependencies_first(&edges, |cycle| {
+            let route = cycle.route(|at| &self.trees[at].name.text);
+            self.report
+                .error(Code::Cycle, cycle.span, format!("a tree cannot use itself: {route}"))
+                .help("to run something again, put it in a `repeat` or a `retry`");
+        });
+        let mut trees: Vec<_> = trees.into_iter().map(Some).collect();
+        let checked = order.iter().filter_map(|&at| Some((at, self.tree(at, trees[at].take()?))));
+        let mut checked: Vec<_> = checked.collect();
+        checked.sort_by_key(|&(at, _)| at);
+        self.out.templates = checked.into_iter().map(|(_, template)| template).collect();
+        self.out.order = order;
+    }
+
+    fn uses(&self, at: usize, tree: &Tree) -> Vec<Edge> {
+        let block = self.trees[at].params.iter().find(|param| param.sort == Sort::Node);
+        let edges = tree.body.iter().filter_map(|node| {
+            let NodeKind::Call(call) = &node.kind else { return None };
+            let Name { text, span } = &call.callee.name;
+            match self.scope.nodes.get(text)? {
+                _ if block.is_some_and(|block| block.name.text == *text) => None,
+                Symbol::Tree(to) => Some(Edge { to, span: *span }),
+                _ => None,
+            }
+        });
+        edges.collect()
+    }
+
+    fn tree(&mut self, at: usize, tree: Tree) -> Template {
+        let (header, callable) = (tree.signature.header, self.trees[at].clone());
+        let was_incomplete = self.scope.incomplete;
+        self.scope.incomplete |= callable.damaged;
+        (self.locals, self.constant_only, self.allowed) = (Locals::default(), true, header.allowed);
+
+        let every = tree.every.and_then(|every| self.interval(&every)).unwrap_or_default();
+        let mut keys = Vec::new();
+        let privates: Vec<_> = tree.keys.iter().map(|key| self.key(key, Home::Agent)).collect();
+        callable.params.iter().for_each(|param| self.declare_local(&param.name, param.sort));
+        for (key, (def, ty)) in tree.keys.iter().zip(privates) {
+            self.declare_local(&key.header.name, ty.map_or(Sort::Unknown, Sort::Out));
+            keys.push((def, key.header.doc.clone()));
+        }
+
+        self.constant_only = false;
+        let allowed = Node::allowed_in(&tree.body, header.allowed);
+        let nodes = tree.body.into_iter().zip(allowed).map(|(node, allowed)| {
+            (self.allowed, self.read_constant) = (allowed, false);
+            let kind = self.node(&node).unwrap_or(Step::Broken);
+            Node { kind, span: node.span, children: node.children, notes: node.notes }
+        });
+        let nodes = nodes.collect();
+
+        let (params, privates) = self.locals.list.split_at(callable.params.len());
+        let watched = |(param, local): (&Parameter, &LocalInfo)| Parameter {
+            is_watched: local.is_watched,
+            ..param.clone()
+        };
+        self.trees[at].params = callable.params.iter().zip(params).map(watched).collect();
+        for (mut key, _) in tree.keys.into_iter().zip(privates).filter(|(_, it)| !it.is_used) {
+            key.header.allowed = key.header.allowed.with(header.allowed);
+            self.out.unused.push(("key", key.header));
+        }
+        self.scope.incomplete = was_incomplete;
+
+        let root_args = callable.params.iter().map(|param| param.default.clone()).collect();
+        Template { header, every, root_args, keys, nodes }
+    }
+
+    fn declare_local(&mut self, name: &Name, sort: Sort) {
+        self.locals.names.declare(name, self.locals.list.len(), self.report);
+        self.locals.list.push(LocalInfo { sort, is_used: false, is_watched: false });
+    }
+
+    fn interval(&mut self, every: &Expr) -> Option<Nanos> {
+        let interval: Nanos = fold::constant(&self.expr(every, Type::Duration)?)?.get();
+        if interval.0 < 0 {
+            self.report.error(Code::OutOfRange, every.span(), "an interval cannot be negative");
+        }
+        Some(interval)
+    }
+}

@@ -1,0 +1,195 @@
+//! Types as they are declared, and the signatures that are made of them.
+
+use std::rc::Rc;
+
+use treeherd_vm::format::{Expr, Id, Passing};
+use treeherd_vm::{Enum, Type};
+
+use super::Checker;
+use super::scope::{Namespace, Symbol};
+use crate::diagnostic::Code;
+use crate::limits;
+use crate::model::{Name, Signature, TYPES, TypeName, Variable};
+
+/// What a parameter takes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Sort {
+    Value(Type),
+    List(Type),
+    Out(Type),
+    Node,
+    /// Anything: its declaration has an error.
+    Unknown,
+}
+
+impl Sort {
+    /// The sort as the VM knows it. Those that it does not know never get there.
+    pub fn typing(self) -> (Passing, Type) {
+        match self {
+            Self::Value(ty) => (Passing::Value, ty),
+            Self::List(ty) => (Passing::List, ty),
+            Self::Out(ty) => (Passing::Out, ty),
+            Self::Node | Self::Unknown => (Passing::Value, Type::Bool),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Parameter {
+    pub name: Name,
+    pub sort: Sort,
+    pub default: Option<Expr>,
+    /// Whether the tree that has it asks `changed` of it.
+    pub is_watched: bool,
+}
+
+/// The signature of a leaf, a tree or an event. It is cheap to clone.
+#[derive(Clone)]
+pub struct Callable {
+    pub name: Rc<Name>,
+    pub owner: Owner,
+    pub params: Rc<[Parameter]>,
+    /// Whether a parameter may be missing, so that no call can be judged.
+    pub damaged: bool,
+}
+
+/// What a variable is part of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Owner {
+    Blackboard,
+    Constant,
+    Event,
+    Leaf,
+    Tree,
+}
+
+const LIST: &str = "list";
+
+/// The type that other languages call `name`.
+fn known_elsewhere_as(name: &str) -> Option<&'static str> {
+    Some(match name.to_lowercase().as_str() {
+        "boolean" => "bool",
+        "integer" | "i32" | "int32" => "int",
+        "i64" | "int64" => "long",
+        "f32" | "real" | "number" => "float",
+        "f64" => "double",
+        "str" | "text" => "string",
+        "time" | "seconds" => "duration",
+        "entity" | "object" => "handle",
+        "vector2" => "vec2",
+        "vector" | "vector3" => "vec3",
+        _ => return None,
+    })
+}
+
+pub fn builtin_type(name: &str) -> Option<Type> {
+    TYPES.iter().find(|(known, _)| *known == name).map(|&(_, ty)| ty)
+}
+
+impl Checker<'_> {
+    /// The name of `ty` with its article, as in "an `int`".
+    pub(super) fn a(&self, ty: Type) -> String {
+        let name = self.type_name(ty);
+        let vowel = name.starts_with(['i', 'A', 'E', 'I', 'O']);
+        format!("{} `{name}`", if vowel { "an" } else { "a" })
+    }
+
+    pub(super) fn type_name(&self, ty: Type) -> String {
+        match ty {
+            Type::Enum(id) => self.out.module.enums[id].name.clone(),
+            _ => ty.to_string(),
+        }
+    }
+
+    fn declared_type(&self, name: &str) -> Option<Type> {
+        match self.scope.values.get(name) {
+            Some(Symbol::Enum(at)) => Some(Type::Enum(Enum::at(at))),
+            _ => None,
+        }
+    }
+
+    fn plain_type(&mut self, name: &Name) -> Option<Type> {
+        let ty = self.declared_type(&name.text).or_else(|| builtin_type(&name.text));
+        if ty.is_none() {
+            let builtins = TYPES.map(|(name, _)| name);
+            let is_enum = |_: &Self, symbol| matches!(symbol, Symbol::Enum(_));
+            self.not_found((&name.text, name.span), "a type", &builtins, is_enum)
+                .help_with(|| {
+                    known_elsewhere_as(&name.text).map(|ty| format!("did you mean `{ty}`?"))
+                })
+                .one_of(&name.text, builtins);
+        }
+        ty
+    }
+
+    /// What `variable` holds, if its `owner` may have such a thing.
+    pub(super) fn sort(&mut self, variable: &Variable, owner: Owner) -> Sort {
+        let Some(TypeName { name, item }) = &variable.ty else { return Sort::Unknown };
+        let is_builtin = self.declared_type(&name.text).is_none();
+        let is_call = matches!(owner, Owner::Leaf | Owner::Tree);
+        let sort = match (name.text.as_str(), item) {
+            (LIST, Some(_)) if !is_call && owner != Owner::Constant => {
+                Err("only a parameter or a constant can be a list")
+            }
+            (LIST, Some(item)) => Ok(self.plain_type(item).map(Sort::List)),
+            (LIST, None) if is_builtin => {
+                Err("a list needs the type of its items, as in `list<int>`")
+            }
+            (_, Some(_)) => Err("only `list` takes a type between `<` and `>`"),
+            (TypeName::NODE, _) if is_builtin && owner == Owner::Tree => Ok(Some(Sort::Node)),
+            (TypeName::NODE, _) if is_builtin => Err("only a tree's parameter can be a `node`"),
+            _ => Ok(self.plain_type(name).map(Sort::Value)),
+        };
+        let sort = sort.and_then(|sort| match sort {
+            Some(_) if variable.is_out && !is_call => Err("only a parameter can be `out`"),
+            Some(Sort::Value(ty)) if variable.is_out => Ok(Sort::Out(ty)),
+            Some(_) if variable.is_out => Err("an `out` parameter has the type of a key"),
+            _ => Ok(sort.unwrap_or(Sort::Unknown)),
+        });
+        sort.unwrap_or_else(|problem| {
+            self.report.error(Code::Type, name.span, problem);
+            Sort::Unknown
+        })
+    }
+
+    pub(super) fn callable(&mut self, signature: &Signature, owner: Owner) -> Callable {
+        let Signature { header, params, damaged } = signature;
+        let fits = limits::PARAMETERS.check(params.len(), header.name.span, self.report).is_ok();
+        let params = if fits { params.as_slice() } else { &[] };
+        self.allowed = header.allowed;
+        let mut names = Namespace::default();
+        let params = params.iter().map(|param| {
+            names.declare(&param.header.name, (), self.report);
+            self.parameter(param, owner)
+        });
+        let params: Rc<[Parameter]> = params.collect();
+        if let Some(second) = params.iter().filter(|param| param.sort == Sort::Node).nth(1) {
+            let message = "a tree can have only one `node` parameter, since a call has one block";
+            self.report.error(Code::Type, second.name.span, message);
+        }
+        Callable { name: Rc::new(header.name.clone()), owner, params, damaged: *damaged || !fits }
+    }
+
+    fn parameter(&mut self, param: &Variable, owner: Owner) -> Parameter {
+        let (name, sort) = (param.header.name.clone(), self.sort(param, owner));
+        if owner == Owner::Event && name.text == "count" {
+            self.report
+                .error(Code::Duplicate, name.span, "an event's field cannot be called `count`")
+                .help("every event has a `count` already: how many arrived for this tick");
+        }
+        let default = param.value.as_ref().map(|value| {
+            let problem = match sort {
+                _ if owner == Owner::Event => "an event's field cannot have a default",
+                Sort::Out(_) => "an `out` parameter cannot have a default",
+                Sort::Node => "a `node` parameter cannot have a default",
+                _ => {
+                    let value = self.operand(value);
+                    return self.fit(value, sort).unwrap_or_default();
+                }
+            };
+            self.report.error(Code::Type, value.span(), problem);
+            Expr::new()
+        });
+        Parameter { name, sort, default, is_watched: false }
+    }
+}

@@ -1,0 +1,54 @@
+//! What the checker knows of an expression.
+
+use std::rc::Rc;
+
+use treeherd_vm::Type;
+use treeherd_vm::format::{Expr, KeyId, Op, Raw};
+
+use super::number::Number;
+use crate::source::Span;
+use crate::template::key_of;
+
+#[derive(Clone)]
+pub enum Value {
+    /// Code that gives a value of this type.
+    Typed(Type, Expr),
+    /// Code that gives a list with items of this type.
+    TypedList(Type, Expr),
+    // These three take their type from where they are used.
+    Number(Number),
+    Word(Rc<str>),
+    /// A position in the checker's written lists.
+    List(usize),
+    /// Anything: an error has been reported.
+    Unknown,
+}
+
+impl Value {
+    pub fn constant(ty: Type, value: Raw) -> Self {
+        Self::of(ty, Op::Const(ty, value))
+    }
+
+    pub fn of(ty: Type, op: Op) -> Self {
+        Self::Typed(ty, vec![op])
+    }
+
+    /// The key that this value is no more than a reading of.
+    pub fn key(&self) -> Option<KeyId> {
+        match self {
+            Self::Typed(_, code) => key_of(code),
+            _ => None,
+        }
+    }
+}
+
+/// A value, and where it was written.
+#[derive(Clone)]
+pub struct Operand {
+    pub value: Value,
+    pub span: Span,
+}
+
+pub fn is_number(ty: Type) -> bool {
+    matches!(ty, Type::Int | Type::Long | Type::Float | Type::Double)
+}

@@ -1,0 +1,90 @@
+//! The options, and the order of the stages.
+
+use treeherd_vm::format;
+
+use crate::diagnostic::{Code, Report};
+use crate::source::{Resolver, Sources};
+use crate::{Compilation, check, front, inline};
+
+/// Compiles source files into one program.
+///
+/// ```
+/// use treeherd_compiler::Compiler;
+///
+/// let mut files = |path: &str| match path {
+///     "ai/guard.bt" => Ok(br#"import "../leaves.bt"  tree Guard { Patrol }"#.to_vec()),
+///     "leaves.bt" => Ok(b"action Patrol".to_vec()),
+///     _ => Err("no such file".to_owned()),
+/// };
+/// let compilation = Compiler::new().strip(true).compile(&["ai/guard.bt"], &mut files);
+/// assert!(compilation.bytes().is_some(), "{}", compilation.render(false));
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Compiler {
+    strip: bool,
+    deny_warnings: bool,
+}
+
+impl Compiler {
+    /// A compiler that keeps descriptions and lets warnings pass.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Whether to leave the source map and the documentation out of the compiled file.
+    pub fn strip(self, strip: bool) -> Self {
+        Self { strip, ..self }
+    }
+
+    /// Whether to report warnings as errors.
+    pub fn deny_warnings(self, deny_warnings: bool) -> Self {
+        Self { deny_warnings, ..self }
+    }
+
+    /// Compiles the files at `paths`, and all that they import, as one program.
+    ///
+    /// A file's extension says what it is written in: `.bt` (or none), or `.json`.
+    pub fn compile(&self, paths: &[impl AsRef<str>], resolver: &mut impl Resolver) -> Compilation {
+        let paths: Vec<&str> = paths.iter().map(AsRef::as_ref).collect();
+        let (mut sources, mut report) = (Sources::default(), Report::new(self.deny_warnings));
+        let bytes = self.run(&paths, resolver, &mut sources, &mut report);
+        Compilation::new(bytes, report.finish(&sources), sources)
+    }
+
+    fn run(
+        &self,
+        paths: &[&str],
+        resolver: &mut dyn Resolver,
+        sources: &mut Sources,
+        report: &mut Report,
+    ) -> Option<Vec<u8>> {
+        let model = front::read(paths, resolver, sources, report)?;
+        let checked = check::check(model, report);
+        if report.has_errors() {
+            return None;
+        }
+        let (module, descriptions) = inline::inline(&checked, sources, report)?;
+        if let Err(error) = format::verify(&module) {
+            report.general(
+                Code::Refused,
+                None,
+                format!("the VM would refuse this program: {error}"),
+            );
+        }
+        let descriptions = (!self.strip).then_some(&descriptions);
+        (!report.has_failed()).then(|| format::encode(&module, descriptions))
+    }
+}
+
+/// Compiles one file that imports nothing. `name` appears in diagnostics, and its extension says
+/// what `text` is written in.
+pub fn compile_text(name: &str, text: &str) -> Compilation {
+    Compiler::new().compile(&[name], &mut |path: &str| {
+        if path == name {
+            Ok(text.as_bytes().to_vec())
+        } else {
+            Err("`compile_text` reads no files; use `Compiler::compile`".to_owned())
+        }
+    })
+}

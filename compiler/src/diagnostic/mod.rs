@@ -1,0 +1,75 @@
+//! What the compiler says about a program.
+
+mod code;
+mod render;
+mod report;
+mod suggest;
+
+use std::fmt;
+use std::ops::Range;
+
+pub(crate) use code::{Code, Lint, Lints};
+pub(crate) use render::render;
+pub(crate) use report::{Entry, Report, Stop};
+pub use suggest::nearest;
+
+/// An error or a warning.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// Whether it stops the compilation.
+    pub severity: Severity,
+    /// A stable name for its kind, such as `unknown-name`. A warning's is that of its lint.
+    pub code: &'static str,
+    /// What is wrong, in one line.
+    pub message: String,
+    /// Where; `None` if it concerns a whole file, or the whole program.
+    pub location: Option<Location>,
+    /// How to put it right.
+    pub help: Option<String>,
+    /// Other places that explain it.
+    pub related: Vec<Related>,
+}
+
+/// How much a [`Diagnostic`] matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Severity {
+    /// No program is produced.
+    Error,
+    /// The program runs, but probably not as its author meant.
+    Warning,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+        })
+    }
+}
+
+/// A stretch of a source file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Location {
+    /// The path that the resolver was given.
+    pub file: String,
+    /// The line on which it starts, from 1.
+    pub line: u32,
+    /// The character at which it starts, from 1.
+    pub column: u32,
+    /// Its bytes in [`Compilation::source`](crate::Compilation::source).
+    pub range: Range<usize>,
+}
+
+/// A place that explains a [`Diagnostic`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Related {
+    /// What is there.
+    pub message: String,
+    /// Where.
+    pub location: Location,
+}

@@ -1,0 +1,174 @@
+//! Collects diagnostics while the stages run.
+
+use std::collections::HashSet;
+
+use super::{Code, Diagnostic, Lint, Lints, Location, Related, Severity, nearest};
+use crate::source::{Sources, Span};
+
+/// How many errors are kept, and how many warnings. Each costs a search for the nearest name, and
+/// nobody reads further.
+const MOST: usize = 200;
+
+/// Work was given up, and the reason has been reported.
+#[derive(Clone, Copy, Debug)]
+pub struct Stop;
+
+struct Draft {
+    severity: Severity,
+    code: &'static str,
+    message: String,
+    span: Option<Span>,
+    help: Option<String>,
+    related: Vec<(Span, String)>,
+}
+
+/// The diagnostics so far. Of those of one kind at one place, only the first is kept.
+#[derive(Default)]
+pub struct Report {
+    drafts: Vec<Draft>,
+    seen: HashSet<(Span, &'static str)>,
+    errors: usize,
+    warnings: usize,
+    deny_warnings: bool,
+}
+
+impl Report {
+    pub fn new(deny_warnings: bool) -> Self {
+        Self { deny_warnings, ..Self::default() }
+    }
+
+    /// Whether the program has a mistake. Warnings never count, so all of them are found.
+    pub fn has_errors(&self) -> bool {
+        self.errors > 0
+    }
+
+    /// Whether no program may be produced.
+    pub fn has_failed(&self) -> bool {
+        self.has_errors() || self.deny_warnings && self.warnings > 0
+    }
+
+    /// Whether further errors would not be shown.
+    pub fn is_full(&self) -> bool {
+        self.errors > MOST
+    }
+
+    pub fn error(&mut self, code: Code, span: Span, message: impl Into<String>) -> Entry<'_> {
+        self.add(Severity::Error, code.name(), Some(span), message.into())
+    }
+
+    /// An error that may have no place in a file.
+    pub fn general(&mut self, code: Code, span: Option<Span>, message: String) -> Entry<'_> {
+        self.add(Severity::Error, code.name(), span, message)
+    }
+
+    /// A warning, unless its lint is among those `allowed` there.
+    pub fn warn(
+        &mut self,
+        lint: Lint,
+        allowed: Lints,
+        span: Span,
+        message: impl Into<String>,
+    ) -> Entry<'_> {
+        if allowed.contains(lint) {
+            return Entry::nothing();
+        }
+        self.add(Severity::Warning, lint.name(), Some(span), message.into())
+    }
+
+    fn add(
+        &mut self,
+        severity: Severity,
+        code: &'static str,
+        span: Option<Span>,
+        message: String,
+    ) -> Entry<'_> {
+        let count = if severity == Severity::Error { &mut self.errors } else { &mut self.warnings };
+        if *count > MOST || span.is_some_and(|span| !self.seen.insert((span, code))) {
+            return Entry::nothing();
+        }
+        *count += 1;
+        let is_last = *count > MOST;
+        let (code, span, message) = if is_last {
+            let message = format!("too many {severity}s: only the first {MOST} are shown");
+            (Code::Limit.name(), None, message)
+        } else {
+            (code, span, message)
+        };
+        let severity = if self.deny_warnings { Severity::Error } else { severity };
+        self.drafts.push(Draft { severity, code, message, span, help: None, related: Vec::new() });
+        Entry(self.drafts.last_mut().filter(|_| !is_last))
+    }
+
+    /// The diagnostics in the order of the source, then those with no place in it.
+    pub fn finish(mut self, sources: &Sources) -> Vec<Diagnostic> {
+        let locate = |span: Span| {
+            let (line, column) = sources.position(span);
+            Location { file: sources[span.file].path.clone(), line, column, range: span.range() }
+        };
+        let relate = |(span, message)| Related { message, location: locate(span) };
+        self.drafts.sort_by_key(|draft| (draft.span.is_none(), draft.span));
+        let publish = |Draft { severity, code, message, span, help, related }| {
+            let related = related.into_iter().map(relate).collect();
+            Diagnostic { severity, code, message, location: span.map(locate), help, related }
+        };
+        self.drafts.into_iter().map(publish).collect()
+    }
+}
+
+/// A diagnostic that was just reported, to add detail to.
+pub struct Entry<'a>(Option<&'a mut Draft>);
+
+impl Entry<'_> {
+    /// Stands for a diagnostic that is not worth reporting.
+    pub fn nothing() -> Self {
+        Self(None)
+    }
+
+    /// Says how to put it right, unless that has been said.
+    pub fn help(self, help: impl Into<String>) -> Self {
+        self.help_with(|| Some(help.into()))
+    }
+
+    /// Like [`help`](Self::help), for advice that may not exist or is costly to find.
+    pub fn help_with(mut self, find: impl FnOnce() -> Option<String>) -> Self {
+        if let Some(Draft { help: help @ None, .. }) = &mut self.0 {
+            *help = find();
+        }
+        self
+    }
+
+    /// Offers the candidate nearest to `name`, if one is near.
+    pub fn suggest<'n>(self, name: &str, candidates: impl IntoIterator<Item = &'n str>) -> Self {
+        self.help_with(|| nearest(name, candidates).map(|near| format!("did you mean `{near}`?")))
+    }
+
+    /// Offers the choice nearest to `name`, or else lists them.
+    pub fn one_of<'n>(
+        self,
+        name: &str,
+        choices: impl IntoIterator<Item = &'n str> + Clone,
+    ) -> Self {
+        const SHOWN: usize = 16;
+        self.suggest(name, choices.clone()).help_with(|| {
+            let mut choices = choices.into_iter().map(|choice| format!("`{choice}`"));
+            let mut shown: Vec<String> = choices.by_ref().take(SHOWN).collect();
+            shown.extend(choices.next().map(|_| "...".to_owned()));
+            match shown.as_slice() {
+                [] => None,
+                [only] => Some(format!("the only one is {only}")),
+                _ => Some(format!("the choices are {}", shown.join(", "))),
+            }
+        })
+    }
+
+    pub fn related(mut self, span: Span, message: impl Into<String>) -> Self {
+        if let Some(draft) = &mut self.0 {
+            draft.related.push((span, message.into()));
+        }
+        self
+    }
+
+    pub fn stop(self) -> Stop {
+        Stop
+    }
+}

@@ -1,0 +1,189 @@
+//! Blocks of nodes. This is the only place where nodes recurse, so its frames are kept small.
+
+use super::lexer::TokenKind::{End, Sign};
+use super::nodes::Head;
+use super::parser::Parser;
+use crate::front::keyword::{Keyword, Shape};
+use crate::limits;
+use crate::model::{Expr, NodeIndex, NodeKind, TermKind, Tree};
+use crate::source::Span;
+
+/// The nodes between two braces.
+struct Block {
+    open: Span,
+    nodes: Vec<NodeIndex>,
+    /// The weight or score of each node, in a block that has them.
+    values: Vec<Expr>,
+}
+
+impl Parser<'_, '_> {
+    pub fn tree_body(mut self, tree: &mut Tree) {
+        let open = self.bump();
+        self.blocks = 1;
+        while self.at_private_keys() {
+            let notes = self.notes();
+            self.bump();
+            tree.keys.extend(self.keys(notes.allowed).unwrap_or_default());
+            self.eat(";");
+        }
+        tree.keys.iter().for_each(|key| self.names.add_private_key(&key.header));
+        let block = self.rest_of_block(open, 0, Shape::Body);
+        self.builder.body(block.nodes, open, self.output);
+        tree.body = self.builder.nodes;
+    }
+
+    fn at_private_keys(&self) -> bool {
+        let (mut ahead, mut token) = (self.ahead(), self.token.clone());
+        while token.kind == Sign("@") {
+            while !matches!(ahead.token().kind, Sign(")" | "}") | End) {}
+            token = ahead.token();
+        }
+        &self.text[token.range] == "blackboard" && !self.names.is_node("blackboard")
+    }
+
+    /// Takes a block, or reports that there is none.
+    fn block(&mut self, shape: Shape) -> Block {
+        let (open, indent) = (self.span(), self.indent);
+        if !self.open_block() {
+            return Block { open, nodes: Vec::new(), values: Vec::new() };
+        }
+        self.blocks += 1;
+        let block = self.rest_of_block(open, indent, shape);
+        self.blocks -= 1;
+        block
+    }
+
+    fn open_block(&mut self) -> bool {
+        if !self.at("{") {
+            self.missing("`{`");
+            self.skip_line(&["{", "}", ";"]);
+        }
+        let is_open = self.at("{");
+        // The tree's own body is not counted, and this block is not yet.
+        if is_open && limits::NESTING.check(self.blocks, self.span(), self.output.report).is_err() {
+            self.give_up();
+        }
+        self.eat("{")
+    }
+
+    fn rest_of_block(&mut self, open: Span, indent: usize, shape: Shape) -> Block {
+        let mut block = Block { open, nodes: Vec::new(), values: Vec::new() };
+        while !self.at("}") && !self.at_end() {
+            let node = match shape {
+                Shape::Weighted | Shape::Scored => self.valued_node(shape, &mut block.values),
+                _ => self.node(),
+            };
+            block.nodes.push(node);
+            self.end_node();
+        }
+        self.close_block(&block, indent);
+        block
+    }
+
+    fn end_node(&mut self) {
+        if self.at(",") {
+            let help = "put a space, a line break or `;` between them";
+            self.error_here(self.span(), "nodes are not separated by commas").help(help);
+            self.bump();
+        }
+        self.eat(";");
+    }
+
+    fn close_block(&mut self, block: &Block, indent: usize) {
+        if self.at_end() {
+            let open = self.suspect.unwrap_or(block.open);
+            self.error_here(open, "this `{` is never closed")
+                .help("add a `}` where its block ends");
+            return;
+        }
+        if self.starts_line() && self.indent < indent {
+            self.suspect.get_or_insert(block.open);
+        }
+        if block.nodes.is_empty() {
+            self.error_here(block.open.to(self.span()), "this block is empty")
+                .help("put a node in it; `success` does nothing");
+        }
+        self.bump();
+    }
+
+    /// A block as one node.
+    fn body(&mut self) -> NodeIndex {
+        let block = self.block(Shape::Body);
+        self.builder.body(block.nodes, block.open, self.output)
+    }
+
+    /// A child of `random` or `utility`. Its weight or score goes to `values`.
+    fn valued_node(&mut self, shape: Shape, values: &mut Vec<Expr>) -> NodeIndex {
+        let span = self.span();
+        if let Some(value) = self.weight_or_score(shape) {
+            values.push(value);
+            return self.body();
+        }
+        let unwritten = if shape == Shape::Weighted {
+            Expr::whole(1, span)
+        } else {
+            self.expected("`score`").help("write each choice as `score value { ... }`");
+            Expr::of(TermKind::Broken, span)
+        };
+        values.push(unwritten);
+        self.node()
+    }
+
+    fn node(&mut self) -> NodeIndex {
+        let mut head = self.head();
+        let children = match head.keyword.map(Keyword::shape) {
+            Some(Shape::Choice) => return self.chain(head),
+            Some(Shape::Body) => vec![self.body()],
+            None if self.at("{") => vec![self.body()],
+            None => Vec::new(),
+            Some(Shape::Leaf) if self.at("{") => {
+                self.refuse_block(&mut head);
+                vec![self.body()]
+            }
+            Some(Shape::Leaf) => Vec::new(),
+            Some(shape) => {
+                let block = self.block(shape);
+                if let NodeKind::Random { weights: values }
+                | NodeKind::Utility { scores: values, .. } = &mut head.kind
+                {
+                    *values = block.values;
+                }
+                block.nodes
+            }
+        };
+        self.finish(head, children)
+    }
+
+    fn refuse_block(&mut self, head: &mut Head) {
+        let help = "to run nodes only while something holds, write `when test { ... }`";
+        self.error_here(self.span(), "the node before this block does not take one").help(help);
+        head.kind = NodeKind::Broken;
+    }
+
+    /// An `if` or `when` with all of its `else`s, in a loop: a chain is not nesting.
+    fn chain(&mut self, first: Box<Head>) -> NodeIndex {
+        let mut links = vec![(first, self.body())];
+        let mut otherwise = None;
+        while self.eat_else() {
+            let Some(head) = self.else_head() else {
+                otherwise = Some(self.body());
+                break;
+            };
+            links.push((head, self.body()));
+        }
+        for (head, then) in links.into_iter().rev() {
+            otherwise = Some(self.finish(head, [then].into_iter().chain(otherwise).collect()));
+        }
+        self.builder.nodes.len() - 1
+    }
+
+    fn finish(&mut self, head: Box<Head>, children: Vec<NodeIndex>) -> NodeIndex {
+        let Head { keyword, kind, span, notes } = *head;
+        let node = match keyword {
+            Some(keyword) => self.builder.add_keyword(keyword, kind, span, children, self.output),
+            None => self.builder.add(kind, span, children, self.output),
+        };
+        self.builder.annotate(node, notes);
+        node
+    }
+}

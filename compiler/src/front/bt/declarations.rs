@@ -1,0 +1,220 @@
+//! The top level of a file.
+
+use treeherd_vm::format::{Home, LeafKind};
+
+use super::lexer::{Flaw, Lexer, Token, TokenKind};
+use super::parser::{Parsed, Parser};
+use super::variables::Typed;
+use crate::diagnostic::{Code, Stop, nearest};
+use crate::front::Outline;
+use crate::model::{Body, Enum, Model, Name, Notes, Signature, Tree};
+
+const KEYWORDS: [&str; 11] = [
+    "import",
+    "blackboard",
+    "shared",
+    "property",
+    "enum",
+    "const",
+    "event",
+    "action",
+    "instant",
+    "condition",
+    "tree",
+];
+
+/// What the first pass fills in.
+struct File<'a> {
+    model: &'a mut Model,
+    outline: Outline,
+    /// Whether a `}` is known to be missing, so that matching braces is no use.
+    is_unbalanced: bool,
+}
+
+/// Whether a declaration begins at `token`, going by it and the token after.
+fn begins_declaration(text: &str, token: &Token, mut ahead: Lexer) -> bool {
+    let word = &text[token.range.clone()];
+    token.kind == TokenKind::Word && KEYWORDS.contains(&word) && {
+        let next = ahead.token();
+        let wanted = match word {
+            "import" => TokenKind::Text,
+            "blackboard" | "shared" => TokenKind::Sign("{"),
+            _ => TokenKind::Word,
+        };
+        next.kind == wanted && (next.line_start.is_none() || wanted != TokenKind::Word)
+    }
+}
+
+impl Parser<'_, '_> {
+    pub fn declarations(mut self, model: &mut Model) -> Outline {
+        let mut file = File { model, outline: Outline::default(), is_unbalanced: false };
+        while !self.at_end() {
+            let start = self.token.range.start;
+            if self.declaration(&mut file).is_err() {
+                if self.token.range.start == start {
+                    self.bump();
+                }
+                while !self.at_end() && !self.at_declaration() {
+                    self.bump();
+                }
+            }
+            _ = self.eat(";") || self.eat(",");
+        }
+        // An open comment, or brackets past the limit, hide the rest of the file.
+        file.model.incomplete |= self.has_given_up;
+        file.outline
+    }
+
+    pub fn at_declaration(&self) -> bool {
+        begins_declaration(self.text, &self.token, self.ahead())
+    }
+
+    /// Whether a line begins with a declaration, and not with `tree variant` or the like in a list.
+    pub fn at_declaration_on_new_line(&self) -> bool {
+        self.starts_line() && self.indent == 0 && self.at_declaration()
+    }
+
+    fn declaration(&mut self, file: &mut File) -> Parsed<()> {
+        let notes = self.notes();
+        let keyword = self.declaration_keyword()?;
+        let model = &mut *file.model;
+        match keyword {
+            "import" => {
+                let path = self.import().inspect_err(|_| model.incomplete = true)?;
+                file.outline.imports.push(path);
+            }
+            "blackboard" | "shared" => {
+                let home = if keyword == "shared" { Home::Shared } else { Home::Agent };
+                let keys = self.keys(notes.allowed).inspect_err(|_| model.incomplete = true)?;
+                model.keys.extend(keys.into_iter().map(|key| (home, key)));
+            }
+            "property" => {
+                let (property, parsed) = self.variable(notes, "a name", Typed::Always)?;
+                model.keys.push((Home::Host, property));
+                parsed?;
+            }
+            "const" => {
+                let (constant, parsed) = self.variable(notes, "a name", Typed::Optionally)?;
+                model.constants.push(constant);
+                parsed?;
+            }
+            "enum" => self.enumeration(notes, model)?,
+            "event" => model.events.push(self.signature(notes, "the name of a field")?),
+            "tree" => self.tree(notes, file)?,
+            _ => {
+                let signature = self.signature(notes, "the name of a parameter")?;
+                model.leaves.push((self.leaf_kind(keyword), signature));
+            }
+        }
+        Ok(())
+    }
+
+    fn declaration_keyword(&mut self) -> Parsed<&'static str> {
+        let word = self.word().unwrap_or_default();
+        let Some(keyword) = KEYWORDS.into_iter().find(|&it| it == word).or_else(|| {
+            let follows = self.ahead().token();
+            nearest(word, KEYWORDS).filter(|_| follows.line_start.is_none())
+        }) else {
+            let help = match self.written() {
+                "}" => "this `}` closes nothing: there is one too many, here or above",
+                "updates" => "only an `action` can be marked `updates`",
+                "cached" => "only a `condition` can be marked `cached`",
+                _ => "nodes belong in a `tree Name { ... }`, and keys in a `blackboard { ... }`",
+            };
+            return Err(self.expected("a declaration").help(help).stop());
+        };
+        let span = self.bump();
+        if word != keyword {
+            let message = format!("`{word}` is not a kind of declaration");
+            self.output.report.error(Code::UnknownName, span, message).suggest(word, [keyword]);
+        }
+        Ok(keyword)
+    }
+
+    fn import(&mut self) -> Parsed<Name> {
+        if self.token.kind != TokenKind::Text {
+            return Err(self.missing("a path in quotes").help("write `import \"file.bt\"`").stop());
+        }
+        let span = self.span();
+        self.output.spend_declaration(span)?;
+        Ok(Name { text: self.string()?, span })
+    }
+
+    fn leaf_kind(&mut self, keyword: &str) -> LeafKind {
+        match keyword {
+            "action" if self.eat_keyword("updates") => LeafKind::UpdatingAction,
+            "action" => LeafKind::Action,
+            "condition" if self.eat_keyword("cached") => LeafKind::CachedCondition,
+            "condition" => LeafKind::Condition,
+            _ => LeafKind::Instant,
+        }
+    }
+
+    fn enumeration(&mut self, notes: Notes, model: &mut Model) -> Parsed<()> {
+        let header = self.header(notes, "a name")?;
+        let mut variants = Vec::new();
+        let opened = if self.at("{") { Ok(()) } else { Err(self.missing("`{`").stop()) };
+        let damaged = opened.is_err()
+            || self.items("}", |parser| {
+                variants.push(parser.header(Notes::default(), "the name of a variant")?.name);
+                Ok(())
+            });
+        model.enums.push(Enum { header, variants, damaged });
+        opened
+    }
+
+    fn signature(&mut self, notes: Notes, what: &str) -> Parsed<Signature> {
+        let header = self.header(notes, "a name")?;
+        let (params, damaged) =
+            if self.at("(") { self.variables(")", what) } else { Default::default() };
+        Ok(Signature { header, params, damaged })
+    }
+
+    fn tree(&mut self, notes: Notes, file: &mut File) -> Parsed<()> {
+        let signature = self.signature(notes, "the name of a parameter");
+        let signature = signature.inspect_err(|_| file.model.incomplete = true)?;
+        let every = self.eat_keyword("every").then(|| self.expr().ok()).flatten();
+        let index = file.model.trees.len();
+        file.model.trees.push(Tree { signature, every, keys: Vec::new(), body: Body::new() });
+        if !self.at("{") {
+            self.missing("`{`");
+            self.skip_line(&["{"]);
+            if !self.at("{") {
+                return Err(Stop);
+            }
+        }
+        let end = self.end_of_body(file.is_unbalanced).or_else(|| {
+            file.is_unbalanced = true;
+            self.end_of_body(true)
+        });
+        let range = self.token.range.start..end.unwrap_or(self.text.len());
+        file.outline.bodies.push((index, self.span_of(range.clone())));
+        self.token.range.end = range.end;
+        self.jump(range.end);
+        Ok(())
+    }
+
+    /// Where the body that opens at the current token ends: after its `}`, or, if braces are not
+    /// to be trusted, before a declaration in the first column.
+    fn end_of_body(&mut self, is_unbalanced: bool) -> Option<usize> {
+        let (mut ahead, mut depth, mut end) = (self.ahead(), 1usize, self.token.range.end);
+        loop {
+            let token = ahead.token();
+            match token.kind {
+                TokenKind::Sign("{") => depth += 1,
+                TokenKind::Sign("}") if depth == 1 => return Some(token.range.end),
+                TokenKind::Sign("}") => depth -= 1,
+                TokenKind::End => return None,
+                _ if token.flaw == Some(Flaw::OpenComment) => self.has_given_up = true,
+                _ if is_unbalanced
+                    && token.line_start == Some(token.range.start)
+                    && begins_declaration(self.text, &token, ahead) =>
+                {
+                    return Some(end);
+                }
+                _ => {}
+            }
+            end = token.range.end;
+        }
+    }
+}

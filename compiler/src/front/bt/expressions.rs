@@ -1,0 +1,273 @@
+//! Expressions, straight to postfix. Only brackets recurse.
+
+use treeherd_vm::format::Binary;
+
+use super::lexer::TokenKind;
+use super::literals::Comma;
+use super::parser::{Parsed, Parser};
+use crate::limits;
+use crate::model::{Call, Callee, Expr, Literal, Name, Operator, Term, TermKind};
+use crate::source::Span;
+
+/// The operator of a sign, and how tightly it binds.
+fn operator(sign: &str) -> Option<(Operator, u8)> {
+    let (op, strength) = match sign {
+        "||" => return Some((Operator::Or, 1)),
+        "&&" => return Some((Operator::And, 2)),
+        "==" | "!=" => (Operator::comparison(sign)?, 3),
+        "+" => (Binary::Add, 5),
+        "-" => (Binary::Subtract, 5),
+        "*" => (Binary::Multiply, 6),
+        "/" => (Binary::Divide, 6),
+        "%" => (Binary::Remainder, 6),
+        _ => (Operator::comparison(sign)?, 4),
+    };
+    Some((Operator::Binary(op), strength))
+}
+
+impl Parser<'_, '_> {
+    pub fn expr(&mut self) -> Parsed<Expr> {
+        let mut terms = Vec::with_capacity(1);
+        self.expr_into(&mut terms, Comma::IsSuspect)?;
+        Ok(Expr(terms))
+    }
+
+    /// A name, and its arguments if it has any. `what` says what the name would be.
+    pub fn call(&mut self, what: &str) -> Parsed<Box<Call>> {
+        let name = self.name(what)?;
+        let (mut labels, mut args) = (Vec::new(), Vec::new());
+        if self.at("(") {
+            self.bracketed(")", &mut |parser| {
+                let mut terms = Vec::with_capacity(1);
+                labels.push(parser.argument(&mut terms)?);
+                args.push(Expr(terms));
+                Ok(())
+            })?;
+        }
+        Ok(Box::new(Call { callee: Callee { name, labels }, args }))
+    }
+
+    fn expr_into(&mut self, terms: &mut Vec<Term>, comma: Comma) -> Parsed<()> {
+        // Operators that wait for their right side, each with the span of its left.
+        let mut waiting: Vec<(Operator, u8, Span)> = Vec::new();
+        loop {
+            let mut span = self.operand(terms, comma)?;
+            let next = self.take_operator();
+            let strength = next.map_or(0, |(_, strength)| strength);
+            while let Some((operator, _, left)) = waiting.pop_if(|above| above.1 >= strength) {
+                span = left.to(span);
+                self.emit(terms, TermKind::Operator(operator), span)?;
+            }
+            let Some((operator, strength)) = next else { return Ok(()) };
+            waiting.push((operator, strength, span));
+        }
+    }
+
+    fn emit(&mut self, terms: &mut Vec<Term>, kind: TermKind, span: Span) -> Parsed<()> {
+        terms.push(Term { kind, span });
+        self.output.spend_terms(1, span)
+    }
+
+    fn take_operator(&mut self) -> Option<(Operator, u8)> {
+        let written = self.written();
+        let meant = match (self.token.kind, written) {
+            (TokenKind::Sign("="), _) => "==",
+            (TokenKind::Sign(sign), _) => return operator(sign).inspect(|_| _ = self.bump()),
+            _ if self.names.is_node(written) => return None,
+            (TokenKind::Word, "and") if !self.next_is(":") => "&&",
+            (TokenKind::Word, "or") if !self.next_is(":") => "||",
+            _ => return None,
+        };
+        let span = self.bump();
+        let message = match meant {
+            "==" => "`=` gives a key a value, and cannot compare".to_owned(),
+            _ => format!("`{written}` is not an operator"),
+        };
+        self.error(span, message).help(format!("write `{meant}`"));
+        operator(meant)
+    }
+
+    /// A value with its prefixes and members.
+    fn operand(&mut self, terms: &mut Vec<Term>, comma: Comma) -> Parsed<Span> {
+        let mut prefixes = self.prefixes()?;
+        // The minus belongs to the number, or the lowest `int` could not be written.
+        let is_number = self.token.kind == TokenKind::Number;
+        let minus = prefixes.pop_if(|last| is_number && matches!(last.kind, TermKind::Negate));
+        let minus = minus.map(|minus| minus.span);
+        let first = minus.unwrap_or(self.span());
+
+        if self.at("(") {
+            self.group(terms)?;
+        } else {
+            let kind = if self.at("[") {
+                self.list(terms)?
+            } else if self.token.kind == TokenKind::Word {
+                self.name_or_call(terms)?
+            } else {
+                self.literal(minus, comma)?
+            };
+            self.emit(terms, kind, self.span_from(first))?;
+        }
+        self.postfixes(terms, first, prefixes)
+    }
+
+    fn prefixes(&mut self) -> Parsed<Vec<Term>> {
+        let mut prefixes = Vec::new();
+        loop {
+            let kind = match self.token.kind {
+                TokenKind::Sign("-") => TermKind::Negate,
+                TokenKind::Sign("!") => TermKind::Not,
+                TokenKind::Word if self.at_spelt_out_not() => {
+                    self.error(self.span(), "`not` is a node, not an operator").help("write `!`");
+                    TermKind::Not
+                }
+                _ => return Ok(prefixes),
+            };
+            let span = self.bump();
+            self.emit(&mut prefixes, kind, span)?;
+        }
+    }
+
+    fn at_spelt_out_not(&self) -> bool {
+        self.written() == "not" && !self.names.is_value("not") && !self.names.is_node("not") && {
+            let next = self.ahead().token();
+            let is_value = matches!(next.kind, TokenKind::Word | TokenKind::Sign("("));
+            self.blocks > 0 && is_value && next.line_start.is_none()
+        }
+    }
+
+    /// Takes the members after the value that began at `first`, then applies its `prefixes`.
+    fn postfixes(
+        &mut self,
+        terms: &mut Vec<Term>,
+        first: Span,
+        prefixes: Vec<Term>,
+    ) -> Parsed<Span> {
+        while self.eat(".") {
+            let member = Box::new(self.name("a name after the `.`")?);
+            self.emit(terms, TermKind::Member(member), self.span_from(first))?;
+        }
+        let mut span = self.span_from(first);
+        for prefix in prefixes.into_iter().rev() {
+            span = prefix.span.to(span);
+            terms.push(Term { span, ..prefix });
+        }
+        Ok(span)
+    }
+
+    fn literal(&mut self, minus: Option<Span>, comma: Comma) -> Parsed<TermKind> {
+        let literal = match self.token.kind {
+            TokenKind::Number => self.number(minus, comma),
+            TokenKind::Text => self.string().map(|text| Literal::Text(text.into())),
+            _ => return Err(self.missing("a value").stop()),
+        };
+        Ok(literal.map_or(TermKind::Broken, TermKind::Literal))
+    }
+
+    fn name_or_call(&mut self, terms: &mut Vec<Term>) -> Parsed<TermKind> {
+        let name = self.name("a name")?;
+        if !self.at("(") {
+            return Ok(TermKind::Name(name.text.into()));
+        }
+        let mut labels = Vec::new();
+        self.bracketed(")", &mut |parser| parser.argument(terms).map(|label| labels.push(label)))?;
+        Ok(TermKind::Call(Box::new(Callee { name, labels })))
+    }
+
+    /// Takes one argument, and gives the parameter that it names.
+    fn argument(&mut self, terms: &mut Vec<Term>) -> Parsed<Option<Name>> {
+        let label = self.argument_label()?;
+        self.expr_into(terms, if label.is_some() { Comma::IsSuspect } else { Comma::Separates })?;
+        Ok(label)
+    }
+
+    fn argument_label(&mut self) -> Parsed<Option<Name>> {
+        if self.word().is_none() || !self.next_is(":") && !self.next_is("=") {
+            return Ok(None);
+        }
+        let label = self.name("a parameter")?;
+        if self.at("=") {
+            let help = format!("write `{}: ...`, or `==` to compare", label.text);
+            self.error(self.span(), "an argument is named with `:`, not `=`").help(help);
+        }
+        self.bump();
+        Ok(Some(label))
+    }
+
+    fn list(&mut self, terms: &mut Vec<Term>) -> Parsed<TermKind> {
+        let mut count = 0;
+        self.bracketed("]", &mut |parser| {
+            count += 1;
+            parser.expr_into(terms, Comma::Separates)
+        })?;
+        Ok(TermKind::List(count))
+    }
+
+    fn group(&mut self, terms: &mut Vec<Term>) -> Parsed<()> {
+        self.within_brackets(")", &mut |parser| parser.expr_into(terms, Comma::IsSuspect))
+    }
+
+    /// Takes items with commas between them, from the current bracket to `close`.
+    fn bracketed(
+        &mut self,
+        close: &'static str,
+        item: &mut dyn FnMut(&mut Self) -> Parsed<()>,
+    ) -> Parsed<()> {
+        self.within_brackets(close, &mut |parser| {
+            while !parser.at(close) {
+                item(parser)?;
+                if !parser.eat(",") {
+                    break;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    fn within_brackets(
+        &mut self,
+        close: &'static str,
+        inside: &mut dyn FnMut(&mut Self) -> Parsed<()>,
+    ) -> Parsed<()> {
+        let open = self.bump();
+        let depth = limits::NESTING.check(self.brackets + 1, open, self.output.report);
+        depth.inspect_err(|_| self.give_up())?;
+        self.brackets += 1;
+        let parsed = inside(self);
+        self.brackets -= 1;
+        self.close_bracket(open, close, parsed)
+    }
+
+    fn close_bracket(&mut self, open: Span, close: &'static str, inside: Parsed<()>) -> Parsed<()> {
+        if inside.is_ok() && self.eat(close) {
+            return Ok(());
+        }
+        let stop = inside.err().unwrap_or_else(|| {
+            let is_unclosed = self.starts_line() || self.at("{") || self.at("}") || self.at_end();
+            let wanted =
+                if is_unclosed { format!("`{close}`") } else { format!("`,` or `{close}`") };
+            self.missing(&wanted).related(open, "to close this").stop()
+        });
+        self.skip_to_closing(close);
+        Err(stop)
+    }
+
+    /// Skips past `close` if it comes soon, so that arguments on later lines are not read as nodes.
+    fn skip_to_closing(&mut self, close: &'static str) {
+        const SOON: usize = 64;
+        let (mut ahead, mut token, mut depth) = (self.ahead(), self.token.clone(), 0);
+        for _ in 0..SOON {
+            match token.kind {
+                TokenKind::Sign(sign) if sign == close && depth == 0 => {
+                    self.token = token;
+                    return self.jump(self.token.range.end);
+                }
+                TokenKind::Sign("(" | "[") => depth += 1,
+                TokenKind::Sign(")" | "]") => depth -= 1,
+                TokenKind::Sign("{" | "}") | TokenKind::End => return,
+                _ => {}
+            }
+            token = ahead.token();
+        }
+    }
+}

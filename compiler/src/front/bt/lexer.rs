@@ -1,0 +1,185 @@
+//! Splits text into tokens, on demand.
+
+use std::ops::Range;
+
+use crate::model::{Literal, Name};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TokenKind {
+    Word,
+    Number,
+    Text,
+    /// Punctuation or an operator, as it should be written.
+    Sign(&'static str),
+    /// Something that the parser never sees; its flaw says what.
+    Stray,
+    End,
+}
+
+/// What is wrong with a token, which is still read as what was meant.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Flaw {
+    CurlyQuotes,
+    SingleQuotes,
+    OpenText,
+    OpenComment,
+    HashComment,
+    /// Another spelling of the token's sign.
+    Lookalike,
+    UnknownCharacter,
+}
+
+#[derive(Clone)]
+pub struct Token {
+    pub kind: TokenKind,
+    pub range: Range<usize>,
+    pub flaw: Option<Flaw>,
+    /// Where its line starts, if it is the first token there. Only recovery looks at lines.
+    pub line_start: Option<usize>,
+    /// From the first `///` comment before it to the end of the last.
+    pub doc: Option<Range<usize>>,
+}
+
+/// Each sign, with its lookalikes from other languages, keyboards and word processors. A sign
+/// comes before those that it begins with.
+const SIGNS: &[(&str, &[&str])] = &[
+    ("{", &["｛"]),
+    ("}", &["｝"]),
+    ("(", &["（"]),
+    (")", &["）"]),
+    (":", &["："]),
+    (",", &["，", "、"]),
+    (";", &["；"]),
+    ("==", &["==="]),
+    ("!=", &["!==", "<>", "~=", "≠"]),
+    ("<=", &["=<", "≤"]),
+    (">=", &["=>", "≥"]),
+    ("&&", &["&"]),
+    ("||", &["|"]),
+    ("+=", &[]),
+    ("-=", &[]),
+    ("..", &["…"]),
+    (".", &[]),
+    ("=", &["＝"]),
+    ("<", &["＜"]),
+    (">", &["＞"]),
+    ("!", &["！"]),
+    ("+", &[]),
+    ("-", &["−", "–", "—"]),
+    ("*", &["×"]),
+    ("/", &["÷"]),
+    ("%", &[]),
+    ("[", &["【"]),
+    ("]", &["】"]),
+    ("@", &[]),
+];
+
+/// A position in some text. A copy of it looks ahead.
+#[derive(Clone, Copy)]
+pub struct Lexer<'a> {
+    text: &'a str,
+    at: usize,
+}
+
+impl<'a> Lexer<'a> {
+    pub fn new(text: &'a str, at: usize) -> Self {
+        Self { text, at }
+    }
+
+    pub fn token(&mut self) -> Token {
+        let mut line_start = (self.at == 0).then_some(0);
+        let mut doc: Option<Range<usize>> = None;
+        loop {
+            let rest = &self.text[self.at..];
+            let skipped = match rest.as_bytes() {
+                [b' ' | b'\t' | b'\r', ..] => 1,
+                [b'\n', ..] => {
+                    line_start = Some(self.at + 1);
+                    1
+                }
+                [b'/', b'/', ..] => line(rest).len(),
+                [b'/', b'*', ..] => rest[2..].find("*/").map_or(0, |inside| inside + 4),
+                _ => rest.chars().next().filter(|&c| is_blank(c)).map_or(0, char::len_utf8),
+            };
+            if skipped == 0 {
+                let (kind, length, flaw) = scan(rest);
+                let range = self.at..self.at + length;
+                self.at = range.end;
+                return Token { kind, range, flaw, line_start, doc };
+            }
+            if doc_text(rest).is_some() {
+                doc = Some(doc.map_or(self.at, |doc| doc.start)..self.at + skipped);
+            }
+            self.at += skipped;
+        }
+    }
+}
+
+/// What follows the mark, if `text` begins with a documentation comment.
+pub fn doc_text(text: &str) -> Option<&str> {
+    text.strip_prefix("///").filter(|rest| !rest.starts_with('/'))
+}
+
+/// Space of any width, and the byte-order mark that joining two files leaves in the middle.
+fn is_blank(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{200B}' | '\u{FEFF}')
+}
+
+fn line(text: &str) -> &str {
+    &text[..text.find(['\n', '\r']).unwrap_or(text.len())]
+}
+
+fn word_length(text: &str) -> usize {
+    text.find(|c| !Name::can_continue_with(c)).unwrap_or(text.len())
+}
+
+/// The kind, length and flaw of the token that `text` begins with.
+fn scan(text: &str) -> (TokenKind, usize, Option<Flaw>) {
+    let Some(first) = text.chars().next() else { return (TokenKind::End, 0, None) };
+    match (first, text.as_bytes()) {
+        _ if Name::can_start_with(first) => (TokenKind::Word, word_length(text), None),
+        ('0'..='9', _) | (_, [b'.', b'0'..=b'9', ..]) => {
+            let numeral = Literal::numeral_length(text);
+            (TokenKind::Number, numeral + word_length(&text[numeral..]), None)
+        }
+        ('"', _) => quoted(text, &['"'], None),
+        ('\'', _) => quoted(text, &['\''], Some(Flaw::SingleQuotes)),
+        ('“' | '”' | '„', _) => quoted(text, &['”', '“', '"'], Some(Flaw::CurlyQuotes)),
+        ('‘' | '’', _) => quoted(text, &['’', '‘', '\''], Some(Flaw::CurlyQuotes)),
+        ('#', _) => (TokenKind::Stray, line(text).len(), Some(Flaw::HashComment)),
+        (_, [b'/', b'*', ..]) => (TokenKind::Stray, text.len(), Some(Flaw::OpenComment)),
+        _ => {
+            sign(text).unwrap_or((TokenKind::Stray, first.len_utf8(), Some(Flaw::UnknownCharacter)))
+        }
+    }
+}
+
+fn sign(text: &str) -> Option<(TokenKind, usize, Option<Flaw>)> {
+    SIGNS.iter().find_map(|&(sign, lookalikes)| {
+        let spellings = lookalikes.iter().chain([&sign]);
+        let written = spellings.filter(|&it| text.starts_with(it)).max_by_key(|it| it.len())?;
+        Some((TokenKind::Sign(sign), written.len(), (*written != sign).then_some(Flaw::Lookalike)))
+    })
+}
+
+fn quoted(text: &str, closers: &[char], flaw: Option<Flaw>) -> (TokenKind, usize, Option<Flaw>) {
+    let mut escaped = false;
+    for (at, c) in text.char_indices().skip(1) {
+        match c {
+            '\n' | '\r' => break,
+            _ if escaped => escaped = false,
+            '\\' => escaped = true,
+            _ if closers.contains(&c) => return (TokenKind::Text, at + c.len_utf8(), flaw),
+            _ => {}
+        }
+    }
+    // Leaves the brackets that end the line, so that they still close what they should.
+    let line = line(text);
+    match line.char_indices().skip(1).find(|&(_, c)| c == '”') {
+        Some((at, c)) => (TokenKind::Text, at + c.len_utf8(), Some(Flaw::CurlyQuotes)),
+        None => {
+            let inside = line.trim_end_matches([')', ']', '{', '}', ',', ';', ' ']);
+            (TokenKind::Text, inside.len(), Some(Flaw::OpenText))
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! The `.bt` front end. `docs/language.md` has the grammar.
+//!
+//! The parser always gets to the end. It reads a slip that it recognises as what was meant, and
+//! after any other it skips to the next line, leaving a `Broken` part that later stages pass over.
+
+mod blocks;
+mod declarations;
+mod expressions;
+mod lexer;
+mod literals;
+mod nodes;
+mod parser;
+mod variables;
+
+use parser::Parser;
+
+use super::{Names, Outline, Output};
+use crate::model::{Model, Tree};
+use crate::source::{FileId, Span};
+
+/// The first pass over a file.
+pub fn outline(text: &str, file: FileId, model: &mut Model, output: &mut Output) -> Outline {
+    let whole = Span::new(file, 0..text.len());
+    Parser::new(text, whole, &mut Names::default(), output).declarations(model)
+}
+
+/// The second pass, over the body at `span`.
+pub fn body(text: &str, span: Span, tree: &mut Tree, names: &mut Names, output: &mut Output) {
+    Parser::new(&text[span.range()], span, names, output).tree_body(tree);
+}

@@ -1,0 +1,239 @@
+//! The head of a node: everything before its block.
+
+use treeherd_vm::format::{Binary, Kind};
+
+use super::lexer::TokenKind;
+use super::parser::{Parsed, Parser};
+use crate::diagnostic::{Code, Stop, nearest};
+use crate::front::builder;
+use crate::front::keyword::{self, Keyword, Shape};
+use crate::model::{Expr, NodeKind, Notes, TermKind};
+use crate::source::Span;
+
+pub struct Head {
+    /// `None` for a call, and for what could not be read.
+    pub keyword: Option<&'static Keyword>,
+    pub kind: NodeKind,
+    pub span: Span,
+    pub notes: Notes,
+}
+
+const FUSED_ELSE_IF: [&str; 3] = ["elif", "elsif", "elseif"];
+
+/// The words that a node can begin with.
+fn first_words() -> impl Iterator<Item = &'static str> {
+    Keyword::names().map(|name| name.split_once(' ').map_or(name, |(first, _)| first))
+}
+
+impl Parser<'_, '_> {
+    pub fn head(&mut self) -> Box<Head> {
+        let start = self.token.range.start;
+        let mut notes = self.notes();
+        notes.label = self.label();
+        let mut head =
+            Box::new(Head { keyword: None, kind: NodeKind::Broken, span: self.span(), notes });
+        if self.read_head(&mut head).is_err() {
+            if self.token.range.start == start && !self.at("{") {
+                self.bump();
+            }
+            self.skip_line(&["{", "}", ";"]);
+            // The block may be lost with the rest, or be what the node was missing.
+            head.keyword = head.keyword.filter(|it| self.at("{") && it.shape() != Shape::Leaf);
+        }
+        head
+    }
+
+    fn label(&mut self) -> String {
+        let Some(label) = self.word().filter(|_| self.next_is(":")) else { return String::new() };
+        let span = self.bump();
+        self.bump();
+        if let Some(first) = self.labels.insert(label.to_owned(), span) {
+            let message = format!("two nodes of this tree are named `{label}`");
+            self.output.report.error(Code::Duplicate, span, message).related(first, "the first");
+        }
+        label.to_owned()
+    }
+
+    fn read_head(&mut self, head: &mut Head) -> Parsed<()> {
+        let Some(word) = self.word() else { return Err(self.expected("a node").stop()) };
+        let first = if self.names.is_node(word) { None } else { self.first_word(word)? };
+        let Some(first) = first else {
+            head.kind = NodeKind::Call(self.call("a node")?);
+            self.end_unknown_call(word);
+            return Ok(());
+        };
+        self.bump();
+        let keyword = self.keyword(first)?;
+        (head.keyword, head.span) = (Some(keyword), self.span_from(head.span));
+        head.kind = self.operands(keyword)?;
+        Ok(())
+    }
+
+    /// What follows an unknown word on its line is most likely no node, so it is passed over.
+    fn end_unknown_call(&mut self, name: &str) {
+        let is_node = |word| self.names.is_node(word) || first_words().any(|first| first == word);
+        if !self.names.is_node(name) && !self.word().is_some_and(is_node) {
+            self.skip_line(&["{", "}", ";"]);
+        }
+    }
+
+    /// The keyword that the undeclared `word` is or was meant to be; `None` if it is a call.
+    fn first_word(&mut self, word: &str) -> Parsed<Option<&'static str>> {
+        if let Some(keyword) = first_words().find(|&first| first == word) {
+            return Ok(Some(keyword));
+        }
+        self.refuse_misplaced(word)?;
+        // A name with arguments is meant for a leaf, whatever it looks like.
+        if self.text[self.token.range.end..].starts_with('(') {
+            return Ok(None);
+        }
+        let Some(meant) = self.names.keyword_for(word, first_words()) else { return Ok(None) };
+        keyword::report_slip(word, meant, self.span(), self.output.report);
+        Ok(Some(meant))
+    }
+
+    fn refuse_misplaced(&mut self, word: &str) -> Parsed<()> {
+        let span = self.span();
+        let (message, help) = match word {
+            _ if ["=", "+=", "-="].into_iter().any(|sign| self.next_is(sign)) => {
+                ("writing a key takes `set`".to_owned(), format!("write `set {word} ...`"))
+            }
+            _ if self.names.is_value(word) => return Ok(()),
+            "else" => (
+                "this `else` has no `if` or `when` before it".to_owned(),
+                "put it straight after the `}` of one".to_owned(),
+            ),
+            "weight" | "score" => {
+                let parent = if word == "weight" { "random" } else { "utility" };
+                (format!("`{word}` is out of place"), format!("put it directly in a `{parent}`"))
+            }
+            _ if self.at_declaration() => {
+                let place = match word {
+                    "blackboard" => "the top of the tree's body, or out of the tree",
+                    _ => "the top level of the file",
+                };
+                self.error(span, format!("`{word}` cannot be declared among nodes"))
+                    .help(format!("move it to {place}"));
+                self.bump();
+                if self.at("{") {
+                    self.keys(Default::default())?;
+                }
+                return Err(Stop);
+            }
+            _ => return Ok(()),
+        };
+        Err(self.error(span, message).help(help).stop())
+    }
+
+    /// Takes the second word of the keyword that begins with `first`, if it has one.
+    fn keyword(&mut self, first: &str) -> Parsed<&'static Keyword> {
+        let name = match first {
+            "wait" if self.eat_until() => "wait until".to_owned(),
+            "reactive" | "shuffle" => {
+                const SECONDS: [&str; 2] = ["sequence", "selector"];
+                let word = self.word().unwrap_or_default();
+                if !SECONDS.contains(&word) {
+                    self.missing("`sequence` or `selector`").suggest(word, SECONDS);
+                }
+                let second = nearest(word, SECONDS).ok_or(Stop)?;
+                self.bump();
+                format!("{first} {second}")
+            }
+            _ => return Keyword::named(first).ok_or(Stop),
+        };
+        Keyword::named(&name).ok_or(Stop)
+    }
+
+    fn eat_until(&mut self) -> bool {
+        let Some(word) = self.word() else { return false };
+        // A key of that name wins, unless what follows could only be the thing to wait for.
+        let is_keyword = !self.names.is_value(word) || {
+            let next = self.ahead().token();
+            let text = &self.text[next.range];
+            let is_key = self.names.is_value(text) && !self.names.is_node(text);
+            word == "until" && (is_key || matches!(next.kind, TokenKind::Sign("!" | "(")))
+        };
+        is_keyword && self.eat_keyword("until")
+    }
+
+    fn operands(&mut self, keyword: &Keyword) -> Parsed<NodeKind> {
+        Ok(match *keyword {
+            Keyword::Bare(ref kind) => NodeKind::Bare(kind.clone()),
+            Keyword::Test(make) => NodeKind::Test(make, self.expr()?),
+            Keyword::On => NodeKind::Test(Kind::If, self.expr()?),
+            Keyword::Timed(make) => NodeKind::Timed(make, self.expr()?),
+            Keyword::Counted(make) if self.at("{") => NodeKind::Bare(make(None)),
+            Keyword::Counted(make) => NodeKind::Counted(make, self.expr()?),
+            Keyword::Wait => match (self.expr()?, self.eat("..")) {
+                (least, true) => NodeKind::WaitBetween(least, self.expr()?),
+                (time, false) => NodeKind::Timed(Kind::Wait, time),
+            },
+            Keyword::Set => self.set()?,
+            Keyword::Send => NodeKind::Send(self.call("an event")?),
+            Keyword::Broadcast => NodeKind::Broadcast(self.call("an event")?),
+            Keyword::Random => NodeKind::Random { weights: Vec::new() },
+            Keyword::Utility => {
+                let margin = self.eat_keyword("margin").then(|| self.expr()).transpose()?;
+                NodeKind::Utility { scores: Vec::new(), margin }
+            }
+            Keyword::Service => {
+                let call = self.call("an instant")?;
+                if !self.eat_keyword("every") {
+                    return Err(self.missing("`every` and a duration").stop());
+                }
+                NodeKind::Service(call, self.expr()?)
+            }
+            Keyword::Finally => NodeKind::Finally(self.call("an instant")?),
+        })
+    }
+
+    fn set(&mut self) -> Parsed<NodeKind> {
+        let key = self.name("a key")?;
+        let operator = match self.token.kind {
+            TokenKind::Sign("=") => None,
+            TokenKind::Sign("+=") => Some(Binary::Add),
+            TokenKind::Sign("-=") => Some(Binary::Subtract),
+            _ => return Err(self.missing("`=`, `+=` or `-=`").stop()),
+        };
+        self.bump();
+        Ok(builder::set(key, operator, self.expr()?))
+    }
+
+    /// Takes `weight e` or `score e`, whichever a block of this `shape` has.
+    pub fn weight_or_score(&mut self, shape: Shape) -> Option<Expr> {
+        let keyword = if shape == Shape::Weighted { "weight" } else { "score" };
+        let word = self.word().filter(|_| !self.next_is(":"))?;
+        // A node is expected in `random`, so a declared one wins. None is in `utility`.
+        if self.names.is_node(word) && (shape == Shape::Weighted || word != keyword) {
+            return None;
+        }
+        if word != keyword {
+            self.names.keyword_for(word, [keyword].into_iter()).filter(|&it| it == keyword)?;
+            self.expected(&format!("`{keyword}`"));
+        }
+        let span = self.bump();
+        Some(self.expr().unwrap_or_else(|_| Expr::of(TermKind::Broken, span)))
+    }
+
+    pub fn eat_else(&mut self) -> bool {
+        let Some(word) = self.word().filter(|_| !self.next_is(":")) else { return false };
+        let is_node = self.names.is_node(word) && (word != "else" || !self.next_is("{"));
+        // A fused word stays, for `else_head` to take as the `if`.
+        !is_node && (FUSED_ELSE_IF.contains(&word) || self.eat_keyword("else"))
+    }
+
+    /// Takes the head of the `if` or `when` after an `else`, if there is one.
+    pub fn else_head(&mut self) -> Option<Box<Head>> {
+        let (word, span) = (self.word()?, self.span());
+        let name = if FUSED_ELSE_IF.contains(&word) {
+            self.expected("`else if`");
+            self.bump();
+            "if"
+        } else {
+            ["if", "when"].into_iter().find(|keyword| self.eat_keyword(keyword))?
+        };
+        let keyword = Keyword::named(name)?;
+        let kind = self.operands(keyword).unwrap_or(NodeKind::Broken);
+        Some(Box::new(Head { keyword: Some(keyword), kind, span, notes: Notes::default() }))
+    }
+}

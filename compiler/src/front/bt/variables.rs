@@ -1,0 +1,165 @@
+//! Keys, parameters and fields, and the notes that can precede any declaration or node.
+
+use super::lexer::TokenKind;
+use super::parser::{Parsed, Parser};
+use crate::diagnostic::{Lints, Stop};
+use crate::model::{Expr, Header, Name, Notes, TYPES, TermKind, TypeName, Variable};
+
+impl Parser<'_, '_> {
+    /// Takes the documentation and `@allow`s before something.
+    pub fn notes(&mut self) -> Notes {
+        let mut notes = Notes { doc: self.doc(), ..Notes::default() };
+        while self.eat("@") {
+            if self.allow(&mut notes.allowed).is_err() {
+                self.skip_line(&[")", "{", "}"]);
+                self.eat(")");
+            }
+            if notes.doc.is_empty() {
+                notes.doc = self.doc();
+            }
+        }
+        notes
+    }
+
+    fn allow(&mut self, allowed: &mut Lints) -> Parsed<()> {
+        if !self.eat_keyword("allow") {
+            return Err(self.expected("`allow`").help("to name a node, write `name: node`").stop());
+        }
+        self.expect("(")?;
+        loop {
+            let Name { mut text, span } = self.name("the name of a lint")?;
+            while self.eat("-") {
+                text = text + "-" + &self.name("the rest of the lint's name")?.text;
+            }
+            allowed.allow(&text, self.span_from(span), self.output.report);
+            if !self.eat(",") || self.at(")") {
+                return self.expect(")").map(drop);
+            }
+        }
+    }
+
+    pub fn header(&mut self, notes: Notes, what: &str) -> Parsed<Header> {
+        let name = self.name(what)?;
+        self.output.spend_declaration(name.span)?;
+        Ok(Header { name, doc: notes.doc, allowed: notes.allowed })
+    }
+
+    /// Takes items from the current bracket to `close`. Gives whether any may have been lost.
+    pub fn items(
+        &mut self,
+        close: &'static str,
+        mut item: impl FnMut(&mut Self) -> Parsed<()>,
+    ) -> bool {
+        let (open, mut damaged) = (self.bump(), false);
+        while !self.eat(close) {
+            let is_foreign = self.at("{") || self.at("}") || self.at_declaration_on_new_line();
+            if is_foreign || self.at_end() {
+                self.missing(&format!("`{close}`")).related(open, "to close this");
+                return true;
+            }
+            let start = self.token.range.start;
+            if item(self).is_err() {
+                damaged = true;
+                if self.token.range.start == start {
+                    self.bump();
+                }
+                self.skip_line(&[close, ",", ";", "{", "}"]);
+            }
+            _ = self.eat(",") || self.eat(";");
+        }
+        damaged
+    }
+
+    /// Takes `{ key: type = value ... }`. What `around` allows is allowed for each key.
+    pub fn keys(&mut self, around: Lints) -> Parsed<Vec<Variable>> {
+        if !self.at("{") {
+            return Err(self.missing("`{`").stop());
+        }
+        let (mut keys, _) = self.variables("}", "the name of a key");
+        keys.iter_mut().for_each(|key| key.header.allowed = key.header.allowed.with(around));
+        Ok(keys)
+    }
+
+    /// Takes variables up to `close`, and gives whether any may have been lost.
+    pub fn variables(&mut self, close: &'static str, what: &str) -> (Vec<Variable>, bool) {
+        let mut variables = Vec::new();
+        let damaged = self.items(close, |parser| {
+            let notes = parser.notes();
+            let is_out = parser.word() == Some("out") && parser.next_is_word();
+            if is_out {
+                parser.bump();
+            }
+            let (variable, parsed) = parser.variable(notes, what, Typed::Always)?;
+            variables.push(Variable { is_out, ..variable });
+            parsed
+        });
+        (variables, damaged)
+    }
+
+    fn next_is_word(&self) -> bool {
+        self.ahead().token().kind == TokenKind::Word
+    }
+
+    /// Takes `name: type = value`. Once it has a name it is declared, even if the rest fails.
+    pub fn variable(
+        &mut self,
+        notes: Notes,
+        what: &str,
+        typed: Typed,
+    ) -> Parsed<(Variable, Parsed<()>)> {
+        let header = self.header(notes, what)?;
+        let mut variable = Variable { header, is_out: false, ty: None, value: None };
+        let parsed = self.type_and_value(&mut variable, typed);
+        Ok((variable, parsed))
+    }
+
+    fn type_and_value(&mut self, variable: &mut Variable, typed: Typed) -> Parsed<()> {
+        let mut has_value = false;
+        if self.eat(":") {
+            let name = self.name("a type")?;
+            let item = self.eat("<").then(|| self.name("the type of the items")).transpose()?;
+            // In `list<int>= [1]` the bracket and the equals sign are one token.
+            has_value = item.is_some() && self.eat(">=");
+            if item.is_some() && !has_value {
+                self.expect(">")?;
+            }
+            variable.ty = Some(TypeName { name, item });
+        } else if typed == Typed::Always {
+            return Err(self.missing_type(variable));
+        }
+        if has_value || self.eat("=") {
+            // If the value is broken, calls that leave the parameter out are still right.
+            variable.value = Some(Expr::of(TermKind::Broken, self.span()));
+            variable.value = Some(self.expr()?);
+        } else if typed == Typed::Optionally {
+            return Err(self.missing("`=` and a value").stop());
+        }
+        Ok(())
+    }
+
+    fn missing_type(&mut self, variable: &mut Variable) -> Stop {
+        let first = variable.header.name.clone();
+        let second = self.word().filter(|_| !self.starts_line());
+        let is_type = |word: &str| TYPES.iter().any(|&(name, _)| name == word);
+        match second {
+            Some(name) if is_type(&first.text) => {
+                variable.header.name = Name { text: name.to_owned(), span: self.bump() };
+                let help = format!("write `{name}: {}`", first.text);
+                self.error(self.span_from(first.span), "the name comes before the type").help(help)
+            }
+            _ => {
+                let ty = second.filter(|word| is_type(word)).unwrap_or("int");
+                self.missing("`:` and a type")
+                    .help(format!("write it as in `{}: {ty}`", first.text))
+            }
+        }
+        .stop()
+    }
+}
+
+/// Whether a variable needs a type. One that does not needs a value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Typed {
+    Always,
+    Optionally,
+}

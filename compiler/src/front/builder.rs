@@ -1,0 +1,104 @@
+//! Builds a tree's body within the limits, and spells out the language's shorthands.
+
+use treeherd_vm::format::{Binary, Kind, Order};
+
+use super::keyword::Keyword;
+use crate::diagnostic::{Report, Stop};
+use crate::limits::{self, Budget};
+use crate::model::{Body, Expr, Name, Node, NodeIndex, NodeKind, Notes, Operator};
+use crate::source::Span;
+
+/// Where the front ends report, and count what they produce.
+pub struct Output<'a> {
+    pub report: &'a mut Report,
+    nodes: Budget,
+    terms: Budget,
+    names: Budget,
+}
+
+impl<'a> Output<'a> {
+    pub fn new(report: &'a mut Report) -> Self {
+        let (nodes, terms) = (Budget::new(limits::PROGRAM_NODES), Budget::new(limits::OPERATIONS));
+        Self { report, nodes, terms, names: Budget::new(limits::NAMES) }
+    }
+
+    /// Whether reading on is useless.
+    pub fn is_overdrawn(&self) -> bool {
+        [&self.nodes, &self.terms, &self.names].into_iter().any(Budget::is_overdrawn)
+            || self.report.is_full()
+    }
+
+    /// Counts a declared name, of whatever kind.
+    pub fn spend_declaration(&mut self, span: Span) -> Result<(), Stop> {
+        self.names.spend(1, span, self.report)
+    }
+
+    /// Counts terms of expressions.
+    pub fn spend_terms(&mut self, count: usize, span: Span) -> Result<(), Stop> {
+        self.terms.spend(count, span, self.report)
+    }
+}
+
+/// A body under construction.
+#[derive(Default)]
+pub struct Builder {
+    pub nodes: Body,
+}
+
+impl Builder {
+    pub fn add(
+        &mut self,
+        kind: NodeKind,
+        span: Span,
+        children: Vec<NodeIndex>,
+        output: &mut Output,
+    ) -> NodeIndex {
+        // The front ends look at the budget between nodes.
+        _ = output.nodes.spend(1, span, output.report);
+        self.nodes.push(Node { kind, span, children, notes: None });
+        self.nodes.len() - 1
+    }
+
+    /// Adds the node of a keyword. `on` is short for two.
+    pub fn add_keyword(
+        &mut self,
+        keyword: &Keyword,
+        kind: NodeKind,
+        span: Span,
+        mut children: Vec<NodeIndex>,
+        output: &mut Output,
+    ) -> NodeIndex {
+        if let (Keyword::On, NodeKind::Test(_, test)) = (keyword, &kind) {
+            let restart = NodeKind::Test(Kind::RestartOn, test.clone());
+            children = vec![self.add(restart, span, children, output)];
+        }
+        self.add(kind, span, children, output)
+    }
+
+    /// The one node that stands for `nodes`: several form a sequence. That there are none has been
+    /// reported, at `span`.
+    pub fn body(&mut self, nodes: Vec<NodeIndex>, span: Span, output: &mut Output) -> NodeIndex {
+        match nodes[..] {
+            [] => self.add(NodeKind::Broken, span, nodes, output),
+            [only] => only,
+            [first, ..] => {
+                let sequence = NodeKind::Bare(Kind::Sequence(Order::Resuming));
+                self.add(sequence, self.nodes[first].span, nodes, output)
+            }
+        }
+    }
+
+    pub fn annotate(&mut self, node: NodeIndex, notes: Notes) {
+        let is_blank = notes.label.is_empty() && notes.doc.is_empty() && notes.allowed.is_empty();
+        self.nodes[node].notes = (!is_blank).then(|| Box::new(notes));
+    }
+}
+
+/// `set key = value`, or with an `operator` the likes of `set key += value`.
+pub fn set(key: Name, operator: Option<Binary>, value: Expr) -> NodeKind {
+    let value = match operator {
+        Some(operator) => Expr::name(&key).join(Operator::Binary(operator), value),
+        None => value,
+    };
+    NodeKind::Set(key, value)
+}

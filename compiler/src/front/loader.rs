@@ -1,0 +1,96 @@
+//! The first pass: fetches each file once, and follows its imports.
+
+use std::collections::HashMap;
+
+use super::{Format, Outline, Output, bt};
+use crate::diagnostic::{Code, Report};
+use crate::graph::{self, Edge};
+use crate::limits;
+use crate::model::Model;
+use crate::source::{FileId, Resolver, Sources, Span, decode_text, path};
+
+/// Adds the declarations of the files at `paths` to `model`, and then those of their imports.
+pub fn load(
+    paths: &[&str],
+    resolver: &mut dyn Resolver,
+    sources: &mut Sources,
+    model: &mut Model,
+    output: &mut Output,
+) -> Vec<(Format, Outline)> {
+    let mut queue = Queue::default();
+    for path in paths {
+        queue.file(path, None, sources);
+    }
+
+    let (mut outlines, mut imports) = (Vec::new(), Vec::new());
+    while let Some(&asked_at) = queue.asked_at.get(imports.len()) {
+        let file = FileId(imports.len() as u32);
+        let mut edges = Vec::new();
+        match fetch(&sources[file].path, resolver) {
+            Ok((format, text)) => {
+                sources.file_mut(file).set_text(text);
+                let text = sources[file].text();
+                let outline = match format {
+                    Format::Bt => bt::outline(text, file, model, output),
+                };
+                for import in &outline.imports {
+                    let path = path::resolve(&sources[file].path, &import.text);
+                    let target = queue.file(&path, Some(import.span), sources);
+                    sources.file_mut(target).imported = true;
+                    edges.push(Edge { to: target.0 as usize, span: import.span });
+                    let count = queue.asked_at.len();
+                    if limits::FILES.check(count, import.span, output.report).is_err() {
+                        model.incomplete = true;
+                        return outlines;
+                    }
+                }
+                outlines.push((format, outline));
+            }
+            Err((code, why)) => {
+                let message = format!("cannot read `{}`: {why}", sources[file].path);
+                output.report.general(code, asked_at, message);
+                model.incomplete = true;
+            }
+        }
+        imports.push(edges);
+    }
+    refuse_cycles(&imports, sources, output.report);
+    outlines
+}
+
+/// The files that have been asked for.
+#[derive(Default)]
+struct Queue {
+    by_path: HashMap<String, FileId>,
+    /// For each file, the first import of it.
+    asked_at: Vec<Option<Span>>,
+}
+
+impl Queue {
+    fn file(&mut self, path: &str, asked_at: Option<Span>, sources: &mut Sources) -> FileId {
+        *self.by_path.entry(path::normalise(path)).or_insert_with(|| {
+            self.asked_at.push(asked_at);
+            sources.add(path.to_owned())
+        })
+    }
+}
+
+fn fetch(path: &str, resolver: &mut dyn Resolver) -> Result<(Format, String), (Code, String)> {
+    let unreadable = |why| (Code::Unreadable, why);
+    let bytes = resolver.read(path).map_err(unreadable)?;
+    let format = Format::of(path).map_err(unreadable)?;
+    if bytes.len() > limits::FILE_BYTES {
+        let most = limits::FILE_BYTES >> 20;
+        return Err((Code::Limit, format!("it is too large: the limit is {most} MiB")));
+    }
+    Ok((format, decode_text(&bytes).map_err(|error| unreadable(error.to_string()))?))
+}
+
+fn refuse_cycles(imports: &[Vec<Edge>], sources: &Sources, report: &mut Report) {
+    graph::dependencies_first(imports, |cycle| {
+        let route = cycle.route(|file| &sources[FileId(file as u32)].path);
+        report
+            .error(Code::Cycle, cycle.span, format!("this import makes a cycle: {route}"))
+            .help("move what the files share into a file of its own, and import that");
+    });
+}

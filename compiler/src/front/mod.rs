@@ -1,0 +1,65 @@
+//! The front ends, which read each format into the one tree model.
+//!
+//! A file is read in two passes. Keywords yield to declared names, and a declaration may come later
+//! or from another file, so the first pass reads only declarations and notes where each tree's body
+//! is. The second reads the bodies, with all [`Names`] known.
+
+mod bt;
+mod builder;
+mod keyword;
+mod loader;
+mod names;
+
+use builder::{Builder, Output};
+use names::Names;
+
+use crate::diagnostic::Report;
+use crate::model::{Model, Name};
+use crate::source::{Resolver, Sources, Span, path};
+
+/// What a file is written in.
+#[derive(Clone, Copy)]
+enum Format {
+    Bt,
+}
+
+impl Format {
+    fn of(path: &str) -> Result<Self, String> {
+        match path::extension(path).as_deref() {
+            None | Some("bt") => Ok(Self::Bt),
+            Some("btc") => Err("it is already compiled, and source is needed here".to_owned()),
+            Some(other) => Err(format!("a tree's file ends in `.bt` or `.json`, not `.{other}`")),
+        }
+    }
+}
+
+/// What the first pass finds in a file, beside the declarations that it adds to the model.
+#[derive(Default)]
+struct Outline {
+    /// The paths that it imports, as written.
+    imports: Vec<Name>,
+    /// The position in the model of each of its trees that has a body, and where that is.
+    bodies: Vec<(usize, Span)>,
+}
+
+/// Reads the files at `paths` and all that they import. `None` if they are past a limit on size.
+pub fn read(
+    paths: &[&str],
+    resolver: &mut dyn Resolver,
+    sources: &mut Sources,
+    report: &mut Report,
+) -> Option<Model> {
+    let (mut model, mut output) = (Model::default(), Output::new(report));
+    let outlines = loader::load(paths, resolver, sources, &mut model, &mut output);
+    let mut names = Names::of(&model);
+    for (format, outline) in outlines {
+        for (index, span) in outline.bodies {
+            let (text, tree) = (sources[span.file].text(), &mut model.trees[index]);
+            names.enter(&tree.signature);
+            match format {
+                Format::Bt => bt::body(text, span, tree, &mut names, &mut output),
+            }
+        }
+    }
+    (!output.is_overdrawn()).then_some(model)
+}

@@ -1,0 +1,72 @@
+//! The declared names, which win over keywords.
+
+use std::collections::HashSet;
+
+use super::keyword::known_elsewhere_as;
+use crate::diagnostic::nearest;
+use crate::model::{Header, Model, Signature, TypeName};
+
+#[derive(Default)]
+struct Namespaces {
+    nodes: HashSet<String>,
+    values: HashSet<String>,
+}
+
+/// The names in scope in one tree's body.
+#[derive(Default)]
+pub struct Names {
+    global: Namespaces,
+    local: Namespaces,
+    /// Whether some are missing, because a file could not be read.
+    incomplete: bool,
+}
+
+impl Names {
+    pub fn of(model: &Model) -> Self {
+        let text = |header: &Header| header.name.text.clone();
+        let leaves = model.leaves.iter().map(|(_, leaf)| &leaf.header);
+        let trees = model.trees.iter().map(|tree| &tree.signature.header);
+        let variables = model.keys.iter().map(|(_, key)| key).chain(&model.constants);
+        let values = variables.map(|variable| text(&variable.header)).collect();
+        let global = Namespaces { nodes: leaves.chain(trees).map(text).collect(), values };
+        Self { global, local: Namespaces::default(), incomplete: model.incomplete }
+    }
+
+    /// Puts a tree's parameters in scope, in place of the last tree's.
+    pub fn enter(&mut self, tree: &Signature) {
+        self.local = Namespaces::default();
+        for param in &tree.params {
+            let is_node = param.ty.as_ref().is_some_and(|ty| ty.name.text == TypeName::NODE);
+            let names = if is_node { &mut self.local.nodes } else { &mut self.local.values };
+            names.insert(param.header.name.text.clone());
+        }
+    }
+
+    pub fn add_private_key(&mut self, key: &Header) {
+        self.local.values.insert(key.name.text.clone());
+    }
+
+    /// Whether `name` is a leaf, a tree or a `node` parameter.
+    pub fn is_node(&self, name: &str) -> bool {
+        self.global.nodes.contains(name) || self.local.nodes.contains(name)
+    }
+
+    /// Whether `name` is a key, a constant or a parameter.
+    pub fn is_value(&self, name: &str) -> bool {
+        self.global.values.contains(name) || self.local.values.contains(name)
+    }
+
+    /// The keyword that the undeclared `name` is a slip for, unless a declared node is nearer.
+    pub fn keyword_for(
+        &self,
+        name: &str,
+        keywords: impl Iterator<Item = &'static str>,
+    ) -> Option<&'static str> {
+        if self.incomplete || self.is_value(name) {
+            return None;
+        }
+        let Some(keyword) = nearest(name, keywords) else { return known_elsewhere_as(name) };
+        let nodes = self.global.nodes.iter().chain(&self.local.nodes).map(String::as_str);
+        (nearest(name, nodes.chain([keyword])) == Some(keyword)).then_some(keyword)
+    }
+}

@@ -1,0 +1,78 @@
+//! Expands each tree that can be a root into the VM's nodes, with every use of a tree in place.
+//!
+//! A few lines of source can stand for billions of nodes, so all that is made here is counted.
+
+mod code;
+mod frames;
+mod tree;
+
+use treeherd_vm::format::{Descriptions, Module};
+
+use crate::diagnostic::{Code, Report};
+use crate::limits::{self, Budget};
+use crate::model::Header;
+use crate::source::{Sources, path};
+use crate::template::Checked;
+
+/// The program's module and descriptions; `None` if it has no root or is too large.
+pub fn inline(
+    checked: &Checked,
+    sources: &Sources,
+    report: &mut Report,
+) -> Option<(Module, Descriptions)> {
+    let docs = |headers: &[Header]| headers.iter().map(|header| header.doc.clone()).collect();
+    let base = sources.files().next().map_or("", |first| &first.path);
+    let descriptions = Descriptions {
+        files: sources.files().map(|file| path::relative(base, &file.path)).collect(),
+        nodes: Vec::new(),
+        key_docs: docs(&checked.keys),
+        event_docs: docs(&checked.events),
+        leaf_docs: docs(&checked.leaves),
+        enum_docs: docs(&checked.enums),
+    };
+    let mut inliner = Inliner {
+        checked,
+        sources,
+        report,
+        module: checked.module.clone(),
+        descriptions,
+        frames: Vec::new(),
+        nodes: Budget::new(limits::PROGRAM_NODES),
+        operations: Budget::new(limits::OPERATIONS),
+        text: Budget::new(limits::TEXT),
+    };
+    for template in &checked.templates {
+        if let Some(args) = &template.root_args {
+            inliner.root(template, args).ok()?;
+        }
+    }
+    if inliner.module.trees.is_empty() {
+        no_root(checked, inliner.report);
+        return None;
+    }
+    Some((inliner.module, inliner.descriptions))
+}
+
+fn no_root(checked: &Checked, report: &mut Report) {
+    match checked.templates.first() {
+        Some(first) => report
+            .error(Code::NoTree, first.header.name.span, "no tree can be the root of an agent")
+            .help("a root has no parameters, or a default for each; add such a tree"),
+        None => report
+            .general(Code::NoTree, None, "there is no tree to compile".to_owned())
+            .help("add one, as in `tree Main { success }`"),
+    };
+}
+
+struct Inliner<'a> {
+    checked: &'a Checked,
+    sources: &'a Sources,
+    report: &'a mut Report,
+    module: Module,
+    descriptions: Descriptions,
+    /// The uses of trees that lead to the node at hand, the root's first.
+    frames: Vec<frames::Frame<'a>>,
+    nodes: Budget,
+    operations: Budget,
+    text: Budget,
+}

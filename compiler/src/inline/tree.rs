@@ -1,0 +1,118 @@
+//! Writes one root's nodes in pre-order, with a stack of tasks in place of recursion.
+
+use treeherd_vm::format::{Expr, Id, Kind, Node, NodeId, NodeSource, Table, TreeDef};
+
+use super::Inliner;
+use super::frames::{Caller, FrameIndex};
+use crate::diagnostic::{Code, Stop};
+use crate::limits;
+use crate::model::NodeIndex;
+use crate::source::Span;
+use crate::template::{Step, Template, count_problem};
+
+enum Task {
+    /// Writes a template's node, so many levels below the root.
+    Write { frame: FrameIndex, node: NodeIndex, depth: usize },
+    /// Ends a written node's subtree, and the uses of trees beyond the first so many.
+    Close { id: NodeId, frames: usize },
+}
+
+/// A root under construction.
+#[derive(Default)]
+struct Root {
+    nodes: Table<NodeId, Node>,
+    sources: Vec<NodeSource>,
+    tasks: Vec<Task>,
+}
+
+impl<'a> Inliner<'a> {
+    pub(super) fn root(&mut self, template: &'a Template, args: &[Expr]) -> Result<(), Stop> {
+        let (header, mut root) = (&template.header, Root::default());
+        let name = header.name.text.clone();
+        let frame = self.enter(template, args.to_vec(), None)?;
+        let id =
+            self.add(&mut root, Kind::Tree(name.clone()), "", &header.doc, header.name.span)?;
+        root.tasks.push(Task::Close { id, frames: 0 });
+        root.tasks.push(Task::Write { frame, node: template.body(), depth: 1 });
+        while let Some(task) = root.tasks.pop() {
+            match task {
+                Task::Write { frame, node, depth } => self.write(&mut root, frame, node, depth)?,
+                Task::Close { id, frames } => {
+                    root.nodes[id].end = NodeId::at(root.nodes.len());
+                    self.frames.truncate(frames);
+                }
+            }
+        }
+        self.module.trees.add(TreeDef { name, every: template.every, nodes: root.nodes });
+        self.descriptions.nodes.push(root.sources);
+        Ok(())
+    }
+
+    fn write(
+        &mut self,
+        root: &mut Root,
+        frame: FrameIndex,
+        index: NodeIndex,
+        depth: usize,
+    ) -> Result<(), Stop> {
+        let nodes = &self.frames[frame].template.nodes;
+        let (node, id) = (&nodes[index], NodeId::at(root.nodes.len()));
+        limits::DEPTH.check(depth, node.span, self.report)?;
+        root.tasks.push(Task::Close { id, frames: self.frames.len() });
+        let mut then = |frame, node, depth| root.tasks.push(Task::Write { frame, node, depth });
+
+        let kind = match &node.kind {
+            Step::Plain { kind, .. } => {
+                for (position, &child) in node.children.iter().enumerate().rev() {
+                    let is_chain =
+                        position == 1 && node.kind.is_choice() && nodes[child].kind.is_choice();
+                    then(frame, child, depth + usize::from(!is_chain));
+                }
+                let kind = self.kind(kind, frame, node.span)?;
+                if let Some(problem) = count_problem(&kind, node.children.len()) {
+                    let site = self.use_site(frame);
+                    self.report
+                        .error(Code::OutOfRange, node.span, problem)
+                        .related(site, "in this use");
+                }
+                kind
+            }
+            Step::Use { template, args } => {
+                let template = &self.checked.templates[*template];
+                let args = args.iter().map(|arg| self.code(arg, frame, node.span));
+                let args = args.collect::<Result<_, _>>()?;
+                let inner = self.enter(template, args, Some(Caller { frame, node: index }))?;
+                then(inner, template.body(), depth + 1);
+                Kind::Tree(template.header.name.text.clone())
+            }
+            // It is wrapped as a tree is, so that `parallel` never takes the block for a monitor.
+            Step::Block(name) => {
+                let Caller { frame, node } = self.frames[frame].caller.ok_or(Stop)?;
+                then(frame, self.frames[frame].template.nodes[node].children[0], depth + 1);
+                Kind::Tree(name.clone())
+            }
+            Step::Broken => return Err(Stop),
+        };
+        self.add(root, kind, node.label(), node.doc(), node.span).map(drop)
+    }
+
+    fn add(
+        &mut self,
+        root: &mut Root,
+        kind: Kind,
+        label: &str,
+        doc: &str,
+        span: Span,
+    ) -> Result<NodeId, Stop> {
+        // No one node is to blame for a tree's size, so these point at the root's name.
+        let whole = self.use_site(0);
+        limits::NODES.check(root.nodes.len() + 1, whole, self.report)?;
+        self.nodes.spend(1, whole, self.report)?;
+        let name = if let Kind::Tree(name) = &kind { name.len() } else { 0 };
+        self.text.spend(name + label.len() + doc.len(), whole, self.report)?;
+
+        let (line, column) = self.sources.position(span);
+        root.sources.push(NodeSource { file: span.file.0, line, column, doc: doc.to_owned() });
+        Ok(root.nodes.add(Node { kind, end: NodeId::ROOT, label: label.to_owned() }))
+    }
+}

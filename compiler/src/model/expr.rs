@@ -1,0 +1,91 @@
+//! Expressions.
+
+use treeherd_vm::format::Binary;
+
+use super::{Literal, Name};
+use crate::source::Span;
+
+/// Terms in postfix order. It is never empty.
+#[derive(Clone)]
+pub struct Expr(pub Vec<Term>);
+
+#[derive(Clone)]
+pub struct Term {
+    pub kind: TermKind,
+    /// The whole of the expression that this term completes.
+    pub span: Span,
+}
+
+#[derive(Clone)]
+pub enum TermKind {
+    Literal(Literal),
+    Name(Box<str>),
+    /// `.name` of the value before.
+    Member(Box<Name>),
+    /// A call with the values before.
+    Call(Box<Callee>),
+    /// A list of so many of the values before.
+    List(usize),
+    Not,
+    Negate,
+    Operator(Operator),
+    /// A value with an error that has been reported.
+    Broken,
+}
+
+/// What is called, and how its arguments are matched to its parameters.
+#[derive(Clone)]
+pub struct Callee {
+    pub name: Name,
+    /// For each argument, the parameter that it names, if it does.
+    pub labels: Vec<Option<Name>>,
+}
+
+/// What can stand between two values.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Operator {
+    And,
+    Or,
+    Binary(Binary),
+}
+
+impl Operator {
+    /// The comparisons, as they are written.
+    pub const COMPARISONS: [(&str, Binary); 6] = [
+        ("<", Binary::Less),
+        ("<=", Binary::LessOrEqual),
+        (">", Binary::Greater),
+        (">=", Binary::GreaterOrEqual),
+        ("==", Binary::Equal),
+        ("!=", Binary::NotEqual),
+    ];
+
+    pub fn comparison(symbol: &str) -> Option<Binary> {
+        Self::COMPARISONS.iter().find(|(written, _)| *written == symbol).map(|&(_, op)| op)
+    }
+}
+
+impl Expr {
+    pub fn of(kind: TermKind, span: Span) -> Self {
+        Self(vec![Term { kind, span }])
+    }
+
+    pub fn name(name: &Name) -> Self {
+        Self::of(TermKind::Name(name.text.as_str().into()), name.span)
+    }
+
+    pub fn whole(value: i64, span: Span) -> Self {
+        Self::of(TermKind::Literal(Literal::Whole(value)), span)
+    }
+
+    pub fn span(&self) -> Span {
+        self.0[self.0.len() - 1].span
+    }
+
+    pub fn join(mut self, operator: Operator, right: Self) -> Self {
+        let span = self.span().to(right.span());
+        self.0.extend(right.0);
+        self.0.push(Term { kind: TermKind::Operator(operator), span });
+        self
+    }
+}

@@ -1,0 +1,89 @@
+//! Nodes.
+
+use treeherd_vm::format::Kind;
+
+use super::{Callee, Expr, Name};
+use crate::diagnostic::Lints;
+use crate::source::Span;
+
+/// A node's position in its [`Body`].
+pub type NodeIndex = usize;
+
+/// A tree's nodes, each after its children. The last is the whole body.
+pub type Body = Vec<Node<NodeKind>>;
+
+/// A node that does `K`. Checking changes only that.
+pub struct Node<K> {
+    pub kind: K,
+    /// Its first word.
+    pub span: Span,
+    pub children: Vec<NodeIndex>,
+    /// Boxed, because few nodes have any.
+    pub notes: Option<Box<Notes>>,
+}
+
+/// What an author can attach to a node.
+#[derive(Default)]
+pub struct Notes {
+    pub label: String,
+    pub doc: String,
+    pub allowed: Lints,
+}
+
+impl<K> Node<K> {
+    pub fn label(&self) -> &str {
+        self.notes.as_ref().map_or("", |notes| &notes.label)
+    }
+
+    pub fn doc(&self) -> &str {
+        self.notes.as_ref().map_or("", |notes| &notes.doc)
+    }
+
+    /// The lints allowed at each of a body's nodes, when `around` are allowed in all of it.
+    pub fn allowed_in(body: &[Self], around: Lints) -> Vec<Lints> {
+        let mut allowed = vec![around; body.len()];
+        for (index, node) in body.iter().enumerate().rev() {
+            let own = node.notes.as_ref().map(|notes| notes.allowed).unwrap_or_default();
+            allowed[index] = allowed[index].with(own);
+            node.children.iter().for_each(|&child| allowed[child] = allowed[index]);
+        }
+        allowed
+    }
+}
+
+/// A use of a leaf, a tree, a `node` parameter or an event.
+pub struct Call {
+    pub callee: Callee,
+    pub args: Vec<Expr>,
+}
+
+/// What a node does, as [`Kind`] says. A front end gives it as many children as that needs.
+pub enum NodeKind {
+    /// A node with nothing to check.
+    Bare(Kind),
+    /// A node with one `bool`.
+    Test(fn(Code) -> Kind, Expr),
+    /// A node with one `duration`.
+    Timed(fn(Code) -> Kind, Expr),
+    /// A node with a count.
+    Counted(fn(Option<Code>) -> Kind, Expr),
+    WaitBetween(Expr, Expr),
+    Set(Name, Expr),
+    Send(Box<Call>),
+    Broadcast(Box<Call>),
+    /// Its child, if it has one, is the block after the call.
+    Call(Box<Call>),
+    Random {
+        weights: Vec<Expr>,
+    },
+    Utility {
+        scores: Vec<Expr>,
+        margin: Option<Expr>,
+    },
+    Service(Box<Call>, Expr),
+    Finally(Box<Call>),
+    /// A node with an error that has been reported. Its children are still checked.
+    Broken,
+}
+
+type Code = treeherd_vm::format::Expr;
