@@ -1,1 +1,34 @@
-//! The reference tree-walker, and what the tests share.
+//! What the test suite is built from: a reference walker, a scripted host that holds the VM
+//! against it, and a generator of trees and scripts. `docs/testing.md` is the guide.
+
+mod engine;
+pub mod generate;
+pub mod hostile;
+pub mod script;
+pub mod stage;
+mod value;
+mod walker;
+
+use treeherd_vm::Program;
+
+pub use engine::{
+    Agent, Call, Engine, Host, Moment, Order, Receipt, Reply, Settings, Status, Ticket,
+};
+pub use value::Val;
+pub use walker::Walker;
+
+/// Compiles one `.bt` file to bytes, or gives the diagnostics.
+pub fn compile_to_bytes(text: &str) -> Result<Vec<u8>, String> {
+    treeherd_compiler::compile_text("test.bt", text).into_bytes().map_err(|error| error.to_string())
+}
+
+/// Compiles and loads one `.bt` file, or says why not.
+pub fn try_compile(text: &str) -> Result<Program, String> {
+    Program::load(&compile_to_bytes(text)?).map_err(|error| error.to_string())
+}
+
+/// Compiles and loads one `.bt` file that has no errors.
+#[track_caller]
+pub fn compile(text: &str) -> Program {
+    try_compile(text).unwrap_or_else(|problem| panic!("{problem}\n{text}"))
+}

@@ -1,0 +1,179 @@
+//! What passes between a host and a crowd, as plain data, so that two engines can be compared.
+
+use treeherd_vm::format::{EventId, KeyId, LeafId, Module, NodeId};
+
+use crate::Val;
+
+/// A crowd: the reference walker, or the VM.
+pub trait Engine {
+    /// Adds agents.
+    fn spawn(&mut self, count: usize) -> Vec<Agent>;
+    /// Carries out orders between frames.
+    fn obey(&mut self, orders: &[Order]) -> Receipt;
+    /// Runs a frame of `dt` nanoseconds, and says how many agents were ticked.
+    fn frame(&mut self, dt: u64, host: &mut dyn Host) -> u64;
+    /// The value of a blackboard or shared key; `None` for a stale agent.
+    fn read(&self, agent: Agent, key: KeyId) -> Option<Val>;
+    /// The unfinished actions of one leaf, in order.
+    fn unfinished(&self, leaf: LeafId) -> Vec<Ticket>;
+    /// What is known of a node: `None` if it is ready, or the agent is stale.
+    fn state(&self, agent: Agent, node: NodeId) -> Option<Status>;
+}
+
+/// The game's side of a frame.
+pub trait Host {
+    /// Answers one call.
+    fn hear(&mut self, agent: Agent, call: Call) -> Reply;
+}
+
+/// An agent's id.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Agent {
+    /// Its place in the crowd.
+    pub slot: u32,
+    /// 1 for the slot's first agent, then 3, 5 and so on.
+    pub generation: u32,
+}
+
+impl Agent {
+    /// The id as one number.
+    pub fn to_bits(self) -> u64 {
+        u64::from(self.generation) << 32 | u64::from(self.slot)
+    }
+}
+
+/// One start of an action.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Ticket {
+    /// Whose it is.
+    pub agent: Agent,
+    /// How many actions the agent had started before.
+    pub serial: usize,
+}
+
+/// The result of a tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Status {
+    /// Not ended yet.
+    Running,
+    /// Ended well; or yes.
+    #[default]
+    Success,
+    /// Ended badly; or no.
+    Failure,
+}
+
+impl From<bool> for Status {
+    fn from(success: bool) -> Self {
+        if success { Self::Success } else { Self::Failure }
+    }
+}
+
+/// Something that a crowd tells or asks its host.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Call {
+    /// A call of a leaf.
+    Leaf {
+        /// Which call.
+        moment: Moment,
+        /// The leaf.
+        leaf: LeafId,
+        /// For an action, the serial of its ticket.
+        serial: Option<usize>,
+        /// The items of each argument: one, but for a list.
+        args: Vec<Vec<Val>>,
+        /// For an update, the nanoseconds since the previous call.
+        elapsed: Option<u64>,
+    },
+    /// Reads a property.
+    Get(KeyId),
+    /// Writes a property.
+    Put(KeyId, Val),
+    /// The root has ended.
+    Ended(Status),
+}
+
+impl Call {
+    /// The call in a few words, for a failing test to show.
+    pub fn describe(&self, module: &Module) -> String {
+        match *self {
+            Self::Leaf { moment, leaf, serial, ref args, elapsed } => {
+                let name = &module.leaves[leaf].name;
+                let ticket = serial.map_or(String::new(), |serial| format!(" #{serial}"));
+                let after = elapsed.map_or(String::new(), |nanos| format!(" after {nanos} ns"));
+                format!("{moment:?} {name}{ticket} {:?}{after}", args.concat())
+            }
+            Self::Get(key) => format!("Get {}", module.keys[key].name),
+            Self::Put(key, value) => format!("Put {} {value:?}", module.keys[key].name),
+            Self::Ended(status) => format!("Ended {status:?}"),
+        }
+    }
+}
+
+/// Why a leaf is called.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "each variant is the host's method of that name")]
+pub enum Moment {
+    Start,
+    Update,
+    Abort,
+    Suspend,
+    Resume,
+    Instant,
+    Condition,
+}
+
+/// What a host does inside a call, and its answer.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Reply {
+    /// The leaf's answer.
+    pub status: Status,
+    /// The property's value.
+    pub value: Option<Val>,
+    /// Writes to `out` parameters, by position.
+    pub outs: Vec<(usize, Val)>,
+    /// Writes to the agent's keys, made after those.
+    pub writes: Vec<(KeyId, Val)>,
+    /// Orders for the end of the frame.
+    pub queued: Vec<Order>,
+}
+
+/// Something that a host asks of a crowd.
+#[derive(Clone, Debug, PartialEq)]
+#[allow(missing_docs, reason = "each variant is the crowd's method of that name")]
+pub enum Order {
+    Set(Agent, KeyId, Val),
+    SetShared(KeyId, Val),
+    Send(Agent, EventId, Vec<Val>),
+    Broadcast(EventId, Vec<Val>),
+    /// With values for `out` parameters, by position.
+    Finish(Ticket, Status, Vec<(usize, Val)>),
+    Despawn(Agent),
+    Suspend(Agent),
+    Resume(Agent),
+    Restart(Agent),
+    SetInterval(Agent, u64),
+    Seed(Agent, u64),
+    Invalidate(Agent, LeafId),
+    InvalidateAll(LeafId),
+}
+
+/// How a batch of orders went.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Receipt {
+    /// Whether one was refused for naming a stale agent. A late `finish` is not refused.
+    pub refused: bool,
+    /// How many actions were finished.
+    pub finished: usize,
+}
+
+/// What is fixed for the life of a crowd.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Settings {
+    /// Whether the drive is `hybrid`, and not one of the two that mean polling.
+    pub hybrid: bool,
+    /// Whether the host is told when a root ends.
+    pub report_ends: bool,
+    /// The crowd's seed.
+    pub seed: u64,
+}

@@ -1,0 +1,202 @@
+//! Writes well-typed expressions.
+
+use treeherd_vm::Type::{self, *};
+use treeherd_vm::format::{Home, LeafKind, Passing};
+
+use super::names::{Author, Callee, type_name};
+use super::source::Phrase;
+
+/// How many operators deep an expression may go.
+const DEPTH: usize = 3;
+
+impl Author {
+    /// A constant, from much the same few values that scripts write.
+    pub fn literal(&mut self, ty: Type) -> Phrase {
+        let (ordinary, awkward): (&[&str], &[&str]) = match ty {
+            Bool => (&["true", "false"], &["true"]),
+            Int => (&["0", "1", "2"], &["-1", "3", "2147483647"]),
+            Long => (&["0", "1", "2"], &["-1", "4294967296", "9223372036854775807"]),
+            Float | Double => (&["0.0", "1.0", "2.5", "0.5"], &["-0.0", "-1.0", "0.1", "1"]),
+            Duration => (
+                &["100ms", "100ms", "200ms", "250ms", "1s"],
+                &["0ms", "1ms", "17ms", "70s", "5000s", "4000000s"],
+            ),
+            String => (&["\"\"", "\"red\"", "\"blue\""], &["\"巡逻\""]),
+            Handle => (&["none"], &["none"]),
+            Vec2 => (&["vec2(0.0, 0.0)", "vec2(1.0, 0.0)"], &["vec2(-0.0, 2.5)"]),
+            Vec3 => (&["vec3(0.0, 0.0, 0.0)", "vec3(0.0, 1.0, 1.0)"], &["vec3(0.0, -0.0, 0.0)"]),
+            _ => (&["Mood.Calm", "Mood.Wary"], &["Mood.Wild"]),
+        };
+        let choices = if self.dice.percent(self.odds.awkward) { awkward } else { ordinary };
+        Phrase::new(self.dice.pick(choices), []).typed(ty)
+    }
+
+    pub fn test(&mut self) -> Phrase {
+        self.term(Bool, DEPTH)
+    }
+
+    /// A literal or a term.
+    pub fn value(&mut self, ty: Type) -> Phrase {
+        self.operand(ty, DEPTH - 1)
+    }
+
+    pub fn span(&mut self) -> Phrase {
+        if self.dice.percent(75) { self.literal(Duration) } else { self.term(Duration, 1) }
+    }
+
+    /// A count. Only one that is not constant may be out of range.
+    pub fn count(&mut self, most: usize) -> Phrase {
+        if self.dice.percent(65) {
+            return Phrase::new(self.dice.within(1..=most).to_string(), []);
+        }
+        let key = self.key(Int);
+        match self.dice.percent(self.odds.compound) {
+            true => Phrase::new(format!("{key} + #"), [self.value(Int)]),
+            false => Phrase::new(key, []),
+        }
+    }
+
+    pub fn use_of(&mut self, kind: LeafKind) -> Phrase {
+        let leaf = self.leaf(kind);
+        self.call(&leaf, DEPTH - 1)
+    }
+
+    pub fn call(&mut self, callee: &Callee, depth: usize) -> Phrase {
+        let arg = |&(passing, ty): &(Passing, Type)| match passing {
+            Passing::Out => Phrase::new(self.place(ty), []),
+            Passing::List => {
+                let items: Vec<_> = (0..self.dice.below(4)).map(|_| self.literal(ty)).collect();
+                Phrase::new(format!("[{}]", vec!["#"; items.len()].join(", ")), items)
+            }
+            _ => self.operand(ty, depth),
+        };
+        Phrase::call(&callee.name, callee.params.iter().map(arg).collect())
+    }
+
+    fn operand(&mut self, ty: Type, depth: usize) -> Phrase {
+        if self.dice.percent(50) { self.literal(ty) } else { self.term(ty, depth) }
+    }
+
+    /// An expression that has its type wherever it stands, as a literal does not.
+    pub fn term(&mut self, ty: Type, depth: usize) -> Phrase {
+        let phrase = match depth.checked_sub(1) {
+            Some(depth) if self.dice.percent(self.odds.compound) => self.operation(ty, depth),
+            Some(depth) if ty == Bool => self.question(depth),
+            _ => self.variable(ty),
+        };
+        phrase.typed(ty)
+    }
+
+    fn variable(&mut self, ty: Type) -> Phrase {
+        let own = self.scope.values.iter().chain(&self.scope.places).filter(|own| own.1 == ty);
+        if let Some((name, _)) = self.dice.pick_any(own).filter(|_| self.dice.percent(60)) {
+            return Phrase::new(name, []);
+        }
+        if self.dice.percent(self.odds.fleeting) {
+            let event = self.event();
+            let field = event.fields.iter().position(|&field| field == ty);
+            let count = (ty == Int && self.dice.percent(50)).then(|| "count".into());
+            if let Some(field) = count.or(field.map(|field| format!("p{field}"))) {
+                return Phrase::new(format!("{}.{field}", event.name), []);
+            }
+        }
+        let is_property = self.dice.percent(self.odds.impure / 2);
+        Phrase::new(if is_property { self.key_in(Home::Host, ty) } else { self.key(ty) }, [])
+    }
+
+    /// A test with no `&&` or `||` at its top.
+    fn question(&mut self, depth: usize) -> Phrase {
+        let phrase = if self.dice.percent(self.odds.impure) {
+            match self.dice.percent(60) {
+                true => self.condition(LeafKind::Condition, depth),
+                false => Phrase::new("chance(#)", [self.operand(Double, depth)]),
+            }
+        } else if self.dice.percent(self.odds.cached) {
+            self.condition(LeafKind::CachedCondition, depth)
+        } else if self.dice.percent(self.odds.fleeting) {
+            self.fleeting()
+        } else if self.dice.percent(50) {
+            self.variable(Bool)
+        } else {
+            self.comparison(depth)
+        };
+        if self.dice.percent(25) { Phrase::new("!#", [phrase.typed(Bool)]) } else { phrase }
+    }
+
+    fn condition(&mut self, kind: LeafKind, depth: usize) -> Phrase {
+        let leaf = self.leaf(kind);
+        self.call(&leaf, depth)
+    }
+
+    /// A test that holds for one tick.
+    pub fn fleeting(&mut self) -> Phrase {
+        if self.dice.percent(55) {
+            return Phrase::new(self.event().name, []);
+        }
+        let ty = self.any_type();
+        Phrase::new(format!("changed({})", self.key(ty)), [])
+    }
+
+    fn comparison(&mut self, depth: usize) -> Phrase {
+        let ty = self.compared_type();
+        let ordered = matches!(ty, Int | Long | Float | Double | Duration);
+        let operator =
+            self.dice.pick(&["==", "!=", "<", "<=", ">", ">="][..if ordered { 6 } else { 2 }]);
+        let other = if self.dice.percent(75) { self.literal(ty) } else { self.term(ty, depth) };
+        let mut sides = [self.term(ty, depth), other];
+        if self.dice.percent(20) {
+            sides.reverse();
+        }
+        Phrase::new(format!("(# {operator} #)"), sides)
+    }
+
+    fn operation(&mut self, ty: Type, depth: usize) -> Phrase {
+        let convert = format!("{}(#)", type_name(ty));
+        let from = self.dice.pick(&[Int, Long, Float, Double]);
+        let from = if from == ty { Duration } else { from };
+        let vector = self.dice.pick(&[Vec2, Vec3]);
+        let (one, two, three) = ([ty], [ty, ty], [ty, ty, ty]);
+        let (converted, vectors) = ([from], [vector, vector]);
+        let (scaled, scaling) = ([ty, Float], [Float, ty]);
+        let sums: [(&str, &[Type]); 3] = [("(# + #)", &two), ("(# - #)", &two), ("(-#)", &one)];
+        let ordered: [(&str, &[Type]); 6] = [
+            ("(# % #)", &two),
+            ("abs(#)", &one),
+            ("min(#, #)", &two),
+            ("max(#, #)", &two),
+            ("clamp(#, #, #)", &three),
+            (&convert, &converted),
+        ];
+        let products: [(&str, &[Type]); 2] = [("(# * #)", &two), ("(# / #)", &two)];
+        let own: &[(&str, &[Type])] = match ty {
+            Bool => &[("(# && #)", &two), ("(# || #)", &two)],
+            Int => &[(&convert, &[Bool])],
+            Long => &[(&convert, &[Handle])],
+            Float => &[
+                ("length(#)", &vectors[..1]),
+                ("distance(#, #)", &vectors),
+                ("#.y", &vectors[..1]),
+            ],
+            Double => &[("(# / #)", &[Duration, Duration])],
+            Duration => &[("(# * #)", &[Duration, Double]), ("(# / #)", &[Duration, Double])],
+            Handle => &[(&convert, &[Long])],
+            Vec2 => &[("vec2(#, #)", &[Float, Float]), ("(# / #)", &scaled)],
+            Vec3 => &[("vec3(#, #, #)", &[Float, Float, Float]), ("(# * #)", &scaled)],
+            _ => return self.variable(ty),
+        };
+        let forms = match ty {
+            Bool if self.dice.percent(8) => vec![("(# != #)", &two[..]), (&convert, &converted)],
+            Int | Long | Float | Double => [own, &sums, &ordered, &products].concat(),
+            Duration => [own, &sums, &ordered].concat(),
+            Vec2 | Vec3 => [own, &sums, &[("(# * #)", &scaling)]].concat(),
+            _ => own.to_vec(),
+        };
+        let (text, types) = self.dice.pick(&forms);
+        // A literal takes its type from the first operand, so only a later one like it may be one.
+        let operand = |(index, &each): (usize, &Type)| match index > 0 && each == types[0] {
+            true if each != Bool => self.operand(each, depth),
+            _ => self.term(each, depth),
+        };
+        Phrase::new(text, types.iter().enumerate().map(operand).collect::<Vec<_>>())
+    }
+}

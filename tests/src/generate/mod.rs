@@ -1,0 +1,94 @@
+//! Generates cases: a `.bt` file, and a script for a crowd that runs it.
+
+mod dice;
+mod exprs;
+mod names;
+mod nodes;
+mod profile;
+mod scripts;
+mod shrink;
+mod source;
+
+use std::fmt;
+
+use proptest::prelude::*;
+use proptest::strategy::{NewTree, ValueTree};
+use proptest::test_runner::TestRunner;
+use treeherd_vm::Program;
+
+use self::dice::Dice;
+use self::names::Author;
+use self::profile::Odds;
+pub use self::profile::Profile;
+use self::scripts::Playwright;
+use self::shrink::Shrinker;
+use self::source::Source;
+use crate::Settings;
+use crate::script::Step;
+use crate::stage::{Manner, Ticks, compare};
+
+/// A program, a script, and how to play them.
+#[derive(Clone)]
+pub struct Case {
+    source: Source,
+    /// What the host does.
+    pub script: Vec<Step>,
+    /// The crowd's options.
+    pub settings: Settings,
+    bulk: Manner,
+}
+
+impl Case {
+    /// The case of this seed.
+    pub fn new(profile: Profile, seed: u64) -> Self {
+        let mut dice = Dice::new(seed);
+        let (hybrid, report_ends) = (dice.percent(20), dice.percent(25));
+        let settings = Settings { hybrid, report_ends, seed: dice.bits() };
+        let bulk = dice.pick(&[Manner::Batches, Manner::Columns]);
+        let (agents, rounds) = match profile {
+            Profile::Throng => (dice.pick(&[4096, 4200, 8300]), 7),
+            _ if dice.percent(3) => (dice.pick(&[64, 70, 130]), 10),
+            _ => (dice.within(1..=4), 24),
+        };
+        let odds = Odds::draw(profile, &mut dice);
+        let mut author = Author::new(dice, odds);
+        author.trees(|author| match profile {
+            Profile::Wide => vec![author.wide()],
+            _ => author.body(author.odds.size),
+        });
+        let script = Playwright::new(&mut author, agents).script(rounds);
+        Self { source: author.source, script, settings, bulk }
+    }
+
+    /// The `.bt` file.
+    pub fn text(&self) -> String {
+        self.source.print(&format!("{:?}", self.script))
+    }
+
+    /// The program, or the compiler's complaints.
+    pub fn compile(&self) -> Result<Program, String> {
+        crate::try_compile(&self.text())
+    }
+
+    /// Holds the VM against the walker.
+    pub fn play(&self) -> Result<Ticks, String> {
+        compare(&self.compile()?, &self.script, self.settings, self.bulk)
+    }
+}
+
+impl fmt::Debug for Case {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{:?}, {:?}\n\n{}", self.settings, self.bulk, self.text())?;
+        self.script.iter().enumerate().try_for_each(|(at, step)| writeln!(f, "{at:3}  {step:?}"))
+    }
+}
+
+impl Strategy for Profile {
+    type Tree = Box<dyn ValueTree<Value = Case>>;
+    type Value = Case;
+
+    fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
+        let seed = any::<u64>().new_tree(runner)?.current();
+        Ok(Box::new(Shrinker::new(Case::new(*self, seed))))
+    }
+}

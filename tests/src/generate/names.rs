@@ -1,0 +1,166 @@
+//! Declares keys, events and leaves as a tree comes to need them, and mostly reuses them.
+
+use treeherd_vm::Type;
+use treeherd_vm::format::{Home, LeafKind, Passing};
+
+use super::dice::Dice;
+use super::profile::Odds;
+use super::source::{Declaration, Phrase, Source};
+
+#[derive(Clone)]
+pub struct Key {
+    pub name: String,
+    pub ty: Type,
+    pub home: Home,
+}
+
+#[derive(Clone)]
+pub struct Event {
+    pub name: String,
+    pub fields: Vec<Type>,
+}
+
+/// A leaf, or a tree that can be used as a node.
+#[derive(Clone)]
+pub struct Callee {
+    pub name: String,
+    pub params: Vec<(Passing, Type)>,
+}
+
+/// What only the tree being written can name.
+#[derive(Default)]
+pub struct Scope {
+    pub values: Vec<(String, Type)>,
+    /// Its own keys, and its `out` parameters.
+    pub places: Vec<(String, Type)>,
+    pub has_block: bool,
+}
+
+/// Writes one case.
+pub struct Author {
+    pub dice: Dice,
+    pub odds: Odds,
+    pub source: Source,
+    pub keys: Vec<Key>,
+    pub events: Vec<Event>,
+    pub leaves: Vec<(Callee, LeafKind)>,
+    /// The finished subtrees, and whether each takes a block.
+    pub subtrees: Vec<(Callee, bool)>,
+    pub scope: Scope,
+}
+
+pub fn type_name(ty: Type) -> String {
+    if matches!(ty, Type::Enum(_)) { "Mood".into() } else { ty.to_string() }
+}
+
+/// `(p0: int, out p1: bool)`, with `more` at the end; nothing for no parameters.
+pub fn signature(params: &[(Passing, Type)], more: Option<&str>) -> String {
+    let param = |(index, &(passing, ty)): (usize, &(Passing, Type))| match passing {
+        Passing::Out => format!("out p{index}: {}", type_name(ty)),
+        Passing::List => format!("p{index}: list<{}>", type_name(ty)),
+        _ => format!("p{index}: {}", type_name(ty)),
+    };
+    let all: Vec<_> = params.iter().enumerate().map(param).chain(more.map(String::from)).collect();
+    if all.is_empty() { String::new() } else { format!("({})", all.join(", ")) }
+}
+
+impl Author {
+    pub fn new(dice: Dice, odds: Odds) -> Self {
+        let (source, scope) = Default::default();
+        let (keys, events, leaves, subtrees) = Default::default();
+        Self { dice, odds, source, keys, events, leaves, subtrees, scope }
+    }
+
+    fn declare(&mut self, name: &str, text: String) {
+        self.source.declarations.push(Declaration { name: name.into(), text });
+    }
+
+    /// Any type but `bool`.
+    pub fn compared_type(&mut self) -> Type {
+        self.dice.weighted(&self.odds.types)
+    }
+
+    pub fn any_type(&mut self) -> Type {
+        if self.dice.percent(45) { Type::Bool } else { self.compared_type() }
+    }
+
+    /// A blackboard or shared key.
+    pub fn key(&mut self, ty: Type) -> String {
+        let home = if self.dice.percent(self.odds.shared) { Home::Shared } else { Home::Agent };
+        self.key_in(home, ty)
+    }
+
+    pub fn key_in(&mut self, home: Home, ty: Type) -> String {
+        let most = if home == Home::Agent { self.odds.keys } else { 1 };
+        let mut fitting = self.keys.iter().filter(|key| (key.ty, key.home) == (ty, home));
+        match fitting.nth(self.dice.below(most)) {
+            Some(key) => key.name.clone(),
+            None => {
+                let initial = self.dice.percent(40).then(|| self.literal(ty));
+                self.new_key(home, ty, initial)
+            }
+        }
+    }
+
+    pub fn new_key(&mut self, home: Home, ty: Type, initial: Option<Phrase>) -> String {
+        let name = format!("k{}", self.keys.len());
+        let typed = format!("{name}: {}", type_name(ty));
+        let initial = initial.map_or(String::new(), |value| format!(" = {value}"));
+        let text = match home {
+            Home::Host => format!("property {typed}"),
+            Home::Shared => format!("shared {{ {typed}{initial} }}"),
+            _ => format!("blackboard {{ {typed}{initial} }}"),
+        };
+        self.declare(&name, text);
+        self.keys.push(Key { name: name.clone(), ty, home });
+        name
+    }
+
+    /// A key that an `out` argument can name.
+    pub fn place(&mut self, ty: Type) -> String {
+        let own = self.scope.places.iter().filter(|place| place.1 == ty).cloned();
+        let own = self.dice.pick_any(own).filter(|_| self.dice.percent(70));
+        own.map_or_else(|| self.key_in(Home::Agent, ty), |(name, _)| name)
+    }
+
+    pub fn event(&mut self) -> Event {
+        self.events.get(self.dice.below(2)).cloned().unwrap_or_else(|| self.new_event())
+    }
+
+    pub fn new_event(&mut self) -> Event {
+        let name = format!("E{}", self.events.len());
+        let fields: Vec<Type> = (0..self.dice.below(3)).map(|_| self.any_type()).collect();
+        let params: Vec<_> = fields.iter().map(|&ty| (Passing::Value, ty)).collect();
+        self.declare(&name, format!("event {name}{}", signature(&params, None)));
+        self.events.push(Event { name, fields });
+        self.events.last().unwrap().clone()
+    }
+
+    /// Most uses get a leaf of their own, so that a call shows which node made it.
+    pub fn leaf(&mut self, kind: LeafKind) -> Callee {
+        let known = self.leaves.iter().filter(|leaf| leaf.1 == kind).map(|leaf| leaf.0.clone());
+        let reuse = if kind.is_condition() { 60 } else { 15 };
+        if let Some(leaf) = self.dice.pick_any(known).filter(|_| self.dice.percent(reuse)) {
+            return leaf;
+        }
+        let (keyword, stem, suffix) = match kind {
+            LeafKind::Action => ("action", "Act", ""),
+            LeafKind::UpdatingAction => ("action", "Steer", " updates"),
+            LeafKind::Instant => ("instant", "Do", ""),
+            LeafKind::Condition => ("condition", "Ask", ""),
+            _ => ("condition", "Know", " cached"),
+        };
+        let name = format!("{stem}{}", self.leaves.len());
+        let count = if self.dice.percent(self.odds.params) { self.dice.within(1..=3) } else { 0 };
+        let params = self.params(count, 1);
+        self.declare(&name, format!("{keyword} {name}{}{suffix}", signature(&params, None)));
+        self.leaves.push((Callee { name, params }, kind));
+        self.leaves.last().unwrap().0.clone()
+    }
+
+    /// Parameters, with this weight for lists.
+    pub fn params(&mut self, count: usize, lists: usize) -> Vec<(Passing, Type)> {
+        let ways = [(Passing::Value, 8), (Passing::Out, 3), (Passing::List, lists)];
+        (0..count).map(|_| (self.dice.weighted(&ways), self.any_type())).collect()
+    }
+}

@@ -1,0 +1,346 @@
+//! Writes trees.
+
+use treeherd_vm::Type;
+use treeherd_vm::format::{Home, LeafKind, Passing};
+
+use super::names::{Author, Callee, Scope, signature, type_name};
+use super::source::{Node, Phrase};
+
+/// A kind of node with children.
+#[derive(Clone, Copy)]
+pub enum Branch {
+    /// Only these words, and a list of children.
+    List(&'static str),
+    /// Only these words, and a body.
+    Wrap(&'static str),
+    /// These words, a duration and a body.
+    Timed(&'static str),
+    /// `if` or `when`.
+    Choice(&'static str),
+    /// `on` or `restart_on`.
+    Trigger(&'static str),
+    /// `repeat` or `retry`.
+    Loop(&'static str),
+    /// A reactive selector whose children are mostly guarded.
+    Priorities,
+    /// This node, with checks ahead of its last child.
+    Checked(&'static str),
+    Parallel,
+    Random,
+    Utility,
+    Service,
+    Finally,
+}
+
+impl Branch {
+    /// The nodes that only pick an action by tests, with their weights.
+    pub const GUARDS: [(Self, usize); 5] = [
+        (Self::Priorities, 5),
+        (Self::Choice("when"), 6),
+        (Self::Checked("reactive sequence"), 3),
+        (Self::List("reactive selector"), 1),
+        (Self::Wrap("not"), 1),
+    ];
+
+    pub const OTHERS: [(Self, usize); 24] = [
+        (Self::List("sequence"), 5),
+        (Self::List("selector"), 3),
+        (Self::List("reactive sequence"), 3),
+        (Self::List("shuffle sequence"), 1),
+        (Self::List("shuffle selector"), 1),
+        (Self::List("race"), 3),
+        (Self::List("cycle"), 2),
+        (Self::Wrap("force_success"), 1),
+        (Self::Wrap("force_failure"), 2),
+        (Self::Wrap("fail_if_running"), 1),
+        (Self::Wrap("running_if_fail"), 2),
+        (Self::Timed("timeout"), 3),
+        (Self::Timed("cooldown"), 4),
+        (Self::Choice("if"), 3),
+        (Self::Trigger("on"), 2),
+        (Self::Trigger("restart_on"), 2),
+        (Self::Loop("repeat"), 3),
+        (Self::Loop("retry"), 2),
+        (Self::Checked("parallel"), 2),
+        (Self::Parallel, 4),
+        (Self::Random, 1),
+        (Self::Utility, 3),
+        (Self::Service, 2),
+        (Self::Finally, 2),
+    ];
+}
+
+/// A kind of node without children.
+#[derive(Clone, Copy)]
+pub enum Twig {
+    Action,
+    Constant,
+    Check,
+    WaitUntil,
+    Wait,
+    WaitBetween,
+    Set,
+    Cached,
+    Instant,
+    Condition,
+    Increase,
+    SetAnywhere,
+    Post(&'static str),
+}
+
+impl Twig {
+    /// Those that an agent can sleep with, with their weights.
+    pub const QUIET: [(Self, usize); 8] = [
+        (Self::Action, 10),
+        (Self::Constant, 3),
+        (Self::Check, 4),
+        (Self::WaitUntil, 4),
+        (Self::Wait, 4),
+        (Self::WaitBetween, 1),
+        (Self::Set, 5),
+        (Self::Cached, 1),
+    ];
+
+    /// Those that keep it awake wherever every tick reaches them.
+    pub const LOUD: [Self; 6] = [
+        Self::Instant,
+        Self::Condition,
+        Self::Increase,
+        Self::SetAnywhere,
+        Self::Post("send"),
+        Self::Post("broadcast"),
+    ];
+}
+
+fn words(text: &str) -> Phrase {
+    Phrase::new(text, [])
+}
+
+/// `keyword` followed by one part.
+fn led(keyword: &str, part: Phrase) -> Phrase {
+    Phrase::new(format!("{keyword} #"), [part])
+}
+
+impl Author {
+    /// Writes the subtrees, then a root around what `body` gives.
+    pub fn trees(&mut self, body: impl FnOnce(&mut Self) -> Vec<Node>) {
+        for _ in 0..self.odds.subtrees {
+            self.subtree();
+        }
+        self.scope = Scope::default();
+        let every = if self.dice.percent(8) { " every 250ms" } else { "" };
+        let root = words(&format!("tree Main{every}")).over(body(self));
+        self.source.trees.insert(0, root);
+    }
+
+    fn subtree(&mut self) {
+        let name = format!("Sub{}", self.subtrees.len());
+        let count = self.dice.below(3);
+        let params = self.params(count, 0);
+        self.scope = Scope { has_block: self.dice.percent(40), ..Scope::default() };
+        for (index, &(passing, ty)) in params.iter().enumerate() {
+            let Scope { places, values, .. } = &mut self.scope;
+            if passing == Passing::Out { places } else { values }.push((format!("p{index}"), ty));
+        }
+        let mut block = Vec::new();
+        if self.dice.percent(50) {
+            let ty = self.any_type();
+            let declaration = format!("blackboard {{ own: {} = # }}", type_name(ty));
+            block.push(Phrase::new(declaration, [self.literal(ty)]).leaf());
+            self.scope.places.push(("own".into(), ty));
+        }
+        block.extend(self.body(2 + self.odds.size / 4));
+        let signature = signature(&params, self.scope.has_block.then_some("inner: node"));
+        self.source.trees.push(words(&format!("tree {name}{signature}")).over(block));
+        self.subtrees.push((Callee { name, params }, self.scope.has_block));
+    }
+
+    /// About `size` nodes, as a body.
+    pub fn body(&mut self, size: usize) -> Vec<Node> {
+        let has_sequences = self.odds.branches.len() > Branch::GUARDS.len();
+        match has_sequences && self.dice.percent(25) {
+            true => self.children(size, 2),
+            false => vec![self.node(size)],
+        }
+    }
+
+    fn children(&mut self, size: usize, most: usize) -> Vec<Node> {
+        let count = if self.dice.percent(5) { 1 } else { self.dice.within(2..=most) };
+        let child = |_| {
+            let size = self.dice.within(0..=2 * size / count);
+            self.node(size)
+        };
+        (0..count).map(child).collect()
+    }
+
+    fn node(&mut self, size: usize) -> Node {
+        if self.scope.has_block && self.dice.percent(if size <= 1 { 50 } else { 0 }) {
+            return words("inner").leaf();
+        }
+        if !self.subtrees.is_empty() && self.dice.percent(12) {
+            let (tree, takes_block) = self.dice.pick(&self.subtrees);
+            let block = if takes_block { self.body(size / 2) } else { Vec::new() };
+            return self.call(&tree, 2).over(block);
+        }
+        if size <= 1 { self.twig().leaf() } else { self.branch(size - 1) }
+    }
+
+    fn branch(&mut self, size: usize) -> Node {
+        match self.dice.weighted(&self.odds.branches) {
+            Branch::List(keyword) => words(keyword).over(self.children(size, 4)),
+            Branch::Wrap(keyword) => words(keyword).over(self.body(size)),
+            Branch::Timed(keyword) => led(keyword, self.span()).over(self.body(size)),
+            Branch::Choice(keyword) if self.dice.percent(50) => {
+                led(keyword, self.test()).over(self.body(size))
+            }
+            Branch::Choice(keyword) => {
+                let node = led(keyword, self.test()).over(self.body(size / 2));
+                Node { otherwise: self.body(size.div_ceil(2)), ..node }
+            }
+            Branch::Trigger(keyword) => {
+                let test = if self.dice.percent(70) { self.fleeting() } else { self.test() };
+                led(keyword, test).over(self.body(size))
+            }
+            Branch::Loop(keyword) => self.counted(keyword, 3).over(self.body(size)),
+            Branch::Priorities => {
+                let mut children = self.children(size, 4);
+                let guarded = children.len() - self.dice.pick(&[1, 1, 1, 0]);
+                for child in &mut children[..guarded] {
+                    *child = led("when", self.test()).over([child.clone()]);
+                }
+                words("reactive selector").over(children)
+            }
+            Branch::Checked(keyword) => {
+                let checks = (0..self.dice.within(1..=2)).map(|_| led("check", self.test()).leaf());
+                let mut children: Vec<Node> = checks.collect();
+                children.push(self.node(size));
+                words(keyword).over(children)
+            }
+            Branch::Parallel => {
+                let children = self.children(size, 4);
+                self.counted("parallel", children.len()).over(children)
+            }
+            Branch::Random => {
+                let children = self.children(size, 3);
+                let weigh = |child| match self.dice.percent(60) {
+                    true => led("weight", self.value(Type::Double)).over([child]),
+                    false => child,
+                };
+                words("random").over(children.into_iter().map(weigh).collect::<Vec<_>>())
+            }
+            Branch::Utility => {
+                let ty = self.dice.pick(&[Type::Float, Type::Float, Type::Double, Type::Int]);
+                let head = match self.dice.percent(50) {
+                    true => led("utility margin", self.value(ty)),
+                    false => words("utility"),
+                };
+                let children = self.children(size, 4);
+                let score = |child| led("score", self.value(ty)).over([child]);
+                head.over(children.into_iter().map(score).collect::<Vec<_>>())
+            }
+            Branch::Service => {
+                let parts = [self.use_of(LeafKind::Instant), self.span()];
+                Phrase::new("service # every #", parts).over(self.body(size))
+            }
+            Branch::Finally => led("finally", self.use_of(LeafKind::Instant)).over(self.body(size)),
+        }
+    }
+
+    fn counted(&mut self, keyword: &str, most: usize) -> Phrase {
+        if self.dice.percent(55) { led(keyword, self.count(most)) } else { words(keyword) }
+    }
+
+    fn twig(&mut self) -> Phrase {
+        match self.dice.weighted(&self.odds.twigs) {
+            Twig::Action if self.dice.percent(self.odds.updates) => {
+                self.use_of(LeafKind::UpdatingAction)
+            }
+            Twig::Action => self.use_of(LeafKind::Action),
+            Twig::Constant => words(self.dice.pick(&["success", "failure", "running"])),
+            Twig::Check => led("check", self.test()),
+            Twig::WaitUntil => led("wait until", self.test()),
+            Twig::Wait => led("wait", self.span()),
+            Twig::WaitBetween => {
+                let ty = Type::Duration;
+                let least = if self.dice.percent(60) { words("100ms") } else { self.term(ty, 1) };
+                let most = if self.dice.percent(60) { words("400ms") } else { self.term(ty, 1) };
+                Phrase::new("wait #..#", [least, most])
+            }
+            Twig::Set => {
+                let ty = self.any_type();
+                led(&format!("set {} =", self.place(ty)), self.value(ty))
+            }
+            Twig::Increase => {
+                let ty = self.dice.pick(&[Type::Int, Type::Int, Type::Float]);
+                let operator = self.dice.pick(&["+=", "-="]);
+                led(&format!("set {} {operator}", self.key(ty)), self.value(ty))
+            }
+            Twig::SetAnywhere => {
+                let (home, ty) = (self.dice.pick(&[Home::Shared, Home::Host]), self.any_type());
+                led(&format!("set {} =", self.key_in(home, ty)), self.value(ty))
+            }
+            Twig::Cached => self.use_of(LeafKind::CachedCondition),
+            Twig::Instant => self.use_of(LeafKind::Instant),
+            Twig::Condition => self.use_of(LeafKind::Condition),
+            Twig::Post(keyword) => {
+                let event = self.event();
+                let fields = event.fields.iter().map(|&ty| self.value(ty)).collect();
+                led(keyword, Phrase::call(&event.name, fields))
+            }
+        }
+    }
+
+    /// A node with many guarded branches, each on a key or an event of its own.
+    pub fn wide(&mut self) -> Node {
+        let width = self.dice.pick(&[12, 31, 33, 40, 63, 64, 65, 70, 100, 130]);
+        let (events, odd) = (self.dice.pick(&[0, 0, 10, 70]), self.dice.pick(&[0, 0, 4, 20]));
+        let shape = self.dice.below(6);
+        let mut branches = Vec::new();
+        for _ in 0..width {
+            let is_odd = self.dice.percent(odd);
+            let guard = self.own_guard(events, is_odd);
+            let size = if self.dice.percent(odd) { self.odds.size } else { 0 };
+            let body =
+                if size > 0 { self.node(size) } else { self.use_of(LeafKind::Action).leaf() };
+            branches.push(match shape {
+                0 if size == 0 => Phrase::new("check !#", [guard]).leaf(),
+                0 => Node {
+                    otherwise: vec![words("success").leaf()],
+                    ..led("when", guard).over([body])
+                },
+                1 => words("reactive sequence").over([led("check", guard).leaf(), body]),
+                2 => led(self.dice.pick(&["if", "on", "when"]), guard).over([body]),
+                _ => led("when", guard).over([body]),
+            });
+        }
+        let last = self.node(self.odds.size);
+        let node = match shape {
+            0 => words("reactive sequence").over([branches, vec![last]].concat()),
+            3 => branches
+                .into_iter()
+                .rfold(last, |rest, node| Node { otherwise: vec![rest], ..node }),
+            _ => words("reactive selector").over([branches, vec![last]].concat()),
+        };
+        match self.dice.below(6) {
+            0 => words("parallel").over([self.node(3), node]),
+            1 => {
+                words("reactive selector").over([led("when", self.test()).over(self.body(2)), node])
+            }
+            _ => node,
+        }
+    }
+
+    /// A test that is false at first.
+    fn own_guard(&mut self, events: usize, is_odd: bool) -> Phrase {
+        let guard = if self.dice.percent(events) {
+            words(&self.new_event().name)
+        } else {
+            let home =
+                if self.dice.percent(self.odds.shared / 6) { Home::Shared } else { Home::Agent };
+            let ty = self.dice.pick(&[Type::Bool, Type::Bool, Type::Int, Type::Float]);
+            let key = self.new_key(home, ty, None);
+            words(&if ty == Type::Bool { key } else { format!("({key} > 0)") })
+        };
+        if is_odd { Phrase::new("(# && #)", [guard, self.test()]) } else { guard }
+    }
+}

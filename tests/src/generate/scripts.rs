@@ -1,0 +1,225 @@
+//! Writes scripts: a few nudges at a time, with quiet frames between them.
+
+use treeherd_vm::Type;
+use treeherd_vm::format::{Home, LeafKind};
+
+use super::names::{Author, Event, Key};
+use crate::script::{Deed, ORDINARY, SAMPLES, Step, Who, sample};
+use crate::{Moment, Status, Val};
+
+const MS: u64 = 1_000_000;
+
+/// Frame times that land on the trees' deadlines, just short of them, and far past them.
+const FRAMES: [(u64, usize); 10] = [
+    (100 * MS, 12),
+    (50 * MS, 6),
+    (16_666_667, 4),
+    (250 * MS, 3),
+    (0, 2),
+    (1, 1),
+    (100 * MS - 1, 1),
+    (1000 * MS, 2),
+    (35_000 * MS, 1),
+    (2_000_000_000 * MS, 1),
+];
+
+#[derive(Clone, Copy)]
+enum Nudge {
+    Set,
+    Send,
+    Broadcast,
+    Finish,
+    FinishPast,
+    Answer,
+    Invalidate,
+    Meddle,
+    Calm,
+    Turnover,
+    Pause,
+    Restart,
+    Interval,
+    Seed,
+}
+
+const NUDGES: [(Nudge, usize); 14] = [
+    (Nudge::Set, 24),
+    (Nudge::Send, 12),
+    (Nudge::Broadcast, 3),
+    (Nudge::Finish, 16),
+    (Nudge::FinishPast, 3),
+    (Nudge::Answer, 5),
+    (Nudge::Invalidate, 6),
+    (Nudge::Meddle, 6),
+    (Nudge::Calm, 2),
+    (Nudge::Turnover, 3),
+    (Nudge::Pause, 4),
+    (Nudge::Restart, 2),
+    (Nudge::Interval, 2),
+    (Nudge::Seed, 1),
+];
+
+/// Writes the script for what an [`Author`] has declared.
+pub struct Playwright<'a> {
+    author: &'a mut Author,
+    agents: usize,
+    /// Only a few keys and events are touched, so that the far branches of a wide tree get to run.
+    keys: Vec<Key>,
+    events: Vec<Event>,
+}
+
+impl<'a> Playwright<'a> {
+    pub fn new(author: &'a mut Author, agents: usize) -> Self {
+        let (mut keys, mut events) = (author.keys.clone(), author.events.clone());
+        while keys.len() > 8 {
+            keys.swap_remove(author.dice.below(keys.len()));
+        }
+        while events.len() > 5 {
+            events.swap_remove(author.dice.below(events.len()));
+        }
+        Self { author, agents, keys, events }
+    }
+
+    pub fn script(&mut self, rounds: usize) -> Vec<Step> {
+        let dice = &mut self.author.dice;
+        let (mut nudges, frames) = (dice.swarm(&NUDGES), dice.swarm(&FRAMES));
+        // Most trees would stand still without these.
+        nudges.extend([(Nudge::Finish, 5), (Nudge::Send, 5), (Nudge::Invalidate, 3)]);
+        let mut script = vec![Step::Spawn(self.agents)];
+        for _ in 0..rounds {
+            for _ in 0..self.author.dice.pick(&[1, 1, 1, 2, 2, 4]) {
+                let nudge = self.author.dice.weighted(&nudges);
+                script.extend(self.step(nudge));
+            }
+            for _ in 0..self.author.dice.pick(&[1, 1, 2, 3, 4]) {
+                script.push(Step::Tick(self.author.dice.weighted(&frames)));
+            }
+        }
+        script
+    }
+
+    fn step(&mut self, nudge: Nudge) -> Option<Step> {
+        let who = self.who();
+        Some(match nudge {
+            Nudge::Set => {
+                let count = self.author.dice.pick(&[1, 1, 1, 2, 4]);
+                let write = |_| self.write(|_| true).map(|(key, value)| (self.who(), key, value));
+                Step::Set((0..count).map(write).collect::<Option<_>>()?)
+            }
+            Nudge::Send => self.letter().map(|(event, fields)| Step::Send(who, event, fields))?,
+            Nudge::Broadcast => {
+                self.letter().map(|(event, fields)| Step::Broadcast(event, fields))?
+            }
+            Nudge::Finish => {
+                let leaf = self.leaf(LeafKind::is_action).filter(|_| self.author.dice.percent(35));
+                let fill = self.author.dice.percent(50).then(|| self.number());
+                Step::Finish(who, leaf, self.outcome(), fill)
+            }
+            Nudge::FinishPast => Step::FinishPast(who, self.author.dice.below(3), self.outcome()),
+            Nudge::Answer if self.author.dice.percent(30) => {
+                Step::Answer(who, self.leaf(LeafKind::is_action)?, Status::Running)
+            }
+            Nudge::Answer => Step::Answer(who, self.leaf(|_| true)?, self.outcome()),
+            Nudge::Invalidate => {
+                let leaf = self.leaf(|kind| kind == LeafKind::CachedCondition)?;
+                match self.author.dice.percent(50) {
+                    true => Step::Invalidate(who, leaf),
+                    false => Step::Answer(Who::All, leaf, self.outcome()),
+                }
+            }
+            Nudge::Meddle => self.meddling(who)?,
+            Nudge::Calm => Step::Calm,
+            Nudge::Turnover if self.author.dice.percent(50) => Step::Despawn(self.few()),
+            Nudge::Turnover => Step::Spawn(self.author.dice.within(1..=1 + self.agents / 4)),
+            Nudge::Pause if self.author.dice.percent(45) => Step::Suspend(who),
+            Nudge::Pause => Step::Resume(self.author.dice.pick(&[who, Who::All])),
+            Nudge::Restart => Step::Restart(who),
+            Nudge::Interval => {
+                Step::Interval(who, self.author.dice.pick(&[0, 0, 1, 100 * MS, 250 * MS, 700 * MS]))
+            }
+            Nudge::Seed => Step::Seed(who, self.author.dice.below(3) as u64),
+        })
+    }
+
+    fn meddling(&mut self, who: Who) -> Option<Step> {
+        let moments = |kind| match kind {
+            LeafKind::Action => &[Moment::Start, Moment::Abort, Moment::Start, Moment::Abort][..],
+            LeafKind::UpdatingAction => &[Moment::Start, Moment::Abort, Moment::Update],
+            LeafKind::Instant => &[Moment::Instant],
+            _ => &[Moment::Condition],
+        };
+        let dice = &mut self.author.dice;
+        let (leaf, kind) = dice.pick_any(&self.author.leaves)?.clone();
+        let notice = kind.is_action() && dice.percent(15);
+        let moment =
+            dice.pick(if notice { &[Moment::Suspend, Moment::Resume] } else { moments(kind) });
+        let leaf = dice.percent(50).then_some(leaf.name);
+        let target = dice.percent(50).then(|| dice.below(self.agents));
+        let deed = match dice.below(16) {
+            0..8 => self.write(|key| key.home != Home::Host).map(|(key, x)| Deed::Set(key, x))?,
+            8..10 => Deed::Fill(self.number()),
+            10..12 => self.letter().map(|(event, fields)| Deed::Send(target, event, fields))?,
+            12..14 => Deed::Finish(target, dice.pick(&[0, 0, 1]), self.outcome()),
+            // Kept to a few agents: from all of a large crowd these take quadratic time, or empty it.
+            rare => {
+                let deed = match rare {
+                    14 => self.letter().map(|(event, fields)| Deed::Broadcast(event, fields))?,
+                    _ => Deed::Despawn(target),
+                };
+                let who = Who::Slot(self.author.dice.below(self.agents));
+                return Some(Step::Meddle(who, moment, leaf, deed));
+            }
+        };
+        Some(Step::Meddle(who, moment, leaf, deed))
+    }
+
+    fn who(&mut self) -> Who {
+        match self.author.dice.below(40) {
+            0 => Who::Replaced,
+            1..14 => Who::All,
+            14..22 => Who::PerMille(self.author.dice.pick(&[300, 600, 950]), self.salt()),
+            _ => self.few(),
+        }
+    }
+
+    fn few(&mut self) -> Who {
+        match self.agents > 100 && self.author.dice.percent(80) {
+            true => Who::PerMille(self.author.dice.pick(&[1, 10, 100]), self.salt()),
+            false => Who::Slot(self.author.dice.below(self.agents + 1)),
+        }
+    }
+
+    fn salt(&mut self) -> u64 {
+        self.author.dice.below(100) as u64
+    }
+
+    fn outcome(&mut self) -> Status {
+        self.author.dice.percent(55).into()
+    }
+
+    /// The number of a sample.
+    fn number(&mut self) -> usize {
+        let Author { dice, odds, .. } = self.author;
+        let bound = if dice.percent(odds.awkward * 2) { SAMPLES } else { ORDINARY };
+        dice.below(bound)
+    }
+
+    fn value(&mut self, ty: Type) -> Val {
+        sample(ty, if ty == Type::Bool { self.author.dice.below(2) } else { self.number() })
+    }
+
+    fn write(&mut self, wanted: impl Fn(&&Key) -> bool) -> Option<(String, Val)> {
+        let Key { name, ty, .. } =
+            self.author.dice.pick_any(self.keys.iter().filter(wanted))?.clone();
+        Some((name, self.value(ty)))
+    }
+
+    fn letter(&mut self) -> Option<(String, Vec<Val>)> {
+        let Event { name, fields } = self.author.dice.pick_any(&self.events)?.clone();
+        Some((name, fields.into_iter().map(|ty| self.value(ty)).collect()))
+    }
+
+    fn leaf(&mut self, wanted: impl Fn(LeafKind) -> bool) -> Option<String> {
+        let leaves = self.author.leaves.iter().filter(|(_, kind)| wanted(*kind));
+        self.author.dice.pick_any(leaves).map(|(leaf, _)| leaf.name.clone())
+    }
+}

@@ -1,0 +1,267 @@
+//! The host that a script plays: it turns steps into orders, and answers calls.
+
+use std::collections::BTreeMap;
+
+use treeherd_vm::format::{EventId, Home, KeyId, LeafId, LeafKind, Module, Passing};
+
+use crate::script::{Deed, Step, Who, sample};
+use crate::{Agent, Call, Engine, Host, Moment, Order, Receipt, Reply, Status, Ticket, Val};
+
+/// One thing that passed between the host and the crowd.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Entry {
+    /// The crowd gave these ids.
+    Spawned(Vec<Agent>),
+    /// The host gave a batch of orders.
+    Ordered(Vec<Order>, Receipt),
+    /// The crowd called the host.
+    Called(Agent, Call, Reply),
+}
+
+/// An agent, and how many actions it has started.
+type Member = (Agent, usize);
+
+/// A script's host, for one engine.
+pub struct Director<'m> {
+    module: &'m Module,
+    /// The latest agent of each slot.
+    cast: Vec<Member>,
+    replaced: Vec<Member>,
+    answers: Vec<(Who, LeafId, Status)>,
+    meddling: Vec<(Who, Moment, Option<LeafId>, Deed)>,
+    properties: BTreeMap<(Agent, KeyId), Val>,
+    log: Vec<Entry>,
+    ticks: u64,
+}
+
+impl<'m> Director<'m> {
+    /// A host that has done nothing yet.
+    pub fn new(module: &'m Module) -> Self {
+        Self {
+            module,
+            cast: Vec::new(),
+            replaced: Vec::new(),
+            answers: Vec::new(),
+            meddling: Vec::new(),
+            properties: BTreeMap::new(),
+            log: Vec::new(),
+            ticks: 0,
+        }
+    }
+
+    /// The latest agent of each slot.
+    pub fn cast(&self) -> impl ExactSizeIterator<Item = Agent> {
+        self.cast.iter().map(|(agent, _)| *agent)
+    }
+
+    /// How many agent ticks the engine has made.
+    pub fn ticks(&self) -> u64 {
+        self.ticks
+    }
+
+    /// Plays one step, and returns what passed.
+    pub fn play(&mut self, step: &Step, engine: &mut dyn Engine) -> Vec<Entry> {
+        let orders = self.orders(step, engine);
+        if !orders.is_empty() {
+            let receipt = engine.obey(&orders);
+            self.log.push(Entry::Ordered(orders, receipt));
+        }
+        std::mem::take(&mut self.log)
+    }
+
+    /// Does the part of `step` that is not orders, and returns the rest.
+    fn orders(&mut self, step: &Step, engine: &mut dyn Engine) -> Vec<Order> {
+        let each = |who, order: &dyn Fn(Agent) -> Order| {
+            self.choose(who).into_iter().map(|(agent, _)| order(*agent)).collect()
+        };
+        match *step {
+            Step::Set(ref writes) => return writes.iter().flat_map(|w| self.write(w)).collect(),
+            Step::Send(who, ref name, ref fields) => {
+                let (event, fields) = self.event(name, fields);
+                return each(who, &|agent| Order::Send(agent, event, fields.clone()));
+            }
+            Step::Broadcast(ref name, ref fields) => {
+                let (event, fields) = self.event(name, fields);
+                return vec![Order::Broadcast(event, fields)];
+            }
+            Step::Finish(who, ref name, status, fill) => {
+                let wanted = name.as_ref().map(|name| self.leaf(name));
+                let leaves = self.module.leaves.rows().filter(|(id, leaf)| {
+                    leaf.kind.is_action() && wanted.is_none_or(|wanted| wanted == *id)
+                });
+                let mut orders = Vec::new();
+                for (leaf, _) in leaves {
+                    let outs = fill.map_or(Vec::new(), |number| self.outs(leaf, number));
+                    let tickets = engine.unfinished(leaf).into_iter();
+                    let chosen = tickets.filter(|ticket| self.includes(who, ticket.agent));
+                    orders.extend(chosen.map(|ticket| Order::Finish(ticket, status, outs.clone())));
+                }
+                return orders;
+            }
+            Step::FinishPast(who, back, status) => {
+                let chosen = self.choose(who).into_iter();
+                return chosen.filter_map(|member| finish_past(member, back, status)).collect();
+            }
+            Step::Despawn(who) => return each(who, &Order::Despawn),
+            Step::Suspend(who) => return each(who, &Order::Suspend),
+            Step::Resume(who) => return each(who, &Order::Resume),
+            Step::Restart(who) => return each(who, &Order::Restart),
+            Step::Interval(who, nanos) => return each(who, &|a| Order::SetInterval(a, nanos)),
+            Step::Seed(who, seed) => return each(who, &|agent| Order::Seed(agent, seed)),
+            Step::Invalidate(Who::All, ref name) => {
+                return vec![Order::InvalidateAll(self.leaf(name))];
+            }
+            Step::Invalidate(who, ref name) => {
+                return each(who, &|agent| Order::Invalidate(agent, self.leaf(name)));
+            }
+            Step::Tick(dt) => self.ticks += engine.frame(dt, self),
+            Step::Spawn(count) => self.enrol(engine.spawn(count)),
+            Step::Answer(who, ref name, status) => {
+                self.answers.push((who, self.leaf(name), status));
+            }
+            Step::Meddle(who, moment, ref name, ref deed) => {
+                let leaf = name.as_ref().map(|name| self.leaf(name));
+                self.meddling.push((who, moment, leaf, deed.clone()));
+            }
+            Step::Calm => self.meddling.clear(),
+        }
+        Vec::new()
+    }
+
+    fn enrol(&mut self, agents: Vec<Agent>) {
+        for &agent in &agents {
+            match self.cast.get_mut(agent.slot as usize) {
+                Some(member) => self.replaced.push(std::mem::replace(member, (agent, 0))),
+                None => self.cast.push((agent, 0)),
+            }
+        }
+        self.log.push(Entry::Spawned(agents));
+    }
+
+    fn write(&mut self, &(who, ref name, value): &(Who, String, Val)) -> Vec<Order> {
+        let (key, value) = (self.key(name), self.known(value));
+        let agents: Vec<Agent> = self.choose(who).iter().map(|(agent, _)| *agent).collect();
+        match self.module.keys[key].home {
+            Home::Shared => vec![Order::SetShared(key, value)],
+            Home::Host => {
+                self.properties.extend(agents.into_iter().map(|agent| ((agent, key), value)));
+                Vec::new()
+            }
+            _ => agents.into_iter().map(|agent| Order::Set(agent, key, value)).collect(),
+        }
+    }
+
+    fn includes(&self, who: Who, agent: Agent) -> bool {
+        who.includes(agent.slot as usize, self.cast.len())
+    }
+
+    fn choose(&self, who: Who) -> Vec<&Member> {
+        if who == Who::Replaced {
+            return self.replaced.iter().collect();
+        }
+        let mut chosen: Vec<_> = self.cast.iter().filter(|m| self.includes(who, m.0)).collect();
+        chosen.sort_by_cached_key(|(agent, _)| who.rank(agent.slot as usize));
+        chosen
+    }
+
+    /// The key of this name.
+    pub fn key(&self, name: &str) -> KeyId {
+        self.module.keys.rows().find(|(_, key)| key.name == name).expect(name).0
+    }
+
+    fn leaf(&self, name: &str) -> LeafId {
+        self.module.leaves.rows().find(|(_, leaf)| leaf.name == name).expect(name).0
+    }
+
+    fn event(&self, name: &str, fields: &[Val]) -> (EventId, Vec<Val>) {
+        let event = self.module.events.rows().find(|(_, event)| event.name == name).expect(name).0;
+        (event, fields.iter().map(|&value| self.known(value)).collect())
+    }
+
+    /// Turns a string into one that the program has.
+    fn known(&self, value: Val) -> Val {
+        match value {
+            Val::String(text) => Val::String(text % self.module.texts.len() as u32),
+            _ => value,
+        }
+    }
+
+    fn outs(&self, leaf: LeafId, number: usize) -> Vec<(usize, Val)> {
+        let params = self.module.leaves[leaf].params.iter().enumerate();
+        let outs = params.filter(|(_, param)| param.passing == Passing::Out);
+        outs.map(|(index, param)| (index, self.known(sample(param.ty, number)))).collect()
+    }
+
+    fn answer(&self, agent: Agent, moment: Moment, leaf: LeafId) -> Status {
+        let mut answers = self.answers.iter().rev();
+        let latest = answers.find(|&&(who, of, _)| of == leaf && self.includes(who, agent));
+        match (latest, self.module.leaves[leaf].kind) {
+            _ if matches!(moment, Moment::Abort | Moment::Suspend | Moment::Resume) => {
+                Status::default()
+            }
+            (Some(&(.., status)), _) => status,
+            (None, LeafKind::Action | LeafKind::UpdatingAction) => Status::Running,
+            (None, _) => Status::Success,
+        }
+    }
+
+    fn meddle(&self, deed: &Deed, caller: Agent, outs_of: Option<LeafId>, reply: &mut Reply) {
+        let target = |slot: Option<usize>| {
+            &self.cast[slot.unwrap_or(caller.slot as usize) % self.cast.len()]
+        };
+        match *deed {
+            Deed::Set(ref name, value) => {
+                let (key, value) = (self.key(name), self.known(value));
+                match self.module.keys[key].home {
+                    Home::Shared => reply.queued.push(Order::SetShared(key, value)),
+                    _ => reply.writes.push((key, value)),
+                }
+            }
+            Deed::Fill(number) => {
+                reply.outs.extend(outs_of.into_iter().flat_map(|leaf| self.outs(leaf, number)));
+            }
+            Deed::Send(slot, ref name, ref fields) => {
+                let (event, fields) = self.event(name, fields);
+                reply.queued.push(Order::Send(target(slot).0, event, fields));
+            }
+            Deed::Broadcast(ref name, ref fields) => {
+                let (event, fields) = self.event(name, fields);
+                reply.queued.push(Order::Broadcast(event, fields));
+            }
+            Deed::Finish(slot, back, status) => {
+                reply.queued.extend(finish_past(target(slot), back, status));
+            }
+            Deed::Despawn(slot) => reply.queued.push(Order::Despawn(target(slot).0)),
+        }
+    }
+}
+
+fn finish_past(member: &Member, back: usize, status: Status) -> Option<Order> {
+    let ticket = Ticket { agent: member.0, serial: member.1.checked_sub(back + 1)? };
+    Some(Order::Finish(ticket, status, Vec::new()))
+}
+
+impl Host for Director<'_> {
+    fn hear(&mut self, agent: Agent, call: Call) -> Reply {
+        let mut reply = Reply::default();
+        match call {
+            Call::Leaf { moment, leaf, ref args, .. } => {
+                if moment == Moment::Start {
+                    self.cast[agent.slot as usize].1 += 1;
+                }
+                reply.status = self.answer(agent, moment, leaf);
+                for &(who, when, of, ref deed) in &self.meddling {
+                    if when == moment && of.is_none_or(|of| of == leaf) && self.includes(who, agent)
+                    {
+                        self.meddle(deed, agent, (!args.is_empty()).then_some(leaf), &mut reply);
+                    }
+                }
+            }
+            Call::Get(key) => reply.value = self.properties.get(&(agent, key)).copied(),
+            Call::Put(key, value) => drop(self.properties.insert((agent, key), value)),
+            Call::Ended(_) => {}
+        }
+        self.log.push(Entry::Called(agent, call, reply.clone()));
+        reply
+    }
+}

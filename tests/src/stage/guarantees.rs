@@ -1,0 +1,169 @@
+//! The language's four guarantees, checked on what a host sees, with no second engine to agree.
+
+use std::collections::BTreeMap;
+
+use treeherd_vm::format::{Kind, LeafId, Module, NodeId, Table, TreeDef};
+
+use super::Entry;
+use crate::{Agent, Call, Moment, Order, Status, Ticket};
+
+type Checked = Result<(), String>;
+
+/// Follows one engine's log.
+pub struct Auditor<'m> {
+    tree: &'m TreeDef,
+    /// For each leaf, the path from the root to each node that is that leaf.
+    paths: Table<LeafId, Vec<Vec<NodeId>>>,
+    /// Whether a `service` or `finally` calls the leaf, which is not an instant leaf's call.
+    assists: Table<LeafId, bool>,
+    accounts: BTreeMap<Agent, Account>,
+}
+
+#[derive(Default)]
+struct Account {
+    /// The unfinished actions by serial, with the agent's clock at their latest call.
+    open: BTreeMap<usize, (LeafId, u64)>,
+    clock: u64,
+    suspended: bool,
+    despawned: bool,
+}
+
+fn require(holds: bool, broken: impl FnOnce() -> String) -> Checked {
+    if holds { Ok(()) } else { Err(broken()) }
+}
+
+impl<'m> Auditor<'m> {
+    pub fn new(module: &'m Module) -> Self {
+        let tree = module.trees.first().unwrap();
+        let mut paths: Table<LeafId, _> = vec![Vec::new(); module.leaves.len()].into();
+        let mut assists: Table<LeafId, _> = vec![false; module.leaves.len()].into();
+        let mut path: Vec<NodeId> = Vec::new();
+        for (id, node) in tree.nodes.rows() {
+            path.retain(|&above| tree.nodes[above].end > id);
+            path.push(id);
+            match &node.kind {
+                Kind::Leaf(call) => paths[call.leaf].push(path.clone()),
+                Kind::Service(call, _) | Kind::Finally(call) => assists[call.leaf] = true,
+                _ => {}
+            }
+        }
+        Self { tree, paths, assists, accounts: BTreeMap::new() }
+    }
+
+    /// Checks what passed in a step, which was a frame if it has a `dt`.
+    pub fn follow(&mut self, entries: &[Entry], dt: Option<u64>) -> Checked {
+        if let Some(dt) = dt {
+            self.accounts.values_mut().filter(|a| !a.suspended).for_each(|a| a.clock += dt);
+        }
+        let mut queued = Vec::new();
+        let mut entered = BTreeMap::new();
+        for entry in entries {
+            match *entry {
+                Entry::Spawned(ref agents) => {
+                    self.accounts.extend(agents.iter().map(|&agent| (agent, Account::default())));
+                }
+                Entry::Ordered(ref orders, receipt) => {
+                    let open = orders.iter().filter(|order| self.note(order)).count();
+                    require(open == receipt.finished, || {
+                        format!("1: {open} actions were open, but {} finished", receipt.finished)
+                    })?;
+                }
+                Entry::Called(agent, ref call, ref reply) => {
+                    queued.extend(&reply.queued);
+                    let Call::Leaf { moment, leaf, serial, elapsed, .. } = *call else { continue };
+                    if moment == Moment::Start || moment == Moment::Instant && !self.assists[leaf] {
+                        let times = entered.entry((agent, leaf)).or_insert(0);
+                        *times += 1;
+                        self.check_entry(agent, leaf, *times)?;
+                    }
+                    if let Some(serial) = serial {
+                        let ticket = Ticket { agent, serial };
+                        self.check_action(ticket, leaf, moment, elapsed, reply.status)?;
+                    }
+                }
+            }
+        }
+        if dt.is_some() {
+            for (agent, account) in self.accounts.iter().filter(|(_, account)| account.despawned) {
+                require(account.open.is_empty(), || format!("1: {agent:?} left an action open"))?;
+            }
+            self.accounts.retain(|_, account| !account.despawned);
+        }
+        for order in queued {
+            self.note(order);
+        }
+        Ok(())
+    }
+
+    /// Takes note of an order, and says if it finished an action.
+    fn note(&mut self, order: &Order) -> bool {
+        let (Order::Finish(Ticket { agent, .. }, ..)
+        | Order::Despawn(agent)
+        | Order::Suspend(agent)
+        | Order::Resume(agent)) = order
+        else {
+            return false;
+        };
+        let Some(account) = self.accounts.get_mut(agent).filter(|a| !a.despawned) else {
+            return false;
+        };
+        match order {
+            Order::Finish(ticket, ..) => return account.open.remove(&ticket.serial).is_some(),
+            Order::Despawn(_) => account.despawned = true,
+            _ => account.suspended = matches!(order, Order::Suspend(_)),
+        }
+        false
+    }
+
+    /// Guarantee 1, every start has one end; and 4, time is the host's.
+    fn check_action(
+        &mut self,
+        ticket: Ticket,
+        leaf: LeafId,
+        moment: Moment,
+        elapsed: Option<u64>,
+        answer: Status,
+    ) -> Checked {
+        let account = self.accounts.get_mut(&ticket.agent).ok_or("1: a call for nobody")?;
+        let before = account.open.remove(&ticket.serial);
+        require(before.is_none() == (moment == Moment::Start), || {
+            format!("1: {moment:?} of {ticket:?}, whose entry was {before:?}")
+        })?;
+        let called = before.map_or(account.clock, |(_, called)| called);
+        require(elapsed.is_none_or(|elapsed| called + elapsed == account.clock), || {
+            format!("4: {ticket:?} was told {elapsed:?} ns, from {called} to {}", account.clock)
+        })?;
+        match (moment, answer) {
+            (Moment::Start | Moment::Update, Status::Running) => {
+                account.open.insert(ticket.serial, (leaf, account.clock));
+            }
+            (Moment::Suspend | Moment::Resume, _) => {
+                account.open.insert(ticket.serial, (leaf, called));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Guarantee 2, abort comes before start; and 3, every tick ends.
+    fn check_entry(&self, agent: Agent, leaf: LeafId, times: usize) -> Checked {
+        let kind = |node: &NodeId| &self.tree.nodes[*node].kind;
+        // Only these nodes let one child begin while another runs.
+        let side_by_side = |a: &[NodeId], b: &[NodeId]| {
+            let fork = a.iter().zip(b).take_while(|(a, b)| a == b).last().unwrap().0;
+            matches!(kind(fork), Kind::Parallel(_) | Kind::Race)
+        };
+        for &(other, _) in self.accounts.get(&agent).ok_or("1: a call for nobody")?.open.values() {
+            let fits = |a: &Vec<NodeId>| self.paths[other].iter().any(|b| side_by_side(a, b));
+            require(self.paths[leaf].iter().any(fits), || {
+                format!("2: {agent:?} entered {leaf:?} before {other:?} was aborted")
+            })?;
+        }
+        // Each loop above a leaf begins at most one more round in a tick.
+        let is_loop = |node: &&NodeId| matches!(kind(node), Kind::Repeat(_) | Kind::Retry(_));
+        let most = self.paths[leaf].iter().map(|path| 1 + path.iter().filter(is_loop).count());
+        require(times <= most.sum(), || {
+            format!("3: {agent:?} entered {leaf:?} {times} times in a tick")
+        })
+    }
+}

@@ -1,0 +1,155 @@
+//! Plays one script on the walker and on the VM, in step, and holds them to the same behaviour.
+
+mod director;
+mod guarantees;
+mod machine;
+
+use std::fmt::Debug;
+
+use treeherd_vm::format::{Home, Id, KeyId, Module, NodeId, TreeId};
+use treeherd_vm::{Drive, Program};
+
+pub use self::director::{Director, Entry};
+use self::guarantees::Auditor;
+use self::machine::Machine;
+pub use self::machine::Manner;
+use crate::script::{Step, Who};
+use crate::{Agent, Engine, Settings, Status, Val, Walker};
+
+/// After a frame, this many agents have their keys and nodes compared. They take turns.
+const INSPECTED: usize = 6;
+
+/// How many agent ticks a script took.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Ticks {
+    /// By the walker, which never sleeps.
+    pub polled: u64,
+    /// By the VM, under `events` or `hybrid`.
+    pub woken: u64,
+}
+
+struct Player<'m> {
+    name: String,
+    engine: Box<dyn Engine + 'm>,
+    director: Director<'m>,
+    auditor: Auditor<'m>,
+}
+
+/// Plays `script`, then despawns everyone. The error describes the first difference between
+/// the engines, or the first broken guarantee.
+pub fn compare(
+    program: &Program,
+    script: &[Step],
+    settings: Settings,
+    bulk: Manner,
+) -> Result<Ticks, String> {
+    let module = program.module();
+    let player = |name, engine| Player {
+        name,
+        engine,
+        director: Director::new(module),
+        auditor: Auditor::new(module),
+    };
+    let variants: &[_] = match settings.hybrid {
+        true => &[(Drive::Hybrid, Manner::OneByOne), (Drive::Hybrid, bulk)],
+        false => {
+            &[(Drive::Events, Manner::OneByOne), (Drive::Events, bulk), (Drive::Polling, bulk)]
+        }
+    };
+    let mut players = vec![player("the walker".into(), Box::new(Walker::new(module, settings)))];
+    for &(drive, manner) in variants {
+        let machine = Machine::new(program, drive, manner, settings);
+        players.push(player(format!("{drive:?}, {manner:?}"), Box::new(machine)));
+    }
+
+    let ending = [Step::Despawn(Who::All), Step::Tick(0)];
+    for (number, step) in script.iter().chain(&ending).enumerate() {
+        let at = |problem| format!("at step {number}, {step:?}:\n{problem}");
+        play(module, &mut players, step).map_err(at)?;
+        let cast: Vec<Agent> = players[0].director.cast().collect();
+        if matches!(step, Step::Tick(_)) {
+            let turn =
+                (0..INSPECTED.min(cast.len())).map(|i| cast[(number * 997 + i) % cast.len()]);
+            for agent in turn {
+                compare_keys(module, &players, agent).map_err(at)?;
+                compare_nodes(module, &players, agent).map_err(at)?;
+            }
+        }
+        if number + 1 == script.len() {
+            cast.iter().try_for_each(|&agent| compare_keys(module, &players, agent)).map_err(at)?;
+        }
+    }
+    Ok(Ticks { polled: players[0].director.ticks(), woken: players[1].director.ticks() })
+}
+
+fn play(module: &Module, players: &mut [Player], step: &Step) -> Result<(), String> {
+    let dt = if let Step::Tick(dt) = step { Some(*dt) } else { None };
+    let mut expected = None;
+    for Player { name, engine, director, auditor } in players {
+        let log = director.play(step, &mut **engine);
+        if let Some(expected) = expected.as_deref().filter(|&expected: &&[_]| expected != log) {
+            return Err(contrast(module, expected, name, &log));
+        }
+        auditor.follow(&log, dt).map_err(|broken| format!("{name} broke guarantee {broken}"))?;
+        expected.get_or_insert(log);
+    }
+    Ok(())
+}
+
+/// Shows two logs from just before they part.
+fn contrast(module: &Module, expected: &[Entry], name: &str, found: &[Entry]) -> String {
+    let from = expected.iter().zip(found).take_while(|(a, b)| a == b).count().saturating_sub(3);
+    let show = |log: &[Entry]| -> String {
+        let line = |entry: &Entry| match *entry {
+            Entry::Called(agent, ref call, _) => {
+                format!("    slot {}: {}\n", agent.slot, call.describe(module))
+            }
+            _ => format!("    {:.600}\n", format!("{entry:?}")),
+        };
+        log.iter().skip(from).take(8).map(line).collect()
+    };
+    format!("  the walker:\n{}  {name}:\n{}", show(expected), show(found))
+}
+
+/// Requires `look` to find the same in every one of `players`.
+fn agree<T: PartialEq + Debug>(
+    players: &[Player],
+    what: impl Fn() -> String,
+    look: impl Fn(&dyn Engine) -> T,
+) -> Result<(), String> {
+    let expected = look(&*players[0].engine);
+    players[1..].iter().try_for_each(|player| match look(&*player.engine) {
+        found if found == expected => Ok(()),
+        found => Err(format!(
+            "{} is {expected:?} for {}, but {found:?} for {}",
+            what(),
+            players[0].name,
+            player.name
+        )),
+    })
+}
+
+fn compare_keys(module: &Module, players: &[Player], agent: Agent) -> Result<(), String> {
+    let in_crowd = |&key: &KeyId| match module.keys[key].home {
+        Home::Private(tree) => tree == TreeId::at(0),
+        home => home != Home::Host,
+    };
+    module.keys.ids().filter(in_crowd).try_for_each(|key| {
+        let what = || format!("`{}` of slot {}", module.keys[key].name, agent.slot);
+        agree::<Option<Val>>(players, what, |engine| engine.read(agent, key))
+    })
+}
+
+/// The drives must agree on all that they know of a node. The walker records no past results, so
+/// it is only asked what is running.
+fn compare_nodes(module: &Module, players: &[Player], agent: Agent) -> Result<(), String> {
+    let nodes = &module.trees.first().unwrap().nodes;
+    nodes.ids().try_for_each(|node: NodeId| {
+        let what =
+            || format!("node {} ({}) of slot {}", node.0, nodes[node].kind.keyword(), agent.slot);
+        agree(&players[..2], what, |engine| {
+            engine.state(agent, node).filter(|&status| status == Status::Running)
+        })?;
+        agree(&players[1..], what, |engine| engine.state(agent, node))
+    })
+}

@@ -1,0 +1,167 @@
+//! Expressions, and calls to the host.
+
+use treeherd_vm::Value;
+use treeherd_vm::format::{Expr, Home, KeyId, LeafId, LeafKind, ListId, Op};
+
+use super::agent::Walk;
+use super::arithmetic::{binary, unary};
+use crate::{Call, Moment, Order, Status, Val};
+
+/// An argument that has been read.
+#[derive(Clone, Copy, Debug)]
+pub enum Arg {
+    Value(Val),
+    List(ListId),
+    Out(KeyId),
+}
+
+/// What one use of a `cached` condition was last told.
+pub struct Cached {
+    pub leaf: LeafId,
+    args: Vec<[u64; 3]>,
+    answer: Status,
+}
+
+impl Walk<'_> {
+    pub fn value(&mut self, code: &[Op]) -> Val {
+        let (op, rest) = code.split_last().expect("an expression is not empty");
+        let operands = self.operands(*op, rest);
+        match *op {
+            Op::Const(ty, raw) => Val::decode(raw, ty),
+            Op::Key(key) => self.read(key),
+            Op::Changed(key) => Val::Bool(self.agent.changed[key]),
+            Op::Count(event) => Val::Int(self.agent.delivered[event].count),
+            Op::Field(event, field) => self.agent.delivered[event].fields[usize::from(field)],
+            Op::Ask(leaf) => {
+                let args: Vec<Arg> = operands.iter().map(|code| self.arg(code)).collect();
+                Val::Bool(self.ask(leaf, &args, op) == Status::Success)
+            }
+            Op::Chance => {
+                let odds = self.real(operands[0]);
+                Val::Bool(self.agent.random.unit() < odds)
+            }
+            Op::Unary(op) => unary(op, self.value(operands[0])),
+            Op::Binary(op) => binary(op, self.value(operands[0]), self.value(operands[1])),
+            Op::And => Val::Bool(self.holds(operands[0]) && self.holds(operands[1])),
+            Op::Or => Val::Bool(self.holds(operands[0]) || self.holds(operands[1])),
+            Op::List(_) | Op::Out(_) => panic!("{op:?} is not a value"),
+        }
+    }
+
+    /// Splits the postfix code ahead of `op` into the code of each operand.
+    fn operands<'c>(&self, op: Op, mut code: &'c [Op]) -> Vec<&'c [Op]> {
+        let mut operands = Vec::new();
+        for _ in 0..op.operands(self.module) {
+            let (mut start, mut lacking) = (code.len(), 1);
+            while lacking > 0 {
+                start -= 1;
+                lacking = lacking - 1 + code[start].operands(self.module);
+            }
+            operands.insert(0, &code[start..]);
+            code = &code[..start];
+        }
+        operands
+    }
+
+    pub fn holds(&mut self, code: &[Op]) -> bool {
+        self.value(code) == Val::Bool(true)
+    }
+
+    pub fn real(&mut self, code: &[Op]) -> f64 {
+        self.value(code).reals().expect("a real number")[0]
+    }
+
+    /// Reads a count, which is at least 1.
+    pub fn count(&mut self, code: &[Op]) -> usize {
+        let Val::Int(count) = self.value(code) else { panic!("a count is an int") };
+        count.max(1) as usize
+    }
+
+    /// Reads a duration, which is at least 0.
+    pub fn span(&mut self, code: &[Op]) -> u64 {
+        let Val::Duration(nanos) = self.value(code) else { panic!("a time is a duration") };
+        nanos.max(0) as u64
+    }
+
+    pub fn values(&mut self, each: &[Expr]) -> Vec<Val> {
+        each.iter().map(|code| self.value(code)).collect()
+    }
+
+    pub fn args(&mut self, each: &[Expr]) -> Vec<Arg> {
+        each.iter().map(|code| self.arg(code)).collect()
+    }
+
+    fn arg(&mut self, code: &[Op]) -> Arg {
+        match *code {
+            [Op::List(list)] => Arg::List(list),
+            [Op::Out(key)] => Arg::Out(key),
+            _ => Arg::Value(self.value(code)),
+        }
+    }
+
+    pub fn read(&mut self, key: KeyId) -> Val {
+        let def = &self.module.keys[key];
+        match def.home {
+            Home::Agent | Home::Private(_) => self.agent.keys[key],
+            Home::Shared => self.shared[key],
+            Home::Host => {
+                let value = self.host.hear(self.agent.id, Call::Get(key)).value;
+                value.unwrap_or(Value::zero(def.ty).into())
+            }
+        }
+    }
+
+    pub fn write(&mut self, key: KeyId, value: Val) {
+        match self.module.keys[key].home {
+            Home::Agent | Home::Private(_) => self.agent.keys[key] = value,
+            Home::Shared => self.queue.push(Order::SetShared(key, value)),
+            Home::Host => drop(self.host.hear(self.agent.id, Call::Put(key, value))),
+        }
+    }
+
+    /// Asks a condition. The address of `site` tells one use of it from another.
+    pub fn ask<T>(&mut self, leaf: LeafId, args: &[Arg], site: &T) -> Status {
+        let site = std::ptr::from_ref(site).addr();
+        let bits = |arg: &Arg| if let Arg::Value(value) = arg { value.bits() } else { [0; 3] };
+        let bits: Vec<_> = args.iter().map(bits).collect();
+        if let Some(cached) = self.agent.cache.get(&site).filter(|cached| cached.args == bits) {
+            return cached.answer;
+        }
+        let answer = self.call(Moment::Condition, leaf, args, None, None);
+        if self.module.leaves[leaf].kind == LeafKind::CachedCondition {
+            self.agent.cache.insert(site, Cached { leaf, args: bits, answer });
+        }
+        answer
+    }
+
+    /// Calls a leaf, and does what the host did inside the call.
+    pub fn call(
+        &mut self,
+        moment: Moment,
+        leaf: LeafId,
+        args: &[Arg],
+        serial: Option<usize>,
+        elapsed: Option<u64>,
+    ) -> Status {
+        let items = |arg: &Arg| match *arg {
+            Arg::Value(value) => vec![value],
+            Arg::Out(key) => vec![self.agent.keys[key]],
+            Arg::List(list) => {
+                let list = &self.module.lists[list];
+                list.items.iter().map(|&item| Val::decode(item, list.ty)).collect()
+            }
+        };
+        let shown = args.iter().map(items).collect();
+        let call = Call::Leaf { moment, leaf, serial, args: shown, elapsed };
+        let reply = self.host.hear(self.agent.id, call);
+        for (param, value) in reply.outs {
+            let Arg::Out(key) = args[param] else { panic!("parameter {param} is not `out`") };
+            self.agent.keys[key] = value;
+        }
+        for (key, value) in reply.writes {
+            self.agent.keys[key] = value;
+        }
+        self.queue.extend(reply.queued);
+        reply.status
+    }
+}

@@ -1,0 +1,111 @@
+//! What a crowd asks of the allocator. This is a binary of its own, since it replaces that.
+
+use std::time::Duration;
+
+use allocation_counter::measure;
+use treeherd_tests::compile;
+use treeherd_tests::script::sample;
+use treeherd_vm::{AgentId, Collector, Crowd, Drive, Event, Key, Options, Outcome, Program};
+use treeherd_vm::{Type, Value, Write};
+
+const WARRIOR: &str = include_str!("../../examples/warrior.bt");
+const VILLAGE: &str = include_str!("../../examples/village.bt");
+const EVERY_NODE: &str = include_str!("../cases/every-node.bt");
+
+const AGENTS: usize = 100;
+
+/// A game that uses every kind of input in each frame, and itself allocates nothing.
+struct Game {
+    crowd: Crowd,
+    host: Collector,
+    agents: Vec<AgentId>,
+    keys: Vec<(Key<Value>, Type)>,
+    events: Vec<(Event, Vec<Value>)>,
+    column: Vec<Value>,
+    starts: usize,
+}
+
+impl Game {
+    fn new(program: &Program, drive: Drive) -> Self {
+        let options = Options::new().drive(drive);
+        let mut crowd = Crowd::with_options(program, program.default_tree(), options).unwrap();
+        let module = program.module();
+        let keys = module.keys.iter().filter(|key| !key.name.contains('.'));
+        let keys = keys.filter(|key| !matches!(key.ty, Type::String | Type::Enum(_)));
+        let events = module.events.iter().map(|event| {
+            let fields = event.fields.iter().map(|field| sample(field.ty, 2).into());
+            (program.event(&event.name).unwrap(), fields.collect())
+        });
+        Self {
+            agents: crowd.spawn_many(AGENTS),
+            crowd,
+            host: Collector::new(),
+            keys: keys.filter_map(|key| Some((program.key(&key.name).ok()?, key.ty))).collect(),
+            events: events.collect(),
+            column: vec![Value::Bool(false); AGENTS],
+            starts: 0,
+        }
+    }
+
+    fn frame(&mut self, number: usize) {
+        let Self { crowd, host, agents, keys, events, column, starts } = self;
+        let agent = |salt: usize| agents[(number * 7 + salt * 13) % AGENTS];
+        let (key, ty) = keys[number % keys.len()];
+        let value = Value::from(sample(ty, number / keys.len() % 3));
+        crowd.set(agent(0), key, value).unwrap();
+        crowd.set_many((1..20).map(|salt| Write::new(agent(salt), key, value))).unwrap();
+        if number.is_multiple_of(11) {
+            column.fill(value);
+            crowd.set_column(key, column).unwrap();
+        }
+        for (event, fields) in events.iter() {
+            crowd.send(agent(1), *event, fields).unwrap();
+            if number.is_multiple_of(23) {
+                crowd.broadcast(*event, fields).unwrap();
+            }
+        }
+        crowd.restart(agent(2)).unwrap();
+        crowd.suspend(agent(3)).unwrap();
+        let (paused, leaver) = (agent(3), agent(4));
+        crowd.despawn(leaver).unwrap();
+
+        crowd.tick(Duration::from_millis(50), host);
+        crowd.resume(paused).unwrap();
+        agents[leaver.slot()] = crowd.spawn();
+        crowd.finish_many(host.starts().iter().step_by(2).map(|s| (s.ticket, Outcome::Success)));
+        *starts += host.starts().len();
+        host.clear();
+    }
+}
+
+#[test]
+fn a_steady_frame_allocates_nothing() {
+    for program in [WARRIOR, VILLAGE, EVERY_NODE].map(compile) {
+        for drive in [Drive::Events, Drive::Polling, Drive::Hybrid] {
+            let name = format!("{} under {drive:?}", program.default_tree());
+            let mut game = Game::new(&program, drive);
+            let warming = measure(|| (0..300).for_each(|number| game.frame(number)));
+            assert!(warming.count_total > 0, "the allocator is not being counted");
+            game.starts = 0;
+            let steady = measure(|| (300..500).for_each(|number| game.frame(number)));
+            assert_eq!(steady.count_total, 0, "{name}");
+            assert!(game.starts >= 200, "{name} stood still");
+        }
+    }
+}
+
+#[test]
+fn agents_are_as_small_as_the_crowd_says() {
+    const CROWD: usize = 16 * 4096;
+    for (text, most) in [(WARRIOR, 64), (VILLAGE, 160)] {
+        let program = compile(text);
+        let mut crowd = Crowd::new(&program, program.default_tree()).unwrap();
+        let held = measure(|| {
+            crowd.spawn_many(CROWD);
+            crowd.tick(Duration::ZERO, &mut Collector::new());
+        });
+        let (real, said) = (held.bytes_current as usize / CROWD, crowd.bytes_per_agent());
+        assert!(real.max(said) <= most, "{real} bytes an agent, reported as {said}");
+        assert!(real.abs_diff(said) <= said / 10, "{real} bytes an agent, reported as {said}");
+    }
+}

@@ -1,0 +1,12 @@
+//! The tests of the compiler and the VM together. They are one binary, since each one costs a link.
+
+mod budget;
+mod collector;
+mod damage;
+mod differential;
+mod draws;
+mod intervals;
+mod misuse;
+mod ranges;
+mod sleep;
+mod support;
