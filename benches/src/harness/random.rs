@@ -1,0 +1,72 @@
+//! Seeded random numbers, for the inputs and for trees that draw.
+
+/// SplitMix64, drawn from as the VM draws from an agent's stream.
+#[derive(Clone, Copy)]
+pub(crate) struct Random(pub u64);
+
+impl Random {
+    #[inline]
+    pub fn next(&mut self) -> u64 {
+        self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
+        mix(self.0)
+    }
+
+    /// A number in `0..1`.
+    #[inline]
+    pub fn unit(&mut self) -> f64 {
+        (self.next() >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    /// A number in `0..bound`.
+    #[inline]
+    pub fn below(&mut self, bound: u64) -> u64 {
+        ((u128::from(self.next()) * u128::from(bound)) >> 64) as u64
+    }
+
+    /// A number in `low..=high`.
+    #[inline]
+    pub fn between(&mut self, low: u64, high: u64) -> u64 {
+        low + self.below(high - low + 1)
+    }
+
+    /// The place of one of `weights`, of which none is negative and the last is positive.
+    #[inline(always)]
+    pub fn pick<const N: usize>(&mut self, weights: [f64; N]) -> usize {
+        let drawn = self.unit() * weights.iter().sum::<f64>();
+        let (mut sum, mut passed) = (0.0, 0);
+        for weight in &weights[..N - 1] {
+            sum += weight;
+            passed += usize::from(sum <= drawn);
+        }
+        passed
+    }
+}
+
+/// SplitMix64's finaliser, which also serves as a hash.
+#[inline]
+pub(crate) fn mix(mut bits: u64) -> u64 {
+    bits = (bits ^ (bits >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+    bits ^ (bits >> 31)
+}
+
+/// Draws agents from a crowd, in random order and none twice.
+pub(crate) struct Lottery {
+    agents: Vec<u32>,
+    random: Random,
+}
+
+impl Lottery {
+    pub fn new(agents: usize, seed: u64) -> Self {
+        Self { agents: (0..agents as u32).collect(), random: Random(seed) }
+    }
+
+    /// A fresh shuffle of the whole crowd, which costs only as much as is taken from it.
+    pub fn draw(&mut self) -> impl Iterator<Item = u32> {
+        let len = self.agents.len();
+        (0..len).map(move |place| {
+            self.agents.swap(place, place + self.random.below((len - place) as u64) as usize);
+            self.agents[place]
+        })
+    }
+}

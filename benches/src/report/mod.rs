@@ -1,0 +1,33 @@
+//! Measures cases, and presents the figures.
+
+mod measure;
+mod plot;
+mod tables;
+mod targets;
+mod units;
+
+pub use measure::{Measurement, Schedule, measure};
+pub use plot::plot;
+pub use tables::case_table;
+pub use targets::target_table;
+
+use crate::Contender;
+
+/// Contenders that count as one, by whichever of them is the faster.
+#[derive(Clone, Copy)]
+struct Team {
+    name: &'static str,
+    members: &'static [Contender],
+}
+
+impl Team {
+    const EVENTS: Self = Self { name: "Treeherd", members: &[Contender::Events] };
+    const TWO_THREADS: Self = Self { name: "two threads", members: &[Contender::TwoThreads] };
+    const POLLING: Self = Self { name: "Treeherd, polling", members: &[Contender::Polling] };
+    const BY_HAND: Self =
+        Self { name: "hand-written", members: &[Contender::HandWritten, Contender::HandSweep] };
+    const BOXED: Self = Self { name: "boxed tree", members: &[Contender::Boxed] };
+    const BONSAI: Self =
+        Self { name: "bonsai-bt", members: &[Contender::BonsaiWhile, Contender::BonsaiMemoryless] };
+    const MEMCPY: Self = Self { name: "memcpy", members: &[Contender::Memcpy] };
+}

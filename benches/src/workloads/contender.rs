@@ -1,0 +1,51 @@
+//! Who is measured.
+
+use std::fmt;
+
+use treeherd_vm::Drive;
+
+/// A way to run a workload.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Contender {
+    /// The VM under its `events` drive.
+    Events,
+    /// The same, ticked on two threads.
+    TwoThreads,
+    /// The VM under its `polling` drive.
+    Polling,
+    /// Code for this tree alone, which looks only at agents to whom something happened.
+    HandWritten,
+    /// Code for this tree alone, which sweeps the whole crowd with vector instructions.
+    HandSweep,
+    /// A boxed `dyn Node` tree for each agent.
+    Boxed,
+    /// bonsai-bt, with `While` guards.
+    BonsaiWhile,
+    /// bonsai-bt, with `.memory(false)`.
+    BonsaiMemoryless,
+    /// A plain copy of a column.
+    Memcpy,
+}
+
+impl Contender {
+    /// Whether it walks every agent's tree in every frame.
+    pub fn polls(self) -> bool {
+        matches!(self, Self::Polling | Self::Boxed) || self.is_bonsai()
+    }
+
+    pub(super) fn is_bonsai(self) -> bool {
+        matches!(self, Self::BonsaiWhile | Self::BonsaiMemoryless)
+    }
+
+    /// The drive, for a contender that is the VM.
+    pub(super) fn drive(self) -> Drive {
+        if self == Self::Polling { Drive::Polling } else { Drive::Events }
+    }
+}
+
+/// The name that selects it on the command line.
+impl fmt::Display for Contender {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(clap::ValueEnum::to_possible_value(self).ok_or(fmt::Error)?.get_name())
+    }
+}

@@ -1,0 +1,157 @@
+//! The catalogue: which workloads there are, at which sizes, and who takes part in each.
+
+mod busy;
+mod column;
+mod contender;
+mod spawn;
+mod village;
+mod warrior;
+mod wide;
+
+pub use contender::Contender;
+
+use std::fmt;
+
+use crate::Run;
+
+/// A tree, and what happens to its agents in each frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Workload {
+    /// `examples/warrior.bt`. Some agents get one random key written.
+    Warrior {
+        /// How many agents in a hundred.
+        percent: usize,
+    },
+    /// `examples/village.bt`. Actions end, timers fire, hunger arrives as a column, and now and
+    /// then the alarm is broadcast.
+    Village,
+    /// A reactive selector with a key for each branch. One agent in a hundred has a guard flipped.
+    Wide {
+        /// How many guarded branches.
+        branches: usize,
+    },
+    /// Three guards over an `updates` action, so that no agent can sleep.
+    Busy,
+    /// The warriors' health arrives as a whole column, and no test of it changes its answer.
+    Column,
+    /// Each frame spawns a new crowd of warriors and gives it its first tick.
+    Spawn,
+}
+
+impl Workload {
+    /// Every workload that is measured.
+    pub const ALL: [Self; 11] = [
+        Self::Warrior { percent: 0 },
+        Self::Warrior { percent: 1 },
+        Self::Warrior { percent: 10 },
+        Self::Warrior { percent: 100 },
+        Self::Village,
+        Self::Wide { branches: 20 },
+        Self::Wide { branches: 200 },
+        Self::Wide { branches: 2000 },
+        Self::Busy,
+        Self::Column,
+        Self::Spawn,
+    ];
+
+    /// Everyone who can play it. bonsai-bt lacks the village's cooldowns and random choices, and
+    /// its `While` cannot give an earlier branch priority, as `wide` needs.
+    pub fn contenders(self) -> &'static [Contender] {
+        use Contender::*;
+        match self {
+            Self::Warrior { .. } => {
+                &[Events, HandWritten, HandSweep, Polling, Boxed, BonsaiWhile, BonsaiMemoryless]
+            }
+            Self::Village => &[Events, TwoThreads, HandWritten, Polling, Boxed],
+            Self::Wide { .. } => &[Events, Polling, Boxed, BonsaiMemoryless],
+            Self::Busy => &[Events, Polling, Boxed, BonsaiWhile, BonsaiMemoryless],
+            Self::Column => &[Events, Memcpy],
+            Self::Spawn => &[Events, HandSweep, Boxed, BonsaiWhile, BonsaiMemoryless],
+        }
+    }
+
+    /// The frames that a new crowd takes to reach its steady state.
+    fn settling_frames(self) -> usize {
+        match self {
+            Self::Village => village::SETTLING_FRAMES,
+            Self::Spawn => 0,
+            _ => 2,
+        }
+    }
+}
+
+impl fmt::Display for Workload {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Warrior { percent: 0 } => f.write_str("warrior-idle"),
+            Self::Warrior { percent } => write!(f, "warrior-{percent}%"),
+            Self::Village => f.write_str("village"),
+            Self::Wide { branches } => write!(f, "wide-{branches}"),
+            Self::Busy => f.write_str("busy"),
+            Self::Column => f.write_str("column"),
+            Self::Spawn => f.write_str("spawn"),
+        }
+    }
+}
+
+/// A workload on a crowd of some size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Case {
+    /// What is played.
+    pub workload: Workload,
+    /// By how many agents.
+    pub agents: usize,
+}
+
+impl Case {
+    /// The sizes of crowd that are measured.
+    pub const SIZES: [usize; 3] = [10_000, 100_000, 1_000_000];
+
+    /// The workload's contenders, less those that would take minutes or many gigabytes here.
+    pub fn contenders(self) -> impl Iterator<Item = Contender> {
+        self.workload.contenders().iter().copied().filter(move |&who| self.is_affordable(who))
+    }
+
+    fn is_affordable(self, contender: Contender) -> bool {
+        let small = self.agents <= 100_000;
+        match self.workload {
+            Workload::Warrior { percent } => small || percent == 1 || !contender.is_bonsai(),
+            Workload::Village => small || !contender.polls(),
+            Workload::Wide { branches } => {
+                let most_branches = match contender {
+                    Contender::Events => 200_000_000,
+                    Contender::BonsaiMemoryless => 2_000_000,
+                    _ => 20_000_000,
+                };
+                branches.saturating_mul(self.agents) <= most_branches
+            }
+            Workload::Busy | Workload::Column | Workload::Spawn => true,
+        }
+    }
+
+    /// Spawns the contender's agents and plays them into their steady state.
+    ///
+    /// # Panics
+    ///
+    /// If it is not one of the workload's [contenders](Workload::contenders).
+    pub fn start(self, contender: Contender) -> Run {
+        let Self { workload, agents } = self;
+        assert!(workload.contenders().contains(&contender), "{contender} cannot play {workload}");
+        let mut run = match workload {
+            Workload::Warrior { percent } => warrior::run(agents, percent, contender),
+            Workload::Village => village::run(agents, contender),
+            Workload::Wide { branches } => wide::run(agents, branches, contender),
+            Workload::Busy => busy::run(agents, contender),
+            Workload::Column => column::run(agents, contender),
+            Workload::Spawn => spawn::run(agents, contender),
+        };
+        run.skip(workload.settling_frames());
+        run
+    }
+}
+
+impl fmt::Display for Case {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.workload, self.agents)
+    }
+}

@@ -1,0 +1,85 @@
+//! Every contender tells the host the same things, and each workload does what it says.
+
+use treeherd_benches::{Case, Contender, Frame, Workload, compare};
+
+/// Plays the same frames with each contender, and gives those of the first.
+fn agree_among(contenders: &[Contender], case: Case, frames: usize) -> Vec<Frame> {
+    let play = |&contender| {
+        let mut run = case.start(contender);
+        let frames: Vec<_> = (0..frames).map(|_| run.frame()).collect();
+        (frames, (contender, run.into_history()))
+    };
+    let (mut frames, histories): (Vec<_>, Vec<_>) = contenders.iter().map(play).unzip();
+    if let Err(disagreement) = compare(&histories) {
+        panic!("{case}: {disagreement}");
+    }
+    frames.swap_remove(0)
+}
+
+/// Gives the frames of the VM under `events`.
+fn agree(workload: Workload, agents: usize, frames: usize) -> Vec<Frame> {
+    assert_eq!(workload.contenders()[0], Contender::Events);
+    agree_among(workload.contenders(), Case { workload, agents }, frames)
+}
+
+fn changes(frames: &[Frame]) -> usize {
+    frames.iter().map(|frame| frame.changes).sum()
+}
+
+fn ticks(frames: &[Frame]) -> u64 {
+    frames.iter().map(|frame| frame.work.expect("the VM counts its work").ticks).sum()
+}
+
+#[test]
+fn idle_warriors_sleep() {
+    assert_eq!(ticks(&agree(Workload::Warrior { percent: 0 }, 300, 5)), 0);
+}
+
+#[test]
+fn written_warriors_change_action() {
+    for percent in [1, 10, 100] {
+        let writes = 3 * percent * 30;
+        // One write in four or five calls for an abort and a start.
+        assert!(changes(&agree(Workload::Warrior { percent }, 300, 30)) > writes / 4);
+    }
+}
+
+/// Long enough for two alarms, and for the longest cooldown to end.
+#[test]
+fn villagers_live_alike_and_mostly_sleep() {
+    let (agents, frames) = (250, 2000);
+    let played = agree(Workload::Village, agents, frames);
+    let share_awake = ticks(&played) as f64 / (agents * frames) as f64;
+    assert!((0.02..0.06).contains(&share_awake), "{share_awake} of the village is awake");
+    assert_eq!(played.iter().filter(|frame| frame.changes > agents).count(), 2);
+}
+
+/// Large enough to be shared between the threads, and to take the tree's rarest paths.
+#[test]
+fn a_large_village_agrees_on_two_threads() {
+    let case = Case { workload: Workload::Village, agents: 9000 };
+    agree_among(&[Contender::TwoThreads, Contender::HandWritten], case, 320);
+}
+
+#[test]
+fn wide_selectors_change_branch() {
+    for branches in [20, 200, 2000] {
+        assert!(changes(&agree(Workload::Wide { branches }, 5, 60)) > 60);
+    }
+}
+
+#[test]
+fn busy_agents_keep_their_action() {
+    assert_eq!(changes(&agree(Workload::Busy, 300, 10)), 0);
+}
+
+/// Long enough for every health to wrap around.
+#[test]
+fn a_column_wakes_nobody() {
+    assert_eq!(ticks(&agree(Workload::Column, 300, 501)), 0);
+}
+
+#[test]
+fn every_spawned_warrior_starts() {
+    assert_eq!(changes(&agree(Workload::Spawn, 300, 2)), 2 * 300);
+}
