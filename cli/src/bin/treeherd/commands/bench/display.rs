@@ -1,0 +1,139 @@
+//! The report, for people.
+
+use treeherd::FRAME;
+use treeherd::wording::{counted, grouped, printable};
+use unicode_width::UnicodeWidthStr;
+
+use super::report::Report;
+use crate::terminal::{ACCENT, FAINT, GOOD, Output, STRONG, padding};
+
+const BAR_WIDTH: usize = 30;
+const MOST_ACTIONS: usize = 12;
+
+pub fn show(report: &Report, out: &mut Output) {
+    write!(out, "{STRONG}{}{STRONG:#}: ", printable(&report.tree));
+    write!(out, "{}, ", counted(report.agents, "agent"));
+    write!(out, "{}, ", counted(report.frames, "frame"));
+    writeln!(out, "{} drive, {}", report.drive, counted(report.threads, "thread"));
+    show_times(report, out);
+    show_work(report, out);
+    show_actions(report, out);
+
+    let all = indicatif::HumanBytes((report.bytes_per_agent * report.agents) as u64);
+    let each = counted(report.bytes_per_agent, "byte");
+    writeln!(out, "\n{STRONG}Memory{STRONG:#}    {each} an agent, {all} in all");
+    writeln!(out, "{STRONG}Checksum{STRONG:#}  {}", report.checksum);
+}
+
+fn show_times(report: &Report, out: &mut Output) {
+    let times = &report.frame_us;
+    writeln!(out, "\n{STRONG}Frame time{STRONG:#}");
+    let rows = [
+        ("median", times.median, GOOD.bold()),
+        ("p99", times.p99, STRONG),
+        ("max", times.max, STRONG),
+    ];
+    for (name, micros, style) in rows {
+        let share = percent(micros / 1e6 / FRAME.as_secs_f64());
+        write!(out, "  {name:8}{style}{:>10}{style:#}", time(micros));
+        writeln!(out, "  {FAINT}{share:>7} of a frame at 60 Hz{FAINT:#}");
+    }
+    if report.timeline.len() > 1 {
+        writeln!(
+            out,
+            "  {ACCENT}{}{ACCENT:#} {FAINT}first to last{FAINT:#}",
+            sparkline(&report.timeline)
+        );
+    }
+}
+
+fn show_work(report: &Report, out: &mut Output) {
+    let woken = report.ticks_per_frame;
+    let of_crowd = |count: f64| format!("{} of the crowd", percent(count / report.agents as f64));
+    let each = format!("{:.1} for each agent woken", report.visits_per_frame / woken);
+    let rows = [
+        ("keys written", report.writes_per_frame, of_crowd(report.writes_per_frame)),
+        (
+            "actions ended",
+            report.finishes_per_frame,
+            format!("{} of those running", percent(report.finish)),
+        ),
+        ("agents woken", woken, of_crowd(woken)),
+        ("nodes visited", report.visits_per_frame, each),
+        ("actions begun", report.starts_per_frame, String::new()),
+    ];
+    writeln!(out, "\n{STRONG}In each frame{STRONG:#}");
+    for (name, mean, remark) in rows {
+        write!(out, "  {name:14}{:>11}", amount(mean));
+        if mean > 0.0 && woken > 0.0 && !remark.is_empty() {
+            write!(out, "  {FAINT}{remark}{FAINT:#}");
+        }
+        writeln!(out);
+    }
+}
+
+fn show_actions(report: &Report, out: &mut Output) {
+    let busy: Vec<_> = report.running.iter().filter(|it| it.agents > 0).collect();
+    let shown = busy.iter().take(MOST_ACTIONS);
+    let mut rows: Vec<_> = shown.map(|it| (printable(&it.action), it.agents, ACCENT)).collect();
+    if report.unoccupied > 0 {
+        rows.push(("no action".into(), report.unoccupied, FAINT));
+    }
+    let width = rows.iter().map(|(name, ..)| name.width()).max().unwrap_or(0).max(14);
+    let most = rows.iter().map(|&(_, agents, _)| agents).max().unwrap_or(1);
+
+    writeln!(out, "\n{STRONG}What the agents are doing{STRONG:#}");
+    for (name, agents, style) in rows {
+        let share = format!("{:.1}%", 100.0 * agents as f64 / report.agents as f64);
+        write!(out, "  {name}{}{:>11}", padding(&name, width), grouped(agents as u64));
+        let bar = bar(agents as f64 / most as f64);
+        writeln!(out, "  {FAINT}{share:>6}{FAINT:#} {style}{bar}{style:#}");
+    }
+    if let Some(rarer @ 1..) = busy.len().checked_sub(MOST_ACTIONS) {
+        writeln!(out, "  {FAINT}and {}; --json lists all{FAINT:#}", counted(rarer, "rarer action"));
+    }
+}
+
+/// `number` to three significant digits, or as a whole number if it has more.
+fn rounded(number: f64) -> String {
+    match number {
+        99.95.. => grouped(number.round() as u64),
+        9.995.. => format!("{number:.1}"),
+        _ => format!("{number:.2}"),
+    }
+}
+
+fn amount(mean: f64) -> String {
+    if mean.fract() == 0.0 { grouped(mean as u64) } else { rounded(mean) }
+}
+
+fn time(micros: f64) -> String {
+    match micros {
+        999_500.0.. => format!("{} s", rounded(micros / 1e6)),
+        999.5.. => format!("{} ms", rounded(micros / 1e3)),
+        0.9995.. => format!("{} µs", rounded(micros)),
+        _ => format!("{:.0} ns", micros * 1e3),
+    }
+}
+
+fn percent(share: f64) -> String {
+    if share > 0.0 && share < 0.0001 {
+        "<0.01%".to_owned()
+    } else {
+        format!("{}%", amount(100.0 * share))
+    }
+}
+
+/// A bar of `BAR_WIDTH` columns for a `share` of 1, to the eighth of a column, and never empty.
+fn bar(share: f64) -> String {
+    const PARTS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
+    let eighths = ((share * (8 * BAR_WIDTH) as f64).round() as usize).max(1);
+    "█".repeat(eighths / 8) + PARTS[eighths % 8]
+}
+
+/// One column for each value, from zero up to the largest.
+fn sparkline(values: &[f64]) -> String {
+    const HEIGHTS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+    let largest = values.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
+    values.iter().map(|value| HEIGHTS[(value / largest * 7.0).round() as usize]).collect()
+}

@@ -1,0 +1,92 @@
+//! Runs the frames, with only the VM's own work on the clock.
+
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use treeherd::FRAME;
+use treeherd::wording::counted;
+use treeherd_vm::format::TreeId;
+use treeherd_vm::{Crowd, Error, FrameStats, Options, Program};
+
+use super::Workload;
+use super::host::Recorder;
+use super::inputs::Inputs;
+use super::ledger::Ledger;
+use super::report::{Report, Tally};
+use crate::failure::Failure;
+
+/// Frames that are not counted: every agent's first tick, and buffers finding their size.
+pub const WARM_UP: usize = 30;
+
+pub fn measure(program: &Program, tree: TreeId, workload: Workload) -> Result<Report, Failure> {
+    if workload.threads == 1 {
+        return run(program, tree, workload);
+    }
+    // The whole run goes inside the pool, so that this thread's share needs no hand-over.
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(workload.threads).build();
+    let pool = pool.map_err(|error| Failure::new(format!("cannot start the threads: {error}")))?;
+    pool.install(|| run(program, tree, workload))
+}
+
+fn run(program: &Program, tree: TreeId, workload: Workload) -> Result<Report, Failure> {
+    let progress = progress_bar(WARM_UP + workload.frames);
+    let options = Options::new().drive(workload.drive).seed(workload.seed);
+    let mut crowd = Crowd::with_options(program, &program.module().trees[tree].name, options)?;
+    ensure_room(&crowd, workload.agents)?;
+    let agents = crowd.spawn_many(workload.agents);
+    let (mut inputs, properties) = Inputs::new(program, tree, &mut crowd, agents, workload)?;
+    inputs.scramble(&mut crowd)?;
+
+    let host = |_| Recorder::new(&properties, workload.finish > 0.0);
+    let mut hosts: Vec<_> = (0..workload.threads).map(host).collect();
+    let mut ledger = Ledger::default();
+    let mut tally = Tally::new(workload.frames);
+    for frame in 0..WARM_UP + workload.frames {
+        inputs.advance(&mut ledger);
+        let (time, stats) = timed_frame(&mut crowd, &inputs, &mut hosts)?;
+        for host in &mut hosts {
+            ledger.enter(frame as u64, host);
+        }
+        if frame >= WARM_UP {
+            tally.add(time, stats, &inputs);
+        }
+        progress.inc(1);
+    }
+    Ok(Report::new(program, tree, workload, &crowd, &tally, ledger.checksum)?)
+}
+
+#[inline(never)]
+fn timed_frame(
+    crowd: &mut Crowd,
+    inputs: &Inputs,
+    hosts: &mut [Recorder<'_>],
+) -> Result<(Duration, FrameStats), Error> {
+    let start = Instant::now();
+    crowd.set_many(inputs.writes.iter().copied())?;
+    crowd.finish_many(inputs.results.iter().copied());
+    let stats = match hosts {
+        [host] => crowd.tick(FRAME, host),
+        _ => crowd.par_tick(FRAME, hosts),
+    };
+    Ok((start.elapsed(), stats))
+}
+
+/// Asks for the crowd's memory in a way that can be refused, where spawning would abort.
+fn ensure_room(crowd: &Crowd, agents: usize) -> Result<(), Failure> {
+    let bytes = crowd.bytes_per_agent().saturating_mul(agents);
+    let mut room = Vec::<u8>::new();
+    let granted = room.try_reserve_exact(bytes);
+    // Or the optimiser drops an allocation that nothing uses, and assumes that it succeeded.
+    std::hint::black_box(&room);
+    granted.map_err(|_| {
+        let (agents, size) = (counted(agents, "agent"), indicatif::HumanBytes(bytes as u64));
+        Failure::new(format!("there is not enough memory for {agents}: they take {size}"))
+    })
+}
+
+/// Drawn on standard error, and only if that is a terminal.
+fn progress_bar(frames: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:40.cyan/dim} {pos}/{len} frames, {eta} left");
+    let style = style.expect("the template is valid").progress_chars("━╸─");
+    ProgressBar::new(frames as u64).with_style(style).with_finish(ProgressFinish::AndClear)
+}

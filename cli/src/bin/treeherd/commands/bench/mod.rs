@@ -1,0 +1,87 @@
+//! `treeherd bench`.
+//!
+//! `aims` finds what the tree compares each key with, `values` draws `inputs` to match, and
+//! `measure` times the frames. Inside the timed part the `host` only records its calls; the
+//! `ledger` reads them afterwards.
+
+mod aims;
+mod display;
+mod host;
+mod inputs;
+mod ledger;
+mod measure;
+mod report;
+mod values;
+
+use clap::builder::RangedU64ValueParser;
+use treeherd_vm::Drive;
+
+use super::drive_parser;
+use crate::failure::Failure;
+use crate::terminal::Output;
+use crate::trees::TreeArguments;
+
+const MOST_AGENTS: u64 = 1 << 24;
+const MOST_THREADS: u64 = 256;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    source: TreeArguments,
+    #[command(flatten)]
+    workload: Workload,
+    /// Print the figures as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy, clap::Args)]
+#[command(allow_negative_numbers = true)]
+struct Workload {
+    /// The size of the crowd
+    #[arg(long, value_name = "N", default_value_t = 100_000, value_parser = from_one_to(MOST_AGENTS))]
+    agents: usize,
+    /// Frames to measure, after the warm-up
+    #[arg(long, value_name = "N", default_value_t = 300, value_parser = from_one_to(u32::MAX.into()))]
+    frames: usize,
+    /// The share of agents that get a write to one key, each frame
+    #[arg(long, value_name = "SHARE", default_value_t = 0.01, value_parser = share)]
+    churn: f64,
+    /// The share of running actions that end, each frame
+    #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = share)]
+    finish: f64,
+    /// When agents are ticked
+    #[arg(long, default_value = "events", value_parser = drive_parser())]
+    drive: Drive,
+    /// Threads that tick the crowd
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = from_one_to(MOST_THREADS))]
+    threads: usize,
+    /// The seed of the inputs and of the tree's own draws
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+}
+
+fn from_one_to(most: u64) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=most)
+}
+
+/// `0.01` or `1%`.
+fn share(text: &str) -> Result<f64, &'static str> {
+    let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |number| (number, 100.0));
+    let share = number.parse().ok().map(|number: f64| number / whole);
+    share
+        .filter(|share| (0.0..=1.0).contains(share))
+        .map(f64::abs)
+        .ok_or("a share is a number from 0 to 1, such as 0.01, or a percentage, such as 1%")
+}
+
+pub fn execute(arguments: &Arguments, out: &mut Output) -> Result<(), Failure> {
+    let (program, tree) = arguments.source.load()?;
+    let report = measure::measure(&program, tree, arguments.workload)?;
+    if arguments.json {
+        out.json(&report)
+    } else {
+        display::show(&report, out)
+    }
+    Ok(())
+}

@@ -1,0 +1,177 @@
+//! The figures of a run. However many frames there are, they take the same room.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use hdrhistogram::Histogram;
+use serde::Serialize;
+use treeherd::scenario::DRIVES;
+use treeherd_vm::format::TreeId;
+use treeherd_vm::{Crowd, Error, FrameStats, Program};
+
+use super::Workload;
+use super::inputs::Inputs;
+use super::measure::WARM_UP;
+
+/// The run is cut into at most this many stretches, to show how it went over time.
+const STRETCHES: usize = 50;
+
+/// Sums over the measured frames.
+pub struct Tally {
+    frames: usize,
+    nanos: Histogram<u64>,
+    worst: Duration,
+    /// The total time and the number of frames in each.
+    stretches: Vec<(Duration, u32)>,
+    writes: u64,
+    finishes: u64,
+    ticks: u64,
+    visits: u64,
+    starts: u64,
+}
+
+impl Tally {
+    pub fn new(frames: usize) -> Self {
+        Self {
+            frames,
+            nanos: Histogram::new(3).expect("three significant digits are allowed"),
+            worst: Duration::ZERO,
+            stretches: vec![(Duration::ZERO, 0); frames.min(STRETCHES)],
+            writes: 0,
+            finishes: 0,
+            ticks: 0,
+            visits: 0,
+            starts: 0,
+        }
+    }
+
+    pub fn add(&mut self, time: Duration, stats: FrameStats, inputs: &Inputs) {
+        let stretch = self.nanos.len() * self.stretches.len() as u64 / self.frames as u64;
+        let (total, frames) = &mut self.stretches[stretch as usize];
+        *total += time;
+        *frames += 1;
+        self.nanos.record(time.as_nanos() as u64).expect("the histogram grows as needed");
+        self.worst = self.worst.max(time);
+        self.writes += inputs.writes.len() as u64;
+        self.finishes += inputs.results.len() as u64;
+        self.ticks += stats.ticks;
+        self.visits += stats.visits;
+        self.starts += stats.starts;
+    }
+
+    fn quantile(&self, quantile: f64) -> f64 {
+        // The histogram answers with the top of a bucket, which may be above any real frame.
+        micros(Duration::from_nanos(self.nanos.value_at_quantile(quantile)).min(self.worst))
+    }
+}
+
+fn micros(time: Duration) -> f64 {
+    time.as_nanos() as f64 / 1e3
+}
+
+/// What `--json` prints. Fields may be added, but none may change.
+#[derive(Serialize)]
+pub struct Report {
+    pub tree: String,
+    pub agents: usize,
+    pub frames: usize,
+    pub warm_up_frames: usize,
+    pub churn: f64,
+    pub finish: f64,
+    pub drive: &'static str,
+    pub threads: usize,
+    pub seed: u64,
+    pub frame_us: FrameTimes,
+    pub bytes_per_agent: usize,
+    pub writes_per_frame: f64,
+    pub finishes_per_frame: f64,
+    pub ticks_per_frame: f64,
+    pub visits_per_frame: f64,
+    pub starts_per_frame: f64,
+    /// In hexadecimal, since many readers of JSON round numbers this large.
+    pub checksum: String,
+    /// After the last frame, the most common first.
+    pub running: Vec<Running>,
+    /// The mean frame time of each stretch.
+    #[serde(skip)]
+    pub timeline: Vec<f64>,
+    /// The agents that run no action after the last frame.
+    #[serde(skip)]
+    pub unoccupied: usize,
+}
+
+#[derive(Serialize)]
+pub struct FrameTimes {
+    pub median: f64,
+    pub p99: f64,
+    pub max: f64,
+    pub mean: f64,
+}
+
+#[derive(Serialize)]
+pub struct Running {
+    pub action: String,
+    pub agents: usize,
+}
+
+impl Report {
+    pub fn new(
+        program: &Program,
+        tree: TreeId,
+        workload: Workload,
+        crowd: &Crowd,
+        tally: &Tally,
+        checksum: u64,
+    ) -> Result<Self, Error> {
+        let Workload { agents, frames, churn, finish, drive, threads, seed } = workload;
+        let per_frame = |total: u64| total as f64 / frames as f64;
+        let total: Duration = tally.stretches.iter().map(|(time, _)| time).sum();
+        let (running, unoccupied) = census(program, tree, crowd)?;
+        Ok(Self {
+            tree: program.module().trees[tree].name.clone(),
+            agents,
+            frames,
+            warm_up_frames: WARM_UP,
+            churn,
+            finish,
+            drive: DRIVES.into_iter().find(|(_, it)| *it == drive).map_or("", |(name, _)| name),
+            threads,
+            seed,
+            frame_us: FrameTimes {
+                median: tally.quantile(0.5),
+                p99: tally.quantile(0.99),
+                max: micros(tally.worst),
+                mean: micros(total / frames as u32),
+            },
+            bytes_per_agent: crowd.bytes_per_agent(),
+            writes_per_frame: per_frame(tally.writes),
+            finishes_per_frame: per_frame(tally.finishes),
+            ticks_per_frame: per_frame(tally.ticks),
+            visits_per_frame: per_frame(tally.visits),
+            starts_per_frame: per_frame(tally.starts),
+            checksum: format!("{checksum:016x}"),
+            running,
+            timeline: tally.stretches.iter().map(|&(time, count)| micros(time / count)).collect(),
+            unoccupied,
+        })
+    }
+}
+
+/// How many agents run each of the tree's actions, and how many run none.
+fn census(program: &Program, tree: TreeId, crowd: &Crowd) -> Result<(Vec<Running>, usize), Error> {
+    let module = program.module();
+    let calls = module.trees[tree].nodes.iter().filter_map(|node| node.kind.invocation());
+    let leaves: BTreeSet<_> = calls.map(|call| call.leaf).collect();
+    let mut unoccupied = vec![true; crowd.slots()];
+    let mut all = Vec::new();
+    for leaf in leaves.into_iter().map(|id| &module.leaves[id]).filter(|it| it.kind.is_action()) {
+        let tickets = crowd.running(program.leaf(&leaf.name)?)?;
+        let mut slots: Vec<_> = tickets.map(|ticket| ticket.agent().slot()).collect();
+        slots.dedup();
+        slots.iter().for_each(|&slot| unoccupied[slot] = false);
+        all.push(Running { action: leaf.name.clone(), agents: slots.len() });
+    }
+    all.sort_by_key(|running| Reverse(running.agents));
+    Ok((all, unoccupied.into_iter().filter(|&it| it).count()))
+}

@@ -1,0 +1,125 @@
+//! `treeherd check`.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use treeherd_compiler::{Compiler, Diagnostic, Location, Severity};
+
+use crate::failure::Failure;
+use crate::terminal::{GOOD, Output, announce};
+use crate::trees::{self, Build, TreeArguments};
+
+#[derive(clap::Args)]
+#[command(mut_arg("tree", |tree| tree.help("Also check that there is a root tree of this name")))]
+pub struct Arguments {
+    #[command(flatten)]
+    source: TreeArguments,
+    /// Check each file as a program of its own
+    #[arg(long)]
+    each: bool,
+    /// Print the diagnostics as JSON, on standard output
+    #[arg(long)]
+    json: bool,
+    /// Treat warnings as errors
+    #[arg(long)]
+    deny_warnings: bool,
+}
+
+pub fn execute(arguments: &Arguments, out: &mut Output) -> Result<(), Failure> {
+    let files = &arguments.source.files;
+    let mut report = Report { ok: true, diagnostics: Vec::new() };
+    for program in files.chunks(if arguments.each { 1 } else { files.len() }) {
+        let Err(failure) = check(arguments, program, &mut report.diagnostics) else { continue };
+        report.ok = false;
+        match failure {
+            Failure::Problem { message, help } if arguments.json => {
+                report.diagnostics.push(Entry::of_whole_file(&program[0], message, help));
+            }
+            _ => failure.report(),
+        }
+    }
+    if arguments.json {
+        out.json(&report);
+    } else if report.ok && report.diagnostics.is_empty() {
+        announce(format!("{GOOD}No mistakes and no warnings{GOOD:#}"));
+    }
+    if report.ok { Ok(()) } else { Err(Failure::Shown) }
+}
+
+fn check(arguments: &Arguments, files: &[PathBuf], found: &mut Vec<Entry>) -> Result<(), Failure> {
+    let build = Build::new(files, Compiler::new().deny_warnings(arguments.deny_warnings))?;
+    if let Build::Source(compilation) = &build {
+        found.extend(compilation.diagnostics().iter().map(Entry::from));
+    }
+    if !arguments.json {
+        build.show_diagnostics();
+    }
+    trees::find(&build.program()?, arguments.source.tree.as_deref()).map(drop)
+}
+
+/// What `--json` prints. Fields may be added, but none may change.
+#[derive(Serialize)]
+struct Report {
+    ok: bool,
+    diagnostics: Vec<Entry>,
+}
+
+#[derive(Serialize)]
+struct Entry {
+    severity: String,
+    code: &'static str,
+    message: String,
+    #[serde(flatten)]
+    place: Place,
+    help: Option<String>,
+    related: Vec<Related>,
+}
+
+#[derive(Serialize)]
+struct Related {
+    message: String,
+    #[serde(flatten)]
+    place: Place,
+}
+
+#[derive(Default, Serialize)]
+struct Place {
+    file: Option<String>,
+    line: Option<u32>,
+    column: Option<u32>,
+}
+
+impl Entry {
+    fn of_whole_file(file: &Path, message: String, help: Option<String>) -> Self {
+        let place = Place { file: Some(file.display().to_string()), ..Place::default() };
+        let severity = Severity::Error.to_string();
+        Self { severity, code: "unusable-file", message, place, help, related: Vec::new() }
+    }
+}
+
+impl From<&Diagnostic> for Entry {
+    fn from(diagnostic: &Diagnostic) -> Self {
+        let related = diagnostic.related.iter().map(|related| Related {
+            message: related.message.clone(),
+            place: Place::from(&related.location),
+        });
+        Self {
+            severity: diagnostic.severity.to_string(),
+            code: diagnostic.code,
+            message: diagnostic.message.clone(),
+            place: diagnostic.location.as_ref().map(Place::from).unwrap_or_default(),
+            help: diagnostic.help.clone(),
+            related: related.collect(),
+        }
+    }
+}
+
+impl From<&Location> for Place {
+    fn from(location: &Location) -> Self {
+        Self {
+            file: Some(location.file.clone()),
+            line: Some(location.line),
+            column: Some(location.column),
+        }
+    }
+}

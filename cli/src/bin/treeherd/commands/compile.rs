@@ -1,0 +1,81 @@
+//! `treeherd compile`.
+
+use std::path::PathBuf;
+
+use treeherd::wording::{counted, printable};
+use treeherd_compiler::Compiler;
+use treeherd_vm::Program;
+use treeherd_vm::format::{self, Descriptions, Home, Id, TreeId};
+
+use crate::failure::Failure;
+use crate::files;
+use crate::terminal::{GOOD, announce};
+use crate::trees::{self, Build, TreeArguments};
+
+#[derive(clap::Args)]
+#[command(mut_arg("tree", |tree| tree.help("The tree to make the file's default [default: the first]")))]
+pub struct Arguments {
+    #[command(flatten)]
+    source: TreeArguments,
+    /// The file to write; it is left untouched if anything fails
+    #[arg(short, long, value_name = "OUT.btc")]
+    output: PathBuf,
+    /// Leave out source positions and documentation
+    #[arg(long)]
+    strip: bool,
+    /// Treat warnings as errors
+    #[arg(long)]
+    deny_warnings: bool,
+}
+
+pub fn execute(arguments: &Arguments) -> Result<(), Failure> {
+    let Arguments { source, output, strip, deny_warnings } = arguments;
+    let compiler = Compiler::new().strip(*strip).deny_warnings(*deny_warnings);
+    let build = Build::new(&source.files, compiler)?;
+    build.show_diagnostics();
+    let program = build.program()?;
+    let default = trees::find(&program, source.tree.as_deref())?;
+
+    if let Build::Source(compilation) = &build {
+        let is_output = |path: &str| same_file::is_same_file(path, output).unwrap_or(false);
+        // Opening a pipe to compare it would wait for a writer.
+        if output.is_file() && compilation.files().any(is_output) {
+            let message = format!("the output would overwrite the source `{}`", output.display());
+            return Err(Failure::new(message));
+        }
+    }
+    let bytes = if default.index() > 0 || (*strip && matches!(build, Build::Compiled(..))) {
+        repack(&program, default, *strip)
+    } else {
+        build.bytes()?.to_vec()
+    };
+    files::write(output, &bytes)?;
+    announce(format!(
+        "{GOOD}Wrote{GOOD:#} {}: {}, {}",
+        printable(&output.to_string_lossy()),
+        counted(program.module().trees.len(), "tree"),
+        counted(bytes.len(), "byte"),
+    ));
+    Ok(())
+}
+
+/// Encodes `program` again, with `default` as its first tree.
+fn repack(program: &Program, default: TreeId, strip: bool) -> Vec<u8> {
+    let first = TreeId::at(0);
+    let mut module = program.module().clone();
+    module.trees.swap(first.index(), default.index());
+    for key in module.keys.iter_mut() {
+        key.home = match key.home {
+            Home::Private(tree) if tree == default => Home::Private(first),
+            Home::Private(tree) if tree == first => Home::Private(default),
+            home => home,
+        };
+    }
+    let descriptions = program.descriptions().filter(|_| !strip).and_then(|archived| {
+        let mut all = rkyv::deserialize::<Descriptions, rkyv::rancor::Failure>(archived).ok()?;
+        all.nodes.resize(module.trees.len(), Vec::new());
+        all.nodes.swap(first.index(), default.index());
+        Some(all)
+    });
+    format::encode(&module, descriptions.as_ref())
+}

@@ -1,0 +1,20 @@
+//! One module for each command, with its `Arguments` and an `execute` that carries them out.
+
+pub mod bench;
+pub mod check;
+pub mod compile;
+pub mod inspect;
+pub mod run;
+pub mod test;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use treeherd::scenario::DRIVES;
+use treeherd_vm::Drive;
+
+/// Parses the value of `--drive`.
+pub fn drive_parser() -> impl TypedValueParser<Value = Drive> {
+    PossibleValuesParser::new(DRIVES.map(|(name, _)| name)).try_map(|chosen| {
+        let found = DRIVES.into_iter().find(|(name, _)| *name == chosen);
+        found.map(|(_, drive)| drive).ok_or("not a drive")
+    })
+}

@@ -1,0 +1,103 @@
+//! `treeherd test`.
+
+mod diff;
+mod discover;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use treeherd::scenario;
+use treeherd::wording::{counted, printable};
+use treeherd_vm::Program;
+
+use crate::failure::Failure;
+use crate::scenarios::{PlayArguments, ScenarioFile};
+use crate::terminal::{BAD, GOOD, NOTABLE, Output, STRONG};
+use crate::{files, trees};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Scenarios, folders to search for .scenario files, or trees whose scenarios lie beside them
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    /// Rewrite the `>` lines to say what happens now
+    #[arg(long)]
+    bless: bool,
+    /// Play every scenario on this source or compiled file [default: the scenario's own]
+    #[arg(long, value_name = "FILE")]
+    file: Vec<PathBuf>,
+    /// The root tree [default: the scenario's, or the first]
+    #[arg(long, value_name = "NAME")]
+    tree: Option<String>,
+    #[command(flatten)]
+    play: PlayArguments,
+}
+
+enum Verdict {
+    Passed,
+    Blessed,
+    Differs { written: String, wanted: String },
+}
+
+pub fn execute(arguments: &Arguments, out: &mut Output) -> Result<(), Failure> {
+    let mut tester = Tester { arguments, programs: HashMap::new() };
+    let (mut passed, mut blessed, mut differing, mut broken) = (0, 0, 0, 0);
+    let scenarios = discover::scenarios(&arguments.paths)?;
+    for path in &scenarios {
+        let verdict = tester.test(path).inspect_err(Failure::report);
+        let (count, style, word) = match verdict {
+            Ok(Verdict::Passed) => (&mut passed, GOOD, "ok"),
+            Ok(Verdict::Blessed) => (&mut blessed, NOTABLE, "blessed"),
+            Ok(Verdict::Differs { .. }) => (&mut differing, BAD, "FAILED"),
+            Err(_) => (&mut broken, BAD, "FAILED"),
+        };
+        *count += 1;
+        writeln!(out, "{style}{word:7}{style:#} {}", printable(&path.to_string_lossy()));
+        if let Ok(Verdict::Differs { written, wanted }) = verdict {
+            diff::show(&written, &wanted, out);
+        }
+        out.flush();
+    }
+
+    let failed = differing + broken;
+    write!(out, "\n{STRONG}{}:{STRONG:#} {passed} passed", counted(scenarios.len(), "scenario"));
+    for (count, style, word) in [(blessed, NOTABLE, "blessed"), (failed, BAD, "failed")] {
+        if count > 0 {
+            write!(out, ", {style}{count} {word}{style:#}");
+        }
+    }
+    writeln!(out);
+    if differing > 0 {
+        writeln!(out, "`-` was expected and `+` happened. If that is right, --bless records it.");
+    }
+    if failed == 0 { Ok(()) } else { Err(Failure::Shown) }
+}
+
+struct Tester<'a> {
+    arguments: &'a Arguments,
+    /// By their files, so that each is compiled, and its diagnostics shown, once.
+    programs: HashMap<Vec<PathBuf>, Option<Program>>,
+}
+
+impl Tester<'_> {
+    fn test(&mut self, path: &Path) -> Result<Verdict, Failure> {
+        let Arguments { bless, file, tree, play, .. } = self.arguments;
+        let scenario = ScenarioFile::read(path)?;
+        let files = if file.is_empty() { discover::tree_files(&scenario)? } else { file.clone() };
+        let program = self
+            .programs
+            .entry(files)
+            .or_insert_with_key(|files| trees::load(files).inspect_err(Failure::report).ok());
+        let program = program.as_ref().ok_or(Failure::Shown)?;
+        let trace = scenario.play(program, play.settings(tree.clone()))?;
+
+        let wanted = scenario::bless(&scenario.contents.text, &trace);
+        if wanted == scenario.contents.text {
+            Ok(Verdict::Passed)
+        } else if *bless {
+            files::write(path, &scenario.contents.encode(&wanted)).map(|()| Verdict::Blessed)
+        } else {
+            Ok(Verdict::Differs { written: scenario.contents.text, wanted })
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! Why a command ends with exit code 1.
+
+use std::fmt::Display;
+use std::io;
+use std::path::Path;
+
+use treeherd::wording::printable;
+
+use crate::terminal::{ERROR, HELP, STRONG, complain};
+
+pub enum Failure {
+    /// What went wrong has been shown already.
+    Shown,
+    Problem {
+        message: String,
+        help: Option<String>,
+    },
+}
+
+impl Failure {
+    pub fn new(message: impl Display) -> Self {
+        Self::Problem { message: message.to_string(), help: None }
+    }
+
+    /// ``cannot read `guard.bt`: there is no such file``.
+    pub fn file(verb: &str, path: &Path, error: &io::Error) -> Self {
+        Self::new(format!("cannot {verb} `{}`: {}", path.display(), reason(error)))
+    }
+
+    pub fn help(mut self, advice: impl Into<Option<String>>) -> Self {
+        if let Self::Problem { help, .. } = &mut self {
+            *help = advice.into();
+        }
+        self
+    }
+
+    pub fn report(&self) {
+        let Self::Problem { message, help } = self else { return };
+        complain(format!("{ERROR}error{ERROR:#}{STRONG}: {}{STRONG:#}\n", printable(message)));
+        if let Some(help) = help {
+            complain(format!("  {HELP}help{HELP:#}: {}\n", printable(help)));
+        }
+    }
+}
+
+impl From<treeherd_vm::Error> for Failure {
+    fn from(error: treeherd_vm::Error) -> Self {
+        Self::new(error)
+    }
+}
+
+/// An I/O error in plain words.
+pub fn reason(error: &io::Error) -> String {
+    match error.kind() {
+        io::ErrorKind::NotFound => "there is no such file or folder".to_owned(),
+        io::ErrorKind::IsADirectory => "it is a folder, not a file".to_owned(),
+        io::ErrorKind::PermissionDenied => "permission is denied".to_owned(),
+        io::ErrorKind::StorageFull => "the disk is full".to_owned(),
+        _ => error.to_string(),
+    }
+}

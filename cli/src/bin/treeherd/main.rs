@@ -1,0 +1,70 @@
+//! The `treeherd` command. `docs/cli.md` is its manual.
+
+mod commands;
+mod crash;
+mod failure;
+mod files;
+mod scenarios;
+mod terminal;
+mod trees;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::commands::{bench, check, compile, inspect, run, test};
+use crate::failure::Failure;
+use crate::terminal::Output;
+
+/// Compiles, checks, runs and measures behavior trees.
+#[derive(Parser)]
+#[command(version, max_term_width = 100)]
+#[command(
+    after_help = "Exit codes: 0 when fine, 1 for a problem in the input, 2 for a wrong call."
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Compile trees to the .btc file that a game loads
+    Compile(compile::Arguments),
+    /// Report mistakes and warnings, and write nothing
+    Check(check::Arguments),
+    /// Show a tree's nodes, what wakes its agents, and their size
+    Inspect(inspect::Arguments),
+    /// Play a scenario on one agent and print the trace
+    Run(run::Arguments),
+    /// Check scenarios against their `>` expectations
+    Test(test::Arguments),
+    /// Measure the frames of a crowd that runs a tree
+    Bench(bench::Arguments),
+}
+
+impl Command {
+    fn execute(self, out: &mut Output) -> Result<(), Failure> {
+        match self {
+            Self::Compile(arguments) => compile::execute(&arguments),
+            Self::Check(arguments) => check::execute(&arguments, out),
+            Self::Inspect(arguments) => inspect::execute(&arguments, out),
+            Self::Run(arguments) => run::execute(&arguments, out),
+            Self::Test(arguments) => test::execute(&arguments, out),
+            Self::Bench(arguments) => bench::execute(&arguments, out),
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    crash::install();
+    let command = Arguments::parse().command;
+    let mut out = Output::new();
+    let done = command.execute(&mut out);
+    let mut code = ExitCode::SUCCESS;
+    for failure in [out.finish(), done].into_iter().filter_map(Result::err) {
+        failure.report();
+        code = ExitCode::FAILURE;
+    }
+    code
+}

@@ -1,0 +1,62 @@
+//! Scenario files, as `run` and `test` play them.
+
+use std::path::Path;
+
+use treeherd::scenario::{self, Mistakes, Settings, TraceLine};
+use treeherd_vm::{Drive, Options, Program};
+
+use crate::commands::drive_parser;
+use crate::failure::Failure;
+use crate::files::TextFile;
+use crate::terminal::complain;
+use crate::trees;
+
+/// The flags that override a scenario's own settings.
+#[derive(clap::Args)]
+pub struct PlayArguments {
+    /// When the agent is ticked [default: the scenario's, or events]
+    #[arg(long, value_parser = drive_parser())]
+    drive: Option<Drive>,
+    /// The seed of the random draws [default: the scenario's, or 0]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+impl PlayArguments {
+    pub fn settings(&self, tree: Option<String>) -> Settings {
+        Settings { files: Vec::new(), tree, drive: self.drive, seed: self.seed }
+    }
+}
+
+pub struct ScenarioFile<'a> {
+    pub path: &'a Path,
+    pub contents: TextFile,
+}
+
+impl<'a> ScenarioFile<'a> {
+    pub fn read(path: &'a Path) -> Result<Self, Failure> {
+        Ok(Self { path, contents: TextFile::read(path)? })
+    }
+
+    pub fn settings(&self) -> Result<Settings, Mistakes> {
+        Settings::read(&self.contents.text)
+    }
+
+    /// Plays the scenario under its own settings, except where there are `overrides`.
+    pub fn play(&self, program: &Program, overrides: Settings) -> Result<Vec<TraceLine>, Failure> {
+        // Playing reports a wrong setting again, together with every other mistake.
+        let settings = overrides.or(self.settings().unwrap_or_default());
+        let tree = &program.module().trees[trees::find(program, settings.tree.as_deref())?];
+        let options = Options::new()
+            .drive(settings.drive.unwrap_or(Drive::Events))
+            .seed(settings.seed.unwrap_or(0))
+            .report_ends(true);
+        scenario::play(program, &tree.name, &self.contents.text, options)
+            .map_err(|mistakes| self.show(&mistakes))
+    }
+
+    pub fn show(&self, mistakes: &Mistakes) -> Failure {
+        complain(mistakes.render(&self.path.to_string_lossy(), true));
+        Failure::Shown
+    }
+}

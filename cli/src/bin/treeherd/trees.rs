@@ -1,0 +1,120 @@
+//! From the files named on a command line to a program, whether they are source or compiled.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use treeherd::wording::{counted, suggestion};
+use treeherd_compiler::{Compilation, Compiler, Severity, decode_text};
+use treeherd_vm::Program;
+use treeherd_vm::format::TreeId;
+
+use crate::failure::{Failure, reason};
+use crate::files;
+use crate::terminal::complain;
+
+/// How every command is given a tree.
+#[derive(clap::Args)]
+pub struct TreeArguments {
+    /// Source files (.bt, .json), which together form one program, or one compiled file (.btc)
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
+    /// The root tree [default: the first]
+    #[arg(long, value_name = "NAME")]
+    pub tree: Option<String>,
+}
+
+impl TreeArguments {
+    pub fn load(&self) -> Result<(Program, TreeId), Failure> {
+        let program = load(&self.files)?;
+        let tree = find(&program, self.tree.as_deref())?;
+        Ok((program, tree))
+    }
+}
+
+/// What some files turned out to be.
+pub enum Build {
+    Source(Compilation),
+    /// Not yet verified.
+    Compiled(PathBuf, Vec<u8>),
+}
+
+impl Build {
+    pub fn new(paths: &[PathBuf], compiler: Compiler) -> Result<Self, Failure> {
+        // Each is read once, since it may be a pipe.
+        let mut contents = HashMap::new();
+        let mut names = Vec::new();
+        for path in paths {
+            match files::read(path) {
+                Ok(bytes) if files::is_compiled(&bytes) || files::has_extension(path, "btc") => {
+                    return match paths {
+                        [_] => Ok(Self::Compiled(path.clone(), bytes)),
+                        _ => Err(Failure::new(format!(
+                            "`{}` is compiled already, and cannot be joined with other files",
+                            path.display()
+                        ))),
+                    };
+                }
+                read => _ = contents.insert(path.clone(), read),
+            }
+            let not_unicode = || format!("the name of `{}` is not Unicode", path.display());
+            names.push(path.to_str().ok_or_else(|| Failure::new(not_unicode()))?);
+        }
+        let mut resolver = |name: &str| {
+            let path = Path::new(name);
+            let read = contents.remove(path).unwrap_or_else(|| files::read(path));
+            read.map_err(|error| reason(&error))
+        };
+        Ok(Self::Source(compiler.compile(&names, &mut resolver)))
+    }
+
+    /// The compiled file, unless the source has errors.
+    pub fn bytes(&self) -> Result<&[u8], Failure> {
+        match self {
+            Self::Source(compilation) => compilation.bytes().ok_or(Failure::Shown),
+            Self::Compiled(_, bytes) => Ok(bytes),
+        }
+    }
+
+    /// Verifies the compiled file. The caller must have shown the diagnostics.
+    pub fn program(&self) -> Result<Program, Failure> {
+        Program::load(self.bytes()?).map_err(|error| match self {
+            Self::Source(_) => Failure::new(error),
+            Self::Compiled(path, bytes) => {
+                let is_source = bytes.contains(&b'{') && decode_text(bytes).is_ok();
+                let help = is_source
+                    .then(|| "it holds source: end its name in `.bt` or `.json`".to_owned());
+                Failure::new(format!("cannot load `{}`: {error}", path.display())).help(help)
+            }
+        })
+    }
+
+    pub fn show_diagnostics(&self) {
+        let Self::Source(compilation) = self else { return };
+        let all = compilation.diagnostics();
+        if all.is_empty() {
+            return;
+        }
+        let errors = all.iter().filter(|found| found.severity == Severity::Error).count();
+        let counts = [(errors, "error"), (all.len() - errors, "warning")];
+        let counts = counts.iter().filter(|(count, _)| *count > 0);
+        let counts: Vec<_> = counts.map(|&(count, noun)| counted(count, noun)).collect();
+        complain(format!("{}\n\n{}\n", compilation.render(true).trim_end(), counts.join(", ")));
+    }
+}
+
+/// The program in `paths`, after showing any diagnostics.
+pub fn load(paths: &[PathBuf]) -> Result<Program, Failure> {
+    let build = Build::new(paths, Compiler::new())?;
+    build.show_diagnostics();
+    build.program()
+}
+
+/// The tree called `name`, or else the default one.
+pub fn find(program: &Program, name: Option<&str>) -> Result<TreeId, Failure> {
+    let name = name.unwrap_or(program.default_tree());
+    let found = program.module().trees.rows().find(|(_, tree)| tree.name == name);
+    found.map(|(id, _)| id).ok_or_else(|| {
+        let message = format!("there is no root tree called `{name}`");
+        Failure::new(message).help(suggestion(name, program.trees()))
+    })
+}

@@ -1,0 +1,15 @@
+//! The parts of the `treeherd` command that touch no file and no terminal, so that tests and
+//! fuzzers can call them. Not a stable API: games link `treeherd-vm`.
+
+#[doc(hidden)]
+pub mod notation;
+#[doc(hidden)]
+pub mod postfix;
+#[doc(hidden)]
+pub mod scenario;
+#[doc(hidden)]
+pub mod wording;
+
+/// The time of a frame, where none is given: sixty to the second.
+#[doc(hidden)]
+pub const FRAME: std::time::Duration = std::time::Duration::from_nanos(16_666_667);

@@ -1,3 +1,0 @@
-//! The `treeherd` command.
-
-fn main() {}

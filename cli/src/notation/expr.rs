@@ -1,0 +1,138 @@
+//! Expressions, with no more parentheses than they need.
+
+use treeherd_vm::format::{Binary, Module, Op, Raw, Unary};
+use treeherd_vm::{Handle, Type};
+
+use super::{call, constant, list, type_name};
+use crate::postfix::fold;
+
+/// Text past this many bytes is cut, which also keeps a deep expression from taking square time.
+const LONGEST: usize = 2_000;
+
+/// How tightly an expression holds together, loosest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Binding {
+    Or,
+    And,
+    Equality,
+    Order,
+    Sum,
+    Product,
+    Prefix,
+    Atom,
+}
+
+struct Written {
+    text: String,
+    binding: Binding,
+    /// The operation that made it, which decides whether its user has a shorter spelling.
+    op: Op,
+}
+
+impl Written {
+    /// The text, in parentheses unless it is `tight` enough to go without.
+    fn operand(&self, tight: impl FnOnce(Binding) -> bool) -> String {
+        if tight(self.binding) { self.text.clone() } else { format!("({})", self.text) }
+    }
+}
+
+/// An expression of `module`.
+pub fn expr(module: &Module, code: &[Op]) -> String {
+    let written = fold(module, code, |op, operands: Vec<Written>| {
+        let (mut text, binding) = write(module, op, &operands);
+        if text.len() > LONGEST {
+            text.truncate((0..=LONGEST).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0));
+            text.push('…');
+        }
+        Written { text, binding, op }
+    });
+    written.text
+}
+
+fn write(module: &Module, op: Op, operands: &[Written]) -> (String, Binding) {
+    let atom = |text| (text, Binding::Atom);
+    match op {
+        Op::Const(Type::Handle, raw) if raw.get::<Handle>() != Handle::NONE => {
+            atom(format!("handle({})", raw.get::<i64>()))
+        }
+        Op::Const(ty, raw) => {
+            let text = constant(module, ty, raw);
+            if text.starts_with('-') { (text, Binding::Prefix) } else { atom(text) }
+        }
+        Op::Key(key) | Op::Out(key) => atom(module.keys[key].name.clone()),
+        Op::Changed(key) => atom(format!("changed({})", module.keys[key].name)),
+        Op::Count(event) => atom(format!("{}.count", module.events[event].name)),
+        Op::Field(event, field) => {
+            let event = &module.events[event];
+            atom(format!("{}.{}", event.name, event.fields[usize::from(field)].name))
+        }
+        Op::List(id) => {
+            let def = &module.lists[id];
+            atom(list(def.items.iter().map(|&item| constant(module, def.ty, item))))
+        }
+        Op::Ask(leaf) => {
+            let leaf = &module.leaves[leaf];
+            let args = leaf.params.iter().zip(operands);
+            atom(call(&leaf.name, args.map(|(param, arg)| (&param.name, arg.text.clone()))))
+        }
+        Op::Chance => function("chance", operands),
+        Op::Unary(unary) => write_unary(module, unary, operands),
+        Op::Binary(binary) => write_binary(module, binary, operands),
+        Op::And => infix("&&", Binding::And, operands),
+        Op::Or => infix("||", Binding::Or, operands),
+    }
+}
+
+fn write_unary(module: &Module, op: Unary, operands: &[Written]) -> (String, Binding) {
+    let operand = operands[0].operand(|binding| binding == Binding::Atom);
+    match op {
+        Unary::Not => (format!("!{operand}"), Binding::Prefix),
+        Unary::Negate => (format!("-{operand}"), Binding::Prefix),
+        Unary::Abs => function("abs", operands),
+        Unary::Length => function("length", operands),
+        Unary::Component(axis) => {
+            (format!("{operand}.{}", ['x', 'y', 'z'][axis as usize]), Binding::Atom)
+        }
+        Unary::Convert(ty) => function(&type_name(module, ty), operands),
+    }
+}
+
+fn write_binary(module: &Module, op: Binary, operands: &[Written]) -> (String, Binding) {
+    let (left, right) = (&operands[0], &operands[1]);
+    let (symbol, binding) = match (op, left.op, right.op) {
+        (Binary::Greater, Op::Count(event), Op::Const(_, Raw::ZERO)) => {
+            return (module.events[event].name.clone(), Binding::Atom);
+        }
+        (Binary::Join, Op::Binary(Binary::Join) | Op::Const(Type::Vec2, _), _) => {
+            let pair = left.text.strip_prefix("vec2(").and_then(|pair| pair.strip_suffix(')'));
+            return (format!("vec3({}, {})", pair.unwrap_or("…"), right.text), Binding::Atom);
+        }
+        (Binary::Join, ..) => return function("vec2", operands),
+        (Binary::Min, ..) => return function("min", operands),
+        (Binary::Max, ..) => return function("max", operands),
+        (Binary::Add, ..) => ("+", Binding::Sum),
+        (Binary::Subtract, ..) => ("-", Binding::Sum),
+        (Binary::Multiply, ..) => ("*", Binding::Product),
+        (Binary::Divide, ..) => ("/", Binding::Product),
+        (Binary::Remainder, ..) => ("%", Binding::Product),
+        (Binary::Less, ..) => ("<", Binding::Order),
+        (Binary::LessOrEqual, ..) => ("<=", Binding::Order),
+        (Binary::Greater, ..) => (">", Binding::Order),
+        (Binary::GreaterOrEqual, ..) => (">=", Binding::Order),
+        (Binary::Equal, ..) => ("==", Binding::Equality),
+        (Binary::NotEqual, ..) => ("!=", Binding::Equality),
+    };
+    infix(symbol, binding, operands)
+}
+
+/// Every operator groups to the left, so only the left operand may bind as loosely as it does.
+fn infix(symbol: &str, binding: Binding, operands: &[Written]) -> (String, Binding) {
+    let left = operands[0].operand(|left| left >= binding);
+    let right = operands[1].operand(|right| right > binding);
+    (format!("{left} {symbol} {right}"), binding)
+}
+
+fn function(name: &str, operands: &[Written]) -> (String, Binding) {
+    let args: Vec<&str> = operands.iter().map(|operand| operand.text.as_str()).collect();
+    (format!("{name}({})", args.join(", ")), Binding::Atom)
+}

@@ -1,0 +1,49 @@
+//! Scenarios: scripts that play the host for one agent. `docs/scenarios.md` describes them.
+//!
+//! Text is cut into `lines` and `tokens`. `settings` need nothing more; a `step` is checked
+//! against the program, so that the `player` only ever sees a sound scenario. `expectations` hold
+//! the trace against the `>` lines.
+
+mod expectations;
+mod host;
+mod lines;
+mod literal;
+mod mistake;
+mod player;
+mod reader;
+mod settings;
+mod step;
+mod tokens;
+
+use treeherd_vm::{Options, Program};
+
+pub use expectations::bless;
+pub use mistake::Mistakes;
+pub use player::TraceLine;
+pub use settings::{DRIVES, Settings};
+
+/// Reads `scenario` and, if it has no mistake, plays it on one agent of `tree`.
+///
+/// The scenario's own [`Settings`] are checked but not applied: the caller has chosen already.
+pub fn play(
+    program: &Program,
+    tree: &str,
+    scenario: &str,
+    options: Options,
+) -> Result<Vec<TraceLine>, Mistakes> {
+    let mut player = player::Player::new(program, tree, options).map_err(Mistakes::unplaced)?;
+    for (line, step) in reader::read(program.module(), tree, scenario)? {
+        player.play(&step, line.number).map_err(|error| Mistakes::at_line(line, error))?;
+    }
+    Ok(player.into_trace())
+}
+
+/// As [`play`], giving the lines that `treeherd run` prints.
+pub fn trace(
+    program: &Program,
+    tree: &str,
+    scenario: &str,
+    options: Options,
+) -> Result<Vec<String>, Mistakes> {
+    Ok(play(program, tree, scenario, options)?.iter().map(TraceLine::to_string).collect())
+}

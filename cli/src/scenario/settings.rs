@@ -1,0 +1,87 @@
+//! The lines at the top of a scenario that say what it is played on.
+
+use treeherd_vm::Drive;
+
+use super::lines::lines;
+use super::mistake::{Checked, Mistakes};
+use super::tokens::{Token, Tokens};
+
+/// Each drive by name.
+pub const DRIVES: [(&str, Drive); 3] =
+    [("events", Drive::Events), ("polling", Drive::Polling), ("hybrid", Drive::Hybrid)];
+
+/// What a scenario is played on. Whatever is left out has a default.
+#[derive(Clone, Default)]
+pub struct Settings {
+    /// The tree's files, relative to the scenario.
+    pub files: Vec<String>,
+    /// The root tree's name.
+    pub tree: Option<String>,
+    /// The crowd's drive.
+    pub drive: Option<Drive>,
+    /// The crowd's seed.
+    pub seed: Option<u64>,
+}
+
+/// Reads what follows a setting's first word.
+type Setter = fn(&mut Settings, &Token, &mut Tokens<'_>) -> Checked<()>;
+
+pub(super) const SETTINGS: [(&str, Setter); 4] = [
+    ("file", |settings, _, tokens| {
+        settings.files.push(tokens.take("a file's name")?.text);
+        Ok(())
+    }),
+    ("tree", |settings, word, tokens| {
+        set_once(&mut settings.tree, word, tokens.take("a tree's name")?.text)
+    }),
+    ("drive", |settings, word, tokens| {
+        set_once(&mut settings.drive, word, tokens.choose("a drive", DRIVES)?)
+    }),
+    ("seed", |settings, word, tokens| {
+        let token = tokens.take("a seed")?;
+        let wrong = |_| token.mistake(format!("a seed is a whole number from 0 to {}", u64::MAX));
+        set_once(&mut settings.seed, word, token.text.parse().map_err(wrong)?)
+    }),
+];
+
+fn set_once<T>(place: &mut Option<T>, word: &Token, value: T) -> Checked<()> {
+    match place.replace(value) {
+        Some(_) => Err(word.mistake(format!("`{}` is given twice", word.text))),
+        None => Ok(()),
+    }
+}
+
+pub(super) fn setter(word: &Token) -> Option<Setter> {
+    SETTINGS.into_iter().find(|(name, _)| *name == word.text).map(|(_, setter)| setter)
+}
+
+impl Settings {
+    /// Reads the settings alone, which needs no program.
+    pub fn read(scenario: &str) -> Result<Self, Mistakes> {
+        let (mut settings, mut mistakes) = (Self::default(), Mistakes::default());
+        for line in lines(scenario).filter(|line| line.is_instruction()) {
+            // A broken line counts only if it set out to be a setting.
+            let first = line.text.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty());
+            if !SETTINGS.iter().any(|(name, _)| Some(*name) == first) {
+                continue;
+            }
+            let read = Tokens::new(line.text).and_then(|mut tokens| {
+                let word = tokens.take("a setting")?;
+                word.choose("a setting", SETTINGS)?(&mut settings, &word, &mut tokens)?;
+                tokens.expect_end()
+            });
+            read.unwrap_or_else(|mistake| mistakes.add(line, mistake));
+        }
+        mistakes.or(settings)
+    }
+
+    /// These settings, with `fallback`'s in place of those left out.
+    pub fn or(self, fallback: Self) -> Self {
+        Self {
+            files: if self.files.is_empty() { fallback.files } else { self.files },
+            tree: self.tree.or(fallback.tree),
+            drive: self.drive.or(fallback.drive),
+            seed: self.seed.or(fallback.seed),
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! What a scenario can do.
+
+use std::time::Duration;
+
+use treeherd_vm::format::{EventId, KeyId, LeafId};
+use treeherd_vm::{Outcome, Status};
+
+use super::literal::Literal;
+
+/// Values for some of a leaf's `out` parameters, by position.
+pub type Outs = Vec<(usize, Literal)>;
+
+/// One step, with its names and types checked.
+pub enum Step {
+    Tick(Duration),
+    Set(KeyId, Literal),
+    /// With the key's name as it was written.
+    Print(KeyId, String),
+    Send(EventId, Vec<Literal>),
+    Broadcast(EventId, Vec<Literal>),
+    Finish(LeafId, Outs, Outcome),
+    Answer(LeafId, Outs, Status),
+    Invalidate(LeafId),
+    Interval(Duration),
+    Suspend,
+    Resume,
+    Restart,
+}

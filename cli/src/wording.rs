@@ -1,0 +1,65 @@
+//! Small pieces of the sentences that the command says.
+
+use std::borrow::Cow;
+
+/// `text` with every character that could steer a terminal written as an escape.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if !text.contains(steers_terminal) {
+        return text.into();
+    }
+    let mut shown = String::new();
+    for c in text.chars() {
+        if steers_terminal(c) { shown.extend(c.escape_default()) } else { shown.push(c) }
+    }
+    shown.into()
+}
+
+/// Control characters, line separators, and the marks that reorder the text around them.
+pub(crate) fn steers_terminal(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// `1,234,567`.
+pub fn grouped(number: u64) -> String {
+    indicatif::HumanCount(number).to_string()
+}
+
+/// `1 node`, `1,200 nodes`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count as u64), if count == 1 { "" } else { "s" })
+}
+
+/// What to say of a `name` that is not among the `known`: the nearest, or else a few of them.
+pub fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    const MOST_LISTED: usize = 16;
+    let known: Vec<&str> = known.into_iter().collect();
+    if let Some(nearest) = treeherd_compiler::nearest(name, known.iter().copied()) {
+        return Some(format!("did you mean `{nearest}`?"));
+    }
+    let listed: Vec<_> = known.iter().take(MOST_LISTED).map(|name| format!("`{name}`")).collect();
+    match known.len() {
+        0 => None,
+        1 => Some(format!("the only one is {}", listed[0])),
+        2..=MOST_LISTED => Some(format!("choose from {}", listed.join(", "))),
+        all => Some(format!("choose from {} and {} more", listed.join(", "), all - MOST_LISTED)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escapes_only_what_steers_a_terminal() {
+        assert_eq!(printable("巡逻 \"é\" C:\\x"), "巡逻 \"é\" C:\\x");
+        assert_eq!(printable("a\x1b[2J\n\u{202e}"), r"a\u{1b}[2J\n\u{202e}");
+    }
+
+    #[test]
+    fn suggests_the_nearest_name_or_lists_them() {
+        let known = ["Patrol", "Attack"];
+        assert_eq!(suggestion("Patrl", known).unwrap(), "did you mean `Patrol`?");
+        assert_eq!(suggestion("Zzz", known).unwrap(), "choose from `Patrol`, `Attack`");
+        assert_eq!(suggestion("Zzz", []), None);
+    }
+}
