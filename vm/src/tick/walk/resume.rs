@@ -4,7 +4,7 @@ use super::Walk;
 use crate::Host;
 use crate::arena::{Flags, Stale};
 use crate::format::NodeId;
-use crate::plan::Link;
+use crate::plan::{Link, Role};
 use crate::table::Span;
 
 impl<H: Host> Walk<'_, H> {
@@ -31,7 +31,7 @@ impl<H: Host> Walk<'_, H> {
         // Only a running node, or an earlier child of a reactive one, is ever the first stale one.
         let first = self.stale().first.max(top).min(cursor);
         if self.node(first).end > cursor {
-            return self.resume(first, cursor);
+            return self.resume_any(first, cursor);
         }
         self.challenge(self.node(first).parent, first)
     }
@@ -54,7 +54,11 @@ impl<H: Host> Walk<'_, H> {
     #[inline]
     pub(super) fn resume_child(&mut self, child: NodeId) -> Link {
         let cursor = self.agent.cursor_at(child).node();
-        if self.stale().last < child { self.leave_be(cursor) } else { self.resume(child, cursor) }
+        if self.stale().last < child {
+            self.leave_be(cursor)
+        } else {
+            self.resume_any(child, cursor)
+        }
     }
 
     /// Gives `running` for a lane in which nothing further is stale.
@@ -64,6 +68,16 @@ impl<H: Host> Walk<'_, H> {
         self.node(cursor).running
     }
 
+    /// Resumes any running node. A loop's own `resume` is only for when it waits, as the cursor.
+    #[inline(always)]
+    fn resume_any(&mut self, node: NodeId, cursor: NodeId) -> Link {
+        if node != cursor && self.node(node).role == Role::Loop {
+            return self.below(node);
+        }
+        self.resume(node, cursor)
+    }
+
+    /// Resumes the cursor, or one of its guardians.
     #[inline(always)]
     fn resume(&mut self, node: NodeId, cursor: NodeId) -> Link {
         if node == cursor {
