@@ -7,6 +7,8 @@ use unicode_width::UnicodeWidthStr;
 use super::report::Report;
 use crate::terminal::{ACCENT, FAINT, GOOD, Output, STRONG, padding};
 
+/// The columns that a row's label takes, at least.
+const LABELS: usize = 15;
 const BAR_WIDTH: usize = 30;
 const MOST_ACTIONS: usize = 12;
 
@@ -35,8 +37,8 @@ fn show_times(report: &Report, out: &mut Output) {
     ];
     for (name, micros, style) in rows {
         let share = percent(micros / 1e6 / FRAME.as_secs_f64());
-        write!(out, "  {name:8}{style}{:>10}{style:#}", time(micros));
-        writeln!(out, "  {FAINT}{share:>7} of a frame at 60 Hz{FAINT:#}");
+        write!(out, "  {name:LABELS$}{style}{:>11}{style:#}", time(micros));
+        writeln!(out, "  {FAINT}{share} of a frame at 60 Hz{FAINT:#}");
     }
     if report.timeline.len() > 1 {
         writeln!(
@@ -60,11 +62,11 @@ fn show_work(report: &Report, out: &mut Output) {
         ),
         ("agents woken", woken, of_crowd(woken)),
         ("nodes visited", report.visits_per_frame, each),
-        ("actions begun", report.starts_per_frame, String::new()),
+        ("actions started", report.starts_per_frame, String::new()),
     ];
     writeln!(out, "\n{STRONG}In each frame{STRONG:#}");
     for (name, mean, remark) in rows {
-        write!(out, "  {name:14}{:>11}", amount(mean));
+        write!(out, "  {name:LABELS$}{:>11}", amount(mean));
         if mean > 0.0 && woken > 0.0 && !remark.is_empty() {
             write!(out, "  {FAINT}{remark}{FAINT:#}");
         }
@@ -79,7 +81,7 @@ fn show_actions(report: &Report, out: &mut Output) {
     if report.unoccupied > 0 {
         rows.push(("no action".into(), report.unoccupied, FAINT));
     }
-    let width = rows.iter().map(|(name, ..)| name.width()).max().unwrap_or(0).max(14);
+    let width = rows.iter().map(|(name, ..)| name.width()).max().unwrap_or(0).max(LABELS);
     let most = rows.iter().map(|&(_, agents, _)| agents).max().unwrap_or(1);
 
     writeln!(out, "\n{STRONG}What the agents are doing{STRONG:#}");

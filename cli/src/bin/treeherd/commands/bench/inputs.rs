@@ -1,22 +1,30 @@
 //! What the crowd is given each frame, made before the clock starts.
 
 use fastrand::Rng;
-use treeherd_vm::format::{Home, Id, Module, TreeId};
+use treeherd_vm::format::{Home, Id, Module, Raw, TreeId};
 use treeherd_vm::{AgentId, Crowd, Error, Key, Outcome, Program, Ticket, Value, Write};
 
 use super::host::PROPERTY_VALUES;
 use super::ledger::Ledger;
+use super::shuffle::shuffled;
 use super::values::Values;
 use super::{Workload, aims};
 
+/// A write in half the room of a [`Write`]. It holds every type but `vec3`.
+struct Packed {
+    slot: u32,
+    /// A position in [`Inputs::keys`].
+    key: u32,
+    bits: u64,
+}
+
 pub struct Inputs {
-    /// This frame's writes.
-    pub writes: Vec<Write>,
+    packed: Vec<Packed>,
+    unpacked: Vec<Write>,
     /// The actions that end this frame.
-    pub results: Vec<(Ticket, Outcome)>,
+    results: Vec<(Ticket, Outcome)>,
     keys: Vec<(Key<Value>, Values)>,
-    /// In no order: each frame shuffles those that it needs to the front.
-    agents: Vec<AgentId>,
+    agents: usize,
     churn: Share,
     finish: Share,
     rng: Rng,
@@ -28,7 +36,6 @@ impl Inputs {
         program: &Program,
         tree: TreeId,
         crowd: &mut Crowd,
-        agents: Vec<AgentId>,
         workload: Workload,
     ) -> Result<(Self, Vec<Vec<Value>>), Error> {
         let module = program.module();
@@ -46,15 +53,16 @@ impl Inputs {
             }
         }
         let (churn, finish) = (Share::new(workload.churn), Share::new(workload.finish));
-        let (writes, results) = (Vec::new(), Vec::new());
-        Ok((Self { writes, results, keys, agents, churn, finish, rng }, properties))
+        let (packed, unpacked, results) = Default::default();
+        let agents = workload.agents;
+        Ok((Self { packed, unpacked, results, keys, agents, churn, finish, rng }, properties))
     }
 
     /// Writes every key of every agent, which is where the writes would lead in the long run.
     pub fn scramble(&mut self, crowd: &mut Crowd) -> Result<(), Error> {
         self.keys.iter().try_for_each(|(key, values)| {
-            let write = |&agent| Write::new(agent, *key, values.draw(&mut self.rng));
-            crowd.set_many(self.agents.iter().map(write))
+            let write = |slot| Write::new(agent_in(slot), *key, values.draw(&mut self.rng));
+            crowd.set_many((0..self.agents as u32).map(write))
         })
     }
 
@@ -65,14 +73,46 @@ impl Inputs {
         let ending = (0..self.finish.of(ledger.running())).map_while(|_| ledger.take_running(rng));
         self.results.extend(ending.map(|ticket| (ticket, Outcome::Success)));
 
-        self.writes.clear();
-        for next in 0..self.churn.of(self.agents.len()) {
-            let Some((key, values)) = rng.choice(&self.keys) else { break };
-            let picked = rng.usize(next..self.agents.len());
-            self.agents.swap(next, picked);
-            self.writes.push(Write::new(self.agents[next], *key, values.draw(rng)));
+        self.packed.clear();
+        self.unpacked.clear();
+        let count = if self.keys.is_empty() { 0 } else { self.churn.of(self.agents) };
+        for slot in shuffled(self.agents, rng).take(count).map(|slot| slot as u32) {
+            let position = rng.usize(..self.keys.len());
+            let (key, values) = &self.keys[position];
+            match values.draw(rng) {
+                wide @ Value::Vec3(_) => self.unpacked.push(Write::new(agent_in(slot), *key, wide)),
+                value => {
+                    let bits = Raw::of(value).get::<i64>() as u64;
+                    self.packed.push(Packed { slot, key: position as u32, bits });
+                }
+            }
         }
     }
+
+    /// Hands this frame's to `crowd`. This part is timed.
+    pub fn apply(&self, crowd: &mut Crowd) -> Result<(), Error> {
+        crowd.set_many(self.packed.iter().map(|write| {
+            Write::from_bits(agent_in(write.slot), self.keys[write.key as usize].0, write.bits)
+        }))?;
+        crowd.set_many(self.unpacked.iter().copied())?;
+        crowd.finish_many(self.results.iter().copied());
+        Ok(())
+    }
+
+    pub fn writes(&self) -> usize {
+        self.packed.len() + self.unpacked.len()
+    }
+
+    pub fn results(&self) -> usize {
+        self.results.len()
+    }
+}
+
+/// The first agent to live in `slot`. A game holds its ids where it needs them, so looking them up
+/// in a table would add a cache miss that is not the VM's.
+#[inline]
+fn agent_in(slot: u32) -> AgentId {
+    AgentId::from_bits(1 << 32 | u64::from(slot)).expect("1 is a slot's first generation")
 }
 
 /// A string that is none of the program's, being longer than all of them.

@@ -33,8 +33,8 @@ fn run(program: &Program, tree: TreeId, workload: Workload) -> Result<Report, Fa
     let options = Options::new().drive(workload.drive).seed(workload.seed);
     let mut crowd = Crowd::with_options(program, &program.module().trees[tree].name, options)?;
     ensure_room(&crowd, workload.agents)?;
-    let agents = crowd.spawn_many(workload.agents);
-    let (mut inputs, properties) = Inputs::new(program, tree, &mut crowd, agents, workload)?;
+    crowd.spawn_many(workload.agents);
+    let (mut inputs, properties) = Inputs::new(program, tree, &mut crowd, workload)?;
     inputs.scramble(&mut crowd)?;
 
     let host = |_| Recorder::new(&properties, workload.finish > 0.0);
@@ -62,8 +62,7 @@ fn timed_frame(
     hosts: &mut [Recorder<'_>],
 ) -> Result<(Duration, FrameStats), Error> {
     let start = Instant::now();
-    crowd.set_many(inputs.writes.iter().copied())?;
-    crowd.finish_many(inputs.results.iter().copied());
+    inputs.apply(crowd)?;
     let stats = match hosts {
         [host] => crowd.tick(FRAME, host),
         _ => crowd.par_tick(FRAME, hosts),

@@ -11,6 +11,7 @@ mod inputs;
 mod ledger;
 mod measure;
 mod report;
+mod shuffle;
 mod values;
 
 use clap::builder::RangedU64ValueParser;

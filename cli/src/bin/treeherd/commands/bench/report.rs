@@ -53,8 +53,8 @@ impl Tally {
         *frames += 1;
         self.nanos.record(time.as_nanos() as u64).expect("the histogram grows as needed");
         self.worst = self.worst.max(time);
-        self.writes += inputs.writes.len() as u64;
-        self.finishes += inputs.results.len() as u64;
+        self.writes += inputs.writes() as u64;
+        self.finishes += inputs.results() as u64;
         self.ticks += stats.ticks;
         self.visits += stats.visits;
         self.starts += stats.starts;
