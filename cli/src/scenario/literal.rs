@@ -91,7 +91,7 @@ fn real<T: FromStr + Copy + Into<f64>>(token: &Token, ty: Type) -> Checked<T> {
     if overflowed { Err(out_of_range(token, ty)) } else { Ok(number) }
 }
 
-/// Takes `name` if it stands before a parenthesis.
+/// Takes the type's name if it stands before a parenthesis.
 fn skip_constructor(tokens: &mut Tokens<'_>, ty: Type) -> Checked<()> {
     if tokens.sees(1, '(') {
         let token = tokens.take("a value")?;

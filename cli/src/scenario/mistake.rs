@@ -6,10 +6,11 @@ use std::ops::Range;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use super::lines::Line;
-use crate::wording::{counted, printable, steers_terminal};
+use super::tokens::Tokens;
+use crate::wording::{printable, steers_terminal};
 
 /// Past this many, the file is most likely not a scenario at all.
-const MOST_SHOWN: usize = 100;
+const MOST: usize = 100;
 
 pub type Checked<T> = Result<T, Mistake>;
 
@@ -32,43 +33,41 @@ impl Mistake {
     }
 }
 
-/// Every mistake in a scenario.
-#[derive(Debug, Default)]
-pub struct Mistakes {
-    /// Each with the number and text of its line, if it has one.
-    shown: Vec<(Mistake, Option<(usize, String)>)>,
-    left_out: usize,
-}
+/// Every mistake in a scenario, each with the number and text of its line, if it has one.
+#[derive(Debug)]
+pub struct Mistakes(Vec<(Mistake, Option<(usize, String)>)>);
 
 impl Mistakes {
     pub(super) fn unplaced(error: impl fmt::Display) -> Self {
-        Self { shown: vec![(Mistake::new(0..0, error.to_string()), None)], left_out: 0 }
+        Self(vec![(Mistake::new(0..0, error.to_string()), None)])
     }
 
     pub(super) fn at_line(line: Line<'_>, error: impl fmt::Display) -> Self {
-        let mut mistakes = Self::default();
-        mistakes.add(line, Mistake::new(line.indent().len()..line.text.len(), error.to_string()));
-        mistakes
+        let mistake = Mistake::new(line.indent().len()..line.text.len(), error.to_string());
+        Self(vec![(mistake, Some((line.number, line.text.to_owned())))])
     }
 
-    pub(super) fn add(&mut self, line: Line<'_>, mistake: Mistake) {
-        if self.shown.len() == MOST_SHOWN {
-            self.left_out += 1;
-        } else {
-            self.shown.push((mistake, Some((line.number, line.text.to_owned()))));
+    /// Has `read` take the tokens of each of `lines`, and gathers what it finds wrong.
+    pub(super) fn gather<'a>(
+        lines: impl Iterator<Item = Line<'a>>,
+        mut read: impl FnMut(Line<'a>, Tokens<'a>) -> Checked<()>,
+    ) -> Result<(), Self> {
+        let found = lines.filter_map(|line| {
+            let mistake = Tokens::new(line.text).and_then(|tokens| read(line, tokens)).err()?;
+            Some((mistake, Some((line.number, line.text.to_owned()))))
+        });
+        let mut found: Vec<_> = found.take(MOST + 1).collect();
+        if let Some(last) = found.get_mut(MOST) {
+            *last = (Mistake::new(0..0, format!("stopped reading after {MOST} mistakes")), None);
         }
-    }
-
-    /// `value`, if there is no mistake.
-    pub(super) fn or<T>(self, value: T) -> Result<T, Self> {
-        if self.shown.is_empty() { Ok(value) } else { Err(self) }
+        if found.is_empty() { Ok(()) } else { Err(Self(found)) }
     }
 
     /// Each mistake under its source line, as found in the file called `path`.
     pub fn render(&self, path: &str, colour: bool) -> String {
         let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
         let mut text = String::new();
-        for (mistake, line) in &self.shown {
+        for (mistake, line) in &self.0 {
             let snippet = line.as_ref().map(|(number, source)| {
                 let Range { start, end } = mistake.span;
                 let [before, marked, after] =
@@ -83,9 +82,6 @@ impl Mistakes {
             let title = Level::ERROR.primary_title(printable(&mistake.message));
             text += &renderer.render(&[Group::with_title(title).elements(snippet).elements(help)]);
             text += "\n\n";
-        }
-        if self.left_out > 0 {
-            text += &format!("and {}\n", counted(self.left_out, "more mistake"));
         }
         text
     }

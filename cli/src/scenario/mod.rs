@@ -38,6 +38,11 @@ pub fn play(
     Ok(player.into_trace())
 }
 
+/// Whether `scenario` does anything at all.
+pub fn has_steps(scenario: &str) -> bool {
+    lines::lines(scenario).any(|line| line.is_instruction() && !settings::is_setting(line))
+}
+
 /// As [`play`], giving the lines that `treeherd run` prints.
 pub fn trace(
     program: &Program,

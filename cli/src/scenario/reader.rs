@@ -10,7 +10,7 @@ use super::literal::{self, Literal};
 use super::mistake::{Checked, Mistakes};
 use super::settings::{SETTINGS, Settings, setter};
 use super::step::{Outs, Step};
-use super::tokens::{Token, Tokens};
+use super::tokens::Tokens;
 use crate::FRAME;
 use crate::wording::{counted, suggestion};
 
@@ -43,18 +43,14 @@ pub fn read<'a>(
     tree: &str,
     scenario: &'a str,
 ) -> Result<Vec<(Line<'a>, Step)>, Mistakes> {
-    let (mut steps, mut mistakes) = (Vec::new(), Mistakes::default());
-    let mut settings = Settings::default();
-    for line in lines(scenario).filter(|line| line.is_instruction()) {
-        let read = Tokens::new(line.text).and_then(|tokens| {
-            Reader { module, tree, tokens }.line(steps.is_empty().then_some(&mut settings))
-        });
-        match read {
-            Ok(step) => steps.extend(step.map(|step| (line, step))),
-            Err(mistake) => mistakes.add(line, mistake),
-        }
-    }
-    mistakes.or(steps)
+    let (mut steps, mut settings) = (Vec::new(), Settings::default());
+    Mistakes::gather(lines(scenario).filter(|line| line.is_instruction()), |line, tokens| {
+        let step =
+            Reader { module, tree, tokens }.line(steps.is_empty().then_some(&mut settings))?;
+        steps.extend(step.map(|step| (line, step)));
+        Ok(())
+    })?;
+    Ok(steps)
 }
 
 /// Reads one line.
@@ -188,7 +184,7 @@ impl Reader<'_> {
             return Ok(given);
         }
         while !self.tokens.accept(')') {
-            let first: Token = match self.tokens.rest().first() {
+            let first = match self.tokens.rest().first() {
                 Some(first) => first.clone(),
                 None => return Err(self.tokens.expected("`)`")),
             };

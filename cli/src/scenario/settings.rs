@@ -2,7 +2,7 @@
 
 use treeherd_vm::Drive;
 
-use super::lines::lines;
+use super::lines::{Line, lines};
 use super::mistake::{Checked, Mistakes};
 use super::tokens::{Token, Tokens};
 
@@ -55,24 +55,22 @@ pub(super) fn setter(word: &Token) -> Option<Setter> {
     SETTINGS.into_iter().find(|(name, _)| *name == word.text).map(|(_, setter)| setter)
 }
 
+/// Whether `line` sets out to be a setting, however broken the rest of it is.
+pub(super) fn is_setting(line: Line<'_>) -> bool {
+    let first = line.text.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty());
+    line.is_instruction() && SETTINGS.iter().any(|(name, _)| Some(*name) == first)
+}
+
 impl Settings {
     /// Reads the settings alone, which needs no program.
     pub fn read(scenario: &str) -> Result<Self, Mistakes> {
-        let (mut settings, mut mistakes) = (Self::default(), Mistakes::default());
-        for line in lines(scenario).filter(|line| line.is_instruction()) {
-            // A broken line counts only if it set out to be a setting.
-            let first = line.text.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty());
-            if !SETTINGS.iter().any(|(name, _)| Some(*name) == first) {
-                continue;
-            }
-            let read = Tokens::new(line.text).and_then(|mut tokens| {
-                let word = tokens.take("a setting")?;
-                word.choose("a setting", SETTINGS)?(&mut settings, &word, &mut tokens)?;
-                tokens.expect_end()
-            });
-            read.unwrap_or_else(|mistake| mistakes.add(line, mistake));
-        }
-        mistakes.or(settings)
+        let mut settings = Self::default();
+        Mistakes::gather(lines(scenario).filter(|&line| is_setting(line)), |_, mut tokens| {
+            let word = tokens.take("a setting")?;
+            word.choose("a setting", SETTINGS)?(&mut settings, &word, &mut tokens)?;
+            tokens.expect_end()
+        })?;
+        Ok(settings)
     }
 
     /// These settings, with `fallback`'s in place of those left out.

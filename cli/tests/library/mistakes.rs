@@ -61,7 +61,7 @@ fn each_names_its_cause() {
 #[test]
 fn a_flood_is_cut_short() {
     let said = play(&compile(EVERYTHING), &"?\n".repeat(1_100)).unwrap_err();
-    assert!(said.ends_with("and 1,000 more mistakes"), "{said}");
+    assert!(said.contains("scenario:100:1") && said.ends_with("after 100 mistakes"), "{said}");
 }
 
 #[test]

@@ -49,6 +49,10 @@ pub fn execute(arguments: &Arguments, out: &mut Output) -> Result<(), Failure> {
 fn check(arguments: &Arguments, files: &[PathBuf], found: &mut Vec<Entry>) -> Result<(), Failure> {
     let build = Build::new(files, Compiler::new().deny_warnings(arguments.deny_warnings))?;
     if let Build::Source(compilation) = &build {
+        // Among many files, one that only declares things is there to be imported.
+        if arguments.each && matches!(compilation.diagnostics(), [only] if only.code == "no-tree") {
+            return Ok(());
+        }
         found.extend(compilation.diagnostics().iter().map(Entry::from));
     }
     if !arguments.json {

@@ -83,6 +83,10 @@ impl Tester<'_> {
     fn test(&mut self, path: &Path) -> Result<Verdict, Failure> {
         let Arguments { bless, file, tree, play, .. } = self.arguments;
         let scenario = ScenarioFile::read(path)?;
+        if !scenario::has_steps(&scenario.contents.text) {
+            let message = format!("`{}` has no steps, so it tests nothing", path.display());
+            return Err(Failure::new(message));
+        }
         let files = if file.is_empty() { discover::tree_files(&scenario)? } else { file.clone() };
         let program = self
             .programs
