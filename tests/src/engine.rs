@@ -10,8 +10,8 @@ pub trait Engine {
     fn spawn(&mut self, count: usize) -> Vec<Agent>;
     /// Carries out orders between frames.
     fn obey(&mut self, orders: &[Order]) -> Receipt;
-    /// Runs a frame of `dt` nanoseconds, and says how many agents were ticked.
-    fn frame(&mut self, dt: u64, host: &mut dyn Host) -> u64;
+    /// Runs a frame of `dt` nanoseconds.
+    fn frame(&mut self, dt: u64, host: &mut dyn Host) -> Tally;
     /// The value of a blackboard or shared key; `None` for a stale agent.
     fn read(&self, agent: Agent, key: KeyId) -> Option<Val>;
     /// The unfinished actions of one leaf, in order.
@@ -165,6 +165,15 @@ pub struct Receipt {
     pub refused: bool,
     /// How many actions were finished.
     pub finished: usize,
+}
+
+/// The work of one or more frames.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tally {
+    /// Agents ticked.
+    pub ticks: u64,
+    /// Agents that a budget held back.
+    pub waiting: u64,
 }
 
 /// What is fixed for the life of a crowd.

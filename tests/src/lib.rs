@@ -12,7 +12,7 @@ mod walker;
 use treeherd_vm::Program;
 
 pub use engine::{
-    Agent, Call, Engine, Host, Moment, Order, Receipt, Reply, Settings, Status, Ticket,
+    Agent, Call, Engine, Host, Moment, Order, Receipt, Reply, Settings, Status, Tally, Ticket,
 };
 pub use value::Val;
 pub use walker::Walker;

@@ -8,8 +8,10 @@ mod profile;
 mod scripts;
 mod shrink;
 mod source;
+mod wide;
 
 use std::fmt;
+use std::num::NonZeroUsize;
 
 use proptest::prelude::*;
 use proptest::strategy::{NewTree, ValueTree};
@@ -25,7 +27,7 @@ use self::shrink::Shrinker;
 use self::source::Source;
 use crate::Settings;
 use crate::script::Step;
-use crate::stage::{Manner, Ticks, compare};
+use crate::stage::{Manner, Setup, Ticks, compare};
 
 /// A program, a script, and how to play them.
 #[derive(Clone)]
@@ -33,9 +35,8 @@ pub struct Case {
     source: Source,
     /// What the host does.
     pub script: Vec<Step>,
-    /// The crowd's options.
-    pub settings: Settings,
-    bulk: Manner,
+    /// How it is played.
+    pub setup: Setup,
 }
 
 impl Case {
@@ -44,12 +45,13 @@ impl Case {
         let mut dice = Dice::new(seed);
         let (hybrid, report_ends) = (dice.percent(20), dice.percent(25));
         let settings = Settings { hybrid, report_ends, seed: dice.bits() };
-        let bulk = dice.pick(&[Manner::Batches, Manner::Columns]);
+        let bulk = dice.pick(&[Manner::Batches, Manner::Bits, Manner::Columns, Manner::Columns]);
         let (agents, rounds) = match profile {
             Profile::Throng => (dice.pick(&[4096, 4200, 8300]), 7),
             _ if dice.percent(3) => (dice.pick(&[64, 70, 130]), 10),
             _ => (dice.within(1..=4), 24),
         };
+        let budget = NonZeroUsize::new(dice.pick(&[0, 0, 1, agents / 2, agents]));
         let odds = Odds::draw(profile, &mut dice);
         let mut author = Author::new(dice, odds);
         author.trees(|author| match profile {
@@ -57,7 +59,7 @@ impl Case {
             _ => author.body(author.odds.size),
         });
         let script = Playwright::new(&mut author, agents).script(rounds);
-        Self { source: author.source, script, settings, bulk }
+        Self { source: author.source, script, setup: Setup { settings, bulk, budget } }
     }
 
     /// The `.bt` file.
@@ -72,13 +74,13 @@ impl Case {
 
     /// Holds the VM against the walker.
     pub fn play(&self) -> Result<Ticks, String> {
-        compare(&self.compile()?, &self.script, self.settings, self.bulk)
+        compare(&self.compile()?, &self.script, self.setup)
     }
 }
 
 impl fmt::Debug for Case {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{:?}, {:?}\n\n{}", self.settings, self.bulk, self.text())?;
+        writeln!(f, "{:?}\n\n{}", self.setup, self.text())?;
         self.script.iter().enumerate().try_for_each(|(at, step)| writeln!(f, "{at:3}  {step:?}"))
     }
 }

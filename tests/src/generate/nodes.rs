@@ -4,7 +4,7 @@ use treeherd_vm::Type;
 use treeherd_vm::format::{Home, LeafKind, Passing};
 
 use super::names::{Author, Callee, Scope, signature, type_name};
-use super::source::{Node, Phrase};
+use super::source::{Node, Phrase, led, words};
 
 /// A kind of node with children.
 #[derive(Clone, Copy)]
@@ -112,15 +112,6 @@ impl Twig {
     ];
 }
 
-fn words(text: &str) -> Phrase {
-    Phrase::new(text, [])
-}
-
-/// `keyword` followed by one part.
-fn led(keyword: &str, part: Phrase) -> Phrase {
-    Phrase::new(format!("{keyword} #"), [part])
-}
-
 impl Author {
     /// Writes the subtrees, then a root around what `body` gives.
     pub fn trees(&mut self, body: impl FnOnce(&mut Self) -> Vec<Node>) {
@@ -173,7 +164,7 @@ impl Author {
         (0..count).map(child).collect()
     }
 
-    fn node(&mut self, size: usize) -> Node {
+    pub fn node(&mut self, size: usize) -> Node {
         if self.scope.has_block && self.dice.percent(if size <= 1 { 50 } else { 0 }) {
             return words("inner").leaf();
         }
@@ -288,59 +279,5 @@ impl Author {
                 led(keyword, Phrase::call(&event.name, fields))
             }
         }
-    }
-
-    /// A node with many guarded branches, each on a key or an event of its own.
-    pub fn wide(&mut self) -> Node {
-        let width = self.dice.pick(&[12, 31, 33, 40, 63, 64, 65, 70, 100, 130]);
-        let (events, odd) = (self.dice.pick(&[0, 0, 10, 70]), self.dice.pick(&[0, 0, 4, 20]));
-        let shape = self.dice.below(6);
-        let mut branches = Vec::new();
-        for _ in 0..width {
-            let is_odd = self.dice.percent(odd);
-            let guard = self.own_guard(events, is_odd);
-            let size = if self.dice.percent(odd) { self.odds.size } else { 0 };
-            let body =
-                if size > 0 { self.node(size) } else { self.use_of(LeafKind::Action).leaf() };
-            branches.push(match shape {
-                0 if size == 0 => Phrase::new("check !#", [guard]).leaf(),
-                0 => Node {
-                    otherwise: vec![words("success").leaf()],
-                    ..led("when", guard).over([body])
-                },
-                1 => words("reactive sequence").over([led("check", guard).leaf(), body]),
-                2 => led(self.dice.pick(&["if", "on", "when"]), guard).over([body]),
-                _ => led("when", guard).over([body]),
-            });
-        }
-        let last = self.node(self.odds.size);
-        let node = match shape {
-            0 => words("reactive sequence").over([branches, vec![last]].concat()),
-            3 => branches
-                .into_iter()
-                .rfold(last, |rest, node| Node { otherwise: vec![rest], ..node }),
-            _ => words("reactive selector").over([branches, vec![last]].concat()),
-        };
-        match self.dice.below(6) {
-            0 => words("parallel").over([self.node(3), node]),
-            1 => {
-                words("reactive selector").over([led("when", self.test()).over(self.body(2)), node])
-            }
-            _ => node,
-        }
-    }
-
-    /// A test that is false at first.
-    fn own_guard(&mut self, events: usize, is_odd: bool) -> Phrase {
-        let guard = if self.dice.percent(events) {
-            words(&self.new_event().name)
-        } else {
-            let home =
-                if self.dice.percent(self.odds.shared / 6) { Home::Shared } else { Home::Agent };
-            let ty = self.dice.pick(&[Type::Bool, Type::Bool, Type::Int, Type::Float]);
-            let key = self.new_key(home, ty, None);
-            words(&if ty == Type::Bool { key } else { format!("({key} > 0)") })
-        };
-        if is_odd { Phrase::new("(# && #)", [guard, self.test()]) } else { guard }
     }
 }

@@ -3,9 +3,10 @@
 use proptest::strategy::ValueTree;
 
 use super::Case;
-use super::source::{Node, Phrase};
+use super::source::{Node, Phrase, words};
 use crate::Settings;
 use crate::script::{Step, Who};
+use crate::stage::Setup;
 
 /// The smallest case known to fail, and the one being tried.
 pub struct Shrinker {
@@ -80,13 +81,14 @@ impl Editor {
     }
 
     fn case(&mut self, case: &mut Case) -> bool {
-        let Settings { report_ends, .. } = &mut case.settings;
+        let Setup { settings: Settings { report_ends, .. }, budget, .. } = &mut case.setup;
         self.drop_some(&mut case.script)
             || case.script.iter_mut().any(|step| self.step(step))
             || case.source.trees.iter_mut().any(|tree| self.nodes(&mut tree.block))
             || (1..case.source.trees.len())
                 .any(|index| self.offer(|| drop(case.source.trees.remove(index))))
             || *report_ends && self.offer(|| *report_ends = false)
+            || budget.is_some() && self.offer(|| *budget = None)
     }
 
     fn step(&mut self, step: &mut Step) -> bool {
@@ -126,7 +128,7 @@ impl Editor {
         !is_plain
             && ["running", "failure", "success"]
                 .into_iter()
-                .any(|word| self.offer(|| *node = Phrase::new(word, []).leaf()))
+                .any(|word| self.offer(|| *node = words(word).leaf()))
             || self.nodes(&mut node.block)
             || self.nodes(&mut node.otherwise)
             || self.phrase(&mut node.head)

@@ -40,6 +40,16 @@ impl Phrase {
     }
 }
 
+/// A phrase with no parts.
+pub fn words(text: &str) -> Phrase {
+    Phrase::new(text, [])
+}
+
+/// `keyword` followed by one part.
+pub fn led(keyword: &str, part: Phrase) -> Phrase {
+    Phrase::new(format!("{keyword} #"), [part])
+}
+
 impl Display for Phrase {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut parts = self.parts.iter();
@@ -110,7 +120,7 @@ impl Source {
             tree.print(0, &mut trees);
             trees.push('\n');
         }
-        let named: BTreeSet<&str> = words(&trees).chain(words(elsewhere)).collect();
+        let named: BTreeSet<&str> = names_in(&trees).chain(names_in(elsewhere)).collect();
         let used = self.declarations.iter().filter(|each| named.contains(&each.name[..]));
         let file = used.map(|each| format!("{}\n", each.text)).collect::<String>() + &trees;
         if file.contains("Mood") {
@@ -121,6 +131,6 @@ impl Source {
     }
 }
 
-fn words(text: &str) -> impl Iterator<Item = &str> {
+fn names_in(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty())
 }

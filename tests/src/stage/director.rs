@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use treeherd_vm::format::{EventId, Home, KeyId, LeafId, LeafKind, Module, Passing};
 
 use crate::script::{Deed, Step, Who, sample};
-use crate::{Agent, Call, Engine, Host, Moment, Order, Receipt, Reply, Status, Ticket, Val};
+use crate::{Agent, Call, Engine, Host, Moment, Order, Receipt, Reply, Status, Tally, Ticket, Val};
 
 /// One thing that passed between the host and the crowd.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,7 +31,7 @@ pub struct Director<'m> {
     meddling: Vec<(Who, Moment, Option<LeafId>, Deed)>,
     properties: BTreeMap<(Agent, KeyId), Val>,
     log: Vec<Entry>,
-    ticks: u64,
+    tally: Tally,
 }
 
 impl<'m> Director<'m> {
@@ -45,7 +45,7 @@ impl<'m> Director<'m> {
             meddling: Vec::new(),
             properties: BTreeMap::new(),
             log: Vec::new(),
-            ticks: 0,
+            tally: Tally::default(),
         }
     }
 
@@ -54,9 +54,9 @@ impl<'m> Director<'m> {
         self.cast.iter().map(|(agent, _)| *agent)
     }
 
-    /// How many agent ticks the engine has made.
-    pub fn ticks(&self) -> u64 {
-        self.ticks
+    /// The engine's work so far.
+    pub fn tally(&self) -> Tally {
+        self.tally
     }
 
     /// Plays one step, and returns what passed.
@@ -114,7 +114,11 @@ impl<'m> Director<'m> {
             Step::Invalidate(who, ref name) => {
                 return each(who, &|agent| Order::Invalidate(agent, self.leaf(name)));
             }
-            Step::Tick(dt) => self.ticks += engine.frame(dt, self),
+            Step::Tick(dt) => {
+                let Tally { ticks, waiting } = engine.frame(dt, self);
+                self.tally.ticks += ticks;
+                self.tally.waiting += waiting;
+            }
             Step::Spawn(count) => self.enrol(engine.spawn(count)),
             Step::Answer(who, ref name, status) => {
                 self.answers.push((who, self.leaf(name), status));

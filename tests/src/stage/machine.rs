@@ -1,13 +1,14 @@
 //! The VM as an [`Engine`], through its public API.
 
 use std::collections::HashMap;
+use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use treeherd_vm::format::{EventId, Home, Id, KeyId, LeafId, NodeId, Passing, Table};
 use treeherd_vm::{self as vm, AgentId, Crowd, Data, Drive, Outcome, Program, Value};
 
 use crate::{
-    Agent, Call, Engine, Host, Moment, Order, Receipt, Reply, Settings, Status, Ticket, Val,
+    Agent, Call, Engine, Host, Moment, Order, Receipt, Reply, Settings, Status, Tally, Ticket, Val,
 };
 
 /// Which of the VM's calls carry out orders and frames.
@@ -17,6 +18,8 @@ pub enum Manner {
     OneByOne,
     /// `spawn_many`, `set_many`, `send_many`, `finish_many`, and frames in ranges.
     Batches,
+    /// The same, but writes are made from their bits.
+    Bits,
     /// The same, but keys are handed over as whole columns.
     Columns,
 }
@@ -25,6 +28,7 @@ pub enum Manner {
 pub struct Machine {
     crowd: Crowd,
     manner: Manner,
+    budget: Option<NonZeroUsize>,
     handles: Handles,
 }
 
@@ -67,7 +71,13 @@ impl Machine {
             leaves: module.leaves.iter().map(|leaf| program.leaf(&leaf.name).unwrap()).collect(),
             tickets: HashMap::new(),
         };
-        Self { crowd, manner, handles }
+        Self { crowd, manner, budget: None, handles }
+    }
+
+    /// The same crowd, with a cap on the ticks of a frame.
+    pub fn with_budget(mut self, budget: Option<NonZeroUsize>) -> Self {
+        self.crowd.set_budget(budget);
+        Self { budget, ..self }
     }
 
     fn obey_one(&mut self, order: &Order) -> Receipt {
@@ -111,7 +121,7 @@ impl Machine {
 
     /// Carries out orders that one bulk call can take.
     fn obey_batch(&mut self, orders: &[Order]) -> Receipt {
-        let Self { crowd, handles, manner } = self;
+        let Self { crowd, handles, manner, .. } = self;
         let writes = orders.iter().filter_map(|order| match *order {
             Order::Set(agent, key, value) => Some((id(agent), key, value)),
             _ => None,
@@ -123,8 +133,11 @@ impl Machine {
                 agents.iter().any(|&agent| !crowd.contains(agent))
             }
             Order::Set(..) => {
-                let write = |(agent, key, value)| {
-                    typed!(value, |x| vm::Write::new(agent, handles.typed_key(key), x))
+                let write = |(agent, key, value)| match packed(value) {
+                    Some(bits) if *manner == Manner::Bits => {
+                        vm::Write::from_bits(agent, handles.keys[key].unwrap(), bits)
+                    }
+                    _ => typed!(value, |x| vm::Write::new(agent, handles.typed_key(key), x)),
                 };
                 crowd.set_many(writes.map(write)).is_err()
             }
@@ -161,6 +174,16 @@ fn go_together(manner: Manner, a: &Order, b: &Order) -> bool {
     }
 }
 
+/// The value as `Write::from_bits` takes it, if it fits.
+fn packed(value: Val) -> Option<u64> {
+    match value {
+        Val::Float(x) => Some(x.to_bits().into()),
+        Val::Vec2([x, y]) => Some(u64::from(y.to_bits()) << 32 | u64::from(x.to_bits())),
+        Val::Vec3(_) => None,
+        _ => Some(value.bits()[0]),
+    }
+}
+
 /// Writes `value` for `agents` by handing over the whole column. It goes in the empty slots too,
 /// where it must do nothing.
 fn hand_over<T: Data>(crowd: &mut Crowd, key: vm::Key<T>, agents: &[AgentId], value: T) {
@@ -178,7 +201,7 @@ impl Engine for Machine {
     fn spawn(&mut self, count: usize) -> Vec<Agent> {
         let ids = match self.manner {
             Manner::OneByOne => (0..count).map(|_| self.crowd.spawn()).collect(),
-            Manner::Batches | Manner::Columns => self.crowd.spawn_many(count),
+            _ => self.crowd.spawn_many(count),
         };
         ids.into_iter().map(agent).collect()
     }
@@ -188,7 +211,7 @@ impl Engine for Machine {
         for batch in orders.chunk_by(|a, b| go_together(manner, a, b)) {
             let receipt = match manner {
                 Manner::OneByOne => self.obey_one(&batch[0]),
-                Manner::Batches | Manner::Columns => self.obey_batch(batch),
+                _ => self.obey_batch(batch),
             };
             total.refused |= receipt.refused;
             total.finished += receipt.finished;
@@ -196,17 +219,18 @@ impl Engine for Machine {
         total
     }
 
-    fn frame(&mut self, dt: u64, host: &mut dyn Host) -> u64 {
+    fn frame(&mut self, dt: u64, host: &mut dyn Host) -> Tally {
         let mut relay = Relay { handles: &mut self.handles, host };
         let dt = Duration::from_nanos(dt);
-        if self.manner == Manner::OneByOne {
-            return self.crowd.tick(dt, &mut relay).ticks;
-        }
-        let mut frame = self.crowd.begin_frame(dt);
-        for range in frame.ranges(3) {
-            range.tick(&mut relay);
-        }
-        frame.end().ticks
+        let vm::FrameStats { ticks, waiting, .. } = if self.manner == Manner::OneByOne {
+            self.crowd.tick(dt, &mut relay)
+        } else {
+            let mut frame = self.crowd.begin_frame(dt);
+            frame.ranges(3).for_each(|range| range.tick(&mut relay));
+            frame.end()
+        };
+        assert!(self.budget.is_none_or(|cap| ticks <= cap.get() as u64), "over the budget");
+        Tally { ticks, waiting }
     }
 
     fn read(&self, agent: Agent, key: KeyId) -> Option<Val> {

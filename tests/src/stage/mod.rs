@@ -5,6 +5,7 @@ mod guarantees;
 mod machine;
 
 use std::fmt::Debug;
+use std::num::NonZeroUsize;
 
 use treeherd_vm::format::{Home, Id, KeyId, Module, NodeId, TreeId};
 use treeherd_vm::{Drive, Program};
@@ -28,6 +29,17 @@ pub struct Ticks {
     pub woken: u64,
 }
 
+/// How a script is played.
+#[derive(Clone, Copy, Debug)]
+pub struct Setup {
+    /// The options of every crowd.
+    pub settings: Settings,
+    /// The calls that are held against the one-at-a-time ones.
+    pub bulk: Manner,
+    /// The budget of one more crowd. Once that holds an agent back, only the guarantees bind it.
+    pub budget: Option<NonZeroUsize>,
+}
+
 struct Player<'m> {
     name: String,
     engine: Box<dyn Engine + 'm>,
@@ -35,14 +47,16 @@ struct Player<'m> {
     auditor: Auditor<'m>,
 }
 
+impl Player<'_> {
+    fn is_in_step(&self) -> bool {
+        self.director.tally().waiting == 0
+    }
+}
+
 /// Plays `script`, then despawns everyone. The error describes the first difference between
 /// the engines, or the first broken guarantee.
-pub fn compare(
-    program: &Program,
-    script: &[Step],
-    settings: Settings,
-    bulk: Manner,
-) -> Result<Ticks, String> {
+pub fn compare(program: &Program, script: &[Step], setup: Setup) -> Result<Ticks, String> {
+    let Setup { settings, bulk, budget } = setup;
     let module = program.module();
     let player = |name, engine| Player {
         name,
@@ -50,47 +64,49 @@ pub fn compare(
         director: Director::new(module),
         auditor: Auditor::new(module),
     };
-    let variants: &[_] = match settings.hybrid {
-        true => &[(Drive::Hybrid, Manner::OneByOne), (Drive::Hybrid, bulk)],
-        false => {
-            &[(Drive::Events, Manner::OneByOne), (Drive::Events, bulk), (Drive::Polling, bulk)]
-        }
-    };
+    let drive = if settings.hybrid { Drive::Hybrid } else { Drive::Events };
+    let mut variants = vec![(drive, Manner::OneByOne, None), (drive, bulk, None)];
+    variants.extend((!settings.hybrid).then_some((Drive::Polling, bulk, None)));
+    variants.extend(budget.map(|_| (drive, bulk, budget)));
     let mut players = vec![player("the walker".into(), Box::new(Walker::new(module, settings)))];
-    for &(drive, manner) in variants {
-        let machine = Machine::new(program, drive, manner, settings);
-        players.push(player(format!("{drive:?}, {manner:?}"), Box::new(machine)));
+    for (drive, manner, budget) in variants {
+        let machine = Machine::new(program, drive, manner, settings).with_budget(budget);
+        let capped = if budget.is_some() { ", with the budget" } else { "" };
+        players.push(player(format!("{drive:?}, {manner:?}{capped}"), Box::new(machine)));
     }
 
     let ending = [Step::Despawn(Who::All), Step::Tick(0)];
     for (number, step) in script.iter().chain(&ending).enumerate() {
         let at = |problem| format!("at step {number}, {step:?}:\n{problem}");
         play(module, &mut players, step).map_err(at)?;
+        let players = &players[..players.iter().take_while(|each| each.is_in_step()).count()];
         let cast: Vec<Agent> = players[0].director.cast().collect();
         if matches!(step, Step::Tick(_)) {
             let turn =
                 (0..INSPECTED.min(cast.len())).map(|i| cast[(number * 997 + i) % cast.len()]);
             for agent in turn {
-                compare_keys(module, &players, agent).map_err(at)?;
-                compare_nodes(module, &players, agent).map_err(at)?;
+                compare_keys(module, players, agent).map_err(at)?;
+                compare_nodes(module, players, agent).map_err(at)?;
             }
         }
         if number + 1 == script.len() {
-            cast.iter().try_for_each(|&agent| compare_keys(module, &players, agent)).map_err(at)?;
+            cast.iter().try_for_each(|&agent| compare_keys(module, players, agent)).map_err(at)?;
         }
     }
-    Ok(Ticks { polled: players[0].director.ticks(), woken: players[1].director.ticks() })
+    let [polled, woken] = [0, 1].map(|index| players[index].director.tally().ticks);
+    Ok(Ticks { polled, woken })
 }
 
 fn play(module: &Module, players: &mut [Player], step: &Step) -> Result<(), String> {
     let dt = if let Step::Tick(dt) = step { Some(*dt) } else { None };
-    let mut expected = None;
-    for Player { name, engine, director, auditor } in players {
-        let log = director.play(step, &mut **engine);
-        if let Some(expected) = expected.as_deref().filter(|&expected: &&[_]| expected != log) {
-            return Err(contrast(module, expected, name, &log));
+    let mut expected: Option<Vec<Entry>> = None;
+    for player in players {
+        let log = player.director.play(step, &mut *player.engine);
+        if let Some(expected) = expected.as_ref().filter(|&it| player.is_in_step() && *it != log) {
+            return Err(contrast(module, expected, &player.name, &log));
         }
-        auditor.follow(&log, dt).map_err(|broken| format!("{name} broke guarantee {broken}"))?;
+        let audit = player.auditor.follow(&log, dt);
+        audit.map_err(|broken| format!("{} broke guarantee {broken}", player.name))?;
         expected.get_or_insert(log);
     }
     Ok(())

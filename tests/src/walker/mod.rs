@@ -13,7 +13,7 @@ use treeherd_vm::format::{Home, KeyId, LeafId, Module, NodeId, Op, Table, TreeDe
 
 use self::agent::{Life, Mail, State, Walk};
 use self::random::Stream;
-use crate::{Agent, Engine, Host, Order, Receipt, Settings, Status, Ticket, Val};
+use crate::{Agent, Engine, Host, Order, Receipt, Settings, Status, Tally, Ticket, Val};
 
 /// A crowd on a module's first tree.
 pub struct Walker<'m> {
@@ -115,7 +115,7 @@ impl Engine for Walker<'_> {
         receipt
     }
 
-    fn frame(&mut self, dt: u64, host: &mut dyn Host) -> u64 {
+    fn frame(&mut self, dt: u64, host: &mut dyn Host) -> Tally {
         let (mut queue, mut ticks) = (Vec::new(), 0);
         for agent in &mut self.slots {
             let mut walk = Walk {
@@ -141,7 +141,7 @@ impl Engine for Walker<'_> {
         }
         self.clock += dt;
         self.obey(&queue);
-        ticks
+        Tally { ticks, waiting: 0 }
     }
 
     fn read(&self, agent: Agent, key: KeyId) -> Option<Val> {

@@ -35,7 +35,7 @@ fn hold(profile: Profile, cases: u64, asleep: u64) {
     let (shares, counted) = (Cell::new(0), Cell::new(0));
     let result = runner.run(&profile, |case| {
         let Ticks { polled, woken } = case.play().map_err(TestCaseError::fail)?;
-        if !case.settings.hybrid && polled > 0 {
+        if !case.setup.settings.hybrid && polled > 0 {
             shares.set(shares.get() + 100 * polled.saturating_sub(woken) / polled);
             counted.set(counted.get() + 1);
         }
