@@ -2,11 +2,14 @@
 
 mod budget;
 mod collector;
+mod conformance;
 mod damage;
 mod differential;
 mod draws;
 mod intervals;
+mod meaning;
 mod misuse;
 mod ranges;
+mod regressions;
 mod sleep;
 mod support;

@@ -1,0 +1,38 @@
+//! What generated cases and fuzzers have found, cut down.
+
+use treeherd_tests::script::Step::{self, *};
+use treeherd_tests::stage::{Manner, Setup, compare};
+use treeherd_tests::{Settings, compile};
+
+const DECLARATIONS: &str = "
+    blackboard { flag: bool, level: int }
+    action Work
+    action Steer updates
+    instant Note
+";
+
+const FRAME: u64 = 100_000_000;
+
+/// Holds the VM against the walker, under every drive, on one agent whose tree has this `body`.
+#[track_caller]
+fn agree(body: &str, script: &[Step]) {
+    let program = compile(&format!("tree Main {{ {body} }} {DECLARATIONS}"));
+    for hybrid in [false, true] {
+        let settings = Settings { hybrid, ..Settings::default() };
+        let setup = Setup { settings, bulk: Manner::Columns, budget: None };
+        if let Err(difference) = compare(&program, &[&[Spawn(1)], script].concat(), setup) {
+            panic!("{body}\n{difference}");
+        }
+    }
+}
+
+#[test]
+fn a_loop_that_is_resumed_from_above_goes_on_with_its_round() {
+    for body in [
+        "when !flag { retry { Work } }",
+        "utility { score 2.5 { repeat { Steer } } }",
+        "service Note every 100ms { repeat 2 { Steer } }",
+    ] {
+        agree(body, &[Tick(FRAME), Tick(FRAME), Tick(FRAME)]);
+    }
+}
