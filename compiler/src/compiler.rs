@@ -4,7 +4,7 @@ use treeherd_vm::format;
 
 use crate::diagnostic::{Code, Report};
 use crate::source::{Resolver, Sources};
-use crate::{Compilation, check, front, inline};
+use crate::{Compilation, check, front, inline, lint};
 
 /// Compiles source files into one program.
 ///
@@ -65,7 +65,10 @@ impl Compiler {
             return None;
         }
         let (module, descriptions) = inline::inline(&checked, sources, report)?;
-        if let Err(error) = format::verify(&module) {
+        if !report.has_errors() {
+            lint::lint(&checked, sources, report);
+        }
+        if let (false, Err(error)) = (report.has_errors(), format::verify(&module)) {
             report.general(
                 Code::Refused,
                 None,

@@ -18,17 +18,12 @@ pub struct Cycle<'a> {
 }
 
 impl Cycle<'_> {
-    /// The thing that the cycle begins and ends with.
-    pub fn first(&self) -> usize {
-        self.members[0]
-    }
-
     /// The way round, as in `A -> B -> A`, with the middle of a long one left out.
     pub fn route<'n>(&self, name: impl Fn(usize) -> &'n str) -> String {
         const SHOWN: usize = 8;
         let mut names: Vec<&str> = self.members.iter().take(SHOWN).map(|&at| name(at)).collect();
         names.extend((self.members.len() > SHOWN).then_some("..."));
-        names.push(name(self.first()));
+        names.push(name(self.members[0]));
         names.join(" -> ")
     }
 }

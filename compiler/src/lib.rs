@@ -18,6 +18,7 @@
 mod check;
 mod front;
 mod inline;
+mod lint;
 mod model;
 
 mod compilation;

@@ -21,6 +21,7 @@ const fn limit(most: usize, what: &'static str) -> Limit {
 pub const FILE_BYTES: usize = 16 << 20;
 pub const FILES: Limit = limit(4096, "source files");
 pub const NAMES: Limit = limit(1 << 19, "declared names");
+pub const JSON_VALUES: Limit = limit(1 << 21, "values in one JSON file");
 /// Inlining copies names and documentation, so few nodes could otherwise fill the memory.
 pub const TEXT: Limit = limit(32 << 20, "bytes of names and documentation after inlining");
 

@@ -25,6 +25,10 @@ impl Checker<'_> {
         let mut stack: Vec<Operand> = Vec::new();
         let mut terms = expr.0.iter().peekable();
         while let Some(Term { kind, span }) = terms.next() {
+            if self.report.is_full() {
+                stack.clear();
+                break;
+            }
             let mut span = *span;
             let mut take = |count: usize| stack.split_off(stack.len() - count);
             let value = match kind {
@@ -122,7 +126,7 @@ impl Checker<'_> {
 
     fn unknown_value(&mut self, name: &str, span: Span) {
         let enums = self.out.module.enums.iter().zip(&self.variants);
-        let mut enums = enums.take_while(|_| !self.report.is_full());
+        let mut enums = enums.take_while(|_| !self.scope.incomplete);
         let help = enums.find_map(|(def, variants)| {
             let variant = if def.name == name { def.variants.first()? } else { name };
             variants.as_ref()?.get(variant)?;

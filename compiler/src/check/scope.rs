@@ -196,8 +196,8 @@ impl Checker<'_> {
 
     pub(super) fn list_unused(&mut self) {
         let out = &mut self.out;
-        let kinds: [(_, fn(usize) -> Symbol, _); 3] = [
-            ("key", Symbol::Key, &out.keys),
+        let kinds = [
+            ("key", Symbol::Key as fn(usize) -> Symbol, &out.keys),
             ("event", Symbol::Event, &out.events),
             ("leaf", Symbol::Leaf, &out.leaves),
         ];

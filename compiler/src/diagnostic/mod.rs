@@ -10,7 +10,7 @@ use std::ops::Range;
 
 pub(crate) use code::{Code, Lint, Lints};
 pub(crate) use render::render;
-pub(crate) use report::{Entry, Report, Stop};
+pub(crate) use report::{Entry, MOST_SHOWN, Report, Stop};
 pub use suggest::nearest;
 
 /// An error or a warning.

@@ -7,7 +7,7 @@ use crate::source::{Sources, Span};
 
 /// How many errors are kept, and how many warnings. Each costs a search for the nearest name, and
 /// nobody reads further.
-const MOST: usize = 200;
+pub const MOST_SHOWN: usize = 200;
 
 /// Work was given up, and the reason has been reported.
 #[derive(Clone, Copy, Debug)]
@@ -42,6 +42,10 @@ impl Report {
         self.errors > 0
     }
 
+    pub fn error_count(&self) -> usize {
+        self.errors
+    }
+
     /// Whether no program may be produced.
     pub fn has_failed(&self) -> bool {
         self.has_errors() || self.deny_warnings && self.warnings > 0
@@ -49,7 +53,7 @@ impl Report {
 
     /// Whether further errors would not be shown.
     pub fn is_full(&self) -> bool {
-        self.errors > MOST
+        self.errors > MOST_SHOWN
     }
 
     pub fn error(&mut self, code: Code, span: Span, message: impl Into<String>) -> Entry<'_> {
@@ -83,13 +87,13 @@ impl Report {
         message: String,
     ) -> Entry<'_> {
         let count = if severity == Severity::Error { &mut self.errors } else { &mut self.warnings };
-        if *count > MOST || span.is_some_and(|span| !self.seen.insert((span, code))) {
+        if *count > MOST_SHOWN || span.is_some_and(|span| !self.seen.insert((span, code))) {
             return Entry::nothing();
         }
         *count += 1;
-        let is_last = *count > MOST;
+        let is_last = *count > MOST_SHOWN;
         let (code, span, message) = if is_last {
-            let message = format!("too many {severity}s: only the first {MOST} are shown");
+            let message = format!("too many {severity}s: only the first {MOST_SHOWN} are shown");
             (Code::Limit.name(), None, message)
         } else {
             (code, span, message)
@@ -148,8 +152,13 @@ impl Entry<'_> {
         name: &str,
         choices: impl IntoIterator<Item = &'n str> + Clone,
     ) -> Self {
+        self.suggest(name, choices.clone()).list(choices)
+    }
+
+    /// Lists the choices.
+    pub fn list<'n>(self, choices: impl IntoIterator<Item = &'n str>) -> Self {
         const SHOWN: usize = 16;
-        self.suggest(name, choices.clone()).help_with(|| {
+        self.help_with(|| {
             let mut choices = choices.into_iter().map(|choice| format!("`{choice}`"));
             let mut shown: Vec<String> = choices.by_ref().take(SHOWN).collect();
             shown.extend(choices.next().map(|_| "...".to_owned()));

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Format, Outline, Output, bt};
+use super::{Format, Outline, Output, bt, json};
 use crate::diagnostic::{Code, Report};
 use crate::graph::{self, Edge};
 use crate::limits;
@@ -32,6 +32,7 @@ pub fn load(
                 let text = sources[file].text();
                 let outline = match format {
                     Format::Bt => bt::outline(text, file, model, output),
+                    Format::Json => json::outline(text, file, model, output),
                 };
                 for import in &outline.imports {
                     let path = path::resolve(&sources[file].path, &import.text);

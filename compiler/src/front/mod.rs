@@ -6,6 +6,7 @@
 
 mod bt;
 mod builder;
+mod json;
 mod keyword;
 mod loader;
 mod names;
@@ -21,12 +22,14 @@ use crate::source::{Resolver, Sources, Span, path};
 #[derive(Clone, Copy)]
 enum Format {
     Bt,
+    Json,
 }
 
 impl Format {
     fn of(path: &str) -> Result<Self, String> {
         match path::extension(path).as_deref() {
             None | Some("bt") => Ok(Self::Bt),
+            Some("json") => Ok(Self::Json),
             Some("btc") => Err("it is already compiled, and source is needed here".to_owned()),
             Some(other) => Err(format!("a tree's file ends in `.bt` or `.json`, not `.{other}`")),
         }
@@ -55,9 +58,10 @@ pub fn read(
     for (format, outline) in outlines {
         for (index, span) in outline.bodies {
             let (text, tree) = (sources[span.file].text(), &mut model.trees[index]);
-            names.enter(&tree.signature);
+            names.enter(tree);
             match format {
                 Format::Bt => bt::body(text, span, tree, &mut names, &mut output),
+                Format::Json => json::body(text, span, tree, &mut names, &mut output),
             }
         }
     }

@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 
 use super::keyword::known_elsewhere_as;
-use crate::diagnostic::nearest;
-use crate::model::{Header, Model, Signature, TypeName};
+use crate::diagnostic::{MOST_SHOWN, nearest};
+
+use crate::model::{Header, Model, Tree, TypeName};
 
 #[derive(Default)]
 struct Namespaces {
@@ -19,6 +20,8 @@ pub struct Names {
     local: Namespaces,
     /// Whether some are missing, because a file could not be read.
     incomplete: bool,
+    /// How many unknown words have been looked into. Each is an error, and only so many are shown.
+    searches: usize,
 }
 
 impl Names {
@@ -27,15 +30,20 @@ impl Names {
         let leaves = model.leaves.iter().map(|(_, leaf)| &leaf.header);
         let trees = model.trees.iter().map(|tree| &tree.signature.header);
         let variables = model.keys.iter().map(|(_, key)| key).chain(&model.constants);
-        let values = variables.map(|variable| text(&variable.header)).collect();
+        let values = variables
+            .map(|variable| &variable.header)
+            .chain(model.events.iter().map(|event| &event.header))
+            .chain(model.enums.iter().map(|it| &it.header))
+            .map(text)
+            .collect();
         let global = Namespaces { nodes: leaves.chain(trees).map(text).collect(), values };
-        Self { global, local: Namespaces::default(), incomplete: model.incomplete }
+        Self { global, local: Namespaces::default(), incomplete: model.incomplete, searches: 0 }
     }
 
-    /// Puts a tree's parameters in scope, in place of the last tree's.
-    pub fn enter(&mut self, tree: &Signature) {
+    /// Puts a tree's own names in scope, in place of the last tree's.
+    pub fn enter(&mut self, tree: &Tree) {
         self.local = Namespaces::default();
-        for param in &tree.params {
+        for param in tree.signature.params.iter().chain(&tree.keys) {
             let is_node = param.ty.as_ref().is_some_and(|ty| ty.name.text == TypeName::NODE);
             let names = if is_node { &mut self.local.nodes } else { &mut self.local.values };
             names.insert(param.header.name.text.clone());
@@ -51,18 +59,19 @@ impl Names {
         self.global.nodes.contains(name) || self.local.nodes.contains(name)
     }
 
-    /// Whether `name` is a key, a constant or a parameter.
+    /// Whether `name` is declared as something that an expression can hold.
     pub fn is_value(&self, name: &str) -> bool {
         self.global.values.contains(name) || self.local.values.contains(name)
     }
 
     /// The keyword that the undeclared `name` is a slip for, unless a declared node is nearer.
     pub fn keyword_for(
-        &self,
+        &mut self,
         name: &str,
         keywords: impl Iterator<Item = &'static str>,
     ) -> Option<&'static str> {
-        if self.incomplete || self.is_value(name) {
+        self.searches += 1;
+        if self.incomplete || self.searches > MOST_SHOWN || self.is_value(name) {
             return None;
         }
         let Some(keyword) = nearest(name, keywords) else { return known_elsewhere_as(name) };

@@ -70,6 +70,11 @@ impl Expr {
         Self(vec![Term { kind, span }])
     }
 
+    /// Stands for an expression with an error that has been reported.
+    pub fn broken(span: Span) -> Self {
+        Self::of(TermKind::Broken, span)
+    }
+
     pub fn name(name: &Name) -> Self {
         Self::of(TermKind::Name(name.text.as_str().into()), name.span)
     }

@@ -118,7 +118,8 @@ fn duration(number: &str, value: f64, suffix: &str) -> Result<Literal, BadLitera
         let help = match Literal::unit_like(suffix.trim()) {
             Some(unit) => format!("write `{number}{unit}`"),
             None if matches!(suffix, "f" | "F" | "d" | "l" | "L" | "u") => {
-                format!("write `{number}`: a number takes the type that is wanted where it stands")
+                let help = format!("write `{number}`: it takes the type that is wanted of it");
+                return Err(BadLiteral::new("a number needs no suffix for its type", help));
             }
             None => {
                 "the units are `ns`, `us`, `ms`, `s`, `min` and `h`, one to a number".to_owned()

@@ -5,7 +5,7 @@ use super::nodes::Head;
 use super::parser::Parser;
 use crate::front::keyword::{Keyword, Shape};
 use crate::limits;
-use crate::model::{Expr, NodeIndex, NodeKind, TermKind, Tree};
+use crate::model::{Expr, NodeIndex, NodeKind, Tree};
 use crate::source::Span;
 
 /// The nodes between two braces.
@@ -123,7 +123,7 @@ impl Parser<'_, '_> {
             Expr::whole(1, span)
         } else {
             self.expected("`score`").help("write each choice as `score value { ... }`");
-            Expr::of(TermKind::Broken, span)
+            Expr::broken(span)
         };
         values.push(unwritten);
         self.node()
@@ -151,7 +151,7 @@ impl Parser<'_, '_> {
                 block.nodes
             }
         };
-        self.finish(head, children)
+        self.finish(*head, children)
     }
 
     fn refuse_block(&mut self, head: &mut Head) {
@@ -172,13 +172,13 @@ impl Parser<'_, '_> {
             links.push((head, self.body()));
         }
         for (head, then) in links.into_iter().rev() {
-            otherwise = Some(self.finish(head, [then].into_iter().chain(otherwise).collect()));
+            otherwise = Some(self.finish(*head, [then].into_iter().chain(otherwise).collect()));
         }
         self.builder.nodes.len() - 1
     }
 
-    fn finish(&mut self, head: Box<Head>, children: Vec<NodeIndex>) -> NodeIndex {
-        let Head { keyword, kind, span, notes } = *head;
+    fn finish(&mut self, head: Head, children: Vec<NodeIndex>) -> NodeIndex {
+        let Head { keyword, kind, span, notes } = head;
         let node = match keyword {
             Some(keyword) => self.builder.add_keyword(keyword, kind, span, children, self.output),
             None => self.builder.add(kind, span, children, self.output),

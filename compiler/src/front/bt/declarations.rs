@@ -75,8 +75,11 @@ impl Parser<'_, '_> {
     }
 
     fn declaration(&mut self, file: &mut File) -> Parsed<()> {
+        let last_body = file.outline.bodies.last();
+        let follows_tree =
+            last_body.is_some_and(|(_, body)| body.end as usize == self.previous_end);
         let notes = self.notes();
-        let keyword = self.declaration_keyword()?;
+        let keyword = self.declaration_keyword(follows_tree)?;
         let model = &mut *file.model;
         match keyword {
             "import" => {
@@ -109,7 +112,7 @@ impl Parser<'_, '_> {
         Ok(())
     }
 
-    fn declaration_keyword(&mut self) -> Parsed<&'static str> {
+    fn declaration_keyword(&mut self, follows_tree: bool) -> Parsed<&'static str> {
         let word = self.word().unwrap_or_default();
         let Some(keyword) = KEYWORDS.into_iter().find(|&it| it == word).or_else(|| {
             let follows = self.ahead().token();
@@ -119,6 +122,9 @@ impl Parser<'_, '_> {
                 "}" => "this `}` closes nothing: there is one too many, here or above",
                 "updates" => "only an `action` can be marked `updates`",
                 "cached" => "only a `condition` can be marked `cached`",
+                _ if self.indent > 0 && follows_tree => {
+                    "a `}` too many may have ended the tree above"
+                }
                 _ => "nodes belong in a `tree Name { ... }`, and keys in a `blackboard { ... }`",
             };
             return Err(self.expected("a declaration").help(help).stop());

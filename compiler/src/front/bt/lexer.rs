@@ -40,38 +40,18 @@ pub struct Token {
     pub doc: Option<Range<usize>>,
 }
 
-/// Each sign, with its lookalikes from other languages, keyboards and word processors. A sign
-/// comes before those that it begins with.
-const SIGNS: &[(&str, &[&str])] = &[
-    ("{", &["｛"]),
-    ("}", &["｝"]),
-    ("(", &["（"]),
-    (")", &["）"]),
-    (":", &["："]),
-    (",", &["，", "、"]),
-    (";", &["；"]),
-    ("==", &["==="]),
-    ("!=", &["!==", "<>", "~=", "≠"]),
-    ("<=", &["=<", "≤"]),
-    (">=", &["=>", "≥"]),
-    ("&&", &["&"]),
-    ("||", &["|"]),
-    ("+=", &[]),
-    ("-=", &[]),
-    ("..", &["…"]),
-    (".", &[]),
-    ("=", &["＝"]),
-    ("<", &["＜"]),
-    (">", &["＞"]),
-    ("!", &["！"]),
-    ("+", &[]),
-    ("-", &["−", "–", "—"]),
-    ("*", &["×"]),
-    ("/", &["÷"]),
-    ("%", &[]),
-    ("[", &["【"]),
-    ("]", &["】"]),
-    ("@", &[]),
+const SINGLE_SIGNS: &str = "{}()[]:,;.=<>!+-*/%@";
+const DOUBLE_SIGNS: [&str; 9] = ["==", "!=", "<=", ">=", "&&", "||", "+=", "-=", ".."];
+
+/// What other languages, keyboards and word processors write for a sign.
+#[rustfmt::skip]
+const LOOKALIKES: &[(&str, &str)] = &[
+    ("===", "=="), ("!==", "!="), ("<>", "!="), ("~=", "!="), ("=<", "<="), ("=>", ">="),
+    ("&", "&&"), ("|", "||"), ("≠", "!="), ("≤", "<="), ("≥", ">="), ("…", ".."),
+    ("−", "-"), ("–", "-"), ("—", "-"), ("×", "*"), ("÷", "/"),
+    ("｛", "{"), ("｝", "}"), ("（", "("), ("）", ")"), ("【", "["), ("】", "]"),
+    ("：", ":"), ("，", ","), ("、", ","), ("；", ";"),
+    ("＝", "="), ("＜", "<"), ("＞", ">"), ("！", "!"),
 ];
 
 /// A position in some text. A copy of it looks ahead.
@@ -155,11 +135,18 @@ fn scan(text: &str) -> (TokenKind, usize, Option<Flaw>) {
 }
 
 fn sign(text: &str) -> Option<(TokenKind, usize, Option<Flaw>)> {
-    SIGNS.iter().find_map(|&(sign, lookalikes)| {
-        let spellings = lookalikes.iter().chain([&sign]);
-        let written = spellings.filter(|&it| text.starts_with(it)).max_by_key(|it| it.len())?;
-        Some((TokenKind::Sign(sign), written.len(), (*written != sign).then_some(Flaw::Lookalike)))
-    })
+    let bytes = text.as_bytes();
+    let single =
+        SINGLE_SIGNS.bytes().position(|sign| sign == bytes[0]).map(|at| &SINGLE_SIGNS[at..=at]);
+    let (written, sign) = match (single, bytes.get(1)) {
+        (None, _) | (_, Some(b'=' | b'<' | b'>' | b'.')) => {
+            let signs = DOUBLE_SIGNS.into_iter().chain(single).map(|sign| (sign, sign));
+            let spellings = signs.chain(LOOKALIKES.iter().copied());
+            spellings.filter(|(it, _)| text.starts_with(it)).max_by_key(|(it, _)| it.len())?
+        }
+        (Some(single), _) => (single, single),
+    };
+    Some((TokenKind::Sign(sign), written.len(), (written != sign).then_some(Flaw::Lookalike)))
 }
 
 fn quoted(text: &str, closers: &[char], flaw: Option<Flaw>) -> (TokenKind, usize, Option<Flaw>) {
@@ -175,7 +162,7 @@ fn quoted(text: &str, closers: &[char], flaw: Option<Flaw>) -> (TokenKind, usize
     }
     // Leaves the brackets that end the line, so that they still close what they should.
     let line = line(text);
-    match line.char_indices().skip(1).find(|&(_, c)| c == '”') {
+    match line.char_indices().rfind(|&(at, c)| at > 0 && c == '”') {
         Some((at, c)) => (TokenKind::Text, at + c.len_utf8(), Some(Flaw::CurlyQuotes)),
         None => {
             let inside = line.trim_end_matches([')', ']', '{', '}', ',', ';', ' ']);

@@ -15,7 +15,7 @@ mod variables;
 use parser::Parser;
 
 use super::{Names, Outline, Output};
-use crate::model::{Model, Tree};
+use crate::model::{Expr, Model, Tree};
 use crate::source::{FileId, Span};
 
 /// The first pass over a file.
@@ -27,4 +27,15 @@ pub fn outline(text: &str, file: FileId, model: &mut Model, output: &mut Output)
 /// The second pass, over the body at `span`.
 pub fn body(text: &str, span: Span, tree: &mut Tree, names: &mut Names, output: &mut Output) {
     Parser::new(&text[span.range()], span, names, output).tree_body(tree);
+}
+
+/// An expression that another format holds as `text`, at `span`.
+pub fn expression(text: &str, span: Span, names: &mut Names, output: &mut Output) -> Option<Expr> {
+    let mut parser = Parser::new(text, span, names, output);
+    let expr = parser.expr().ok()?;
+    if !parser.at_end() {
+        parser.expected("an operator");
+        return None;
+    }
+    Some(expr)
 }

@@ -7,7 +7,7 @@ use super::parser::{Parsed, Parser};
 use crate::diagnostic::{Code, Stop, nearest};
 use crate::front::builder;
 use crate::front::keyword::{self, Keyword, Shape};
-use crate::model::{Expr, NodeKind, Notes, TermKind};
+use crate::model::{Expr, NodeKind, Notes};
 use crate::source::Span;
 
 pub struct Head {
@@ -208,11 +208,12 @@ impl Parser<'_, '_> {
             return None;
         }
         if word != keyword {
-            self.names.keyword_for(word, [keyword].into_iter()).filter(|&it| it == keyword)?;
+            nearest(word, [keyword]).filter(|_| !self.next_is("("))?;
+            self.names.keyword_for(word, [keyword].into_iter())?;
             self.expected(&format!("`{keyword}`"));
         }
         let span = self.bump();
-        Some(self.expr().unwrap_or_else(|_| Expr::of(TermKind::Broken, span)))
+        Some(self.expr().unwrap_or_else(|_| Expr::broken(span)))
     }
 
     pub fn eat_else(&mut self) -> bool {

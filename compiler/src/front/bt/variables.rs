@@ -3,7 +3,7 @@
 use super::lexer::TokenKind;
 use super::parser::{Parsed, Parser};
 use crate::diagnostic::{Lints, Stop};
-use crate::model::{Expr, Header, Name, Notes, TYPES, TermKind, TypeName, Variable};
+use crate::model::{Expr, Header, Name, Notes, TYPES, TypeName, Variable};
 
 impl Parser<'_, '_> {
     /// Takes the documentation and `@allow`s before something.
@@ -129,7 +129,7 @@ impl Parser<'_, '_> {
         }
         if has_value || self.eat("=") {
             // If the value is broken, calls that leave the parameter out are still right.
-            variable.value = Some(Expr::of(TermKind::Broken, self.span()));
+            variable.value = Some(Expr::broken(self.span()));
             variable.value = Some(self.expr()?);
         } else if typed == Typed::Optionally {
             return Err(self.missing("`=` and a value").stop());

@@ -1,0 +1,89 @@
+//! JSON text to JSON values, with the cause of a mistake where the parser gives only its effect.
+
+use jsonc_parser::ast::Value;
+use jsonc_parser::errors::{ParseError, ParseErrorKind};
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ScannerOptions, parse_to_ast};
+
+use super::Reader;
+use crate::diagnostic::Code;
+use crate::limits;
+
+/// JSON, with the comments and trailing commas that people add to it.
+const OPTIONS: ParseOptions = ParseOptions {
+    allow_comments: true,
+    allow_trailing_commas: true,
+    allow_loose_object_property_names: false,
+    allow_missing_commas: false,
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
+
+impl<'a> Reader<'a, '_> {
+    pub fn document(&mut self) -> Option<Value<'a>> {
+        self.measure()?;
+        match parse_to_ast(self.text, &CollectOptions::default(), &OPTIONS) {
+            Ok(parsed) => {
+                if parsed.value.is_none() {
+                    self.output.report.error(Code::Syntax, self.origin, "this file holds no JSON");
+                }
+                parsed.value
+            }
+            Err(error) => {
+                self.refuse(&error);
+                None
+            }
+        }
+    }
+
+    /// Checks the limits before the parser recurses or allocates. Mistakes are left to it.
+    fn measure(&mut self) -> Option<()> {
+        let mut scanner = Scanner::new(self.text, &ScannerOptions::default());
+        let (mut depth, mut values) = (0usize, 0);
+        while let Ok(Some(token)) = scanner.scan() {
+            match token {
+                Token::OpenBrace | Token::OpenBracket => depth += 1,
+                Token::CloseBrace | Token::CloseBracket => depth = depth.saturating_sub(1),
+                _ => {}
+            }
+            values +=
+                usize::from(matches!(token, Token::Comma | Token::OpenBrace | Token::OpenBracket));
+            let span = self.span_of(scanner.token_start()..scanner.token_end());
+            limits::NESTING.check(depth, span, self.output.report).ok()?;
+            limits::JSON_VALUES.check(values, span, self.output.report).ok()?;
+        }
+        Some(())
+    }
+
+    fn refuse(&mut self, error: &ParseError) {
+        // The parser's ranges can end inside a character, or past the text.
+        let boundary =
+            |at: usize| (0..=at).rfind(|&at| self.text.is_char_boundary(at)).unwrap_or(0);
+        let start = boundary(error.range().start);
+        let (before, after) = self.text.split_at(start);
+        let first = after.chars().next();
+        let end = boundary(error.range().end).max(start + first.map_or(0, char::len_utf8));
+
+        let ends_in_digit = |text: &str| text.ends_with(|c: char| c.is_ascii_digit());
+        let is_after_digits_and_comma = before.strip_suffix(',').is_some_and(ends_in_digit);
+        let (message, help) = match (first, error.kind()) {
+            (Some('“' | '”' | '„' | '‘' | '’'), _) => {
+                ("this string has curly quotes".to_owned(), Some("write straight quotes: \"...\""))
+            }
+            (Some('0'..='9'), _) if is_after_digits_and_comma => (
+                "a number cannot hold a comma: the decimal mark is a point".to_owned(),
+                Some("write it as in `1.5`"),
+            ),
+            (_, ParseErrorKind::UnexpectedWord | ParseErrorKind::ExpectedStringObjectProperty) => {
+                ("this is not JSON: text needs quotes".to_owned(), Some("write it as \"...\""))
+            }
+            (_, kind) => (format!("this is not JSON: {}", kind.to_string().to_lowercase()), None),
+        };
+        let span = self.span_of(start..end);
+        self.output.report.error(Code::Syntax, span, message).help_with(|| help.map(str::to_owned));
+    }
+}

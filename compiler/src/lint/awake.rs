@@ -1,0 +1,132 @@
+//! Finds the places that a waiting agent must be ticked for in every frame.
+
+use treeherd_vm::format::Kind;
+
+use super::Linter;
+use super::polling::{Cause, Reason};
+use crate::diagnostic::Lint;
+use crate::model::{Node, NodeIndex};
+use crate::source::Span;
+use crate::template::{Checked, Step, Template};
+
+/// How a tree comes to be ticked.
+#[derive(Clone, Copy, Default)]
+pub struct Role {
+    is_used: bool,
+    /// Whether a root without `every` leads to it. With `every`, polling is what was asked for.
+    runs_every_frame: bool,
+}
+
+/// The role of each template.
+pub fn roles(checked: &Checked) -> Vec<Role> {
+    let mut roles = vec![Role::default(); checked.templates.len()];
+    for &at in checked.order.iter().rev() {
+        let template = &checked.templates[at];
+        roles[at].runs_every_frame |= !roles[at].is_used && template.every.0 == 0;
+        let runs_every_frame = roles[at].runs_every_frame;
+        for node in &template.nodes {
+            if let Step::Use { template, .. } = node.kind {
+                roles[template].is_used = true;
+                roles[template].runs_every_frame |= runs_every_frame;
+            }
+        }
+    }
+    roles
+}
+
+impl Linter<'_> {
+    pub(super) fn awake(&mut self, node: NodeIndex) {
+        let Node { kind: step, children, span, .. } = &self.nodes[node];
+        if let Step::Use { template, args } = step {
+            for &at in &self.summaries[*template].polled {
+                let pass = self.pass(Reason::within(args.get(at), self.module), node);
+                self.polled(pass.cause(), node, (*span, ""));
+            }
+        }
+        let Some(kind) = self.kind(node).filter(|_| self.behaviours[node].can.run) else { return };
+        let body = || self.behaviours[children[0]];
+        let (pass, why) = match kind {
+            Kind::When(_) | Kind::WaitUntil(_) | Kind::RestartOn(_) | Kind::Utility { .. } => {
+                (self.pass(Reason::within(kind.exprs(), self.module), node), "")
+            }
+            Kind::Repeat(None) => (body().success, "this goes round without waiting"),
+            Kind::Retry(None) | Kind::RunningIfFail => {
+                (body().failure, "this tries again without waiting")
+            }
+            Kind::Parallel(_) => return self.monitors(node),
+            _ => return self.earlier_children(node),
+        };
+        self.polled(pass.cause(), node, (*span, why));
+    }
+
+    fn earlier_children(&mut self, node: NodeIndex) {
+        let why = (self.nodes[node].span, "every tick of this begins at its first child");
+        for (child, behaviour) in self.passed_every_tick(node) {
+            // Another lint has more to say about an unguarded call, whether or not it is allowed.
+            let is_call = |cause: &Cause| matches!(cause.reason, Reason::Instant(_));
+            self.polled(behaviour.success.cause().filter(|cause| !is_call(cause)), child, why);
+        }
+    }
+
+    fn monitors(&mut self, parallel: NodeIndex) {
+        let why = (self.nodes[parallel].span, "this runs its monitors again in every tick");
+        for &child in &self.nodes[parallel].children {
+            let mut inner = child;
+            while let Some(Kind::Not) = self.kind(inner) {
+                inner = self.nodes[inner].children[0];
+            }
+            let is_monitor = match self.kind(inner) {
+                Some(Kind::Leaf(call)) => self.module.leaves[call.leaf].kind.is_condition(),
+                other => matches!(other, Some(Kind::Check(_))),
+            };
+            self.polled(self.behaviours[child].success.cause().filter(|_| is_monitor), child, why);
+        }
+    }
+
+    pub(super) fn awake_root(&mut self, template: &Template) {
+        if !self.role.is_used && template.root_args.is_some() {
+            let body = self.behaviours[template.body()];
+            let why = (template.header.name.span, "this can end at once, and then begins again");
+            self.polled(body.success.or(body.failure).cause(), template.body(), why);
+        }
+    }
+
+    /// Reports a `cause` that every tick meets at `node`, with the place that explains why.
+    fn polled(&mut self, cause: Option<Cause>, node: NodeIndex, (place, why): (Span, &str)) {
+        let allowed = self.allowed[node];
+        let Some(Cause { reason, span }) = cause else { return };
+        if !self.role.runs_every_frame || allowed.contains(Lint::KeepsAwake) {
+            return;
+        }
+        let (leaves, keys) = (&self.module.leaves, &self.module.keys);
+        let slow_down = "put it in a `service`, or add a `wait`";
+        let (what, fix) = match reason {
+            Reason::Parameter(at) => {
+                self.polled.insert(at);
+                return;
+            }
+            Reason::Condition(leaf) => (
+                format!("the condition `{}` is asked", leaves[leaf].name),
+                "declare it `cached`, or have the host write the answer to a key",
+            ),
+            Reason::Property(key) => (
+                format!("the property `{}` is read", keys[key].name),
+                "make it a `blackboard` key that the host writes",
+            ),
+            Reason::Chance => (
+                "`chance` is drawn".to_owned(),
+                "draw once into a key with `set`, or after a `wait`",
+            ),
+            Reason::Instant(leaf) => (format!("`{}` is called", leaves[leaf].name), slow_down),
+            Reason::Effect(keyword) => {
+                (format!("this `{keyword}` takes effect"), "guard it, or add a `wait`")
+            }
+        };
+        let message = format!("{what} in every frame, which keeps agents awake");
+        let entry = self.report.warn(Lint::KeepsAwake, allowed, span, message);
+        let entry = entry.help(format!("{fix}; or poll less often, with `every` on the tree"));
+        if place != span {
+            entry.related(place, why);
+        }
+    }
+}

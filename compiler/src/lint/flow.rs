@@ -1,0 +1,82 @@
+//! Lints on the order of a node's children.
+
+use treeherd_vm::format::{Kind, Order};
+
+use super::Linter;
+use super::behaviour::Behaviour;
+use crate::diagnostic::Lint;
+use crate::model::NodeIndex;
+
+impl Linter<'_> {
+    pub(super) fn flow(&mut self, node: NodeIndex) {
+        let Some(kind) = self.kind(node) else { return };
+        let children = &self.nodes[node].children;
+        match kind {
+            Kind::Sequence(Order::Shuffled) | Kind::Selector(Order::Shuffled) => {}
+            Kind::Sequence(_) => {
+                let help = "move it up, or let the node before it succeed";
+                self.after(children, |it| !it.can.succeed, "this never succeeds", help);
+                children[..children.len() - 1].iter().for_each(|&child| self.if_in_sequence(child));
+            }
+            Kind::Selector(_) => {
+                let help = "move it up, or put the node before it under a `when` or an `if`";
+                self.after(children, |it| !it.can.fail, "this never fails", help);
+            }
+            Kind::Race => {
+                let help = "to race against a test, write `wait until`";
+                self.after(children, |it| !it.can.run, "this always ends the race at once", help);
+            }
+            _ => {}
+        }
+        for (child, behaviour) in self.passed_every_tick(node) {
+            let Some(span) = behaviour.unguarded else { continue };
+            let message = "this runs again in every tick, and interrupts what comes after it";
+            self.report
+                .warn(Lint::RestartsEveryTick, self.allowed[child], span, message)
+                .related(self.nodes[node].span, "every tick of this begins at its first child")
+                .help(
+                    "guard it with `when`, `on` or `cooldown`, or move it before the reactive node",
+                );
+        }
+    }
+
+    /// The children of a reactive `node` that a tick can pass on its way to a later, running one.
+    /// Each behaviour is as if in a sequence: success is the result that passes.
+    pub(super) fn passed_every_tick(&self, node: NodeIndex) -> Vec<(NodeIndex, Behaviour)> {
+        let is_selector = match self.kind(node) {
+            Some(Kind::Sequence(Order::Reactive)) => false,
+            Some(Kind::Selector(Order::Reactive)) => true,
+            _ => return Vec::new(),
+        };
+        let children = &self.nodes[node].children;
+        let last_lasting = children.iter().rposition(|&child| self.behaviours[child].can.run);
+        let earlier = children[..last_lasting.unwrap_or(0)].iter();
+        let earlier = earlier.map(|&child| (child, self.behaviours[child].swapped_if(is_selector)));
+        earlier.take_while(|(_, behaviour)| behaviour.can.succeed).collect()
+    }
+
+    /// Reports the child after the first that `blocks` the way.
+    fn after(
+        &mut self,
+        children: &[NodeIndex],
+        blocks: fn(Behaviour) -> bool,
+        why: &str,
+        help: &str,
+    ) {
+        if let Some(pair) = children.windows(2).find(|pair| blocks(self.behaviours[pair[0]])) {
+            self.unreachable(pair[1], (self.nodes[pair[0]].span, why), help);
+        }
+    }
+
+    fn if_in_sequence(&mut self, first: NodeIndex) {
+        let is_if = |&node: &NodeIndex| matches!(self.kind(node), Some(Kind::If(_)));
+        let next = |&node: &NodeIndex| self.nodes[node].children.get(1).copied().filter(is_if);
+        let last = std::iter::successors(Some(first).filter(is_if), next).last();
+        if let Some(last) = last.filter(|&last| self.nodes[last].children.len() == 1) {
+            let message = "if this test is false, the sequence fails and the rest is skipped";
+            self.report
+                .warn(Lint::IfEndsSequence, self.allowed[last], self.nodes[last].span, message)
+                .help("to go on, write `if ... else { success }`; to stop, `else { failure }`");
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! What the VM must do again each time that a tick passes, and so cannot sleep through.
+
+use treeherd_vm::format::{Expr, Home, KeyId, Kind, LeafId, LeafKind, Module, Op};
+
+use crate::source::Span;
+use crate::template::Local;
+
+/// One such thing, and the node that does it.
+#[derive(Clone, Copy)]
+pub struct Cause {
+    pub reason: Reason,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy)]
+pub enum Reason {
+    Condition(LeafId),
+    Property(KeyId),
+    Chance,
+    /// A parameter is read, which matters if its argument has a reason of its own.
+    Parameter(usize),
+    Instant(LeafId),
+    /// A `send`, a `broadcast`, or a `set` that does not leave things as they are.
+    Effect(&'static str),
+}
+
+impl Reason {
+    /// The first reason in `codes`, or else a parameter that they read.
+    pub fn within<'a>(codes: impl IntoIterator<Item = &'a Expr>, module: &Module) -> Option<Self> {
+        let reasons = codes.into_iter().flatten().filter_map(|&op| match op {
+            Op::Ask(leaf) => Self::of_call(leaf, module),
+            Op::Chance => Some(Self::Chance),
+            Op::Key(key) => match Local::of(key) {
+                Some(Local(at)) => Some(Self::Parameter(at)),
+                None => (module.keys[key].home == Home::Host).then_some(Self::Property(key)),
+            },
+            _ => None,
+        });
+        reasons.min_by_key(|reason| reason.is_uncertain())
+    }
+
+    /// The reason in what a node itself does on entry.
+    pub fn of(kind: &Kind, module: &Module) -> Option<Self> {
+        let is_own = |key| Local::of(key).is_some() || module.keys[key].home.is_per_agent();
+        let own = match kind {
+            Kind::Leaf(call) | Kind::Service(call, _) | Kind::Finally(call) => {
+                Self::of_call(call.leaf, module)
+            }
+            Kind::Set(key, value) if is_own(*key) && !value.contains(&Op::Key(*key)) => None,
+            Kind::Set(..) | Kind::Send(..) | Kind::Broadcast(..) => {
+                Some(Self::Effect(kind.keyword()))
+            }
+            _ => None,
+        };
+        own.or_else(|| Self::within(kind.exprs(), module))
+    }
+
+    fn of_call(leaf: LeafId, module: &Module) -> Option<Self> {
+        match module.leaves[leaf].kind {
+            LeafKind::Condition => Some(Self::Condition(leaf)),
+            LeafKind::Instant => Some(Self::Instant(leaf)),
+            _ => None,
+        }
+    }
+
+    fn is_uncertain(self) -> bool {
+        matches!(self, Self::Parameter(_))
+    }
+}
+
+/// Whether a node can give some result in the tick that enters it, and what it does on the way.
+#[derive(Clone, Copy, Default)]
+pub enum Pass {
+    #[default]
+    Never,
+    Possible(Option<Cause>),
+}
+
+impl Pass {
+    pub const QUIET: Self = Self::Possible(None);
+
+    pub fn is_possible(self) -> bool {
+        matches!(self, Self::Possible(_))
+    }
+
+    pub fn cause(self) -> Option<Cause> {
+        match self {
+            Self::Never => None,
+            Self::Possible(cause) => cause,
+        }
+    }
+
+    /// This and then `next`.
+    pub fn then(self, next: Self) -> Self {
+        if self.is_possible() && next.is_possible() { self.or(next) } else { Self::Never }
+    }
+
+    /// This or `other`.
+    pub fn or(self, other: Self) -> Self {
+        if !self.is_possible() {
+            return other;
+        }
+        let causes = self.cause().into_iter().chain(other.cause());
+        Self::Possible(causes.min_by_key(|cause| cause.reason.is_uncertain()))
+    }
+
+    /// Behind a test. An effect there most often switches that test off, so it is not counted.
+    pub fn guarded(self) -> Self {
+        match self.cause().map(|cause| cause.reason) {
+            Some(Reason::Instant(_) | Reason::Effect(_)) => Self::QUIET,
+            _ => self,
+        }
+    }
+}
