@@ -1,0 +1,160 @@
+//! Where each lint speaks, and where it keeps quiet.
+
+use treeherd_compiler::compile_text;
+
+use crate::support::codes_of;
+
+const LIBRARY: &str = "
+    @allow(unused) blackboard { a: bool  b: bool  n: int  f: float }
+    @allow(unused) property p: bool
+    @allow(unused) event Hit
+    @allow(unused) action Walk
+    @allow(unused) instant Bark
+    @allow(unused) condition Sees
+    @allow(unused) condition Knows cached
+    const DEBUG = false
+    tree Until(test: bool) { wait until test }
+    tree Either(test: bool) { if test { Walk } else { Bark } }
+    tree Rest(x: int) { wait 1s }";
+
+#[track_caller]
+fn check(lint: &str, loud: &[&str], quiet: &[&str]) {
+    let lints = |head: &str, body: &str| {
+        let compilation = compile_text("a.bt", &format!("{head} tree T {{ {body} }} {LIBRARY}"));
+        assert!(compilation.bytes().is_some(), "{}", compilation.render(false));
+        codes_of(&compilation)
+    };
+    for body in loud {
+        assert_eq!(lints("", body), [lint], "{body}");
+        assert_eq!(lints(&format!("@allow({lint})"), body), [""; 0], "allowed on the tree: {body}");
+        assert_eq!(
+            lints("", &format!("@allow({lint}) {body}")),
+            [""; 0],
+            "allowed in place: {body}"
+        );
+    }
+    for body in quiet {
+        assert_eq!(lints("", body), [""; 0], "{body}");
+    }
+}
+
+#[test]
+fn unreachable() {
+    let loud = [
+        "sequence { repeat { Walk } Walk Walk }",
+        "selector { Rest(1) Walk }",
+        "selector { not { force_failure { Walk } } Walk }",
+        "race { check a Walk }",
+        "if 1 > 2 { Walk }",
+        "when n < 5 { Walk } else when a && n <= 4 { Walk }",
+        "when f > -1 { Walk } else when f == 0 { Walk }",
+        "when a || b { Walk } else if b { Walk }",
+        "when a { Walk } else when !a { Walk } else { Walk }",
+        "if n < 5 { Walk } else if n >= 5 { Walk } else { Walk }",
+    ];
+    let quiet = [
+        "selector { repeat { Walk } Walk }",
+        "shuffle selector { success Walk }",
+        "selector { timeout 1s { running } Walk }",
+        "if DEBUG { Walk }",
+        "Either(true)",
+        "when n < 5 { Walk } else when n <= 5 { Walk } else { Walk }",
+        "when a && b { Walk } else when a { Walk }",
+        "if a { Walk } else when a { Walk }",
+        "if f < 5 { Walk } else if f >= 5 { Walk } else { Walk }",
+        "if chance(0.5) { Walk } else if chance(0.5) { Walk } else { Walk }",
+    ];
+    check("unreachable", &loud, &quiet);
+}
+
+#[test]
+fn restarts_every_tick() {
+    let loud = [
+        "reactive selector { Walk Walk }",
+        "reactive sequence { Bark Walk }",
+        "reactive sequence { check a  sequence { set n = 1  Walk } Walk }",
+        "reactive sequence { Rest(1) Walk }",
+    ];
+    let quiet = [
+        "reactive selector { when a { Walk } on Hit { Walk } cooldown 1s { Walk } Walk }",
+        "reactive selector { sequence { check a  Walk } Walk }",
+        "reactive sequence { selector { check a  Walk } Walk }",
+        "reactive selector { Walk set a = true }",
+    ];
+    check("restarts-every-tick", &loud, &quiet);
+}
+
+#[test]
+fn if_ends_sequence() {
+    let loud = ["if a { Walk } Walk", "sequence { Walk if a { Walk } else if b { Walk } Walk }"];
+    let quiet = [
+        "Walk if a { Walk }",
+        "if a { Walk } else { failure } Walk",
+        "selector { if a { Walk } Walk }",
+        "when a { Walk } Walk",
+    ];
+    check("if-ends-sequence", &loud, &quiet);
+}
+
+#[test]
+fn keeps_awake() {
+    let loud = [
+        "when Sees { Walk }",
+        "wait until p",
+        "Until(chance(0.1))",
+        "reactive selector { if Sees { Walk } Walk }",
+        "reactive sequence { set n += 1  Walk }",
+        "parallel { not { Sees } Walk }",
+        "repeat { Bark }",
+        "retry { Sees }",
+        "if Sees { Walk }",
+        "send Hit",
+    ];
+    let quiet = [
+        "when Knows { Walk }",
+        "Until(a)",
+        "if Sees { Walk } else { Walk }",
+        "reactive sequence { set n = 1  Walk }",
+        "reactive selector { when a { Bark Walk } Walk }",
+        "reactive selector { when a { Walk } sequence { force_success { Sees } Walk } }",
+        "repeat { Bark wait 1s }",
+        "on Hit { Bark }",
+        "service Bark every 1s { Walk }",
+    ];
+    check("keeps-awake", &loud, &quiet);
+    let paced = "condition Sees tree T every 1s { Look } tree Look { wait until Sees }";
+    assert_eq!(compile_text("a.bt", paced).render(false), "");
+}
+
+#[test]
+fn whole_division() {
+    check(
+        "whole-division",
+        &["set f = 1 / 2", "check f > 1 / 3 * 2.0"],
+        &["set n = 1 / 2", "set f = 4 / 2"],
+    );
+}
+
+#[test]
+fn unused() {
+    let source = "blackboard { read: bool  written: int  k: int } event E  event Sent  instant I
+                  tree T { blackboard { own: int } wait until read  set written = 1  send Sent  running }";
+    let compilation = compile_text("a.bt", source);
+    let names =
+        compilation.diagnostics().iter().map(|it| &source[it.location.clone().unwrap().range]);
+    assert_eq!(names.collect::<Vec<_>>(), ["k", "E", "I", "own"]);
+}
+
+#[test]
+fn json_allows_a_lint_in_place() {
+    let lints = |allow: &str| {
+        let node = format!(
+            r#"{{ "id": 1, "type": "running", "preconditions": ["Sees"], "allow": [{allow}] }}"#
+        );
+        let source = format!(
+            r#"{{ "name": "T", "conditions": [{{ "name": "Sees" }}], "nodes": [{node}] }}"#
+        );
+        codes_of(&compile_text("a.json", &source))
+    };
+    assert_eq!((lints(""), lints(r#""keeps-awake""#)), (vec!["keeps-awake"], vec![]));
+}

@@ -1,0 +1,12 @@
+//! The compiler, through its public API. What compiled trees do when they run is tested in the
+//! workspace's `tests` package.
+
+mod docs;
+mod files;
+mod hostile;
+mod json;
+mod language;
+mod limits;
+mod lints;
+mod mistakes;
+mod support;
