@@ -53,6 +53,9 @@ fn rows(module: &Module, tree: &TreeDef) -> impl Iterator<Item = Row> {
     tree.nodes.rows().map(move |(id, node)| {
         while ancestors.pop_if(|above| tree.nodes[above.id].end <= id).is_some() {}
         let mut text = notation::node(module, &node.kind);
+        if !node.label.is_empty() {
+            text = format!("{}: {text}", node.label);
+        }
         let (mut guides, mut inside, mut else_guides) = (String::new(), String::new(), None);
         if let Some(parent) = ancestors.last_mut() {
             let above = &tree.nodes[parent.id];
@@ -69,9 +72,6 @@ fn rows(module: &Module, tree: &TreeDef) -> impl Iterator<Item = Row> {
             let (joint, rail) = if is_last { ("└ ", "  ") } else { ("├ ", "│ ") };
             (guides, inside) = (outer.clone() + joint, outer.clone() + rail);
             else_guides = is_link.then_some(outer);
-        }
-        if !node.label.is_empty() {
-            text += &format!("  \"{}\"", node.label);
         }
         ancestors.push(Ancestor { id, children_drawn: 0, guides: inside, else_guides });
         Row { guides, text: printable(&text).into_owned() }

@@ -1,0 +1,140 @@
+use serde_json::Value;
+
+use crate::sandbox::{Ran, Sandbox, command_in, examples};
+
+fn bench(arguments: &str) -> Value {
+    let line = format!("bench --json --frames 20 {arguments}");
+    Ran::from(&mut command_in(&examples(), &line)).ends(0, "").json()
+}
+
+fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap()
+}
+
+#[test]
+fn the_checksum_follows_the_inputs_and_not_the_drive() {
+    for tree in ["warrior.bt", "village.bt", "guard.bt"] {
+        let checksum = |flags| {
+            bench(&format!("{tree} --agents 300 --churn 0.1 --finish 0.2 {flags}"))["checksum"]
+                .clone()
+        };
+        assert_eq!(checksum("--drive events"), checksum("--drive polling"), "{tree}");
+        assert_ne!(checksum("--seed 1"), checksum("--seed 2"), "{tree}");
+    }
+}
+
+#[test]
+fn the_checksum_is_the_same_on_any_number_of_threads() {
+    let line = "warrior.bt --agents 13000 --churn 0.5 --finish 0.1 --drive polling --threads";
+    let [one, three] = [1, 3].map(|threads| bench(&format!("{line} {threads}")));
+    assert_eq!((&one["checksum"], &one["running"]), (&three["checksum"], &three["running"]));
+}
+
+#[test]
+fn the_counts_are_those_of_the_measured_frames() {
+    let idle = bench("warrior.bt --agents 1000 --churn 0");
+    assert_eq!(idle["ticks_per_frame"], 0.0);
+    let polled = bench("warrior.bt --agents 1000 --churn 0 --drive polling");
+    assert_eq!(
+        (number(&polled["ticks_per_frame"]), number(&polled["starts_per_frame"])),
+        (1e3, 0.0)
+    );
+    assert_eq!(bench("warrior.bt --agents 10 --churn 1%")["writes_per_frame"], 0.1);
+
+    let busy = bench("warrior.bt --agents 1000 --churn 0.29");
+    assert_eq!(busy["writes_per_frame"], 290.0);
+    assert!((20.0..290.0).contains(&number(&busy["ticks_per_frame"])), "{busy}");
+    let times = ["median", "p99", "max"].map(|name| number(&busy["frame_us"][name]));
+    assert!(times[0] > 0.0 && times.is_sorted(), "{busy}");
+}
+
+#[test]
+fn each_test_of_the_tree_splits_the_crowd_in_half() {
+    let report = bench("warrior.bt --agents 4000");
+    let running = report["running"].as_array().unwrap();
+    let wanted =
+        [("Patrol", 1e3), ("Alert", 1e3), ("RunAway", 1e3), ("Attack", 5e2), ("CrazyAttack", 5e2)];
+    for (action, agents) in wanted {
+        let found = running.iter().find(|entry| entry["action"] == action).unwrap();
+        assert!((number(&found["agents"]) - agents).abs() < 100.0, "{report}");
+    }
+}
+
+#[test]
+fn finishes_a_share_of_the_running_actions() {
+    let sandbox = Sandbox::new();
+    sandbox.write("loop.bt", "action Work tree Main { repeat { Work } }");
+    let report = sandbox.run("bench loop.bt --json --agents 200 --frames 5 --finish 0.25").json();
+    assert_eq!(number(&report["starts_per_frame"]), 50.0);
+    assert_eq!(number(&report["writes_per_frame"]), 0.0);
+}
+
+#[test]
+fn writes_of_every_type_flip_tests() {
+    let sandbox = Sandbox::new();
+    let cases = [
+        ("long", "k < -5000000000"),
+        ("double", "k > 0.25"),
+        ("duration", "k > 1min"),
+        ("string", "k == \"\""),
+        ("handle", "k == none"),
+        ("E", "k == E.C"),
+        ("vec2", "k.y > 3.0"),
+        ("vec3", "k.z > 3.0"),
+    ];
+    for (ty, test) in cases {
+        let tree = format!("tree Main {{ when {test} {{ Go }} else {{ Go }} }}");
+        sandbox.write(
+            "t.bt",
+            format!("enum E {{ A, B, C }} blackboard {{ k: {ty} }} action Go {tree}"),
+        );
+        let report = sandbox.run("bench t.bt --json --agents 100 --frames 20 --churn 1").json();
+        assert!((45.0..55.0).contains(&number(&report["starts_per_frame"])), "{ty}: {report}");
+    }
+}
+
+#[test]
+fn conditions_and_properties_vary_across_the_crowd() {
+    let sandbox = Sandbox::new();
+    let tree = "tree Main { if Sees { A } else if fuel > 9000 { B } else { C } }";
+    sandbox.write(
+        "t.bt",
+        format!("condition Sees property fuel: int action A action B action C {tree}"),
+    );
+    let report = sandbox.run("bench t.bt --json --agents 1000 --frames 1").json();
+    let agents = report["running"].as_array().unwrap().iter().map(|it| number(&it["agents"]));
+    assert!(agents.zip([500.0, 250.0, 250.0]).all(|(a, b)| (a - b).abs() < 70.0), "{report}");
+}
+
+#[test]
+fn people_get_the_same_figures() {
+    let sandbox = Sandbox::new();
+    let line = "bench door.bt --agents 1500 --frames 3";
+    let (shown, report) = (sandbox.run(line).ok(), sandbox.run(&format!("{line} --json")).json());
+    let size = format!("{} bytes an agent", report["bytes_per_agent"]);
+    for part in ["1,500 agents", "p99", "Knock", report["checksum"].as_str().unwrap(), &size] {
+        assert!(shown.contains(part), "{shown}");
+    }
+    assert!(sandbox.run("inspect door.bt").ok().contains(&size));
+}
+
+#[test]
+fn values_out_of_range_are_a_wrong_call() {
+    let sandbox = Sandbox::new();
+    let wrong = [
+        "--churn 1.5",
+        "--churn -0.1",
+        "--churn NaN",
+        "--churn 0,5",
+        "--finish 101%",
+        "--agents 0",
+        "--agents -1",
+        "--agents 99999999999",
+        "--frames 0",
+        "--threads 0",
+        "--drive fast",
+    ];
+    for flags in wrong {
+        sandbox.run(&format!("bench door.bt {flags}")).ends(2, "invalid value");
+    }
+}

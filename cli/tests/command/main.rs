@@ -1,0 +1,11 @@
+//! The built command, run as its users run it.
+
+mod bench;
+mod check;
+mod compile;
+mod examples;
+mod inspect;
+mod manners;
+mod run;
+mod sandbox;
+mod test;
