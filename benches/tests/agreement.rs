@@ -54,7 +54,7 @@ fn villagers_live_alike_and_mostly_sleep() {
     assert_eq!(played.iter().filter(|frame| frame.changes > agents).count(), 2);
 }
 
-/// Large enough to be shared between the threads, and to take the tree's rarest paths.
+/// Large enough to be shared between the threads.
 #[test]
 fn a_large_village_agrees_on_two_threads() {
     let case = Case { workload: Workload::Village, agents: 9000 };

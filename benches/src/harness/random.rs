@@ -1,6 +1,7 @@
 //! Seeded random numbers, for the inputs and for trees that draw.
 
-/// SplitMix64, drawn from as the VM draws from an agent's stream.
+/// SplitMix64, drawn from as the VM draws from an agent's stream. The rivals share no code with
+/// the VM, so that their agreeing with it means something.
 #[derive(Clone, Copy)]
 pub(crate) struct Random(pub u64);
 

@@ -11,15 +11,15 @@ const AGENTS: usize = 100_000;
 const PANELS: [(Workload, &str); 4] = [
     (Workload::Warrior { percent: 1 }, "Warriors, 1% written in each frame"),
     (Workload::Warrior { percent: 100 }, "Warriors, all written in each frame"),
-    (Workload::Village, "Villagers, on a tree of 100 nodes"),
+    (Workload::Village, "Villagers, on a tree of about 100 nodes"),
     (Workload::Busy, "Busy agents, all updated in each frame"),
 ];
 const TEAMS: [Team; 5] = [Team::BY_HAND, Team::EVENTS, Team::POLLING, Team::BOXED, Team::BONSAI];
 
 const WIDTH: f64 = 760.0;
 const MARGIN: f64 = 24.0;
-const AXIS_LEFT: f64 = 170.0;
-const AXIS_RIGHT: f64 = 680.0;
+const AXIS_LEFT: f64 = 256.0;
+const AXIS_RIGHT: f64 = 716.0;
 const ROW: f64 = 21.0;
 
 /// The plot brings its own background, so it is legible even where the page's colours and the
@@ -60,7 +60,7 @@ pub fn plot(measurements: &[Measurement]) -> Option<String> {
     let title = format!("Time for one frame of {} agents", grouped(AGENTS));
     canvas.text("title", MARGIN, "start", &title);
     canvas.y += ROW;
-    let note = "One thread, logarithmic scale. The dot is the median; its line ends at p99.";
+    let note = "One thread, logarithmic scale. Figures and dots are medians; lines end at p99.";
     canvas.text("note", MARGIN, "start", note);
     for (title, rows) in &panels {
         canvas.y += 1.6 * ROW;
@@ -132,10 +132,10 @@ impl Canvas {
         let y = self.y - 4.5;
         let class = if team.members == Team::EVENTS.members { "ours" } else { "theirs" };
         _ = writeln!(self.svg, r#"<g class="{class}">"#);
-        self.text("name", AXIS_LEFT - 14.0, "end", team.name);
+        self.text("name", MARGIN + 12.0, "start", team.name);
         _ = writeln!(self.svg, r#"<path class="mark" d="M{x:.1} {y:.1}H{end:.1}"/>"#);
         _ = writeln!(self.svg, r#"<circle class="mark" cx="{x:.1}" cy="{y:.1}" r="4.5"/>"#);
-        self.text("time", end.max(x + 5.0) + 6.0, "start", &time(median));
+        self.text("time", AXIS_LEFT - 16.0, "end", &time(median));
         self.svg.push_str("</g>\n");
     }
 
