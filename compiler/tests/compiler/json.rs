@@ -43,6 +43,8 @@ fn the_schema_and_the_compiler_agree() {
         ("", "imports", json!(null), true),
         ("/nodes/0", "id", json!("root"), true),
         ("/nodes/0", "name", json!("Any text / at all"), true),
+        ("/blackboard/0", "value", json!(1000.0), true),
+        ("/nodes/2", "id", json!(3.0), true),
         ("/nodes/2", "children", json!([]), true),
         ("", "name", json!("守卫"), true),
         ("", "name", json!("My tree"), false),

@@ -3,7 +3,7 @@
 use treeherd_compiler::{Compilation, Compiler, compile_text};
 use treeherd_vm::format::limits;
 
-use crate::support::only_error;
+use crate::support::{codes_of, only_error};
 
 fn each(count: usize, item: impl Fn(usize) -> String) -> String {
     (0..count).map(item).collect()
@@ -60,6 +60,8 @@ fn blocks_and_brackets_nest_to_the_limit_together() {
         holds(limits::NESTING, source);
         refuses(&bt(source(100_000)), limits::NESTING);
     }
+    let braces = bt(format!("tree T {}", "{".repeat(100_000)));
+    assert_eq!(codes_of(&braces), ["syntax", "limit"]);
     refuses(&bt(format!("const A = {}", "[".repeat(100_000))), limits::NESTING);
     refuses(&compile_text("a.json", &"[".repeat(100_000)), limits::NESTING);
 }

@@ -55,7 +55,13 @@ impl Parser<'_, '_> {
     }
 
     fn read_head(&mut self, head: &mut Head) -> Parsed<()> {
-        let Some(word) = self.word() else { return Err(self.expected("a node").stop()) };
+        let Some(word) = self.word() else {
+            self.expected("a node");
+            if self.at("{") && self.next_is("{") {
+                self.excuse_next();
+            }
+            return Err(Stop);
+        };
         let first = if self.names.is_node(word) { None } else { self.first_word(word)? };
         let Some(first) = first else {
             head.kind = NodeKind::Call(self.call("a node")?);

@@ -203,6 +203,11 @@ impl<'a, 'r> Parser<'a, 'r> {
         self.error(span, message)
     }
 
+    /// Lets the next token pass without an error, as part of the same mistake.
+    pub fn excuse_next(&mut self) {
+        self.quiet_at = Some(self.ahead().token().range.start);
+    }
+
     /// Reports that the current token is not `what`.
     pub fn expected(&mut self, what: &str) -> Entry<'_> {
         let after_previous = self.span_of(self.previous_end..self.previous_end);

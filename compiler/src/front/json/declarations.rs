@@ -123,7 +123,9 @@ impl Reader<'_, '_> {
 
     fn constant(&mut self, object: Object, header: Header) -> Variable {
         let ty = object.get("type").and_then(|ty| self.type_name(ty));
-        let value = self.required(object, "value").map(|value| self.constant_value(value));
+        // Without a type, `2.0` and `2` divide differently.
+        let read = if ty.is_some() { Self::constant_value } else { Self::value_as_written };
+        let value = self.required(object, "value").map(|value| read(self, value));
         Variable { header, is_out: false, ty, value }
     }
 

@@ -24,7 +24,9 @@ impl Reader<'_, '_> {
     /// A whole number and a string that spell the same are the same id.
     fn id(&mut self, value: &Value) -> Option<Name> {
         match value {
-            Value::NumberLit(id) => Some(Name { text: id.value.to_owned(), span: self.span(id) }),
+            Value::NumberLit(id) => {
+                Some(Name { text: id.value.trim_end_matches(".0").to_owned(), span: self.span(id) })
+            }
             Value::StringLit(_) => self.string(value),
             _ => self.wrong(value, "an id: a number or a string"),
         }

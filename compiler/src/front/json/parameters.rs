@@ -137,8 +137,21 @@ impl Reader<'_, '_> {
         parsed.unwrap_or_else(|| Expr::broken(span))
     }
 
-    /// A static value.
+    /// A static value, in a place that has a type. Many tools write every number with a point, so
+    /// `3.0` is as good as `3` there.
     pub fn constant_value(&mut self, value: &Value) -> Expr {
+        let mut expr = self.value_as_written(value);
+        for term in &mut expr.0 {
+            if let TermKind::Literal(Literal::Real(_, real)) = term.kind
+                && (real as i32 as f64).to_bits() == real.to_bits()
+            {
+                term.kind = TermKind::Literal(Literal::Whole(real as i64));
+            }
+        }
+        expr
+    }
+
+    pub fn value_as_written(&mut self, value: &Value) -> Expr {
         let mut terms = Vec::with_capacity(1);
         self.push_constant(value, &mut terms);
         Expr(terms)
