@@ -41,12 +41,15 @@ impl Author {
     }
 
     pub fn span(&mut self) -> Phrase {
-        if self.dice.percent(75) { self.literal(Duration) } else { self.term(Duration, 1) }
+        match self.dice.percent(self.odds.variable) {
+            true => self.term(Duration, 1),
+            false => self.literal(Duration),
+        }
     }
 
     /// A count. Only one that is not constant may be out of range.
     pub fn count(&mut self, most: usize) -> Phrase {
-        if self.dice.percent(65) {
+        if !self.dice.percent(self.odds.variable) {
             return Phrase::new(self.dice.within(1..=most).to_string(), []);
         }
         let key = self.key(Int);

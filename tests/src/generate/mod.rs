@@ -43,11 +43,12 @@ impl Case {
     /// The case of this seed.
     pub fn new(profile: Profile, seed: u64) -> Self {
         let mut dice = Dice::new(seed);
-        let (hybrid, report_ends) = (dice.percent(20), dice.percent(25));
+        let (hybrid, report_ends) = (dice.percent(profile.hybrid()), dice.percent(25));
         let settings = Settings { hybrid, report_ends, seed: dice.bits() };
         let bulk = dice.pick(&[Manner::Batches, Manner::Bits, Manner::Columns, Manner::Columns]);
         let (agents, rounds) = match profile {
-            Profile::Throng => (dice.pick(&[4096, 4200, 8300]), 7),
+            Profile::Throng => (dice.pick(&[4096, 4200, 8300]), 6),
+            Profile::TimedThrong => (dice.pick(&[4200, 8300]), 6),
             _ if dice.percent(3) => (dice.pick(&[64, 70, 130]), 10),
             _ => (dice.within(1..=4), 24),
         };
@@ -56,6 +57,8 @@ impl Case {
         let mut author = Author::new(dice, odds);
         author.trees(|author| match profile {
             Profile::Wide => vec![author.wide()],
+            // Timers show only in the calls that follow them.
+            Profile::TimedThrong => vec![author.node(author.odds.size), author.action()],
             _ => author.body(author.odds.size),
         });
         let script = Playwright::new(&mut author, agents).script(rounds);

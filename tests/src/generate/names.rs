@@ -33,7 +33,9 @@ pub struct Scope {
     pub values: Vec<(String, Type)>,
     /// Its own keys, and its `out` parameters.
     pub places: Vec<(String, Type)>,
-    pub has_block: bool,
+    /// How many more times it may use its block, and other trees. Inlining multiplies these.
+    pub blocks: usize,
+    pub uses: usize,
 }
 
 /// Writes one case.

@@ -25,6 +25,8 @@ pub enum Branch {
     Priorities,
     /// This node, with checks ahead of its last child.
     Checked(&'static str),
+    /// A reactive selector whose first child calls nothing, and mostly fails.
+    Probe,
     Parallel,
     Random,
     Utility,
@@ -42,7 +44,8 @@ impl Branch {
         (Self::Wrap("not"), 1),
     ];
 
-    pub const OTHERS: [(Self, usize); 24] = [
+    pub const OTHERS: [(Self, usize); 25] = [
+        (Self::Probe, 3),
         (Self::List("sequence"), 5),
         (Self::List("selector"), 3),
         (Self::List("reactive sequence"), 3),
@@ -67,6 +70,24 @@ impl Branch {
         (Self::Utility, 3),
         (Self::Service, 2),
         (Self::Finally, 2),
+    ];
+
+    /// Those that a tick can pass through with no effect, and that read keys or keep state.
+    const SILENT: [(Self, usize); 14] = [
+        (Self::List("sequence"), 2),
+        (Self::List("selector"), 2),
+        (Self::List("race"), 1),
+        (Self::Wrap("not"), 1),
+        (Self::Wrap("fail_if_running"), 2),
+        (Self::Wrap("running_if_fail"), 1),
+        (Self::Timed("timeout"), 3),
+        (Self::Timed("cooldown"), 3),
+        (Self::Choice("if"), 1),
+        (Self::Loop("repeat"), 2),
+        (Self::Loop("retry"), 2),
+        (Self::Parallel, 2),
+        (Self::Random, 1),
+        (Self::Utility, 1),
     ];
 }
 
@@ -101,6 +122,15 @@ impl Twig {
         (Self::Cached, 1),
     ];
 
+    /// Those that call nothing.
+    const SILENT: [(Self, usize); 5] = [
+        (Self::Check, 3),
+        (Self::Constant, 5),
+        (Self::WaitUntil, 2),
+        (Self::Wait, 2),
+        (Self::Set, 1),
+    ];
+
     /// Those that keep it awake wherever every tick reaches them.
     pub const LOUD: [Self; 6] = [
         Self::Instant,
@@ -118,7 +148,7 @@ impl Author {
         for _ in 0..self.odds.subtrees {
             self.subtree();
         }
-        self.scope = Scope::default();
+        self.scope = Scope { uses: 3, ..Scope::default() };
         let every = if self.dice.percent(8) { " every 250ms" } else { "" };
         let root = words(&format!("tree Main{every}")).over(body(self));
         self.source.trees.insert(0, root);
@@ -128,7 +158,8 @@ impl Author {
         let name = format!("Sub{}", self.subtrees.len());
         let count = self.dice.below(3);
         let params = self.params(count, 0);
-        self.scope = Scope { has_block: self.dice.percent(40), ..Scope::default() };
+        let has_block = self.dice.percent(40);
+        self.scope = Scope { blocks: 2 * usize::from(has_block), uses: 1, ..Scope::default() };
         for (index, &(passing, ty)) in params.iter().enumerate() {
             let Scope { places, values, .. } = &mut self.scope;
             if passing == Passing::Out { places } else { values }.push((format!("p{index}"), ty));
@@ -141,9 +172,9 @@ impl Author {
             self.scope.places.push(("own".into(), ty));
         }
         block.extend(self.body(2 + self.odds.size / 4));
-        let signature = signature(&params, self.scope.has_block.then_some("inner: node"));
+        let signature = signature(&params, has_block.then_some("inner: node"));
         self.source.trees.push(words(&format!("tree {name}{signature}")).over(block));
-        self.subtrees.push((Callee { name, params }, self.scope.has_block));
+        self.subtrees.push((Callee { name, params }, has_block));
     }
 
     /// About `size` nodes, as a body.
@@ -165,10 +196,12 @@ impl Author {
     }
 
     pub fn node(&mut self, size: usize) -> Node {
-        if self.scope.has_block && self.dice.percent(if size <= 1 { 50 } else { 0 }) {
+        if self.scope.blocks > 0 && size <= 1 && self.dice.percent(50) {
+            self.scope.blocks -= 1;
             return words("inner").leaf();
         }
-        if !self.subtrees.is_empty() && self.dice.percent(12) {
+        if self.scope.uses > 0 && !self.subtrees.is_empty() && self.dice.percent(15) {
+            self.scope.uses -= 1;
             let (tree, takes_block) = self.dice.pick(&self.subtrees);
             let block = if takes_block { self.body(size / 2) } else { Vec::new() };
             return self.call(&tree, 2).over(block);
@@ -207,6 +240,7 @@ impl Author {
                 children.push(self.node(size));
                 words(keyword).over(children)
             }
+            Branch::Probe => words("reactive selector").over([self.probe(), self.node(size)]),
             Branch::Parallel => {
                 let children = self.children(size, 4);
                 self.counted("parallel", children.len()).over(children)
@@ -235,6 +269,24 @@ impl Author {
             }
             Branch::Finally => led("finally", self.use_of(LeafKind::Instant)).over(self.body(size)),
         }
+    }
+
+    /// A sleeping agent has to watch all that decides how this goes, and the test that follows it.
+    fn probe(&mut self) -> Node {
+        let branches = std::mem::replace(&mut self.odds.branches, Branch::SILENT.to_vec());
+        let twigs = std::mem::replace(&mut self.odds.twigs, Twig::SILENT.to_vec());
+        let size = self.dice.pick(&[1, 1, 1, 2, 4]);
+        let silent = self.branch(size);
+        (self.odds.branches, self.odds.twigs) = (branches, twigs);
+        let sequel = led("when", self.test()).over([self.action()]);
+        match self.dice.pick(&["sequence", "selector", "selector", "fail_if_running"]) {
+            "fail_if_running" => words("fail_if_running").over([silent]),
+            keyword => words(keyword).over([silent, sequel]),
+        }
+    }
+
+    pub fn action(&mut self) -> Node {
+        self.use_of(LeafKind::Action).leaf()
     }
 
     fn counted(&mut self, keyword: &str, most: usize) -> Phrase {

@@ -5,6 +5,7 @@ use treeherd_vm::format::Id;
 
 use super::dice::Dice;
 use super::nodes::{Branch, Twig};
+use super::scripts::Nudge;
 
 /// A kind of case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,8 +20,28 @@ pub enum Profile {
     Wide,
     /// Guards and timers over `updates` actions.
     Updating,
-    /// Thousands of agents on a small tree, with dense frames and sparse ones.
+    /// Earlier children of reactive nodes that are tried in every tick, and call nothing.
+    Probing,
+    /// Branches that run side by side, and a meddling host, all on one or two keys.
+    Entangled,
+    /// Waits, timeouts and cooldowns, with agents often suspended.
+    Timed,
+    /// Thousands of agents on guards, with dense frames and sparse ones.
     Throng,
+    /// Thousands of agents on timers.
+    TimedThrong,
+}
+
+impl Profile {
+    /// The percentage of cases that run under `hybrid`.
+    pub(super) fn hybrid(self) -> usize {
+        match self {
+            Self::Updating => 50,
+            // Only `events` has a table and a dense sweep.
+            Self::Throng => 0,
+            _ => 20,
+        }
+    }
 }
 
 /// The odds in one case. Bare numbers are percentages.
@@ -28,6 +49,7 @@ pub struct Odds {
     pub branches: Vec<(Branch, usize)>,
     pub twigs: Vec<(Twig, usize)>,
     pub types: Vec<(Type, usize)>,
+    pub nudges: Vec<(Nudge, usize)>,
     /// Roughly the most nodes in a tree.
     pub size: usize,
     pub subtrees: usize,
@@ -41,6 +63,8 @@ pub struct Odds {
     pub fleeting: usize,
     /// That an expression has operators.
     pub compound: usize,
+    /// That a count or a duration is not a constant.
+    pub variable: usize,
     /// That a key is shared.
     pub shared: usize,
     /// That an action has `updates`.
@@ -76,13 +100,80 @@ impl Odds {
                 updates: 0,
                 ..sleepy
             },
-            Profile::Updating if dice.percent(50) => Self { updates: 80, params: 40, ..sleepy },
-            Profile::Updating => Self { updates: 90, ..Self::draw(Profile::Guards, dice) },
-            Profile::Throng => {
-                let like = dice.pick(&[Profile::Guards, Profile::Sleepy, Profile::Updating]);
-                Self { size: 9, subtrees: 0, ..Self::draw(like, dice) }
+            Profile::Updating if dice.percent(50) => {
+                Self { updates: 80, params: 80, fleeting: dice.pick(&[15, 60]), ..sleepy }
             }
+            Profile::Updating => Self { updates: 90, ..Self::draw(Profile::Guards, dice) },
+            Profile::Probing => Self {
+                branches: vec![(Branch::Probe, 1)],
+                twigs: vec![(Twig::Action, 1)],
+                size: dice.pick(&[2, 2, 3]),
+                nudges: [&sleepy.nudges[..], &[(Nudge::Set, 50)]].concat(),
+                variable: 75,
+                keys: 4,
+                ..sleepy.plain()
+            },
+            Profile::Entangled => Self {
+                branches: dice.swarm(&[
+                    (Branch::List("parallel"), 5),
+                    (Branch::List("sequence"), 4),
+                    (Branch::List("reactive sequence"), 4),
+                    (Branch::List("race"), 1),
+                    (Branch::Choice("when"), 4),
+                    (Branch::Priorities, 3),
+                    (Branch::Trigger("restart_on"), 1),
+                    (Branch::Loop("repeat"), 1),
+                    (Branch::Service, 1),
+                    (Branch::Finally, 1),
+                ]),
+                twigs: vec![
+                    (Twig::Action, 5),
+                    (Twig::Set, 3),
+                    (Twig::WaitUntil, 2),
+                    (Twig::Check, 1),
+                ],
+                types: vec![(Type::Int, 1)],
+                nudges: [&sleepy.nudges[..], &[(Nudge::Meddle, 12), (Nudge::Finish, 20)]].concat(),
+                size: dice.pick(&[5, 8, 12]),
+                keys: 1,
+                updates: dice.pick(&[0, 0, 30]),
+                ..sleepy.plain()
+            },
+            Profile::Timed => Self {
+                branches: dice.swarm(&[
+                    (Branch::Timed("cooldown"), 5),
+                    (Branch::Timed("timeout"), 4),
+                    (Branch::Service, 2),
+                    (Branch::List("reactive selector"), 4),
+                    (Branch::List("sequence"), 3),
+                    (Branch::List("parallel"), 3),
+                    (Branch::Loop("retry"), 1),
+                ]),
+                twigs: vec![(Twig::Action, 3), (Twig::Wait, 3), (Twig::WaitBetween, 1)],
+                nudges: [&sleepy.nudges[..], &[(Nudge::Pause, 30), (Nudge::Finish, 15)]].concat(),
+                size: dice.pick(&[3, 5, 8]),
+                ..sleepy.plain()
+            },
+            Profile::Throng => Self {
+                twigs: vec![(Twig::Action, 1)],
+                nudges: [&sleepy.nudges[..], &[(Nudge::Set, 60)]].concat(),
+                size: 7,
+                ..Self::draw(Profile::Guards, dice).plain()
+            },
+            Profile::TimedThrong => Self {
+                twigs: vec![(Twig::Wait, 1), (Twig::WaitBetween, 2)],
+                branches: vec![(Branch::List("sequence"), 2), (Branch::Timed("timeout"), 1)],
+                size: 3,
+                variable: 0,
+                awkward: 0,
+                ..sleepy.plain()
+            },
         }
+    }
+
+    /// The same, without what distracts from the nodes.
+    fn plain(self) -> Self {
+        Self { subtrees: 0, impure: 0, cached: 0, fleeting: 0, compound: 0, ..self }
     }
 
     fn sleepy(dice: &mut Dice) -> Self {
@@ -95,6 +186,8 @@ impl Odds {
             branches: dice.swarm(&[&Branch::GUARDS[..], &Branch::OTHERS].concat()),
             twigs: dice.swarm(&[&Twig::QUIET[..], &loud].concat()),
             types: dice.swarm(&[&[(Int, 4), (Float, 3)], &rare[..]].concat()),
+            nudges: [&dice.swarm(&Nudge::ALL)[..], &Nudge::NEEDED].concat(),
+            variable: dice.pick(&[0, 30, 60]),
             size: dice.pick(&[4, 7, 12, 20, 35]),
             subtrees: dice.pick(&[0, 0, 1, 2]),
             keys: dice.pick(&[1, 2, 2, 4]),

@@ -23,8 +23,9 @@ const FRAMES: [(u64, usize); 10] = [
     (2_000_000_000 * MS, 1),
 ];
 
+/// A kind of input between frames.
 #[derive(Clone, Copy)]
-enum Nudge {
+pub enum Nudge {
     Set,
     Send,
     Broadcast,
@@ -41,22 +42,29 @@ enum Nudge {
     Seed,
 }
 
-const NUDGES: [(Nudge, usize); 14] = [
-    (Nudge::Set, 24),
-    (Nudge::Send, 12),
-    (Nudge::Broadcast, 3),
-    (Nudge::Finish, 16),
-    (Nudge::FinishPast, 3),
-    (Nudge::Answer, 5),
-    (Nudge::Invalidate, 6),
-    (Nudge::Meddle, 6),
-    (Nudge::Calm, 2),
-    (Nudge::Turnover, 3),
-    (Nudge::Pause, 4),
-    (Nudge::Restart, 2),
-    (Nudge::Interval, 2),
-    (Nudge::Seed, 1),
-];
+impl Nudge {
+    /// Every kind, with its weight.
+    pub const ALL: [(Self, usize); 14] = [
+        (Self::Set, 24),
+        (Self::Send, 12),
+        (Self::Broadcast, 3),
+        (Self::Finish, 16),
+        (Self::FinishPast, 3),
+        (Self::Answer, 5),
+        (Self::Invalidate, 6),
+        (Self::Meddle, 6),
+        (Self::Calm, 2),
+        (Self::Turnover, 3),
+        (Self::Pause, 4),
+        (Self::Restart, 2),
+        (Self::Interval, 2),
+        (Self::Seed, 1),
+    ];
+
+    /// Most trees would stand still without these.
+    pub const NEEDED: [(Self, usize); 3] =
+        [(Self::Finish, 5), (Self::Send, 5), (Self::Invalidate, 3)];
+}
 
 /// Writes the script for what an [`Author`] has declared.
 pub struct Playwright<'a> {
@@ -80,14 +88,11 @@ impl<'a> Playwright<'a> {
     }
 
     pub fn script(&mut self, rounds: usize) -> Vec<Step> {
-        let dice = &mut self.author.dice;
-        let (mut nudges, frames) = (dice.swarm(&NUDGES), dice.swarm(&FRAMES));
-        // Most trees would stand still without these.
-        nudges.extend([(Nudge::Finish, 5), (Nudge::Send, 5), (Nudge::Invalidate, 3)]);
+        let frames = self.author.dice.swarm(&FRAMES);
         let mut script = vec![Step::Spawn(self.agents)];
         for _ in 0..rounds {
             for _ in 0..self.author.dice.pick(&[1, 1, 1, 2, 2, 4]) {
-                let nudge = self.author.dice.weighted(&nudges);
+                let nudge = self.author.dice.weighted(&self.author.odds.nudges);
                 script.extend(self.step(nudge));
             }
             for _ in 0..self.author.dice.pick(&[1, 1, 2, 3, 4]) {

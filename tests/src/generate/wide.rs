@@ -1,7 +1,7 @@
 //! Writes nodes with many children, each guarded by a key or an event of its own.
 
 use treeherd_vm::Type;
-use treeherd_vm::format::{Home, LeafKind};
+use treeherd_vm::format::Home;
 
 use super::names::Author;
 use super::source::{Node, Phrase, led, words};
@@ -77,8 +77,7 @@ impl Author {
             guard = Phrase::new("(# && #)", [guard, self.test()]);
         }
         let is_plain = !self.dice.percent(odd);
-        let body =
-            if is_plain { self.use_of(LeafKind::Action).leaf() } else { self.node(self.odds.size) };
+        let body = if is_plain { self.action() } else { self.node(self.odds.size) };
         match shape {
             Shape::Checks(_) if is_plain => Phrase::new("check !#", [guard]).leaf(),
             Shape::Checks(_) => {

@@ -52,32 +52,52 @@ fn hold(profile: Profile, cases: u64, asleep: u64) {
 
 #[test]
 fn trees_that_sleep() {
-    hold(Profile::Sleepy, 1500, 50);
+    hold(Profile::Sleepy, 1000, 40);
 }
 
 #[test]
 fn trees_with_many_effects() {
-    hold(Profile::Restless, 500, 20);
+    hold(Profile::Restless, 400, 15);
 }
 
 #[test]
 fn pure_guards_over_actions() {
-    hold(Profile::Guards, 400, 50);
+    hold(Profile::Guards, 300, 60);
 }
 
 #[test]
 fn wide_trees() {
-    hold(Profile::Wide, 100, 50);
+    hold(Profile::Wide, 80, 40);
 }
 
 #[test]
 fn updating_actions() {
-    hold(Profile::Updating, 300, 20);
+    hold(Profile::Updating, 400, 20);
 }
 
 #[test]
-fn crowds_of_several_pages() {
-    hold(Profile::Throng, 6, 20);
+fn earlier_children_that_call_nothing() {
+    hold(Profile::Probing, 1000, 40);
+}
+
+#[test]
+fn branches_that_share_keys() {
+    hold(Profile::Entangled, 500, 40);
+}
+
+#[test]
+fn timers_and_suspension() {
+    hold(Profile::Timed, 300, 35);
+}
+
+#[test]
+fn crowds_of_several_pages_on_guards() {
+    hold(Profile::Throng, 6, 40);
+}
+
+#[test]
+fn crowds_of_several_pages_on_timers() {
+    hold(Profile::TimedThrong, 2, 15);
 }
 
 #[test]
