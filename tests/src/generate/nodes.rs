@@ -247,7 +247,10 @@ impl Author {
             }
             Branch::Random => {
                 let children = self.children(size, 3);
-                let weigh = |child| match self.dice.percent(60) {
+                // With no constant among the weights, all can be zero at once.
+                let is_variable = self.dice.percent(self.odds.variable);
+                let weigh = |child| match is_variable || self.dice.percent(60) {
+                    true if is_variable => led("weight", self.term(Type::Double, 1)).over([child]),
                     true => led("weight", self.value(Type::Double)).over([child]),
                     false => child,
                 };
