@@ -10,3 +10,24 @@ pub fn ones(word: impl Into<u64>) -> impl Iterator<Item = usize> {
         Some(bit)
     })
 }
+
+/// How far past the end of its list [`list_ones`] may write.
+pub const OVERRUN: usize = 4;
+
+/// Appends `base` plus the position of each set bit to a list of `count` numbers, and returns its
+/// new length.
+#[inline(always)]
+pub fn list_ones(mut word: u64, base: u32, list: &mut [u32], count: usize) -> usize {
+    let (mut at, end) = (count, count + word.count_ones() as usize);
+    // Writing a few numbers whether they exist or not is cheaper than a mispredicted loop.
+    loop {
+        for number in &mut list[at..][..OVERRUN] {
+            *number = base.wrapping_add(word.trailing_zeros());
+            word &= word.wrapping_sub(1);
+        }
+        at += OVERRUN;
+        if word == 0 {
+            return end;
+        }
+    }
+}

@@ -7,14 +7,15 @@ pub fn widest<R>(work: impl FnOnce() -> R) -> R {
     pulp::Arch::new().dispatch(work)
 }
 
-/// Starts loading the beginning of `words` into the cache.
+/// Starts loading `items[index]` into the cache. An index out of range does no harm.
 #[inline(always)]
 #[allow(unsafe_code, unused_variables)]
-pub fn prefetch(words: &[u32]) {
+pub fn prefetch<T>(items: &[T], index: usize) {
     #[cfg(all(target_arch = "x86_64", target_feature = "sse"))]
-    for offset in [0, 16, 31].map(|offset: usize| offset.min(words.len().saturating_sub(1))) {
+    {
         use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        // SAFETY: a prefetch cannot fault or change memory, and the `cfg` ensures SSE.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(words.as_ptr().wrapping_add(offset).cast()) };
+        // SAFETY: a prefetch of any address neither faults nor changes memory, and the `cfg`
+        // ensures SSE.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(items.as_ptr().wrapping_add(index).cast()) };
     }
 }

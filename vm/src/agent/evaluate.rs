@@ -47,35 +47,41 @@ pub trait Environment<'a>: Sized {
 }
 
 fn run<'a>(code: &[Instr], environment: &mut impl Environment<'a>) -> Raw {
-    let mut stack = Values::new();
-    // The verifier has seen to it that no operand is missing.
-    let pop = |stack: &mut Values| stack.pop().unwrap_or_default();
+    // The top of the stack is kept apart, in registers. The verifier has seen to it that no
+    // operand is missing.
+    let (mut top, mut stack) = (Raw::ZERO, Values::new());
     let mut next = 0;
-    while let Some(&instr) = code.get(next) {
+    while let Some(instr) = code.get(next) {
         next += 1;
-        let value = match instr {
-            Instr::Const(value) => value,
-            Instr::Column(column) => environment.column(column),
-            Instr::Shared(key) => environment.world().shared[key],
-            Instr::Unary(op, ty) => op.apply(ty, pop(&mut stack)),
+        top = match *instr {
+            Instr::Const(value) => {
+                stack.push(top);
+                value
+            }
+            Instr::Column(column) => {
+                stack.push(top);
+                environment.column(column)
+            }
+            Instr::Shared(key) => {
+                stack.push(top);
+                environment.world().shared[key]
+            }
+            Instr::Unary(op, ty) => op.apply(ty, top),
             Instr::Binary(op, left, right) => {
-                let (b, a) = (pop(&mut stack), pop(&mut stack));
-                op.apply((left, right), a, b)
+                op.apply((left, right), stack.pop().unwrap_or_default(), top)
             }
-            Instr::Skip { decisive, over } => {
-                if pop(&mut stack).get::<bool>() != decisive {
-                    continue;
-                }
+            Instr::Skip { decisive, over } if top.get::<bool>() == decisive => {
                 next += over as usize;
-                Raw::of(decisive)
+                top
             }
+            Instr::Skip { .. } => stack.pop().unwrap_or_default(),
             Instr::Property(_) | Instr::Ask(_) | Instr::AskCached(_) | Instr::Chance => {
-                environment.impure(instr, &mut stack)
+                stack.push(top);
+                environment.impure(*instr, &mut stack)
             }
         };
-        stack.push(value);
     }
-    pop(&mut stack)
+    top
 }
 
 impl<'a> Environment<'a> for Agent<'a> {

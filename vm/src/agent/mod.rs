@@ -43,6 +43,16 @@ impl<'a> Agents<'a> {
         Agents { rows: self.rows, cells: self.cells, ..*self }.into_agent(slot)
     }
 
+    /// Starts loading what a tick of the agent at `place` in the first page is likely to need.
+    #[inline(always)]
+    pub fn prefetch(&self, place: usize) {
+        let plan = &self.world.plan;
+        Row::prefetch(self.rows, plan.layout.stride, place);
+        for column in plan.busy_columns.iter().map(|&column| &plan.columns[column]) {
+            crate::simd::prefetch(self.cells, column.offset + place * column.words);
+        }
+    }
+
     #[inline(always)]
     pub fn into_agent(self, slot: usize) -> Agent<'a> {
         let row = Row::of_mut(self.rows, self.world.plan.layout.stride, slot - self.first);

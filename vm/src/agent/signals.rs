@@ -11,7 +11,7 @@ use crate::values::Raw;
 
 impl<'a> Agent<'a> {
     /// Writes a column, and says whether that changed it.
-    #[inline]
+    #[inline(always)]
     pub fn write(&mut self, column: ColumnId, value: Raw) -> bool {
         let changed = self.read(column) != value;
         if changed {

@@ -6,8 +6,9 @@
 
 use alloc::vec::Vec;
 
-use super::{PAGE, Time};
-use crate::bits::ones;
+use super::{PAGE, Places, Time};
+use crate::bits::{OVERRUN, list_ones, ones};
+use crate::simd::prefetch;
 
 const FAN: usize = 16;
 
@@ -65,32 +66,76 @@ impl AlarmPage {
         groups.map(|due| due.count_ones() as usize).sum()
     }
 
-    /// Unsets the alarms that are due, and reports their places in order.
+    /// Unsets the alarms that are due, and writes their places to the start of `places`, in order.
+    /// Returns how many there were.
     #[inline(always)]
-    pub fn ring(&mut self, now: Time, mut rung: impl FnMut(usize)) {
+    pub fn ring(&mut self, now: Time, places: &mut Places) -> usize {
         let now = now.min(UNSET - 1);
-        for high in ones(due(&self.top, now)) {
-            let high = high % FAN;
-            for middle in ones(due(&self.middle[high], now)) {
-                let group = &mut self.slots[high][middle % FAN];
-                ones(due(group, now)).for_each(|low| rung((high * FAN + middle) * FAN + low));
-                *group = group.map(|time| if time <= now { UNSET } else { time });
-                self.middle[high][middle % FAN] = earliest(group);
+        // A layer at a time, so that the groups' cache misses overlap.
+        let (mut groups, mut count) = ([0; FAN * FAN + OVERRUN], 0);
+        let highs = due(&self.top, now);
+        for high in ones(highs) {
+            count = list_ones(
+                due(&self.middle[high % FAN], now).into(),
+                (high * FAN) as u32,
+                &mut groups,
+                count,
+            );
+        }
+        let (groups, slots) = (&groups[..count], self.slots.as_flattened_mut());
+        for &group in groups {
+            [0, FAN - 1]
+                .into_iter()
+                .for_each(|end| prefetch(slots.as_flattened(), group as usize * FAN + end));
+        }
+        let mut count = 0;
+        for &group in groups {
+            let times = &mut slots[group as usize % (FAN * FAN)];
+            count = list_ones(due(times, now).into(), group * FAN as u32, places, count);
+            for time in &mut *times {
+                *time = if *time <= now { UNSET } else { *time };
             }
-            self.top[high] = earliest(&self.middle[high]);
+            self.middle.as_flattened_mut()[group as usize % (FAN * FAN)] = earliest(times);
+        }
+        for high in ones(highs) {
+            self.top[high % FAN] = earliest(&self.middle[high % FAN]);
         }
         self.earliest = earliest(&self.top);
+        count
+    }
+
+    /// Starts loading what [`set`](Self::set) needs for `slot`.
+    #[inline(always)]
+    pub fn prefetch(&self, slot: usize) {
+        prefetch(self.slots.as_flattened().as_flattened(), slot % PAGE);
     }
 }
 
 #[inline(always)]
 fn due(group: &Group, now: Time) -> u16 {
-    (0..FAN).fold(0, |mask, index| mask | u16::from(group[index] <= now) << index)
+    // Summing a table's bits, where a shift would do, lets this compile to vector code.
+    const BITS: [i64; FAN] = {
+        let (mut bits, mut index) = ([0; FAN], 0);
+        while index < FAN {
+            bits[index] = 1 << index;
+            index += 1;
+        }
+        bits
+    };
+    let mut mask = 0;
+    for index in 0..FAN {
+        mask |= if group[index] <= now { BITS[index] } else { 0 };
+    }
+    mask as u16
 }
 
 #[inline(always)]
 fn earliest(group: &Group) -> Time {
-    group.iter().copied().fold(UNSET, Time::min)
+    let mut earliest = UNSET;
+    for &time in group {
+        earliest = earliest.min(time);
+    }
+    earliest
 }
 
 /// A crowd's alarms. There are no pages while it has no use for them.

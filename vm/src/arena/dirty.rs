@@ -2,8 +2,8 @@
 
 use alloc::vec::Vec;
 
-use super::PAGE;
-use crate::bits::ones;
+use super::{PAGE, Places};
+use crate::bits::{list_ones, ones};
 
 const PAGE_WORDS: usize = PAGE / 64;
 
@@ -38,7 +38,7 @@ impl DirtyPage {
     }
 
     /// How many slots are marked.
-    #[inline]
+    #[inline(always)]
     pub fn count(&self) -> usize {
         ones(self.summary).map(|word| self.words[word].count_ones() as usize).sum()
     }
@@ -49,32 +49,17 @@ impl DirtyPage {
         self.summary.count_ones() as usize
     }
 
-    /// Clears the page, and writes `first` plus each marked place to the start of `slots`, which
-    /// has room for a page and a little more. Returns how many there were.
+    /// Clears the page, and writes the marked places to the start of `places`, in order. Returns
+    /// how many there were.
     #[inline(always)]
-    pub fn drain(&mut self, first: u32, slots: &mut [u32; PAGE + Self::OVERRUN]) -> usize {
+    pub fn drain(&mut self, places: &mut Places) -> usize {
         let mut count = 0;
         for index in ones(core::mem::take(&mut self.summary)) {
-            let mut word = core::mem::take(&mut self.words[index % PAGE_WORDS]);
-            let (base, end) = (first + 64 * index as u32, count + word.count_ones() as usize);
-            // Writing a few slots whether they exist or not is cheaper than a mispredicted loop.
-            loop {
-                for slot in &mut slots[count % PAGE..][..Self::OVERRUN] {
-                    *slot = base + word.trailing_zeros();
-                    word &= word.wrapping_sub(1);
-                }
-                count += Self::OVERRUN;
-                if word == 0 {
-                    break;
-                }
-            }
-            count = end;
+            let word = core::mem::take(&mut self.words[index % PAGE_WORDS]);
+            count = list_ones(word, 64 * index as u32, places, count);
         }
         count
     }
-
-    /// How many slots `drain` writes at a time.
-    pub const OVERRUN: usize = 4;
 }
 
 #[derive(Default)]

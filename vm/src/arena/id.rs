@@ -14,10 +14,10 @@ pub struct AgentId {
 }
 
 impl AgentId {
-    /// The agent that is in `slot` at `generation`, or that has just left it.
+    /// `generation` must be odd.
     #[inline(always)]
     pub(crate) fn new(slot: usize, generation: u32) -> Self {
-        Self { slot: slot as u32, generation: NonZeroU32::MIN | generation.wrapping_sub(1) }
+        Self { slot: slot as u32, generation: NonZeroU32::MIN | generation }
     }
 
     #[inline(always)]

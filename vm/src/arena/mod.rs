@@ -22,13 +22,17 @@ use crate::plan::Plan;
 /// The slots in a page.
 pub const PAGE: usize = 4096;
 
+/// Room to list every place in a page.
+pub type Places = [u32; PAGE + crate::bits::OVERRUN];
+
 /// A moment on a crowd's clock, in nanoseconds.
 pub type Time = i64;
 
 /// What an agent takes in all the arrays together.
 pub fn bytes_per_agent(plan: &Plan, paced: bool) -> usize {
     let alarms = if plan.layout.timed || paced { size_of::<AlarmPage>() } else { 0 };
-    let page =
-        4 * (plan.layout.stride * PAGE + plan.layout.page_words) + alarms + size_of::<DirtyPage>();
+    let page = 4 * ((plan.layout.stride + 1) * PAGE + plan.layout.page_words)
+        + alarms
+        + size_of::<DirtyPage>();
     page.div_ceil(PAGE)
 }

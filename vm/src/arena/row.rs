@@ -16,7 +16,7 @@ pub struct Offset(pub u32);
 
 impl Offset {
     #[inline(always)]
-    pub fn plus(self, words: u32) -> Self {
+    pub const fn plus(self, words: u32) -> Self {
         Self(self.0 + words)
     }
 
@@ -33,7 +33,7 @@ pub struct Lane(Offset);
 impl Lane {
     pub const WORDS: u32 = 2;
 
-    pub fn at(offset: Offset) -> Self {
+    pub const fn at(offset: Offset) -> Self {
         Self(offset)
     }
 
@@ -228,14 +228,19 @@ impl Row {
         rows.chunks_exact_mut(stride.max(Self::SHORTEST)).map(Self::wrap_mut)
     }
 
+    /// Starts loading the row at `index`, or as much of a long one as most ticks need.
     #[inline(always)]
-    pub fn words_of(rows: &[u32], stride: usize, index: usize) -> &[u32] {
-        &Self::of(rows, stride, index).0
+    pub fn prefetch(rows: &[u32], stride: usize, index: usize) {
+        const LINE: usize = 16;
+        let start = index.wrapping_mul(stride);
+        for word in [0, LINE.min(stride - 1), (2 * LINE).min(stride) - 1] {
+            crate::simd::prefetch(rows, start.wrapping_add(word));
+        }
     }
 
     /// Where a word of predicate bits is. The word after it says which of them were raised.
     #[inline(always)]
-    pub fn signal_word(word: u32) -> Offset {
+    pub const fn signal_word(word: u32) -> Offset {
         Self::SIGNALS.plus(2 * word)
     }
 

@@ -69,7 +69,8 @@ impl Crowd {
             else {
                 return Ok(false);
             };
-            let leaf = &world.module().leaves[world.plan.sites[site].leaf];
+            let site = &world.plan.sites[site];
+            let leaf = &world.module().leaves[site.leaf];
             let admit = |&(index, value): &(usize, Value)| {
                 let is_out =
                     leaf.params.get(index).is_some_and(|param| param.passing == Passing::Out);

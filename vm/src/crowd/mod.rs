@@ -1,8 +1,7 @@
 //! A crowd: the agents of one tree, and all that a host can do with them between frames.
 
-mod batch;
 mod budget;
-mod column;
+mod bulk;
 mod control;
 mod frame;
 mod input;
@@ -13,7 +12,7 @@ mod spawn;
 use alloc::vec::Vec;
 use core::fmt;
 
-pub use batch::Write;
+pub use bulk::Write;
 pub use frame::Frame;
 pub use query::NodeState;
 
@@ -32,14 +31,16 @@ pub struct Crowd {
     world: World,
     rows: Words,
     cells: Words,
+    /// Each slot's generation: odd while it has an agent. A row has its latest agent's too, but
+    /// checking an id here spares a cache miss.
+    generations: Vec<u32>,
     dirty: Dirty,
     alarms: Alarms,
-    /// How many slots there are, vacant or not.
-    slots: usize,
+
     population: spawn::Population,
     shared_changes: shared::Changes,
     budget: budget::Budget,
-    routes: Vec<batch::Route>,
+    routes: Vec<bulk::Route>,
     /// For each event, the broadcasts in the frame that is ending.
     broadcasts: Vec<frame::Broadcasts>,
     workers: Vec<Worker>,
@@ -59,13 +60,14 @@ impl Crowd {
         Ok(Self {
             rows: Words::default(),
             cells: Words::default(),
+            generations: Vec::new(),
             dirty: Dirty::default(),
             alarms: Alarms::default(),
-            slots: 0,
+
             population: spawn::Population::new(&world),
             shared_changes: shared::Changes::new(&world),
             budget: budget::Budget::default(),
-            routes: batch::Route::all(&world),
+            routes: bulk::Route::all(&world),
             broadcasts: world.module().events.iter().map(|_| Default::default()).collect(),
             workers: alloc::vec![Worker::new(&world.plan)],
             world,
@@ -101,8 +103,8 @@ impl Crowd {
     /// The slot of an agent that is not stale.
     #[inline(always)]
     fn find(&self, agent: AgentId) -> Result<usize, Error> {
-        let slot = agent.slot();
-        let found = slot < self.slots && self.row(slot)[Row::GENERATION] == agent.generation();
+        let (slot, found) =
+            (agent.slot(), self.generations.get(agent.slot()) == Some(&agent.generation()));
         if found { Ok(slot) } else { Err(Error::StaleAgent(agent)) }
     }
 
@@ -127,7 +129,7 @@ impl Crowd {
     fn change_all(&mut self, mut change: impl FnMut(&mut Agent<'_>)) {
         let mut agents =
             Agents { world: &self.world, rows: &mut self.rows, cells: &mut self.cells, first: 0 };
-        for slot in 0..self.slots {
+        for slot in 0..self.generations.len() {
             let mut agent = agents.at(slot);
             if !agent.row.flags().any(Flags::VACANT) {
                 change(&mut agent);

@@ -1,7 +1,7 @@
 //! Questions about a crowd.
 
 use super::Crowd;
-use crate::arena::{self, Row};
+use crate::arena;
 use crate::format::{Kind, NodeId, Order};
 use crate::plan::Role;
 use crate::{AgentId, Error, Leaf, Outcome, Ticket};
@@ -28,7 +28,7 @@ impl Crowd {
 
     /// Every agent, in slot order.
     pub fn agents(&self) -> impl Iterator<Item = AgentId> {
-        let generations = (0..self.slots).map(|slot| (slot, self.row(slot)[Row::GENERATION]));
+        let generations = self.generations.iter().copied().enumerate();
         generations
             .filter(|(_, generation)| generation % 2 == 1)
             .map(|(slot, g)| AgentId::new(slot, g))
@@ -36,12 +36,12 @@ impl Crowd {
 
     /// How many slots there are: the length of a column. It never shrinks.
     pub fn slots(&self) -> usize {
-        self.slots
+        self.generations.len()
     }
 
     /// The memory that each agent takes: its keys, its running state and its share of the indexes.
     pub fn bytes_per_agent(&self) -> usize {
-        let intervals = size_of_val(&self.world.intervals[..]).div_ceil(self.slots.max(1));
+        let intervals = size_of_val(&self.world.intervals[..]).div_ceil(self.slots().max(1));
         arena::bytes_per_agent(&self.world.plan, self.has_alarms()) + intervals
     }
 

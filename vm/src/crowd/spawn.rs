@@ -82,8 +82,9 @@ impl Crowd {
 
     /// Makes room for `additional` more agents, so that spawning them does not allocate.
     pub fn reserve(&mut self, additional: usize) {
-        let slots = self.slots + additional.saturating_sub(self.population.free.len());
+        let slots = self.slots() + additional.saturating_sub(self.population.free.len());
         let (layout, pages) = (&self.world.plan.layout, slots.div_ceil(PAGE));
+        self.generations.reserve(slots - self.generations.len());
         self.rows.reserve(slots * layout.stride);
         self.cells.reserve(pages * layout.page_words);
         self.dirty.pages.reserve(pages - self.dirty.pages.len());
@@ -95,10 +96,8 @@ impl Crowd {
     /// Removes an agent. Its id is stale at once; what it was running is aborted in the next frame,
     /// after which its slot can be reused.
     pub fn despawn(&mut self, agent: AgentId) -> Result<(), Error> {
-        self.request(agent, |row| {
-            row.insert(Flags::LEAVING);
-            row[Row::GENERATION] = agent.generation().wrapping_add(1);
-        })?;
+        self.request(agent, |row| row.insert(Flags::LEAVING))?;
+        self.generations[agent.slot()] = agent.generation().wrapping_add(1);
         self.population.len -= 1;
         Ok(())
     }
@@ -116,7 +115,7 @@ impl Crowd {
     /// Lets a slot that its agent has left be reused.
     pub(super) fn free(&mut self, slot: u32) {
         // A slot that has used up its generations is retired, so that no old id comes back.
-        if self.row(slot as usize)[Row::GENERATION] != 0 {
+        if self.generations[slot as usize] != 0 {
             self.population.free.push(slot);
         }
         if let Some(interval) = self.world.intervals.get_mut(slot as usize) {
@@ -130,7 +129,7 @@ impl Crowd {
 
     /// Gives every array the pages that the slots need.
     pub(super) fn fit_pages(&mut self) {
-        let pages = self.slots.div_ceil(PAGE);
+        let pages = self.slots().div_ceil(PAGE);
         self.cells.grow(pages * self.world.plan.layout.page_words);
         self.dirty.pages.resize(pages, DirtyPage::CLEAN);
         if self.has_alarms() {
@@ -139,10 +138,10 @@ impl Crowd {
     }
 
     fn add_slots(&mut self, count: usize) -> core::ops::Range<usize> {
-        let added = self.slots..self.slots.saturating_add(count);
+        let added = self.slots()..self.slots().saturating_add(count);
         assert!(u32::try_from(added.end).is_ok(), "a crowd has fewer than 2^32 slots");
         let stride = self.world.plan.layout.stride;
-        self.slots = added.end;
+        self.generations.resize(added.end, 1);
         self.rows.grow(added.end * stride);
         self.fit_pages();
         for row in self.rows[added.start * stride..].chunks_exact_mut(stride) {
@@ -159,7 +158,8 @@ impl Crowd {
 
     fn reuse(&mut self, slot: usize) -> usize {
         let stride = self.world.plan.layout.stride;
-        let generation = self.row(slot)[Row::GENERATION] + 1;
+        self.generations[slot] += 1;
+        let generation = self.generations[slot];
         self.rows[slot * stride..][..stride].copy_from_slice(&self.population.template);
         let mut agent = self.agent(slot);
         agent.row[Row::GENERATION] = generation;

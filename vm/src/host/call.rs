@@ -4,8 +4,8 @@ use core::fmt;
 
 use super::{Outbox, Request};
 use crate::agent::Agent;
-use crate::format::{KeyId, LeafId, ListId, Param, Passing};
-use crate::plan::SiteId;
+use crate::format::{KeyId, ListId, Param, Passing};
+use crate::plan::Site;
 use crate::values::{Raw, check_readable};
 use crate::{AgentId, Data, Error, Event, Key, Leaf, Outcome, Shared, StringId, Ticket, Value};
 
@@ -16,10 +16,10 @@ use crate::{AgentId, Data, Error, Event, Key, Leaf, Outcome, Shared, StringId, T
 pub struct Call<'a> {
     pub(crate) agent: Agent<'a>,
     pub(crate) outbox: &'a mut Outbox,
-    pub(crate) leaf: LeafId,
+    pub(crate) leaf: Leaf,
     pub(crate) args: &'a [Raw],
     /// Where to find `out` keys when there are no `args`.
-    pub(crate) site: Option<SiteId>,
+    pub(crate) site: Option<&'a Site>,
 }
 
 impl<'a> Call<'a> {
@@ -32,13 +32,13 @@ impl<'a> Call<'a> {
     /// The leaf that is called.
     #[inline(always)]
     pub fn leaf(&self) -> Leaf {
-        Leaf::new(self.agent.world.program.0.leaves.stamps[self.leaf])
+        self.leaf
     }
 
     /// The leaf's name.
     #[inline]
     pub fn name(&self) -> &'a str {
-        &self.agent.world.module().leaves[self.leaf].name
+        &self.agent.world.leaf_def(self.leaf).name
     }
 
     /// How many arguments there are: one for each parameter, or none.
@@ -48,7 +48,7 @@ impl<'a> Call<'a> {
     }
 
     /// The argument at `index`, in declared order. For an `out` parameter, its key's value.
-    #[inline]
+    #[inline(always)]
     pub fn arg<T: Data>(&self, index: usize) -> Result<T, Error> {
         let (param, raw) = match (self.params().get(index), self.args.get(index)) {
             (Some(param), Some(&raw)) if param.passing == Passing::Value => (param, raw),
@@ -140,7 +140,7 @@ impl<'a> Call<'a> {
 
     #[inline]
     pub(super) fn params(&self) -> &'a [Param] {
-        &self.agent.world.module().leaves[self.leaf].params
+        &self.agent.world.leaf_def(self.leaf).params
     }
 
     fn post(&mut self, to: Option<AgentId>, event: Event, fields: &[Value]) -> Result<(), Error> {

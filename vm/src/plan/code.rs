@@ -5,6 +5,7 @@ use core::ops::Range;
 
 use super::columns::Inputs;
 use super::{ColumnId, Plan, Signal};
+use crate::Leaf;
 use crate::arena::Offset;
 use crate::format::{
     Binary, Expr, Home, Id, Invocation, KeyId, LeafId, LeafKind, Module, Op, Typing, Unary,
@@ -67,6 +68,7 @@ impl Instr {
 /// A call of an action or an instant.
 pub struct Site {
     pub leaf: LeafId,
+    pub handle: Leaf,
     pub operands: Span<OperandId>,
     pub arguments: Arguments,
 }
@@ -145,7 +147,12 @@ impl Lowering<'_> {
             None if codes().all(|&code| plan.is_pure(code)) => Arguments::Pure,
             None => Arguments::Impure,
         };
-        plan.sites.add(Site { leaf: call.leaf, operands, arguments })
+        plan.sites.add(Site {
+            leaf: call.leaf,
+            handle: Leaf::of(self.module, call.leaf),
+            operands,
+            arguments,
+        })
     }
 
     /// Lowers the subexpression at `range`.
@@ -204,8 +211,8 @@ impl Plan {
     }
 
     /// The key behind an `out` argument of a site.
-    pub fn out_key(&self, site: SiteId, param: usize) -> Option<KeyId> {
-        let code = self.operands.span(self.sites[site].operands).get(param)?;
+    pub fn out_key(&self, site: &Site, param: usize) -> Option<KeyId> {
+        let code = self.operands.span(site.operands).get(param)?;
         Some(KeyId(self.constant(*code)?.word()))
     }
 

@@ -14,6 +14,7 @@ mod scan;
 mod scopes;
 mod shortcuts;
 mod signals;
+mod specialise;
 mod step;
 mod survey;
 mod watch;
@@ -53,6 +54,10 @@ pub struct Plan {
     /// Every cooldown, with the signal of its expiry if something can watch that.
     pub cooldowns: Vec<(NodeId, Option<Signal>)>,
     pub shortcuts: Option<Shortcuts>,
+    /// The columns that ticks use most, which are fetched ahead with an agent's row.
+    pub busy_columns: Vec<ColumnId>,
+    /// Whether any action has `updates`.
+    pub has_updates: bool,
     pub layout: Layout,
 }
 
@@ -69,6 +74,7 @@ impl Plan {
         fuse::plan(&mut plan);
         scan::plan(&mut plan);
         layout::plan(&mut plan, module, tree);
+        specialise::plan(&mut plan);
         plan.shortcuts = Shortcuts::plan(&plan);
         plan
     }

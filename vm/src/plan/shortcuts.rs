@@ -3,11 +3,12 @@
 //! It covers the top of a tree where pure guards lead to plain actions, and no node on the way
 //! remembers a choice. There a tick comes to the same action wherever the agent was.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use super::{Arguments, Gate, Plan, Role, Step};
-use crate::arena::Cursor;
-use crate::format::NodeId;
+use super::{Arguments, Gate, NodePlan, Plan, Role, SiteId, Step};
+use crate::arena::{Cursor, Lane, Row};
+use crate::format::{NodeId, Table};
 
 /// The table looks at no more bits than this, so that it stays in the first-level cache.
 const MOST_BITS: usize = 10;
@@ -16,27 +17,43 @@ const MOST_BITS: usize = 10;
 const LONGEST_WAY: usize = 256;
 
 pub struct Shortcuts {
-    /// A power of two of them.
-    choices: Vec<Cursor>,
+    choices: Box<[Cursor; 1 << MOST_BITS]>,
+    /// For each node, its call if it is an action that a tick can leave by the table.
+    sites: Table<NodeId, Option<SiteId>>,
 }
 
 impl Shortcuts {
+    /// The first lane. It is always here in a row with one word of signals.
+    pub const LANE: Lane = Lane::at(Row::signal_word(1));
+
     /// What the first lane should hold, given the first word of bits; [`Cursor::UNKNOWN`] if only
     /// the interpreter can tell.
     #[inline(always)]
     pub fn choice(&self, bits: u32) -> Cursor {
-        let index = bits as usize & self.choices.len().wrapping_sub(1);
-        self.choices.get(index).copied().unwrap_or(Cursor::UNKNOWN)
+        self.choices[bits as usize % self.choices.len()]
+    }
+
+    /// The call of the unfinished action at `cursor`, if no node above it remembers a choice.
+    #[inline(always)]
+    pub fn site(&self, cursor: Cursor) -> Option<SiteId> {
+        self.sites.row(cursor.node()).copied().flatten().filter(|_| cursor.is_acting())
     }
 
     pub(super) fn plan(plan: &Plan) -> Option<Self> {
-        if plan.layout.signal_words > 1 {
+        if plan.layout.first_lane != Self::LANE {
             return None;
         }
-        let size = 1 << plan.signals.len().min(MOST_BITS);
-        let choose = |bits| follow(plan, bits, size - 1).map_or(Cursor::UNKNOWN, Cursor::acting);
-        let choices: Vec<_> = (0..size).map(choose).collect();
-        choices.iter().any(|&choice| choice != Cursor::UNKNOWN).then_some(Self { choices })
+        let known = (1 << MOST_BITS) - 1;
+        let choose = |bits| follow(plan, bits, known).map_or(Cursor::UNKNOWN, Cursor::acting);
+        let distinct: Vec<_> = (0..1 << plan.signals.len().min(MOST_BITS)).map(choose).collect();
+        let site = |node: &NodePlan| match node.role {
+            Role::Action { site, .. } if node.is_found_afresh() => Some(site),
+            _ => None,
+        };
+        distinct.iter().any(|&choice| choice != Cursor::UNKNOWN).then(|| Self {
+            choices: Box::new(core::array::from_fn(|bits| distinct[bits % distinct.len()])),
+            sites: plan.nodes.iter().map(site).collect(),
+        })
     }
 }
 

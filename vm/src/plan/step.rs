@@ -6,7 +6,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Code, Gate, OperandId, ScanId, ScopeId, Signal, SiteId};
+use super::{Code, ColumnId, Gate, Interval, OperandId, ScanId, ScopeId, Signal, SiteId};
 use crate::format::{EventId, KeyId, NodeId};
 use crate::host::Outcome;
 use crate::table::{Span, ids};
@@ -31,6 +31,8 @@ pub enum Step {
     Test { term: Code, scope: ScopeId, yes: Link, no: Link },
     /// Branches on predicate bits.
     Bits { gate: Gate, yes: Link, no: Link },
+    /// Branches on a comparison of a column with a constant, which has no bit.
+    Within { column: ColumnId, interval: Interval, yes: Link, no: Link },
     /// Has the next tick come back to a scope, if that is live then.
     Stir { scope: ScopeId, next: Link },
     /// Ends the tick with the root running.
@@ -52,6 +54,8 @@ pub enum Step {
     Waiting(NodeId),
     /// `set`.
     Set { node: NodeId, key: KeyId, value: Code },
+    /// A `set` of a one-word key to its old bits under `keep`, plus `add`.
+    Adjust { node: NodeId, column: ColumnId, keep: u32, add: u32 },
     /// `send` or `broadcast`.
     Send { node: NodeId, event: EventId, fields: Span<OperandId>, audience: Audience },
 
@@ -127,7 +131,10 @@ impl Step {
     pub(super) fn links_mut(&mut self) -> SmallVec<[&mut Link; 2]> {
         use Step::*;
         match self {
-            Test { yes, no, .. } | Bits { yes, no, .. } | Offer { open: yes, closed: no, .. } => {
+            Test { yes, no, .. }
+            | Within { yes, no, .. }
+            | Bits { yes, no, .. }
+            | Offer { open: yes, closed: no, .. } => {
                 smallvec![yes, no]
             }
             Goto(next)
@@ -149,6 +156,7 @@ impl Step {
             | Wait { .. }
             | Waiting(_)
             | Set { .. }
+            | Adjust { .. }
             | Send { .. }
             | Below(_)
             | Challenge(_)

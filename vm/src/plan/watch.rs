@@ -124,7 +124,8 @@ impl Search<'_> {
             // Covered by the step that enters their node.
             | Step::NextBest { .. } | Step::Lane { .. } | Step::Join { .. } | Step::Win { .. }
             | Step::Continue(_)
-            // Not part of a fresh entry.
+            // Not part of a fresh entry, or not yet planned.
+ | Step::Within { .. } | Step::Adjust { .. }
             | Step::Poll(_) | Step::Waiting(_) | Step::Below(_) | Step::Challenge(_)
             | Step::Branch { .. } | Step::Restart(_) | Step::Recount(_) | Step::Serve { .. }
             | Step::Scan { .. } | Step::Stop | Step::End(_) => smallvec![],

@@ -7,7 +7,8 @@ use core::fmt;
 use core::hash::{Hash, Hasher};
 use core::marker::PhantomData;
 
-use super::stamp::Stamp;
+use super::stamp::{Declaration, Stamp};
+use crate::format::{Id, LeafId, Module};
 use crate::values::{Data, Value};
 
 macro_rules! handles {
@@ -80,4 +81,10 @@ handles! {
     Event;
     /// An action, instant or condition. From [`Program::leaf`](crate::Program::leaf).
     Leaf;
+}
+
+impl Leaf {
+    pub(crate) fn of(module: &Module, leaf: LeafId) -> Self {
+        Self::new(module.leaves[leaf].stamp(module, leaf.index()))
+    }
 }

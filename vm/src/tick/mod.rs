@@ -13,7 +13,7 @@ use alloc::vec::Vec;
 
 pub use range::Range;
 
-use crate::arena::{DirtyPage, PAGE};
+use crate::arena::Places;
 use crate::host::Outbox;
 use crate::plan::{Plan, ScopeId};
 
@@ -45,13 +45,15 @@ impl FrameStats {
 #[repr(align(128))]
 pub struct Worker {
     pub scratch: Scratch,
-    /// The dirty slots of the page in hand.
-    slots: Box<[u32; PAGE + DirtyPage::OVERRUN]>,
+    /// The agents to look at in the page in hand.
+    places: Box<Places>,
 }
 
 pub struct Scratch {
     pub outbox: Outbox,
     pub stats: FrameStats,
+    /// The ticks of one node each that `stats` does not count yet.
+    shortcuts: u64,
     /// The scopes in which the tick in hand has had an effect.
     effects: Vec<ScopeId>,
     /// The running state of a child that an earlier one is challenging.
@@ -64,10 +66,11 @@ impl Worker {
         let scratch = Scratch {
             outbox: Outbox::default(),
             stats: FrameStats::default(),
+            shortcuts: 0,
             effects: Vec::with_capacity(plan.steps.len()),
             stash: alloc::vec![0; plan.layout.running.len()],
             weights: Vec::with_capacity(plan.operands.len()),
         };
-        Self { scratch, slots: Box::new([0; PAGE + DirtyPage::OVERRUN]) }
+        Self { scratch, places: Box::new([0; _]) }
     }
 }

@@ -10,6 +10,7 @@ use crate::{Drive, Host};
 
 impl<H: Host> Walk<'_, H> {
     /// Does what a shortcut has left, and says whether the agent is dirty for the next frame.
+    #[inline(always)]
     pub(super) fn visit(mut self, left: Shortcut) -> bool {
         let (plan, drive) = (self.agent.plan(), self.agent.world.options.drive);
         match left {

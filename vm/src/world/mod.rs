@@ -10,7 +10,7 @@ use strings::Strings;
 
 use crate::agent::Values;
 use crate::arena::Time;
-use crate::format::{EventId, KeyId, LeafId, Module, Table, TreeId};
+use crate::format::{EventId, Id, KeyId, LeafDef, LeafId, Module, Table, TreeId};
 use crate::plan::Plan;
 use crate::values::Raw;
 use crate::{Data, Error, Event, Key, Leaf, Program, Shared, Type, Value};
@@ -52,6 +52,12 @@ impl World {
     #[inline(always)]
     pub fn module(&self) -> &Module {
         self.program.module()
+    }
+
+    /// The declaration of a leaf that is being called.
+    #[inline(always)]
+    pub fn leaf_def(&self, leaf: Leaf) -> &LeafDef {
+        &self.module().leaves[LeafId::at(leaf.index())]
     }
 
     /// When the agent in `slot`, which has an interval, has its next turn, counting from the start

@@ -48,6 +48,7 @@ impl Flow<'_> {
         let updates = kind == LeafKind::UpdatingAction;
         if updates {
             self.plan().own_scope(node);
+            self.plan().has_updates = true;
         }
         self.plan().nodes[node].role = Role::Action { site, updates };
         Ways { enter: Step::Start(node), resume: Step::Poll(node) }

@@ -35,7 +35,7 @@ impl<H: Host> Walk<'_, H> {
                     self.agent.row[Row::signal_word(0)] = bits;
                 } else {
                     let ticket = self.agent.ticket(lane);
-                    let outbox = &mut self.scratch.outbox;
+                    let (site, outbox) = (&self.agent.plan().sites[site], &mut self.scratch.outbox);
                     self.host.abort(&mut call_site(&mut self.agent, outbox, site, &[]), ticket);
                 }
             }
@@ -62,7 +62,8 @@ impl<H: Host> Walk<'_, H> {
             Role::Cooldown { fixed: None } => row.set_time(info.state.plus(2), now),
             Role::Finally(site) => {
                 let (world, mut at, mut args) = (self.agent.world, info.state, Values::new());
-                for words in argument_words(world.module(), world.plan.sites[site].leaf) {
+                let site = &world.plan.sites[site];
+                for words in argument_words(world.module(), site.leaf) {
                     args.push(row.load(at, words));
                     at = at.plus(words);
                 }

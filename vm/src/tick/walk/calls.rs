@@ -7,21 +7,20 @@ use crate::agent::{Agent, Environment, Values};
 use crate::arena::Offset;
 use crate::format::{KeyId, LeafId, NodeId};
 use crate::host::Outbox;
-use crate::plan::{Arguments, CacheId, ColumnId, Instr, Role, SiteId, argument_words};
+use crate::plan::{Arguments, CacheId, ColumnId, Instr, Role, Site, SiteId, argument_words};
 use crate::random::Stream;
 use crate::values::Raw;
 use crate::world::World;
-use crate::{Call, Host, Nanos, Property, Status};
+use crate::{Call, Host, Leaf, Nanos, Property, Status};
 
 #[inline(always)]
 pub fn call_site<'c>(
     agent: &'c mut Agent<'_>,
     outbox: &'c mut Outbox,
-    site: SiteId,
+    site: &'c Site,
     args: &'c [Raw],
 ) -> Call<'c> {
-    let leaf = agent.plan().sites[site].leaf;
-    Call { agent: agent.reborrow(), outbox, leaf, args, site: Some(site) }
+    Call { agent: agent.reborrow(), outbox, leaf: site.handle, args, site: Some(site) }
 }
 
 /// The time since an `updates` action's last call, which is kept at `state`. Restarts that count.
@@ -53,7 +52,7 @@ impl<H: Host> Walk<'_, H> {
                 &evaluated
             }
         };
-        method(self.host, &mut call_site(&mut self.agent, &mut self.scratch.outbox, site, args))
+        method(self.host, &mut call_site(&mut self.agent, &mut self.scratch.outbox, info, args))
     }
 
     pub fn update(&mut self, node: NodeId, site: SiteId) -> Status {
@@ -70,6 +69,7 @@ impl<H: Host> Walk<'_, H> {
             if let Role::Action { site, .. } = self.node(cursor.node()).role
                 && cursor.is_acting()
             {
+                let site = &self.agent.plan().sites[site];
                 let call = &mut call_site(&mut self.agent, &mut self.scratch.outbox, site, &[]);
                 if resumes {
                     self.host.resume(call, ticket)
@@ -97,6 +97,7 @@ impl<H: Host> Walk<'_, H> {
 
     fn ask(&mut self, leaf: LeafId, args: &[Raw]) -> bool {
         self.effect(self.scope);
+        let leaf = Leaf::new(self.agent.world.program.0.leaves.stamps[leaf]);
         let (agent, outbox) = (self.agent.reborrow(), &mut self.scratch.outbox);
         self.host.condition(&mut Call { agent, outbox, leaf, args, site: None })
     }

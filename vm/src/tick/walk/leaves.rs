@@ -6,8 +6,9 @@ use crate::agent::{Environment, Values};
 use crate::arena::Cursor;
 use crate::format::{EventId, Home, KeyId, NodeId};
 use crate::host::Request;
-use crate::plan::{Audience, Code, Link, OperandId, Role, SiteId};
+use crate::plan::{Audience, Code, ColumnId, Link, OperandId, Role, SiteId};
 use crate::table::Span;
+use crate::values::Raw;
 
 impl<H: Host> Walk<'_, H> {
     #[inline(always)]
@@ -103,6 +104,15 @@ impl<H: Host> Walk<'_, H> {
         }
         self.effect(info.own);
         info.success
+    }
+
+    #[inline(always)]
+    pub(super) fn adjust(&mut self, node: NodeId, column: ColumnId, keep: u32, add: u32) -> Link {
+        let value = (self.agent.read(column).word() & keep).wrapping_add(add);
+        if self.agent.write(column, Raw::from_word(value)) {
+            self.effect(self.node(node).own);
+        }
+        self.node(node).success
     }
 
     pub(super) fn send(

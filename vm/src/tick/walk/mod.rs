@@ -85,6 +85,9 @@ impl<'a, H: Host> Walk<'a, H> {
                         no
                     }
                 }
+                Step::Within { column, interval, yes, no } => {
+                    if interval.contains(self.agent.read(column).word()) { yes } else { no }
+                }
                 Step::Stir { scope, next } => {
                     self.effect(scope);
                     next
@@ -97,6 +100,7 @@ impl<'a, H: Host> Walk<'a, H> {
                 Step::Wait { node, least, most } => self.wait(node, least, most),
                 Step::Waiting(node) => self.waiting(node),
                 Step::Set { node, key, value } => self.set(node, key, value),
+                Step::Adjust { node, column, keep, add } => self.adjust(node, column, keep, add),
                 Step::Send { node, event, fields, audience } => {
                     self.send(node, event, fields, audience)
                 }

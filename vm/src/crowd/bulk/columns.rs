@@ -1,0 +1,108 @@
+//! Whole columns in and out.
+
+use bytemuck::TransparentWrapper;
+
+use super::kernels::{self, BLOCK, CopyWords, Matters, Touched};
+use crate::agent::Agents;
+use crate::arena::{Cells, PAGE, Row};
+use crate::bits::ones;
+use crate::format::KeyId;
+use crate::plan::Column;
+use crate::values::Packed;
+use crate::{Crowd, Data, Error, Key, simd};
+
+impl Crowd {
+    /// Writes `key` for every agent, from a value for each of the crowd's [`slots`](Self::slots).
+    ///
+    /// Values for vacant slots are checked and then ignored. For `bool`s, numbers and vectors
+    /// this costs little more than copying them, plus the work for each test that flips.
+    pub fn set_column<T: Data>(&mut self, key: Key<T>, values: &[T]) -> Result<(), Error> {
+        let key = self.column_key(key, values.len())?;
+        match T::as_packed(values) {
+            Some(packed) => self.set_packed(key, packed),
+            None => {
+                for (slot, &value) in values.iter().enumerate() {
+                    self.world.admit_key(key, value).map_err(|error| error.in_batch(slot))?;
+                }
+                self.change_all(|agent| _ = agent.write(key.into(), values[agent.slot()].to_raw()));
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads `key` into a place for each of the crowd's [`slots`](Self::slots). What a vacant slot
+    /// gives is some value of the key's type.
+    pub fn read_column<T: Data>(&self, key: Key<T>, values: &mut [T]) -> Result<(), Error> {
+        let key = self.column_key(key, values.len())?;
+        values.iter_mut().enumerate().for_each(|(slot, value)| *value = self.read(slot, key));
+        Ok(())
+    }
+
+    fn column_key<T>(&self, key: Key<T>, length: usize) -> Result<KeyId, Error> {
+        let key = self.world.key(key)?;
+        if length != self.slots() {
+            return Err(Error::wrong_length(
+                &self.world.module().keys[key].name,
+                self.slots(),
+                length,
+            ));
+        }
+        Ok(key)
+    }
+
+    fn set_packed(&mut self, key: KeyId, values: Packed<'_>) {
+        let (layout, column) = (&self.world.plan.layout, &self.world.plan.columns[key.into()]);
+        let (rows, cells) = (&mut self.rows[..], &mut self.cells[..]);
+        let mut agents = Agents { world: &self.world, rows, cells, first: 0 };
+        let length = self.generations.len();
+        for first in (0..length).step_by(PAGE) {
+            let page = Cells::wrap_mut(&mut agents.cells[first / PAGE * layout.page_words..]);
+            let (slots, mut touched) = (first..length.min(first + PAGE), [0; PAGE / BLOCK]);
+            if !copy_page(column, page.column_mut(column), values, slots, &mut touched) {
+                continue;
+            }
+            let blocks =
+                || touched.iter().zip((first..).step_by(BLOCK)).filter(|(bits, _)| **bits != 0);
+            let slots =
+                || blocks().flat_map(|(&bits, first)| ones(bits).map(move |bit| first + bit));
+            slots().for_each(|slot| Row::prefetch(agents.rows, layout.stride, slot));
+            slots().for_each(|slot| {
+                let mut agent = agents.at(slot);
+                agent.tell(&column.readers, agent.read(key.into()));
+                self.dirty.mark_if(agent.row.is_awake(), slot);
+            });
+        }
+    }
+}
+
+/// Copies the values of `slots`, and says whether any agent's readers have to be told.
+fn copy_page(
+    column: &Column,
+    cells: &mut [u32],
+    values: Packed<'_>,
+    slots: core::ops::Range<usize>,
+    touched: &mut Touched,
+) -> bool {
+    let readers = &column.readers;
+    match values {
+        Packed::Bools(all) => {
+            let changed = simd::widest(
+                #[inline(always)]
+                || kernels::copy_bools(cells, &all[slots], touched),
+            );
+            changed && !readers.is_empty()
+        }
+        Packed::Words(all) => {
+            let new = &all[slots.start * column.words..slots.end * column.words];
+            let old = &mut cells[..new.len()];
+            let matters = match readers.wants_every_change() {
+                true if column.words > 1 => {
+                    return kernels::copy_wide(old, new, column.words, touched);
+                }
+                true => Matters::Any,
+                false => Matters::Crossing(&readers.intervals),
+            };
+            pulp::Arch::new().dispatch(CopyWords { old, new, matters, touched })
+        }
+    }
+}

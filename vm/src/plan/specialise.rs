@@ -1,0 +1,77 @@
+//! Replaces the commonest expressions with steps that need no expression machine, and finds the
+//! columns that ticks use most.
+
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
+use core::cmp::Reverse;
+
+use super::{Code, ColumnId, Instr, Interval, Plan, Step};
+use crate::format::Binary;
+use crate::values::Type;
+
+/// Fetching more columns than this for every agent costs more than the misses that it saves.
+const MOST_FETCHED: usize = 4;
+
+pub fn plan(plan: &mut Plan) {
+    plan.busy_columns = busy_columns(plan);
+    for link in plan.steps.ids() {
+        if let Some(step) = simpler(plan, plan.steps[link]) {
+            plan.steps[link] = step;
+        }
+    }
+}
+
+fn simpler(plan: &Plan, step: Step) -> Option<Step> {
+    match step {
+        Step::Test { term, yes, no, .. } => {
+            let (column, interval, inverted) = Interval::recognise(plan.code.span(term))?;
+            let (yes, no) = if inverted { (no, yes) } else { (yes, no) };
+            Some(Step::Within { column, interval, yes, no })
+        }
+        Step::Set { node, key, value } => {
+            let column = ColumnId::from(key);
+            let (keep, add) = match *plan.code.span(value) {
+                [Instr::Const(c)] => (0, c.word()),
+                [Instr::Column(old), Instr::Const(c), Instr::Binary(op, Type::Int, _)]
+                    if old == column =>
+                {
+                    match op {
+                        Binary::Add => (u32::MAX, c.word()),
+                        Binary::Subtract => (u32::MAX, c.word().wrapping_neg()),
+                        _ => return None,
+                    }
+                }
+                _ => return None,
+            };
+            let narrow = plan.columns[column].exists && plan.columns[column].words == 1;
+            narrow.then_some(Step::Adjust { node, column, keep, add })
+        }
+        _ => None,
+    }
+}
+
+/// The columns that the most steps read or write. `bool`s are so small that they stay in the cache.
+fn busy_columns(plan: &Plan) -> Vec<ColumnId> {
+    let mut uses = BTreeMap::<ColumnId, usize>::new();
+    let mut codes: Vec<Code> = plan.operands.to_vec();
+    for &step in plan.steps.iter() {
+        match step {
+            Step::Test { term, .. } => codes.push(term),
+            Step::Set { key, value, .. } => {
+                *uses.entry(key.into()).or_default() += 1;
+                codes.push(value);
+            }
+            _ => {}
+        }
+    }
+    for instr in codes.into_iter().flat_map(|code| plan.code.span(code)) {
+        if let Instr::Column(column) = *instr {
+            *uses.entry(column).or_default() += 1;
+        }
+    }
+    let mut columns: Vec<_> =
+        uses.keys().copied().filter(|&c| plan.columns[c].bits() > 1).collect();
+    columns.sort_by_key(|column| Reverse(uses[column]));
+    columns.truncate(MOST_FETCHED);
+    columns
+}
