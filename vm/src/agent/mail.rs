@@ -52,6 +52,15 @@ impl Agent<'_> {
         }
     }
 
+    /// The value of the blackboard or shared key that `key` reads.
+    pub fn plain(&self, key: Instr) -> Raw {
+        match key {
+            Instr::Shared(key) => self.world.shared[key],
+            Instr::Column(column) => self.read(column),
+            _ => Raw::ZERO,
+        }
+    }
+
     /// Delivers one kind of mail, and says whether there was any.
     fn open(&mut self, mail: &Mail) -> bool {
         match *mail {
@@ -65,11 +74,7 @@ impl Agent<'_> {
                 arrived
             }
             Mail::Change { key, previous, changed } => {
-                let value = match key {
-                    Instr::Shared(key) => self.world.shared[key],
-                    Instr::Column(column) => self.read(column),
-                    _ => Raw::ZERO,
-                };
+                let value = self.plain(key);
                 let differs = value.differs(self.read(previous), self.plan().columns[previous].ty);
                 self.store(previous, value);
                 self.write(changed, Raw::of(differs));

@@ -50,7 +50,7 @@ impl Agent<'_> {
         let mut news = self.row.flags().any(Flags::EVENT) || self.cursor_at(NodeId::ROOT).is_idle();
         for cursor in plan.layout.lanes().map(|lane| self.row.cursor(lane)) {
             news |= !cursor.is_idle() && cursor.outcome().is_some();
-            news |= plan.nodes[cursor.node()].role == Role::Loop;
+            news |= cursor.is_entering() || plan.nodes[cursor.node()].role == Role::Loop;
         }
         self.each_timer(|agent, node| news |= agent.row.time(plan.nodes[node].state) <= now);
         news

@@ -18,7 +18,7 @@ const UNSET: Time = Time::MAX;
 type Group = [Time; FAN];
 
 /// The alarms of one page.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 #[repr(C, align(64))]
 pub struct AlarmPage {
     slots: [[Group; FAN]; FAN],

@@ -8,7 +8,7 @@ use crate::bits::{list_ones, ones};
 const PAGE_WORDS: usize = PAGE / 64;
 
 /// One page of the list.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub struct DirtyPage {
     /// A bit for each word that may not be zero.
     summary: u64,

@@ -55,7 +55,7 @@ impl Lane {
     }
 }
 
-/// A lane's deepest running node, and two bits of state. The root stands for none.
+/// A lane's deepest running node, and three bits of state. The root stands for none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cursor(u32);
 
@@ -63,7 +63,8 @@ impl Cursor {
     const ACTING: u32 = 1;
     const SUCCEEDED: u32 = 2;
     const FAILED: u32 = 3;
-    const STATE: u32 = 3;
+    const ENTERING: u32 = 4;
+    const STATE: u32 = 7;
 
     /// Nothing runs, and there is no result.
     pub const IDLE: Self = Self(0);
@@ -73,13 +74,23 @@ impl Cursor {
     /// At a running node that is not an action.
     #[inline(always)]
     pub fn at(node: NodeId) -> Self {
-        Self(node.0 << 2)
+        Self(node.0 << 3)
     }
 
     /// At an action that the host has not finished.
     #[inline(always)]
     pub fn acting(node: NodeId) -> Self {
-        Self(node.0 << 2 | Self::ACTING)
+        Self(node.0 << 3 | Self::ACTING)
+    }
+
+    /// At a node that a reload has left to be entered afresh. At the root, that is being idle.
+    pub fn entering(node: NodeId) -> Self {
+        if node == NodeId::ROOT { Self::IDLE } else { Self(node.0 << 3 | Self::ENTERING) }
+    }
+
+    #[inline(always)]
+    pub fn is_entering(self) -> bool {
+        self.0 & Self::STATE == Self::ENTERING
     }
 
     /// This place with a result: an action's that is yet to be read, or an idle lane's last.
@@ -91,7 +102,7 @@ impl Cursor {
 
     #[inline(always)]
     pub fn node(self) -> NodeId {
-        NodeId(self.0 >> 2)
+        NodeId(self.0 >> 3)
     }
 
     #[inline(always)]
@@ -162,8 +173,11 @@ impl Flags {
     pub const OWED: Self = Self(1 << 9);
     /// The budget has no room for it in this frame; it is visited only for `CONTROL`.
     pub const HELD: Self = Self(1 << 10);
+    /// A reload owes the host some calls for it.
+    pub const FAREWELL: Self = Self(1 << 11);
     /// What the host has asked for, which waits for neither a turn nor the budget.
-    pub const CONTROL: Self = Self(Self::TOGGLE.0 | Self::RESTART.0 | Self::LEAVING.0);
+    pub const CONTROL: Self =
+        Self(Self::TOGGLE.0 | Self::RESTART.0 | Self::LEAVING.0 | Self::FAREWELL.0);
     pub const RAISED: Self = Self(u32::MAX << Self::FIRST_SUMMARY);
     /// Everything but `RAISED`.
     pub const UNUSUAL: Self = Self(!Self::RAISED.0);
@@ -257,6 +271,43 @@ impl Row {
     #[inline(always)]
     pub fn store(&mut self, at: Offset, words: u32, value: Raw) {
         value.store(&mut self.0[at.index()..][..words as usize]);
+    }
+
+    /// Values of the given lengths that lie one after another.
+    #[inline]
+    pub fn load_all(
+        &self,
+        mut at: Offset,
+        lengths: impl Iterator<Item = u32>,
+    ) -> impl Iterator<Item = Raw> {
+        lengths.map(move |words| {
+            at = at.plus(words);
+            self.load(Offset(at.0 - words), words)
+        })
+    }
+
+    #[inline]
+    pub fn store_all(
+        &mut self,
+        mut at: Offset,
+        lengths: impl Iterator<Item = u32>,
+        values: &[Raw],
+    ) {
+        for (words, &value) in lengths.zip(values) {
+            self.store(at, words, value);
+            at = at.plus(words);
+        }
+    }
+
+    /// A cached answer, which is kept as zero for none or else as one more than itself.
+    #[inline]
+    pub fn answer(&self, at: Offset) -> Option<bool> {
+        self[at].checked_sub(1).map(|answer| answer != 0)
+    }
+
+    #[inline]
+    pub fn set_answer(&mut self, at: Offset, answer: Option<bool>) {
+        self[at] = answer.map_or(0, |answer| 1 + u32::from(answer));
     }
 
     #[inline(always)]

@@ -12,13 +12,13 @@ use crate::arena::{Dirty, DirtyPage, Flags};
 
 #[derive(Default)]
 pub struct Budget {
-    cap: Option<NonZeroUsize>,
+    pub cap: Option<NonZeroUsize>,
     /// The slot that has waited longest.
-    next: usize,
+    pub next: usize,
     /// The dirty agents that sit this frame out.
     held: Dirty,
     /// The slots that the host has asked something of since the last frame.
-    exempt: Vec<u32>,
+    pub exempt: Vec<u32>,
 }
 
 impl Budget {

@@ -4,8 +4,9 @@ use core::time::Duration;
 
 use super::Crowd;
 use crate::agent::Agent;
-use crate::arena::{Flags, Row};
+use crate::arena::{Flags, Row, Time};
 use crate::format::LeafId;
+use crate::world::INHERITED;
 use crate::{AgentId, Error, Leaf, Nanos};
 
 impl Crowd {
@@ -28,19 +29,21 @@ impl Crowd {
     /// Has an agent ticked at most once in each `interval`, in place of its tree's `every`. Zero
     /// means every frame. Agents' turns are spread evenly over the interval.
     pub fn set_interval(&mut self, agent: AgentId, interval: Duration) -> Result<(), Error> {
-        let slot = self.find(agent)?;
-        let (intervals, every) = (&mut self.world.intervals, self.world.every);
-        intervals.resize(intervals.len().max(slot + 1), every);
-        intervals[slot] = Nanos::from(interval).0;
+        self.find(agent).map(|slot| self.pace(slot, Nanos::from(interval).0))
+    }
+
+    pub(super) fn pace(&mut self, slot: usize, interval: Time) {
+        let intervals = &mut self.world.intervals;
+        intervals.resize(intervals.len().max(slot + 1), INHERITED);
+        intervals[slot] = interval;
         self.fit_pages();
         let row = self.agent(slot).row;
-        if interval.is_zero() {
+        if interval == 0 {
             row.remove(Flags::PACED | Flags::OWED)
         } else {
             row.insert(Flags::PACED)
         }
         self.dirty.mark(slot);
-        Ok(())
     }
 
     /// Restarts an agent's random stream from `seed`.
@@ -86,7 +89,7 @@ fn want_suspended(row: &mut Row, wanted: bool) {
 
 fn forget(agent: &mut Agent<'_>, leaf: LeafId) {
     for cache in agent.plan().caches.iter().filter(|cache| cache.leaf == leaf) {
-        agent.row[cache.state] = 0;
+        agent.row.set_answer(cache.state, None);
         cache.signal.into_iter().for_each(|signal| agent.raise(signal));
     }
 }

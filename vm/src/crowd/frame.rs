@@ -8,8 +8,8 @@ use crate::agent::Agents;
 use crate::arena::{DirtyPage, PAGE};
 use crate::format::{EventId, Id};
 use crate::host::{Outbox, Request};
-use crate::tick::Worker;
-use crate::{FrameStats, Host, Nanos, Range};
+use crate::tick::{Walk, Worker};
+use crate::{AgentId, FrameStats, Host, Nanos, Range};
 
 /// A range is worth a thread only with about this many agents to look at.
 const AGENTS_PER_RANGE: usize = 512;
@@ -72,6 +72,22 @@ impl Crowd {
         let stats = FrameStats { waiting: self.hold_back(), ..FrameStats::default() };
         let pending = self.dirty.any || self.alarms.earliest <= self.world.now;
         Frame { crowd: self, pending, workers: 0, stats }
+    }
+
+    /// Shows `host` each unfinished action of `agents` as a call of [`Host::start`], with its ticket
+    /// and its arguments as they now evaluate. A [`Collector`](crate::Collector) makes lists of them.
+    ///
+    /// Nothing is started, and the host's answers are ignored. Arguments that read a property or a
+    /// condition ask the host for it. Stale ids are passed over.
+    pub fn list_running(&mut self, agents: &[AgentId], host: &mut impl Host) {
+        for &agent in agents {
+            let Ok(slot) = self.find(agent) else { continue };
+            let (world, rows, cells) = (&self.world, &mut self.rows[..], &mut self.cells[..]);
+            let agent = Agents { world, rows, cells, first: 0 }.into_agent(slot);
+            Walk::new(agent, host, &mut self.workers[0].scratch, None).list_running();
+            self.change(slot, |_| ());
+        }
+        self.merge(1, &mut FrameStats::default());
     }
 
     /// Makes every agent whose alarm is due dirty, before any range does.
@@ -199,6 +215,7 @@ impl Frame<'_> {
             crowd.dirty.any = !crowd.dirty.pages.iter().all(DirtyPage::is_clean);
             crowd.alarms.refresh();
             crowd.merge(workers, &mut self.stats);
+            crowd.forget_farewells();
         }
         crowd.readmit();
     }

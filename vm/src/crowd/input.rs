@@ -1,11 +1,15 @@
 //! Keys, events and results, one at a time.
 
+use alloc::sync::Arc;
+
 use bytemuck::TransparentWrapper;
 
 use super::Crowd;
-use crate::arena::{Cells, PAGE};
+use crate::agent::Agent;
+use crate::arena::{Cells, Flags, PAGE};
 use crate::format::{EventId, KeyId, Passing};
 use crate::plan::Role;
+use crate::state::{Farewell, Parting};
 use crate::values::Raw;
 use crate::{AgentId, Data, Error, Event, Key, Outcome, Ticket, Value};
 
@@ -46,10 +50,28 @@ impl Crowd {
     #[inline]
     pub fn finish(&mut self, ticket: Ticket, outcome: Outcome) -> bool {
         let Ok(slot) = self.find(ticket.agent) else { return false };
-        self.change(slot, |agent| {
+        let finish = |agent: &mut Agent<'_>| {
             agent.lane_of(ticket.serial).map(|lane| agent.finish(lane, outcome))
-        })
-        .is_some()
+        };
+        self.change(slot, finish).is_some() || self.spare_abort(ticket)
+    }
+
+    /// Ends an action that a reload has removed, before the host has been told to abort it.
+    #[cold]
+    fn spare_abort(&mut self, ticket: Ticket) -> bool {
+        let slot = ticket.agent.slot();
+        let is_it = |owed: &Farewell| owed.parting == Parting::Abort(ticket.serial);
+        let owed =
+            self.row(slot).flags().any(Flags::FAREWELL) && self.world.farewells_of(slot).any(is_it);
+        if let Some(all) = self.world.farewells.as_mut().filter(|_| owed).map(Arc::make_mut) {
+            let first = all.partition_point(|&(other, _)| (other as usize) < slot);
+            all[first..]
+                .iter_mut()
+                .filter(|(_, owed)| is_it(owed))
+                .take(1)
+                .for_each(|(_, owed)| owed.parting = Parting::Spared);
+        }
+        owed
     }
 
     /// [`finish`](Self::finish)es an action, and writes its `out` parameters, each given with its
@@ -61,6 +83,9 @@ impl Crowd {
         outs: &[(usize, Value)],
     ) -> Result<bool, Error> {
         let Ok(slot) = self.find(ticket.agent) else { return Ok(false) };
+        if self.spare_abort(ticket) {
+            return Ok(true);
+        }
         self.change(slot, |agent| {
             let (world, Some(lane)) = (agent.world, agent.lane_of(ticket.serial)) else {
                 return Ok(false);

@@ -5,21 +5,24 @@ mod bulk;
 mod control;
 mod frame;
 mod input;
+mod keeping;
 mod query;
 mod shared;
 mod spawn;
 
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
 
 pub use bulk::Write;
 pub use frame::Frame;
+pub use keeping::Snapshot;
 pub use query::NodeState;
 
 use crate::agent::{Agent, Agents};
 use crate::arena::{Alarms, Dirty, Flags, Row, Words};
 use crate::tick::Worker;
-use crate::world::World;
+use crate::world::{Strings, World};
 use crate::{AgentId, Error, Options, Program, StringId};
 
 /// Agents that run one tree.
@@ -56,8 +59,11 @@ impl Crowd {
     ///
     /// This plans the tree, in time proportional to its size.
     pub fn with_options(program: &Program, tree: &str, options: Options) -> Result<Self, Error> {
-        let world = World::new(program, program.tree(tree)?, options);
-        Ok(Self {
+        World::new(program, program.tree(tree)?, options, Arc::default(), false).map(Self::of)
+    }
+
+    fn of(world: World) -> Self {
+        Self {
             rows: Words::default(),
             cells: Words::default(),
             generations: Vec::new(),
@@ -71,7 +77,7 @@ impl Crowd {
             broadcasts: world.module().events.iter().map(|_| Default::default()).collect(),
             workers: alloc::vec![Worker::new(&world.plan)],
             world,
-        })
+        }
     }
 
     /// The program that the crowd runs.
@@ -81,13 +87,13 @@ impl Crowd {
 
     /// The id of `text`, which is added to the crowd's table of strings if it is new.
     pub fn intern(&mut self, text: &str) -> Result<StringId, Error> {
-        self.world.strings.intern(text)
+        Strings::intern(&mut self.world.strings, text, self.world.options.max_strings)
     }
 
     /// Frees an interned string; the program's own are kept. A key that still holds it keeps an id
     /// with no text, which equals no other until the entry has been reused 4,096 times.
     pub fn release(&mut self, id: StringId) -> Result<(), Error> {
-        self.world.strings.release(id)
+        Strings::release(&mut self.world.strings, id)
     }
 
     /// The text of a string, unless it is stale.
@@ -141,7 +147,7 @@ impl Crowd {
 
 impl fmt::Debug for Crowd {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let tree = &self.world.module().trees[self.world.tree].name;
+        let tree = &self.world.tree_def().name;
         f.debug_struct("Crowd").field("tree", tree).field("agents", &self.len()).finish()
     }
 }

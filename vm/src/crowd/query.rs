@@ -73,7 +73,7 @@ impl Crowd {
             !cursor.is_idle() && plan.subtree(node).contains(cursor.node())
         };
         let cursor = row.cursor(info.lane);
-        let outcome = match self.world.module().trees[self.world.tree].nodes[info.parent].kind {
+        let outcome = match self.world.tree_def().nodes[info.parent].kind {
             _ if cursor.node() == node && cursor.outcome().is_some() => cursor.outcome(),
             _ if runs(node) => return Ok(NodeState::Running),
             _ if !runs(info.parent) => None,

@@ -29,6 +29,16 @@ impl Changes {
             ),
         }
     }
+
+    pub fn keys(&self) -> &[KeyId] {
+        &self.keys
+    }
+
+    pub fn set_keys(&mut self, keys: &[KeyId]) {
+        self.keys.drain(..).for_each(|key| self.listed[key] = false);
+        self.keys.extend_from_slice(keys);
+        keys.iter().for_each(|&key| self.listed[key] = true);
+    }
 }
 
 impl Crowd {

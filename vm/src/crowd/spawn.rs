@@ -11,17 +11,17 @@ use crate::format::NodeId;
 use crate::plan::{ColumnId, Instr, Mail, Role};
 use crate::random::mix;
 use crate::values::Raw;
-use crate::world::World;
+use crate::world::{INHERITED, World};
 use crate::{AgentId, Error};
 
 pub struct Population {
     /// A new agent's row.
-    template: Vec<u32>,
+    pub template: Vec<u32>,
     /// The columns whose default is not the zero that a new slot has.
     preset: Vec<ColumnId>,
     /// Vacant slots. The last is reused first.
-    free: Vec<u32>,
-    len: usize,
+    pub free: Vec<u32>,
+    pub len: usize,
 }
 
 impl Population {
@@ -119,7 +119,7 @@ impl Crowd {
             self.population.free.push(slot);
         }
         if let Some(interval) = self.world.intervals.get_mut(slot as usize) {
-            *interval = self.world.every;
+            *interval = INHERITED;
         }
     }
 
@@ -137,7 +137,7 @@ impl Crowd {
         }
     }
 
-    fn add_slots(&mut self, count: usize) -> core::ops::Range<usize> {
+    pub(super) fn add_slots(&mut self, count: usize) -> core::ops::Range<usize> {
         let added = self.slots()..self.slots().saturating_add(count);
         assert!(u32::try_from(added.end).is_ok(), "a crowd has fewer than 2^32 slots");
         let stride = self.world.plan.layout.stride;
@@ -171,12 +171,17 @@ impl Crowd {
     }
 
     #[inline(always)]
-    fn welcome(&mut self, slot: usize) {
+    pub(super) fn seed_from_id(&mut self, slot: usize) {
         if self.world.plan.layout.stream.is_some() {
             let seed = self.world.options.seed;
             let mut agent = self.agent(slot);
             agent.seed(mix(seed ^ mix(agent.id().to_bits())));
         }
+    }
+
+    #[inline(always)]
+    fn welcome(&mut self, slot: usize) {
+        self.seed_from_id(slot);
         self.dirty.mark(slot);
         self.population.len += 1;
     }

@@ -1,6 +1,6 @@
 //! The sizes that a program must stay within.
 
-/// Nodes in one tree, after inlining. A lane keeps its cursor in 30 bits; this is far lower so
+/// Nodes in one tree, after inlining. A lane keeps its cursor in 29 bits; this is far lower so
 /// that subtrees that double at each level are refused quickly.
 pub const NODES: usize = 1 << 18;
 

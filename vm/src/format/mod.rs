@@ -30,8 +30,10 @@ pub use module::{
     ListId, Module, Param, Passing, TextId, TreeDef, TreeId,
 };
 pub use node::{Invocation, Kind, Node, NodeId, Order};
+pub(crate) use rows::{Listed, Word};
 pub use verify::verify;
 
 pub use crate::plan::{Source, Survey, Wake, survey};
+pub use crate::state::save::seal as seal_save;
 pub use crate::table::{Id, Table};
 pub use crate::values::{Plain, Raw};

@@ -4,8 +4,9 @@ use core::fmt;
 
 use super::{Outbox, Request};
 use crate::agent::Agent;
-use crate::format::{KeyId, ListId, Param, Passing};
+use crate::format::{KeyId, LeafDef, Param, Passing};
 use crate::plan::Site;
+use crate::state::{Farewell, Parting};
 use crate::values::{Raw, check_readable};
 use crate::{AgentId, Data, Error, Event, Key, Leaf, Outcome, Shared, StringId, Ticket, Value};
 
@@ -20,6 +21,8 @@ pub struct Call<'a> {
     pub(crate) args: &'a [Raw],
     /// Where to find `out` keys when there are no `args`.
     pub(crate) site: Option<&'a Site>,
+    /// The leaf's declaration and lists, if the call is for a node that a reload removed.
+    pub(crate) farewell: Option<&'a Farewell>,
 }
 
 impl<'a> Call<'a> {
@@ -29,7 +32,8 @@ impl<'a> Call<'a> {
         self.agent.id()
     }
 
-    /// The leaf that is called.
+    /// The leaf that is called. If a reload has removed it from the program, its
+    /// [`index`](Leaf::index) is the number of leaves that there now are.
     #[inline(always)]
     pub fn leaf(&self) -> Leaf {
         self.leaf
@@ -38,7 +42,7 @@ impl<'a> Call<'a> {
     /// The leaf's name.
     #[inline]
     pub fn name(&self) -> &'a str {
-        &self.agent.world.leaf_def(self.leaf).name
+        &self.def().name
     }
 
     /// How many arguments there are: one for each parameter, or none.
@@ -53,7 +57,7 @@ impl<'a> Call<'a> {
         let (param, raw) = match (self.params().get(index), self.args.get(index)) {
             (Some(param), Some(&raw)) if param.passing == Passing::Value => (param, raw),
             (Some(param), Some(&raw)) if param.passing == Passing::Out => {
-                (param, self.agent.read(KeyId(raw.word()).into()))
+                (param, self.out_key(raw).map_or(Raw::ZERO, |key| self.agent.read(key.into())))
             }
             _ => return Err(self.no_such(index, "value")),
         };
@@ -70,15 +74,24 @@ impl<'a> Call<'a> {
         let (param, raw) =
             param.zip(self.args.get(index)).ok_or_else(|| self.no_such(index, "list"))?;
         check_readable::<T>(&param.name, param.ty)?;
-        let list = &self.agent.world.module().lists[ListId(raw.word())];
-        Ok(list.items.iter().map(|&item| T::from_raw(item, list.ty)))
+        let world = self.agent.world;
+        // A farewell's strings are the crowd's already.
+        let (lists, literals) = match self.farewell.map(|farewell| &farewell.parting) {
+            Some(Parting::Finally { lists, .. }) => (&lists[..], &[][..]),
+            _ => (&*world.module().lists, &world.literals[..]),
+        };
+        let list = lists.get(raw.word() as usize).ok_or_else(|| self.no_such(index, "list"))?;
+        Ok(list
+            .items
+            .iter()
+            .map(move |&item| T::from_raw(item.localised(list.ty, literals), list.ty)))
     }
 
     /// Writes the key that was given for the `out` parameter at `index`.
     pub fn set_out(&mut self, index: usize, value: impl Data) -> Result<(), Error> {
         let world = self.agent.world;
         let is_out = self.params().get(index).is_some_and(|param| param.passing == Passing::Out);
-        let given = self.args.get(index).map(|raw| KeyId(raw.word()));
+        let given = self.args.get(index).and_then(|&raw| self.out_key(raw));
         let key = given.or_else(|| world.plan.out_key(self.site?, index)).filter(|_| is_out);
         let key = key.ok_or_else(|| self.no_such(index, "out"))?;
         self.agent.write(key.into(), world.admit_key(key, value)?);
@@ -140,7 +153,19 @@ impl<'a> Call<'a> {
 
     #[inline]
     pub(super) fn params(&self) -> &'a [Param] {
-        &self.agent.world.leaf_def(self.leaf).params
+        &self.def().params
+    }
+
+    #[inline(always)]
+    fn def(&self) -> &'a LeafDef {
+        self.farewell
+            .map_or_else(|| self.agent.world.leaf_def(self.leaf), |farewell| &farewell.leaf)
+    }
+
+    /// The key of an `out` argument, unless a reload has removed it.
+    fn out_key(&self, arg: Raw) -> Option<KeyId> {
+        let column = self.agent.plan().columns.row(KeyId(arg.word()).into());
+        column.filter(|column| column.exists).map(|_| KeyId(arg.word()))
     }
 
     fn post(&mut self, to: Option<AgentId>, event: Event, fields: &[Value]) -> Result<(), Error> {

@@ -8,7 +8,7 @@ use super::{ColumnId, Plan, Signal};
 use crate::Leaf;
 use crate::arena::Offset;
 use crate::format::{
-    Binary, Expr, Home, Id, Invocation, KeyId, LeafId, LeafKind, Module, Op, Typing, Unary,
+    Binary, Expr, Home, Id, Invocation, KeyId, LeafId, LeafKind, Module, NodeId, Op, Typing, Unary,
 };
 use crate::table::{Span, ids};
 use crate::values::{Raw, Type};
@@ -85,6 +85,8 @@ pub enum Arguments {
 
 /// The memory of one use of a `cached` condition: a state word, then the arguments.
 pub struct Cache {
+    /// The node that asks. Caches are in the order of their nodes, and then as written.
+    pub node: NodeId,
     pub leaf: LeafId,
     pub state: Offset,
     /// Raised when the host invalidates it, if something can watch that.
@@ -126,6 +128,8 @@ pub struct Lowering<'a> {
     pub plan: &'a mut Plan,
     pub module: &'a Module,
     pub inputs: &'a Inputs,
+    /// The node that the code is for.
+    pub node: NodeId,
 }
 
 impl Lowering<'_> {
@@ -175,7 +179,7 @@ impl Lowering<'_> {
 
     fn instr(&mut self, expr: &Parsed<'_>, index: usize) -> Option<Instr> {
         Some(match expr.ops[index] {
-            Op::Const(_, value) => Instr::Const(value),
+            Op::Const(ty, value) => Instr::Const(value.localised(ty, &self.inputs.literals)),
             Op::Key(key) => Instr::read(key, self.module.keys[key].home),
             Op::Changed(key) => Instr::Column(self.inputs.changed[&key]),
             Op::Count(event) => Instr::Column(self.inputs.counts[event.index()]),
@@ -185,7 +189,7 @@ impl Lowering<'_> {
             Op::List(list) => Instr::Const(Raw::from_word(list.0)),
             Op::Out(key) => Instr::Const(Raw::from_word(key.0)),
             Op::Ask(leaf) if self.module.leaves[leaf].kind == LeafKind::CachedCondition => {
-                let cache = Cache { leaf, state: Offset::default(), signal: None };
+                let cache = Cache { node: self.node, leaf, state: Offset::default(), signal: None };
                 Instr::AskCached(self.plan.caches.add(cache))
             }
             Op::Ask(leaf) => Instr::Ask(leaf),

@@ -10,7 +10,7 @@ use super::{Instr, Interval, Plan, Signal};
 use crate::arena::PAGE;
 use crate::format::{EventId, Home, Id, KeyId, Module, Op, TreeId};
 use crate::table::{Span, ids};
-use crate::values::{Raw, Type};
+use crate::values::{Raw, StringId, Type};
 
 ids! {
     /// A column. The first ones have the numbers of the module's keys.
@@ -90,21 +90,22 @@ pub enum Mail {
     Change { key: Instr, previous: ColumnId, changed: ColumnId },
 }
 
-/// The columns that expressions read, other than keys.
+/// What expressions read, other than keys.
 #[derive(Default)]
 pub struct Inputs {
     /// Each event's count. Its fields follow.
     pub counts: Vec<ColumnId>,
     pub changed: BTreeMap<KeyId, ColumnId>,
+    pub literals: Vec<StringId>,
 }
 
-pub fn plan(plan: &mut Plan, module: &Module, tree: TreeId) -> Inputs {
-    let column = |ty: Type, initial| Column {
+pub fn plan(plan: &mut Plan, module: &Module, tree: TreeId, literals: &[StringId]) -> Inputs {
+    let column = |ty: Type, initial: Raw| Column {
         ty,
         words: ty.words() as usize,
         exists: true,
         offset: 0,
-        initial,
+        initial: initial.localised(ty, literals),
         readers: Readers::default(),
     };
     plan.columns.add_all(module.keys.iter().map(|key| Column {
@@ -113,7 +114,7 @@ pub fn plan(plan: &mut Plan, module: &Module, tree: TreeId) -> Inputs {
     }));
     plan.shared = module.keys.iter().map(|_| Readers::default()).collect();
 
-    let mut inputs = Inputs::default();
+    let mut inputs = Inputs { literals: literals.to_vec(), ..Inputs::default() };
     for event in module.events.iter() {
         let [waiting, delivered] = [(); 2].map(|()| {
             let types = [Type::Int].into_iter().chain(event.fields.iter().map(|field| field.ty));

@@ -29,6 +29,7 @@ pub struct Layout {
     /// The lanes and the running state.
     pub running: Range<usize>,
     pub mail: Offset,
+    pub after_mail: Offset,
     pub tickets: Offset,
     /// The random stream, if the tree ever draws.
     pub stream: Option<Offset>,
@@ -52,7 +53,7 @@ struct Room {
     words: u32,
 }
 
-pub fn plan(plan: &mut Plan, module: &Module, tree: &TreeDef) {
+pub fn plan(plan: &mut Plan, module: &Module, tree: &TreeDef, overlapping: bool) {
     let own: Table<NodeId, u32> =
         tree.nodes.rows().map(|(id, node)| running_words(plan, module, id, &node.kind)).collect();
     let rooms = measure(plan, &own);
@@ -72,8 +73,10 @@ pub fn plan(plan: &mut Plan, module: &Module, tree: &TreeDef) {
     let running = take(whole.words);
     layout.running = layout.first_lane.offset().index()..running.plus(whole.words).index();
     layout.mail = take((plan.mail.len() as u32).div_ceil(32));
+    layout.after_mail = take(0);
     // A lone lane's action is always the latest, so its serial number is the counter.
-    layout.tickets = if whole.lanes == 0 { layout.first_lane.serial() } else { take(1) };
+    layout.tickets =
+        if whole.lanes == 0 && !overlapping { layout.first_lane.serial() } else { take(1) };
     let draws = plan.code.contains(&Instr::Chance)
         || plan.steps.iter().any(|step| match step {
             Step::Wait { most, .. } => most.len() > 0,

@@ -32,6 +32,8 @@ pub use signals::{Gate, Interval, Predicate, Signal, SignalPlan, Watcher};
 pub use step::{Audience, Link, Step};
 pub use survey::{Source, Survey, Wake, survey};
 
+use crate::StringId;
+use crate::arena::Lane;
 use crate::format::{KeyId, Module, NodeId, TreeId};
 use crate::table::Table;
 
@@ -62,21 +64,30 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// Plans a tree of a verified module.
-    pub fn new(module: &Module, id: TreeId) -> Self {
+    /// Plans a tree of a verified module, for a crowd that has these ids for its `literals`.
+    ///
+    /// Its agents are `overlapping` if they may come with a running action that is not their
+    /// latest, even though this tree runs one at a time.
+    pub fn new(module: &Module, id: TreeId, literals: &[StringId], overlapping: bool) -> Self {
         let tree = &module.trees[id];
         let mut plan = Self::default();
-        let inputs = columns::plan(&mut plan, module, id);
+        let inputs = columns::plan(&mut plan, module, id, literals);
         nodes::relate(&mut plan, module, tree);
         scopes::plan(&mut plan, tree);
         let owners = flow::plan(&mut plan, module, tree, &inputs);
         watch::plan(&mut plan, module, &owners);
         fuse::plan(&mut plan);
         scan::plan(&mut plan);
-        layout::plan(&mut plan, module, tree);
+        layout::plan(&mut plan, module, tree, overlapping);
         specialise::plan(&mut plan);
         plan.shortcuts = Shortcuts::plan(&plan);
         plan
+    }
+
+    /// The lanes of the children of a `parallel` or `race`.
+    pub fn lanes(&self, fork: NodeId) -> impl Iterator<Item = Lane> {
+        let children = self.children(fork).map(|child| &self.nodes[child]);
+        children.filter(|child| child.role != Role::Monitor).map(|child| child.lane)
     }
 
     /// The children of `parent`, in order.

@@ -42,7 +42,7 @@ pub enum Source {
 
 /// Plans a tree of a verified module, and describes the plan.
 pub fn survey(module: &Module, tree: TreeId) -> Survey {
-    let plan = Plan::new(module, tree);
+    let plan = Plan::new(module, tree, &[], false);
     let reads = reads(&plan, module);
     let mut predicates = Vec::new();
     let mut positions = BTreeMap::new();

@@ -7,8 +7,9 @@ use core::fmt;
 use core::hash::{Hash, Hasher};
 use core::marker::PhantomData;
 
+use super::Program;
 use super::stamp::{Declaration, Stamp};
-use crate::format::{Id, LeafId, Module};
+use crate::format::{Id, LeafDef, LeafId, Module};
 use crate::values::{Data, Value};
 
 macro_rules! handles {
@@ -84,6 +85,18 @@ handles! {
 }
 
 impl Leaf {
+    /// The handle of a leaf that an earlier program declared: the new program's if that still
+    /// fits the call, and else one whose index is past the last.
+    pub(crate) fn retired(program: &Program, def: &LeafDef) -> Self {
+        let (module, leaves) = (program.module(), &program.0.leaves);
+        let fits = |&id: &LeafId| {
+            let new = &module.leaves[id];
+            if def.kind.is_action() { new.kind.is_action() } else { new == def }
+        };
+        let id = leaves.named(&module.leaves, &def.name).filter(fits);
+        Self::new(id.map_or_else(|| def.stamp(module, module.leaves.len()), |id| leaves.stamps[id]))
+    }
+
     pub(crate) fn of(module: &Module, leaf: LeafId) -> Self {
         Self::new(module.leaves[leaf].stamp(module, leaf.index()))
     }

@@ -10,7 +10,7 @@ use core::fmt;
 
 pub use handles::{Event, Key, Leaf, Property, Shared};
 pub use nodes::NodeInfo;
-pub(crate) use stamp::Stamp;
+pub(crate) use stamp::{Digest, Stamp};
 
 use crate::format::{
     self, Archive, ArchivedDescriptions, EventId, Home, KeyId, LeafId, Module, TreeId,

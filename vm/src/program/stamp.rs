@@ -39,14 +39,22 @@ impl Stamp {
 pub struct Digest(u64);
 
 impl Digest {
-    fn new(sort: &str, name: &str) -> Self {
+    pub fn new(sort: &str, name: &str) -> Self {
         Self(0xCBF2_9CE4_8422_2325).text(sort).text(name)
     }
 
-    fn text(self, text: &str) -> Self {
+    pub fn text(self, text: &str) -> Self {
         // No text has the byte 0xFF, so it keeps the parts apart.
         let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3);
         Self(text.bytes().chain([0xFF]).fold(self.0, step))
+    }
+
+    pub fn number(self, number: u64) -> Self {
+        Self(self.finish() ^ number)
+    }
+
+    pub fn finish(self) -> u64 {
+        crate::random::mix(self.0)
     }
 
     fn ty(self, module: &Module, ty: Type) -> Self {
@@ -57,7 +65,7 @@ impl Digest {
     }
 
     fn stamp(self, index: usize) -> Stamp {
-        Stamp(crate::random::mix(self.0) << 16 | index as u64)
+        Stamp(self.finish() << 16 | index as u64)
     }
 }
 

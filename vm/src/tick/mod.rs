@@ -12,6 +12,7 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 pub use range::Range;
+pub use walk::Walk;
 
 use crate::arena::Places;
 use crate::host::Outbox;

@@ -90,11 +90,14 @@ impl<H: Host> Walk<'_, H> {
         None
     }
 
-    /// Carries out a despawn, or a suspend or resume and a restart.
+    /// Carries out a reload's aborts, and then a despawn, or a suspend or resume and a restart.
     #[cold]
     fn obey(&mut self) {
         let (flags, world) = (self.agent.row.flags(), self.agent.world);
         self.agent.row.remove(Flags::CONTROL);
+        if flags.any(Flags::FAREWELL) {
+            self.bid_farewell();
+        }
         if flags.any(Flags::LEAVING) {
             self.abort_root();
             self.agent.row.insert(Flags::VACANT);

@@ -1,6 +1,6 @@
 //! A value without its type.
 
-use super::{Data, Plain, Type, Value};
+use super::{Data, Plain, StringId, Type, Value};
 
 /// The bits of a value whose type is known from elsewhere. Unused bits are zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -54,6 +54,13 @@ impl Raw {
     #[inline]
     pub const fn word(self) -> u32 {
         self.low as u32
+    }
+
+    /// A program's constant as a crowd holds it, given that crowd's ids for the literals.
+    #[inline]
+    pub(crate) fn localised(self, ty: Type, literals: &[StringId]) -> Self {
+        let id = literals.get(self.word() as usize).filter(|_| ty == Type::String);
+        id.map_or(self, |&id| Self::of(id))
     }
 
     #[inline]

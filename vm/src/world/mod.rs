@@ -3,17 +3,25 @@
 mod options;
 mod strings;
 
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 pub use options::{Drive, Options};
-use strings::Strings;
+pub use strings::Strings;
 
 use crate::agent::Values;
 use crate::arena::Time;
-use crate::format::{EventId, Id, KeyId, LeafDef, LeafId, Module, Table, TreeId};
+use crate::format::{EventId, Id, KeyId, LeafDef, LeafId, Module, Table, TreeDef, TreeId};
 use crate::plan::Plan;
+use crate::state::{Farewell, Parting};
 use crate::values::Raw;
-use crate::{Data, Error, Event, Key, Leaf, Program, Shared, Type, Value};
+use crate::{Data, Error, Event, Key, Leaf, Program, Shared, StringId, Type, Value};
+
+/// The calls that a reload owes the host, with their slots, in order.
+pub type Farewells = Option<Arc<Vec<(u32, Farewell)>>>;
+
+/// In [`World::intervals`]: the slot has its tree's interval.
+pub const INHERITED: Time = -1;
 
 pub struct World {
     pub program: Program,
@@ -22,7 +30,10 @@ pub struct World {
     pub options: Options,
     /// The shared keys' values. Other keys have a row only to keep the numbering.
     pub shared: Table<KeyId, Raw>,
-    pub strings: Strings,
+    pub strings: Arc<Strings>,
+    /// The id of each of the program's literals. Only a reload makes one differ from its index.
+    pub literals: Arc<[StringId]>,
+    pub farewells: Farewells,
     /// The tree's `every`.
     pub every: Time,
     /// Each slot's interval, as far as the last slot that was given one of its own.
@@ -33,20 +44,61 @@ pub struct World {
 }
 
 impl World {
-    pub fn new(program: &Program, tree: TreeId, options: Options) -> Self {
+    /// `overlapping` is for agents that come from a tree with several lanes: see [`Plan::new`].
+    pub fn new(
+        program: &Program,
+        tree: TreeId,
+        options: Options,
+        mut strings: Arc<Strings>,
+        overlapping: bool,
+    ) -> Result<Self, Error> {
         let module = program.module();
-        Self {
+        let literals = module.texts.iter().map(|text| Strings::literal(&mut strings, text));
+        let literals: Arc<[_]> = literals.collect::<Result<_, _>>()?;
+        Ok(Self {
             program: program.clone(),
             tree,
-            plan: Plan::new(module, tree),
+            plan: Plan::new(module, tree, &literals, overlapping),
             options,
-            shared: module.keys.iter().map(|key| key.initial).collect(),
-            strings: Strings::new(&module.texts, options.max_strings),
+            shared: module
+                .keys
+                .iter()
+                .map(|key| key.initial.localised(key.ty, &literals))
+                .collect(),
+            strings,
+            literals,
+            farewells: None,
             every: module.trees[tree].every.0,
             intervals: Vec::new(),
             before: 0,
             now: 0,
-        }
+        })
+    }
+
+    pub fn tree_def(&self) -> &TreeDef {
+        &self.module().trees[self.tree]
+    }
+
+    /// A constant of the program, as this crowd holds it.
+    #[inline]
+    pub fn literal(&self, ty: Type, value: Raw) -> Raw {
+        value.localised(ty, &self.literals)
+    }
+
+    /// The interval that the host has set for `slot`.
+    pub fn own_interval(&self, slot: usize) -> Option<Time> {
+        self.intervals.get(slot).copied().filter(|&interval| interval != INHERITED)
+    }
+
+    /// The calls that the agent in `slot` is owed, if it has the `FAREWELL` flag.
+    pub fn farewells_of(&self, slot: usize) -> impl Iterator<Item = &Farewell> {
+        let all = self.farewells.as_deref().map_or(&[][..], Vec::as_slice);
+        let first = all.partition_point(|&(other, _)| (other as usize) < slot);
+        all[first..]
+            .iter()
+            .take_while(move |&&(other, _)| other as usize == slot)
+            .map(|(_, owed)| owed)
+            .filter(|owed| owed.parting != Parting::Spared)
     }
 
     #[inline(always)]
@@ -63,7 +115,7 @@ impl World {
     /// When the agent in `slot`, which has an interval, has its next turn, counting from the start
     /// of this frame. Phases step by the golden ratio, so any run of slots is spread evenly.
     pub fn next_turn(&self, slot: usize) -> Time {
-        let interval = self.intervals.get(slot).copied().unwrap_or(self.every).max(1);
+        let interval = self.own_interval(slot).unwrap_or(self.every).max(1);
         let fraction = (slot as u32).wrapping_mul(0x9E37_79B9);
         let phase = ((i128::from(fraction) * i128::from(interval)) >> 32) as Time;
         self.before.saturating_add((phase - self.before).rem_euclid(interval))

@@ -22,7 +22,7 @@ use crate::table::Table;
 pub type Owners = Table<Link, NodeId>;
 
 pub fn plan(plan: &mut Plan, module: &Module, tree: &TreeDef, inputs: &Inputs) -> Owners {
-    let lowering = Lowering { plan, module, inputs };
+    let lowering = Lowering { plan, module, inputs, node: NodeId::ROOT };
     let mut flow = Flow { lowering, tree, node: NodeId::ROOT, owners: Owners::default() };
     for id in tree.nodes.ids() {
         flow.lowering.plan.nodes[id].enter = flow.label();
@@ -30,7 +30,7 @@ pub fn plan(plan: &mut Plan, module: &Module, tree: &TreeDef, inputs: &Inputs) -
     let exits = [Step::End(Success), Step::End(Failure), Step::Stop].map(|step| flow.add(step));
     flow.route(NodeId::ROOT, exits);
     for (id, node) in tree.nodes.rows() {
-        flow.node = id;
+        (flow.node, flow.lowering.node) = (id, id);
         let Ways { enter, resume } = flow.ways(&node.kind);
         flow.define(flow.this().enter, enter);
         flow.lowering.plan.nodes[id].resume = flow.add(resume);

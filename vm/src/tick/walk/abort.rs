@@ -21,7 +21,7 @@ impl<H: Host> Walk<'_, H> {
     /// Aborts what runs in each lane of a `parallel` or `race`. This recurses once for each
     /// nested one, which the verifier bounds.
     pub(super) fn abort_lanes(&mut self, fork: NodeId) {
-        self.forked_lanes(fork).for_each(|lane| self.abort_lane(lane, fork));
+        self.agent.plan().lanes(fork).for_each(|lane| self.abort_lane(lane, fork));
     }
 
     /// Aborts the nodes of `lane` that are below `above`, and makes it idle.
@@ -61,12 +61,9 @@ impl<H: Host> Walk<'_, H> {
             }
             Role::Cooldown { fixed: None } => row.set_time(info.state.plus(2), now),
             Role::Finally(site) => {
-                let (world, mut at, mut args) = (self.agent.world, info.state, Values::new());
-                let site = &world.plan.sites[site];
-                for words in argument_words(world.module(), site.leaf) {
-                    args.push(row.load(at, words));
-                    at = at.plus(words);
-                }
+                let (world, site) = (self.agent.world, &self.agent.world.plan.sites[site]);
+                let args: Values =
+                    row.load_all(info.state, argument_words(world.module(), site.leaf)).collect();
                 self.host.instant(&mut call_site(
                     &mut self.agent,
                     &mut self.scratch.outbox,

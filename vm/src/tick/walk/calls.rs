@@ -9,9 +9,10 @@ use crate::format::{KeyId, LeafId, NodeId};
 use crate::host::Outbox;
 use crate::plan::{Arguments, CacheId, ColumnId, Instr, Role, Site, SiteId, argument_words};
 use crate::random::Stream;
+use crate::state::Parting;
 use crate::values::Raw;
 use crate::world::World;
-use crate::{Call, Host, Leaf, Nanos, Property, Status};
+use crate::{Call, Host, Leaf, Nanos, Property, Status, Ticket};
 
 #[inline(always)]
 pub fn call_site<'c>(
@@ -20,7 +21,14 @@ pub fn call_site<'c>(
     site: &'c Site,
     args: &'c [Raw],
 ) -> Call<'c> {
-    Call { agent: agent.reborrow(), outbox, leaf: site.handle, args, site: Some(site) }
+    Call {
+        agent: agent.reborrow(),
+        outbox,
+        leaf: site.handle,
+        args,
+        site: Some(site),
+        farewell: None,
+    }
 }
 
 /// The time since an `updates` action's last call, which is kept at `state`. Restarts that count.
@@ -80,6 +88,42 @@ impl<H: Host> Walk<'_, H> {
         }
     }
 
+    /// Makes the calls that a reload owes the host.
+    pub fn bid_farewell(&mut self) {
+        let world = self.agent.world;
+        for farewell in world.farewells_of(self.agent.slot()) {
+            let (agent, outbox) = (self.agent.reborrow(), &mut self.scratch.outbox);
+            let leaf = Leaf::retired(&world.program, &farewell.leaf);
+            let mut call =
+                Call { agent, outbox, leaf, args: &[], site: None, farewell: Some(farewell) };
+            match &farewell.parting {
+                &Parting::Abort(serial) => {
+                    let ticket = Ticket { agent: call.agent(), serial };
+                    self.host.abort(&mut call, ticket);
+                }
+                Parting::Spared => {}
+                Parting::Finally { args, .. } => _ = self.host.instant(&mut Call { args, ..call }),
+            }
+        }
+    }
+
+    /// Shows the host each unfinished action as a start. Reading their arguments leaves the random
+    /// stream and the cached answers as they were.
+    pub fn list_running(&mut self) {
+        let layout = &self.agent.plan().layout;
+        let lasting = layout.after_mail.index()..layout.stride;
+        let kept = self.agent.row.words(lasting.clone()).to_vec();
+        for lane in layout.lanes() {
+            let (cursor, ticket) = (self.agent.row.cursor(lane), self.agent.ticket(lane));
+            if let Role::Action { site, .. } = self.node(cursor.node()).role
+                && cursor.is_acting()
+            {
+                self.call(cursor.node(), site, |host, call| host.start(call, ticket));
+            }
+        }
+        self.agent.row.words(lasting).copy_from_slice(&kept);
+    }
+
     /// Uses the agent's random stream, on behalf of the expression or node in hand.
     #[inline(always)]
     pub(super) fn random<R>(&mut self, draw: impl FnOnce(&mut Stream) -> R) -> R {
@@ -99,23 +143,20 @@ impl<H: Host> Walk<'_, H> {
         self.effect(self.scope);
         let leaf = Leaf::new(self.agent.world.program.0.leaves.stamps[leaf]);
         let (agent, outbox) = (self.agent.reborrow(), &mut self.scratch.outbox);
-        self.host.condition(&mut Call { agent, outbox, leaf, args, site: None })
+        self.host.condition(&mut Call { agent, outbox, leaf, args, site: None, farewell: None })
     }
 
     fn ask_cached(&mut self, cache: CacheId, args: &[Raw]) -> bool {
         let world = self.agent.world;
         let (leaf, state) = (world.plan.caches[cache].leaf, world.plan.caches[cache].state);
-        let (mut at, mut same) = (state.plus(1), true);
-        for (&arg, words) in args.iter().zip(argument_words(world.module(), leaf)) {
-            same &= self.agent.row.load(at, words) == arg;
-            self.agent.row.store(at, words, arg);
-            at = at.plus(words);
-        }
-        // The state is zero while there is no answer, and else one more than the answer.
-        if !same || self.agent.row[state] == 0 {
-            self.agent.row[state] = 1 + u32::from(self.ask(leaf, args));
-        }
-        self.agent.row[state] == 2
+        let lengths = || argument_words(world.module(), leaf);
+        let same = self.agent.row.load_all(state.plus(1), lengths()).eq(args.iter().copied());
+        self.agent.row.answer(state).filter(|_| same).unwrap_or_else(|| {
+            let answer = self.ask(leaf, args);
+            self.agent.row.store_all(state.plus(1), lengths(), args);
+            self.agent.row.set_answer(state, Some(answer));
+            answer
+        })
     }
 }
 

@@ -83,11 +83,7 @@ impl<H: Host> Walk<'_, H> {
         self.scope = info.own;
         self.values(site.operands, &mut args);
         self.claim();
-        let mut at = info.state;
-        for (&arg, words) in args.iter().zip(argument_words(world.module(), site.leaf)) {
-            self.agent.row.store(at, words, arg);
-            at = at.plus(words);
-        }
+        self.agent.row.store_all(info.state, argument_words(world.module(), site.leaf), &args);
         self.body(node)
     }
 

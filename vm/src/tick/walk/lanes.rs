@@ -8,7 +8,7 @@ use crate::format::NodeId;
 use crate::plan::{Code, Link, Role};
 use crate::{Host, Outcome};
 
-impl<'a, H: Host> Walk<'a, H> {
+impl<H: Host> Walk<'_, H> {
     pub(super) fn parallel(&mut self, node: NodeId, count: Code, children: u32) -> Link {
         let info = self.node(node);
         let needed = self.evaluate(count, info.own).get::<i32>().clamp(1, children as i32);
@@ -29,7 +29,7 @@ impl<'a, H: Host> Walk<'a, H> {
         for outcome in [Outcome::Success, Outcome::Failure] {
             let ended = |&lane: &Lane| self.agent.row.cursor(lane) == Cursor::IDLE.ended(outcome);
             let (at, count) =
-                (self.tally(node, outcome), self.forked_lanes(node).filter(ended).count());
+                (self.tally(node, outcome), self.agent.plan().lanes(node).filter(ended).count());
             self.agent.row[at] = count as u32;
         }
         self.node(node.next()).offer
@@ -69,13 +69,6 @@ impl<'a, H: Host> Walk<'a, H> {
         self.record(child, outcome);
         self.abort_lanes(node);
         self.node(node).exit(outcome)
-    }
-
-    /// The lanes of the children of a `parallel` or `race`.
-    pub(super) fn forked_lanes(&self, node: NodeId) -> impl Iterator<Item = Lane> + use<'a, H> {
-        let plan = self.agent.plan();
-        let children = plan.children(node).map(|child| &plan.nodes[child]);
-        children.filter(|child| child.role != Role::Monitor).map(|child| child.lane)
     }
 
     fn record(&mut self, child: NodeId, outcome: Outcome) {

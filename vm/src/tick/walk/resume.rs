@@ -82,6 +82,9 @@ impl<H: Host> Walk<'_, H> {
     fn resume(&mut self, node: NodeId, cursor: NodeId) -> Link {
         if node == cursor {
             self.reach(cursor);
+            if self.agent.cursor_at(node).is_entering() {
+                return self.node(node).enter;
+            }
         }
         self.node(node).resume
     }

@@ -123,7 +123,7 @@ impl<H: Host> Walk<'_, H> {
         let cursor = self.agent.row.cursor(lane).node();
         self.agent.row.set_cursor(lane, Cursor::IDLE);
         if self.node(cursor).role == Role::Fork {
-            self.forked_lanes(cursor).for_each(|lane| self.vacate(lane));
+            self.agent.plan().lanes(cursor).for_each(|lane| self.vacate(lane));
         }
     }
 }

@@ -1,0 +1,7 @@
+//! Keeping a crowd's state: for a moment, on disk, or across an edit of its tree.
+
+mod reload;
+mod saves;
+mod snapshot;
+
+pub use snapshot::Snapshot;

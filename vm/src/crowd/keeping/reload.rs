@@ -1,0 +1,140 @@
+//! Moving a crowd to another program, by building a new crowd and swapping it in.
+
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use crate::arena::{Flags, Row, Time};
+use crate::format::{Home, KeyId, Module};
+use crate::state::{Exporter, Farewell, Migration, Record};
+use crate::values::Raw;
+use crate::world::{Strings, World};
+use crate::{Crowd, Program, Report, StateError};
+
+/// A crowd's state other than its agents.
+pub struct Surroundings {
+    pub seed: u64,
+    pub now: Time,
+    /// Whether an action's serial number may be other than its agent's latest.
+    pub overlapping: bool,
+    pub strings: Arc<Strings>,
+    /// A value for each shared key, in order.
+    pub shared: Vec<Raw>,
+    pub generations: Vec<u32>,
+    pub free: Vec<u32>,
+    pub next_in_budget: usize,
+}
+
+pub fn shared_keys(module: &Module) -> impl Iterator<Item = KeyId> {
+    module.keys.ids().filter(|&key| module.keys[key].home == Home::Shared)
+}
+
+impl Crowd {
+    /// Moves the crowd to the tree of the same name in `program`, and says what carried over.
+    ///
+    /// Keys carry over by name and type. A running node that no longer exists is aborted in the
+    /// next frame, and its parent entered afresh; everything else keeps running, with its timers.
+    /// Ids, tickets and strings stay valid, and so do the handles of whatever is still declared.
+    pub fn reload(&mut self, program: &Program) -> Result<Report, StateError> {
+        let (old, surroundings) = (&self.world, self.surroundings());
+        let mut crowd = self.successor(program, &surroundings)?;
+        let mut migration = Migration::new(old.module(), old.tree, &crowd.world, None);
+        crowd.adopt_shared(old.module(), &surroundings.shared, &migration);
+        let mut exporter = Exporter::new(old, &self.rows, &self.cells);
+        for slot in 0..self.slots() {
+            crowd.adopt(slot, exporter.export(slot), &mut migration);
+        }
+        let report = migration.report(&crowd.world, true);
+        *self = crowd;
+        Ok(report)
+    }
+
+    /// Frees the list of calls that a reload owed, once they have been made.
+    #[inline]
+    pub(in crate::crowd) fn forget_farewells(&mut self) {
+        let is_owed = |&(slot, _): &(u32, _)| self.row(slot as usize).flags().any(Flags::FAREWELL);
+        if self.world.farewells.as_ref().is_some_and(|all| !all.iter().any(is_owed)) {
+            self.world.farewells = None;
+        }
+    }
+
+    pub(super) fn surroundings(&self) -> Surroundings {
+        let (world, layout) = (&self.world, &self.world.plan.layout);
+        Surroundings {
+            seed: world.options.seed,
+            now: world.now,
+            overlapping: layout.tickets != layout.first_lane.serial(),
+            strings: world.strings.clone(),
+            shared: shared_keys(world.module()).map(|key| world.shared[key]).collect(),
+            generations: self.generations.clone(),
+            free: self.population.free.clone(),
+            next_in_budget: self.budget.next,
+        }
+    }
+
+    /// A crowd with this one's settings, on `program`, in `surroundings`. Each of its slots has yet
+    /// to be [`adopt`](Self::adopt)ed.
+    pub(super) fn successor(
+        &self,
+        program: &Program,
+        surroundings: &Surroundings,
+    ) -> Result<Self, StateError> {
+        let name = &self.world.tree_def().name;
+        let tree = program.tree(name).map_err(|_| StateError::TreeGone(name.as_str().into()))?;
+        let (options, strings) =
+            (self.world.options.seed(surroundings.seed), surroundings.strings.clone());
+        let world = World::new(program, tree, options, strings, surroundings.overlapping);
+        let mut crowd = Self::of(world.map_err(|_| StateError::TooManyStrings)?);
+        (crowd.world.before, crowd.world.now) = (surroundings.now, surroundings.now);
+        (crowd.budget.cap, crowd.budget.next) = (self.budget.cap, surroundings.next_in_budget);
+        crowd.add_slots(surroundings.generations.len());
+        crowd.generations.clone_from(&surroundings.generations);
+        crowd.population.free.clone_from(&surroundings.free);
+        crowd.population.len = crowd.agents().count();
+        Ok(crowd)
+    }
+
+    pub(super) fn adopt_shared(&mut self, old: &Module, values: &[Raw], migration: &Migration<'_>) {
+        for (key, &value) in shared_keys(old).zip(values) {
+            if let Some((key, value)) =
+                migration.key(key).zip(migration.value(old.keys[key].ty, value))
+            {
+                self.write_shared(key, value);
+            }
+        }
+    }
+
+    /// Gives a slot of a [`successor`](Self::successor) its agent, or leaves it vacant.
+    pub(super) fn adopt(
+        &mut self,
+        slot: usize,
+        record: Option<&Record>,
+        migration: &mut Migration<'_>,
+    ) {
+        // An agent that is leaving has the generation before its slot's.
+        self.agent(slot).row[Row::GENERATION] = self.generations[slot].wrapping_sub(1) | 1;
+        self.seed_from_id(slot);
+        let Some(record) = record else { return self.agent(slot).row.insert(Flags::VACANT) };
+        let farewells = self.settle_in(slot, record, migration);
+        if !farewells.is_empty() {
+            self.agent(slot).row.insert(Flags::FAREWELL);
+            self.budget.exempt(slot);
+            let all = Arc::make_mut(self.world.farewells.get_or_insert_default());
+            all.extend(farewells.into_iter().map(|farewell| (slot as u32, farewell)));
+        }
+    }
+
+    /// Gives the new agent in `slot` the state of `record`, and returns the calls that it is owed.
+    pub(super) fn settle_in(
+        &mut self,
+        slot: usize,
+        record: &Record,
+        migration: &mut Migration<'_>,
+    ) -> Vec<Farewell> {
+        record.interval.into_iter().for_each(|interval| self.pace(slot, interval));
+        let farewells = migration.import(record, &mut self.agent(slot));
+        if self.row(slot).flags().any(Flags::CONTROL) {
+            self.budget.exempt(slot);
+        }
+        farewells
+    }
+}

@@ -1,0 +1,173 @@
+//! Saves of a crowd or of some of its agents, and the hash of what a save would hold.
+
+use alloc::collections::BTreeMap;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use super::reload::{Surroundings, shared_keys};
+use crate::format::Module;
+use crate::random::mix;
+use crate::state::save::{self, Extent, Reader, Schema, Writer};
+use crate::state::{Exporter, Migration};
+use crate::world::Strings;
+use crate::{AgentId, Crowd, Error, Report, StateError, StringId};
+
+impl Crowd {
+    /// The whole crowd as bytes that any later release can [`load`](Self::load), on any platform
+    /// and under an edited tree.
+    pub fn save(&self) -> Vec<u8> {
+        let mut writer = save::begin(self.world.module(), self.world.tree, Extent::Crowd);
+        let surroundings = self.surroundings();
+        writer.flag(surroundings.overlapping);
+        writer.count(surroundings.next_in_budget);
+        self.write_state(&mut writer, &surroundings, |_| {});
+        save::seal(writer.bytes)
+    }
+
+    /// Replaces the crowd's agents, clock, shared keys and strings with those of a
+    /// [`save`](Self::save), as a [`reload`](Self::reload) from the saved tree to this one would.
+    ///
+    /// Ids and tickets are as they were saved. The host is not told of the actions that are
+    /// replaced, and can ask for the new ones with [`list_running`](Self::list_running).
+    pub fn load(&mut self, save: &[u8]) -> Result<Report, StateError> {
+        let (old, tree, mut reader) = save::open(save, Extent::Crowd, &self.world.tree_def().name)?;
+        let surroundings = read_surroundings(&mut reader, &old)?;
+        let mut crowd = self.successor(&self.world.program, &surroundings)?;
+        let mut migration = Migration::new(&old, tree, &crowd.world, None);
+        crowd.adopt_shared(&old, &surroundings.shared, &migration);
+
+        let (schema, mut free) = (Schema::new(&old, tree), surroundings.free);
+        free.sort_unstable();
+        let mut free = free.into_iter().peekable();
+        for (slot, &generation) in surroundings.generations.iter().enumerate() {
+            let record = reader.maybe(|reader| schema.read(reader))?;
+            let is_alive = record.as_ref().is_some_and(|record| !record.standing.leaving);
+            let is_free = free.next_if_eq(&(slot as u32)).is_some();
+            if is_alive != (generation % 2 == 1) || is_free != (record.is_none() && generation != 0)
+            {
+                return Err(StateError::Invalid("a slot's generation does not fit its agent"));
+            }
+            crowd.adopt(slot, record.as_ref(), &mut migration);
+        }
+        if free.next().is_some() {
+            return Err(StateError::Invalid("a free slot does not exist"));
+        }
+        reader.end()?;
+        let report = migration.report(&crowd.world, true);
+        *self = crowd;
+        Ok(report)
+    }
+
+    /// Some agents as bytes, for [`load_agents`](Self::load_agents) to put into any crowd of this
+    /// tree. They stay in this one. Each save has a copy of the tree, so save many at once.
+    pub fn save_agents(&self, agents: &[AgentId]) -> Result<Vec<u8>, Error> {
+        let world = &self.world;
+        let (schema, mut records) = (Schema::new(world.module(), world.tree), Writer::default());
+        let mut exporter = Exporter::new(world, &self.rows, &self.cells);
+        records.count(agents.len());
+        for &agent in agents {
+            schema.write(
+                &mut records,
+                exporter.export(self.find(agent)?).ok_or(Error::StaleAgent(agent))?,
+            );
+        }
+        let mut writer = save::begin(world.module(), world.tree, Extent::Agents);
+        let texts =
+            records.strings.iter().filter_map(|&id| Some((id, world.strings.text(StringId(id))?)));
+        writer.list(Vec::from_iter(texts).into_iter(), |writer, (id, text)| {
+            writer.number(id);
+            writer.blob(text.as_bytes());
+        });
+        writer.bytes.append(&mut records.bytes);
+        Ok(save::seal(writer.bytes))
+    }
+
+    /// Adds the agents of [`save_agents`](Self::save_agents), and returns their new ids in order.
+    ///
+    /// Their running actions have new tickets, which [`list_running`](Self::list_running) gives.
+    /// This crowd's host never knew those that no longer exist, and is not told to abort them.
+    pub fn load_agents(&mut self, save: &[u8]) -> Result<(Vec<AgentId>, Report), StateError> {
+        let (old, tree, mut reader) =
+            save::open(save, Extent::Agents, &self.world.tree_def().name)?;
+        let texts = reader.list(|reader| Ok((reader.word()?, reader.text()?)))?;
+        let schema = Schema::new(&old, tree);
+        let records = reader.list(|reader| schema.read(reader))?;
+        reader.end()?;
+        if records.iter().any(|record| record.standing.leaving) {
+            return Err(StateError::Invalid("an agent in it is despawned"));
+        }
+
+        let (mut strings, mut ids) = (self.world.strings.clone(), BTreeMap::new());
+        for (saved, text) in texts {
+            let id = Strings::intern(&mut strings, text, self.world.options.max_strings);
+            ids.insert(saved, id.map_err(|_| StateError::TooManyStrings)?);
+        }
+        self.world.strings = strings;
+        let mut migration = Migration::new(&old, tree, &self.world, Some(ids));
+        let agents = self.spawn_many(records.len());
+        for (agent, record) in agents.iter().zip(&records) {
+            self.settle_in(agent.slot(), record, &mut migration);
+        }
+        Ok((agents, migration.report(&self.world, false)))
+    }
+
+    /// A hash of the crowd's logical state, for lockstep games to compare.
+    ///
+    /// Crowds of one program that were given the same inputs have the same hash under `events` and
+    /// `polling`, on any number of threads and on any platform. It reads every agent.
+    pub fn state_hash(&self) -> u64 {
+        let mut hash = 0;
+        let mut fold = |bytes: &mut Vec<u8>| {
+            hash = mix(hash ^ bytes.len() as u64);
+            bytes.resize(bytes.len().next_multiple_of(8), 0);
+            hash = bytes
+                .as_chunks()
+                .0
+                .iter()
+                .fold(hash, |hash, &word| mix(hash ^ u64::from_le_bytes(word)));
+            bytes.clear();
+        };
+        let mut writer = Writer { one_nan: true, ..Writer::default() };
+        self.write_state(&mut writer, &self.surroundings(), &mut fold);
+        fold(&mut writer.bytes);
+        hash
+    }
+
+    /// Writes what does not depend on the drive or the plan, calling `flush` between agents.
+    fn write_state(
+        &self,
+        w: &mut Writer,
+        surroundings: &Surroundings,
+        mut flush: impl FnMut(&mut Vec<u8>),
+    ) {
+        let (world, module) = (&self.world, self.world.module());
+        w.number(surroundings.seed);
+        w.time(surroundings.now);
+        surroundings.strings.write(w);
+        shared_keys(module)
+            .zip(&surroundings.shared)
+            .for_each(|(key, &value)| w.value(module.keys[key].ty, value));
+        w.list(surroundings.generations.iter().copied(), Writer::number);
+        w.list(surroundings.free.iter().copied(), Writer::number);
+
+        let (schema, mut exporter) =
+            (Schema::new(module, world.tree), Exporter::new(world, &self.rows, &self.cells));
+        for slot in 0..self.slots() {
+            flush(&mut w.bytes);
+            w.maybe(exporter.export(slot), |w, record| schema.write(w, record));
+        }
+    }
+}
+
+fn read_surroundings(r: &mut Reader<'_>, old: &Module) -> Result<Surroundings, StateError> {
+    Ok(Surroundings {
+        overlapping: r.flag()?,
+        next_in_budget: r.word()? as usize,
+        seed: r.number()?,
+        now: r.time()?.max(0),
+        strings: Arc::new(Strings::read(r)?),
+        shared: shared_keys(old).map(|key| r.value(old.keys[key].ty)).collect::<Result<_, _>>()?,
+        generations: r.list(Reader::word)?,
+        free: r.list(Reader::word)?,
+    })
+}

@@ -1,0 +1,161 @@
+//! Rollback: a crowd's arrays, copied as they are.
+
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::fmt;
+
+use crate::arena::{AlarmPage, DirtyPage, Time, Words};
+use crate::format::{KeyId, TreeId};
+use crate::values::Raw;
+use crate::world::{Farewells, Strings, World};
+use crate::{Crowd, Options, Program, StateError, StringId};
+
+/// A copy of a crowd's whole state, to [`restore`](Crowd::restore) it to.
+///
+/// Reuse one: once it is large enough, neither direction allocates. It is tied to this process
+/// and to the crowd's program; for anything else, [`save`](Crowd::save).
+#[derive(Default)]
+pub struct Snapshot {
+    origin: Option<Origin>,
+    rows: Words,
+    cells: Words,
+    generations: Vec<u32>,
+    dirty: Vec<DirtyPage>,
+    alarms: Vec<AlarmPage>,
+    template: Vec<u32>,
+    free: Vec<u32>,
+    exempt: Vec<u32>,
+    shared: Vec<Raw>,
+    shared_changes: Vec<KeyId>,
+    intervals: Vec<Time>,
+    farewells: Farewells,
+    scalars: Scalars,
+}
+
+/// All that decides what the arrays mean, and the strings, which are shared until they change.
+struct Origin {
+    program: Program,
+    tree: TreeId,
+    options: Options,
+    stride: usize,
+    literals: Arc<[StringId]>,
+    strings: Arc<Strings>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Scalars {
+    clock: (Time, Time),
+    agents: usize,
+    any_dirty: bool,
+    next_in_budget: usize,
+}
+
+impl Snapshot {
+    /// An empty snapshot.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The bytes that taking or restoring it copies.
+    pub fn bytes(&self) -> usize {
+        let words = [
+            &self.rows[..],
+            &self.cells,
+            &self.generations,
+            &self.template,
+            &self.free,
+            &self.exempt,
+        ];
+        let others = size_of_val(&self.dirty[..])
+            + size_of_val(&self.alarms[..])
+            + size_of_val(&self.intervals[..]);
+        words.into_iter().map(size_of_val).sum::<usize>() + size_of_val(&self.shared[..]) + others
+    }
+}
+
+impl Origin {
+    fn matches(&self, world: &World) -> bool {
+        Arc::ptr_eq(&self.program.0, &world.program.0)
+            && (self.tree, self.options, self.stride)
+                == (world.tree, world.options, world.plan.layout.stride)
+            && self.literals == world.literals
+    }
+}
+
+impl Crowd {
+    /// Copies the crowd's whole state to `snapshot`.
+    pub fn snapshot(&self, snapshot: &mut Snapshot) {
+        let world = &self.world;
+        snapshot.origin = Some(Origin {
+            program: world.program.clone(),
+            tree: world.tree,
+            options: world.options,
+            stride: world.plan.layout.stride,
+            literals: world.literals.clone(),
+            strings: world.strings.clone(),
+        });
+        snapshot.rows.copy_from(&self.rows);
+        snapshot.cells.copy_from(&self.cells);
+        copy(&mut snapshot.generations, &self.generations);
+        copy(&mut snapshot.dirty, &self.dirty.pages);
+        copy(&mut snapshot.alarms, &self.alarms.pages);
+        copy(&mut snapshot.template, &self.population.template);
+        copy(&mut snapshot.free, &self.population.free);
+        copy(&mut snapshot.exempt, &self.budget.exempt);
+        copy(&mut snapshot.shared, &world.shared);
+        snapshot
+            .shared_changes
+            .reserve(world.shared.len().saturating_sub(snapshot.shared_changes.len()));
+        copy(&mut snapshot.shared_changes, self.shared_changes.keys());
+        copy(&mut snapshot.intervals, &world.intervals);
+        snapshot.farewells.clone_from(&world.farewells);
+        snapshot.scalars = Scalars {
+            clock: (world.before, world.now),
+            agents: self.population.len,
+            any_dirty: self.dirty.any,
+            next_in_budget: self.budget.next,
+        };
+    }
+
+    /// Puts the crowd back as it was at `snapshot`: its agents with their ids and tickets, its
+    /// clock, its shared keys and its strings. The host is not called, so it must roll its own
+    /// state back too.
+    ///
+    /// The snapshot must be of a crowd with the same [`Program`], tree and options.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), StateError> {
+        let origin = snapshot.origin.as_ref().filter(|origin| origin.matches(&self.world));
+        let world = &mut self.world;
+        world.strings = origin.ok_or(StateError::ForeignSnapshot)?.strings.clone();
+        self.rows.copy_from(&snapshot.rows);
+        self.cells.copy_from(&snapshot.cells);
+        copy(&mut self.generations, &snapshot.generations);
+        copy(&mut self.dirty.pages, &snapshot.dirty);
+        copy(&mut self.alarms.pages, &snapshot.alarms);
+        self.alarms.refresh();
+        copy(&mut self.population.template, &snapshot.template);
+        copy(&mut self.population.free, &snapshot.free);
+        copy(&mut self.budget.exempt, &snapshot.exempt);
+        world.shared.copy_from_slice(&snapshot.shared);
+        self.shared_changes.set_keys(&snapshot.shared_changes);
+        copy(&mut world.intervals, &snapshot.intervals);
+        world.farewells.clone_from(&snapshot.farewells);
+        Scalars {
+            clock: (world.before, world.now),
+            agents: self.population.len,
+            any_dirty: self.dirty.any,
+            next_in_budget: self.budget.next,
+        } = snapshot.scalars;
+        Ok(())
+    }
+}
+
+fn copy<T: Copy>(to: &mut Vec<T>, from: &[T]) {
+    to.clear();
+    to.extend_from_slice(from);
+}
+
+impl fmt::Debug for Snapshot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Snapshot").field("agents", &self.scalars.agents).finish()
+    }
+}

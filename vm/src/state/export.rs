@@ -1,0 +1,174 @@
+//! Reads an agent's logical state out of its row and columns.
+
+use alloc::vec::Vec;
+
+use bytemuck::TransparentWrapper;
+
+use super::record::{Memory, Progress, Record, Standing, cells};
+use crate::agent::NEVER;
+use crate::arena::{Cells, Flags, Offset, PAGE, Row, Time};
+use crate::format::{Kind, LeafId, NodeId, Order};
+use crate::plan::{ColumnId, Role, argument_words};
+use crate::values::Raw;
+use crate::world::World;
+
+pub struct Exporter<'a> {
+    world: &'a World,
+    rows: &'a [u32],
+    cells: &'a [u32],
+    columns: Vec<ColumnId>,
+    /// The cycles and cooldowns.
+    lasting: Vec<NodeId>,
+    record: Record,
+}
+
+impl<'a> Exporter<'a> {
+    pub fn new(world: &'a World, rows: &'a [u32], cells_of_all: &'a [u32]) -> Self {
+        let plan = &world.plan;
+        let columns =
+            cells(world.module(), world.tree).into_iter().filter_map(|(cell, _)| cell.column(plan));
+        let lasts = |&id: &NodeId| {
+            matches!(plan.nodes[id].role, Role::Cycle { .. } | Role::Cooldown { .. })
+        };
+        let (columns, lasting) = (columns.collect(), plan.nodes.ids().filter(lasts).collect());
+        Self { world, rows, cells: cells_of_all, columns, lasting, record: Record::default() }
+    }
+
+    /// The state of the agent in `slot`; `None` if the slot is vacant.
+    pub fn export(&mut self, slot: usize) -> Option<&Record> {
+        let (world, layout) = (self.world, &self.world.plan.layout);
+        let row = Row::of(self.rows, layout.stride, slot);
+        let has = |flag| row.flags().any(flag);
+        if has(Flags::VACANT) {
+            return None;
+        }
+        let record = &mut self.record;
+        record.standing = Standing {
+            suspended: has(Flags::SUSPENDED),
+            toggled: has(Flags::TOGGLE),
+            restarting: has(Flags::RESTART),
+            leaving: has(Flags::LEAVING),
+            owed: has(Flags::OWED),
+        };
+        record.interval = world.own_interval(slot);
+        record.stream = layout.stream.map(|at| row.load(at, 2).low);
+        record.tickets = row[layout.tickets];
+        let root = row.cursor(layout.first_lane);
+        record.last = root.outcome().filter(|_| root.is_idle());
+
+        let page = Cells::wrap_ref(&self.cells[slot / PAGE * layout.page_words..]);
+        record.values.clear();
+        record
+            .values
+            .extend(self.columns.iter().map(|&id| page.get(&world.plan.columns[id], slot % PAGE)));
+        record.farewells.clear();
+        if has(Flags::FAREWELL) {
+            record.farewells.extend(world.farewells_of(slot).cloned());
+        }
+
+        let reader = Reader { world, row, now: if has(Flags::SUSPENDED) { 0 } else { world.now } };
+        record.running.clear();
+        reader.lane(NodeId::ROOT, &mut record.running);
+        record.lasting.clear();
+        record
+            .lasting
+            .extend(self.lasting.iter().filter_map(|&node| Some((node, reader.memory(node)?))));
+        reader.answers(&mut record.lasting);
+        Some(record)
+    }
+}
+
+struct Reader<'a> {
+    world: &'a World,
+    row: &'a Row,
+    now: Time,
+}
+
+impl Reader<'_> {
+    /// Lists what runs in the lane whose topmost node is `top`. It recurses for nested lanes.
+    fn lane(&self, top: NodeId, running: &mut Vec<(NodeId, Progress)>) {
+        let plan = &self.world.plan;
+        let cursor = self.row.cursor(plan.nodes[top].lane);
+        if cursor.is_idle() {
+            let ended = cursor.outcome().filter(|_| top != NodeId::ROOT);
+            return running.extend(ended.map(|outcome| (top, Progress::Ended(outcome))));
+        }
+        let (first, deepest) = (running.len(), cursor.node());
+        let path = core::iter::successors(Some(deepest), |&node| {
+            (node != top).then(|| plan.nodes[node].parent)
+        });
+        running.extend(path.map(|node| match cursor.outcome() {
+            _ if node != deepest => (node, self.progress(node)),
+            _ if cursor.is_entering() => (node, Progress::Entering),
+            Some(outcome) => (node, Progress::Finished(outcome)),
+            None => (node, self.progress(node)),
+        }));
+        running[first..].reverse();
+        if plan.nodes[deepest].role == Role::Fork {
+            let children =
+                plan.children(deepest).filter(|&child| plan.nodes[child].role != Role::Monitor);
+            children.for_each(|child| self.lane(child, running));
+        }
+    }
+
+    fn progress(&self, node: NodeId) -> Progress {
+        let (plan, row) = (&self.world.plan, self.row);
+        let (info, state) = (&plan.nodes[node], plan.nodes[node].state);
+        let left = || row.time(state).saturating_sub(self.now);
+        if let Role::Action { updates, .. } = info.role {
+            let since_call = if updates { left().saturating_neg() } else { 0 };
+            return Progress::Acting { serial: row[info.lane.serial()], since_call };
+        }
+        match &self.world.tree_def().nodes[node].kind {
+            Kind::Wait(_) | Kind::WaitBetween(..) | Kind::Timeout(_) => {
+                Progress::Timing { left: left() }
+            }
+            Kind::Service(..) => {
+                Progress::Serving { left: left(), period: row.time(state.plus(2)) }
+            }
+            Kind::Repeat(Some(_)) | Kind::Retry(Some(_)) => Progress::Counting { left: row[state] },
+            Kind::Parallel(_) => Progress::Gathering { needed: row[state] },
+            Kind::Sequence(Order::Shuffled) | Kind::Selector(Order::Shuffled) => {
+                let is_tried =
+                    |index: u32| row[state.plus(2 + index / 32)] >> (index % 32) & 1 == 0;
+                let tried = plan.children(node).zip(0..).filter(|&(_, index)| is_tried(index));
+                Progress::Shuffling {
+                    stream: row.load(state, 2).low,
+                    tried: tried.map(|(child, _)| child).collect(),
+                }
+            }
+            Kind::Finally(call) => Progress::Deferring(self.args(call.leaf, state)),
+            _ => Progress::Running,
+        }
+    }
+
+    fn memory(&self, node: NodeId) -> Option<Memory> {
+        let info = &self.world.plan.nodes[node];
+        let began = match info.role {
+            Role::Cycle { .. } => {
+                return Some(self.row[info.state]).filter(|&turn| turn > 0).map(Memory::Turn);
+            }
+            // Whether an expired one has been noticed depends on the drive, so it is left out.
+            Role::Cooldown { fixed: Some(time) } => Some(self.row.time(info.state))
+                .filter(|&expiry| expiry > self.now)?
+                .saturating_sub(time),
+            _ => Some(self.row.time(info.state.plus(2))).filter(|&began| began != NEVER)?,
+        };
+        Some(Memory::Cooling(self.now.saturating_sub(began)))
+    }
+
+    fn answers(&self, lasting: &mut Vec<(NodeId, Memory)>) {
+        for caches in self.world.plan.caches.chunk_by(|a, b| a.node == b.node) {
+            for (cache, nth) in caches.iter().zip(0..) {
+                if let Some(answer) = self.row.answer(cache.state) {
+                    let args = self.args(cache.leaf, cache.state.plus(1));
+                    lasting.push((cache.node, Memory::Answer { nth, args, answer }));
+                }
+            }
+        }
+    }
+
+    fn args(&self, leaf: LeafId, at: Offset) -> Vec<Raw> {
+        self.row.load_all(at, argument_words(self.world.module(), leaf)).collect()
+    }
+}

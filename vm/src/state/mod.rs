@@ -1,0 +1,21 @@
+//! An agent's logical state, apart from how any plan lays it out.
+//!
+//! A [`Record`] is what a save holds, what the state hash covers, and what crosses a reload. It
+//! refers to the tree that it was taken under, and a [`Migration`] takes it to any other.
+
+mod error;
+mod export;
+mod farewell;
+mod import;
+mod matching;
+mod migration;
+mod record;
+mod report;
+pub mod save;
+
+pub use error::StateError;
+pub use export::Exporter;
+pub use farewell::{Farewell, Parting};
+pub use migration::Migration;
+pub use record::Record;
+pub use report::{Entry, Fate, Report, Subject};

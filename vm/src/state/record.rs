@@ -1,0 +1,168 @@
+//! One agent's logical state. It is the same under every drive that ticks alike, so it has no
+//! watch sets, no dead words, and no times but those counted from the agent's present.
+
+use alloc::collections::BTreeSet;
+use alloc::vec::Vec;
+
+use super::Farewell;
+use crate::arena::Time;
+use crate::format::{EventId, Home, KeyId, LeafId, LeafKind, Module, NodeId, Op, TreeId};
+use crate::host::Outcome;
+use crate::plan::{ColumnId, Mail, Plan};
+use crate::values::{Raw, Type};
+
+#[derive(Default)]
+pub struct Record {
+    pub standing: Standing,
+    /// The interval that the host has set.
+    pub interval: Option<Time>,
+    pub stream: Option<u64>,
+    /// The serial number of its latest ticket.
+    pub tickets: u32,
+    /// How its root ended, if that is not running.
+    pub last: Option<Outcome>,
+    /// A value for each of [`cells`].
+    pub values: Vec<Raw>,
+    /// Every running node, and the ended children of running `parallel`s, in tree order.
+    pub running: Vec<(NodeId, Progress)>,
+    /// What nodes keep even while they are not running.
+    pub lasting: Vec<(NodeId, Memory)>,
+    pub farewells: Vec<Farewell>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Standing {
+    pub suspended: bool,
+    /// The host has asked for the opposite of `suspended`.
+    pub toggled: bool,
+    pub restarting: bool,
+    /// It is despawned, and its actions are yet to be aborted.
+    pub leaving: bool,
+    /// The budget has kept it from its turn.
+    pub owed: bool,
+}
+
+/// How far a running node has got.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Progress {
+    /// There is nothing to know but that it runs.
+    Running,
+    /// A reload has left it to be entered afresh.
+    Entering,
+    /// An action that the host has finished, with its result yet to be read.
+    Finished(Outcome),
+    /// A child of a `parallel` that has ended.
+    Ended(Outcome),
+    /// An unfinished action. `since_call` is zero unless it has `updates`.
+    Acting {
+        serial: u32,
+        since_call: Time,
+    },
+    /// A `wait` or `timeout`.
+    Timing {
+        left: Time,
+    },
+    Serving {
+        left: Time,
+        period: Time,
+    },
+    /// A loop's rounds, this one included.
+    Counting {
+        left: u32,
+    },
+    /// A `parallel`.
+    Gathering {
+        needed: u32,
+    },
+    Shuffling {
+        stream: u64,
+        tried: Vec<NodeId>,
+    },
+    /// A `finally`'s arguments.
+    Deferring(Vec<Raw>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Memory {
+    /// The position of the child of a `cycle` whose turn it is.
+    Turn(u32),
+    /// How long ago a cooldown began.
+    Cooling(Time),
+    /// What the node's `nth` `cached` condition last answered, and to what.
+    Answer { nth: u32, args: Vec<Raw>, answer: bool },
+}
+
+/// One of an agent's values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cell {
+    Key(KeyId),
+    /// How many of an event wait.
+    Waiting(EventId),
+    /// A field of the latest that waits.
+    WaitingField(EventId, u8),
+    /// A field of the latest delivered.
+    Field(EventId, u8),
+    /// What `changed` compares a key with.
+    Previous(KeyId),
+}
+
+/// The values that the agents of a tree have, in the order of a save.
+pub fn cells(module: &Module, tree: TreeId) -> Vec<(Cell, Type)> {
+    let mut cells = Vec::new();
+    for (id, key) in module.keys.rows() {
+        if key.home == Home::Agent || key.home == Home::Private(tree) {
+            cells.push((Cell::Key(id), key.ty));
+        }
+    }
+    for (id, event) in module.events.rows() {
+        cells.push((Cell::Waiting(id), Type::Int));
+        for (field, index) in event.fields.iter().zip(0..) {
+            cells.extend(
+                [Cell::WaitingField(id, index), Cell::Field(id, index)].map(|c| (c, field.ty)),
+            );
+        }
+    }
+    let ops = module.trees[tree].nodes.iter().flat_map(|node| node.kind.exprs()).flatten();
+    let changed = ops.filter_map(|&op| if let Op::Changed(key) = op { Some(key) } else { None });
+    let changed = BTreeSet::from_iter(changed).into_iter();
+    cells.extend(changed.map(|key| (Cell::Previous(key), module.keys[key].ty)));
+    cells
+}
+
+impl Cell {
+    /// Where a plan keeps this value, if it does.
+    pub fn column(self, plan: &Plan) -> Option<ColumnId> {
+        let event = |event: EventId| match plan.mail[event.into()] {
+            Mail::Event { waiting, delivered } => Some((waiting.start, delivered.start)),
+            Mail::Change { .. } => None,
+        };
+        match self {
+            Self::Key(key) => Some(key.into()).filter(|&column| plan.columns[column].exists),
+            Self::Waiting(id) => Some(event(id)?.0),
+            Self::WaitingField(id, field) => Some(event(id)?.0.field(field)),
+            Self::Field(id, field) => Some(event(id)?.1.field(field)),
+            Self::Previous(key) => {
+                let mail = plan.columns[key.into()].readers.mail.or(plan.shared[key].mail)?;
+                match plan.mail[mail] {
+                    Mail::Change { previous, .. } => Some(previous),
+                    Mail::Event { .. } => None,
+                }
+            }
+        }
+    }
+}
+
+/// The `cached` conditions that a node asks, in written order.
+pub fn cached_conditions(
+    module: &Module,
+    tree: TreeId,
+    node: NodeId,
+) -> impl Iterator<Item = LeafId> {
+    let kind = &module.trees[tree].nodes[node].kind;
+    let asked = kind
+        .exprs()
+        .flatten()
+        .filter_map(|&op| if let Op::Ask(leaf) = op { Some(leaf) } else { None });
+    let all = asked.chain(kind.invocation().map(|call| call.leaf));
+    all.filter(|&leaf| module.leaves[leaf].kind == LeafKind::CachedCondition)
+}

@@ -1,0 +1,233 @@
+//! A record as bytes. The numbers that stand for variants here must never be reassigned.
+
+use alloc::vec::Vec;
+
+use super::{Reader, Writer, check};
+use crate::Outcome;
+use crate::format::{
+    Kind, LeafDef, LeafKind, List, Listed, Module, NodeId, Param, Passing, TreeId, Word,
+};
+use crate::state::record::{Memory, Progress, Standing, cached_conditions, cells};
+use crate::state::{Farewell, Parting, Record, StateError};
+use crate::values::{Raw, Type};
+
+type Result<T> = core::result::Result<T, StateError>;
+
+const UNKNOWN: StateError = StateError::Invalid("it uses an unknown number");
+const MISPLACED: StateError = StateError::Invalid("a node has state that is not of its kind");
+
+/// The tree that gives records their meaning.
+pub struct Schema<'a> {
+    module: &'a Module,
+    tree: TreeId,
+    types: Vec<Type>,
+}
+
+impl<'a> Schema<'a> {
+    pub fn new(module: &'a Module, tree: TreeId) -> Self {
+        Self { module, tree, types: cells(module, tree).into_iter().map(|(_, ty)| ty).collect() }
+    }
+
+    pub fn write(&self, w: &mut Writer, record: &Record) {
+        let Standing { suspended, toggled, restarting, leaving, owed } = record.standing;
+        let flags = [suspended, toggled, restarting, leaving, owed];
+        w.number(flags.into_iter().rfold(0, |bits, flag| bits << 1 | u32::from(flag)));
+        w.maybe(record.interval, Writer::time);
+        w.maybe(record.stream, Writer::number);
+        w.number(record.tickets);
+        w.maybe(record.last, write_outcome);
+        self.types.iter().zip(&record.values).for_each(|(&ty, &value)| w.value(ty, value));
+        w.list(record.running.iter(), |w, (node, progress)| {
+            self.write_progress(w, *node, progress)
+        });
+        w.list(record.lasting.iter(), |w, (node, memory)| self.write_memory(w, *node, memory));
+        w.list(record.farewells.iter(), write_farewell);
+    }
+
+    pub fn read(&self, r: &mut Reader<'_>) -> Result<Record> {
+        let bits = r.word()?;
+        let [suspended, toggled, restarting, leaving, owed] =
+            core::array::from_fn(|bit| bits >> bit & 1 != 0);
+        let record = Record {
+            standing: Standing { suspended, toggled, restarting, leaving, owed },
+            interval: r.maybe(Reader::time)?.map(|interval| interval.max(0)),
+            stream: r.maybe(Reader::number)?,
+            tickets: r.word()?,
+            last: r.maybe(read_outcome)?,
+            values: self.types.iter().map(|&ty| r.value(ty)).collect::<Result<_>>()?,
+            running: r.list(|r| self.read_progress(r))?,
+            lasting: r.list(|r| self.read_memory(r))?,
+            farewells: r.list(read_farewell)?,
+        };
+        check::running(self.module, &self.module.trees[self.tree], &record.running)?;
+        Ok(record)
+    }
+
+    fn write_progress(&self, w: &mut Writer, node: NodeId, progress: &Progress) {
+        w.number(node.0);
+        match *progress {
+            Progress::Running => w.count(0),
+            Progress::Entering => w.count(1),
+            Progress::Finished(outcome) => tagged(w, 2, |w| write_outcome(w, outcome)),
+            Progress::Ended(outcome) => tagged(w, 3, |w| write_outcome(w, outcome)),
+            Progress::Acting { serial, since_call } => {
+                tagged(w, 4, |w| (w.number(serial), w.time(since_call)))
+            }
+            Progress::Timing { left } => tagged(w, 5, |w| w.time(left)),
+            Progress::Serving { left, period } => tagged(w, 6, |w| (w.time(left), w.time(period))),
+            Progress::Counting { left } => tagged(w, 7, |w| w.number(left)),
+            Progress::Gathering { needed } => tagged(w, 8, |w| w.number(needed)),
+            Progress::Shuffling { stream, ref tried } => {
+                tagged(w, 9, |w| {
+                    (w.number(stream), w.list(tried.iter(), |w, child| w.number(child.0)))
+                });
+            }
+            Progress::Deferring(ref args) => {
+                tagged(w, 10, |w| write_args(w, self.deferred(node), args))
+            }
+        }
+    }
+
+    fn read_progress(&self, r: &mut Reader<'_>) -> Result<(NodeId, Progress)> {
+        let node = self.read_node(r)?;
+        let progress = match r.word()? {
+            0 => Progress::Running,
+            1 => Progress::Entering,
+            2 => Progress::Finished(read_outcome(r)?),
+            3 => Progress::Ended(read_outcome(r)?),
+            4 => Progress::Acting { serial: r.word()?, since_call: r.time()? },
+            5 => Progress::Timing { left: r.time()? },
+            6 => Progress::Serving { left: r.time()?, period: r.time()? },
+            7 => Progress::Counting { left: r.word()? },
+            8 => Progress::Gathering { needed: r.word()? },
+            9 => Progress::Shuffling { stream: r.number()?, tried: r.list(|r| self.read_node(r))? },
+            10 => Progress::Deferring(read_args(r, self.deferred(node))?),
+            _ => return Err(UNKNOWN),
+        };
+        Ok((node, progress))
+    }
+
+    fn write_memory(&self, w: &mut Writer, node: NodeId, memory: &Memory) {
+        w.number(node.0);
+        match *memory {
+            Memory::Turn(turn) => tagged(w, 0, |w| w.number(turn)),
+            Memory::Cooling(age) => tagged(w, 1, |w| w.time(age)),
+            Memory::Answer { nth, ref args, answer } => tagged(w, 2, |w| {
+                w.number(nth);
+                w.flag(answer);
+                write_args(w, self.asked(node, nth).unwrap_or_default(), args);
+            }),
+        }
+    }
+
+    fn read_memory(&self, r: &mut Reader<'_>) -> Result<(NodeId, Memory)> {
+        let node = self.read_node(r)?;
+        let memory = match r.word()? {
+            0 => Memory::Turn(r.word()?),
+            1 => Memory::Cooling(r.time()?),
+            2 => {
+                let (nth, answer) = (r.word()?, r.flag()?);
+                Memory::Answer {
+                    nth,
+                    answer,
+                    args: read_args(r, self.asked(node, nth).ok_or(MISPLACED)?)?,
+                }
+            }
+            _ => return Err(UNKNOWN),
+        };
+        Ok((node, memory))
+    }
+
+    fn read_node(&self, r: &mut Reader<'_>) -> Result<NodeId> {
+        let node = NodeId(r.word()?);
+        self.module.trees[self.tree]
+            .nodes
+            .row(node)
+            .map(|_| node)
+            .ok_or(StateError::Invalid("a node does not exist"))
+    }
+
+    /// The parameters of a `finally`'s instant.
+    fn deferred(&self, node: NodeId) -> &'a [Param] {
+        match &self.module.trees[self.tree].nodes[node].kind {
+            Kind::Finally(call) => &self.module.leaves[call.leaf].params,
+            _ => &[],
+        }
+    }
+
+    fn asked(&self, node: NodeId, nth: u32) -> Option<&'a [Param]> {
+        Some(
+            &self.module.leaves
+                [cached_conditions(self.module, self.tree, node).nth(nth as usize)?]
+            .params,
+        )
+    }
+}
+
+fn tagged<R>(w: &mut Writer, tag: u32, fields: impl FnOnce(&mut Writer) -> R) {
+    w.number(tag);
+    fields(w);
+}
+
+fn write_outcome(w: &mut Writer, outcome: Outcome) {
+    w.flag(outcome == Outcome::Success);
+}
+
+fn read_outcome(r: &mut Reader<'_>) -> Result<Outcome> {
+    r.flag().map(Outcome::from)
+}
+
+/// A list or an `out` key is kept as its number.
+fn kept_as(param: &Param) -> Type {
+    if param.passing == Passing::Value { param.ty } else { Type::Int }
+}
+
+fn write_args(w: &mut Writer, params: &[Param], args: &[Raw]) {
+    params.iter().zip(args).for_each(|(param, &arg)| w.value(kept_as(param), arg));
+}
+
+fn read_args(r: &mut Reader<'_>, params: &[Param]) -> Result<Vec<Raw>> {
+    params.iter().map(|param| r.value(kept_as(param))).collect()
+}
+
+fn read_listed<T: Listed>(r: &mut Reader<'_>) -> Result<T> {
+    T::numbered(Word::new(r.word()?)).ok_or(UNKNOWN)
+}
+
+fn write_farewell(w: &mut Writer, Farewell { leaf, parting }: &Farewell) {
+    w.blob(leaf.name.as_bytes());
+    w.number(leaf.kind.number().get());
+    w.list(leaf.params.iter(), |w, param| {
+        w.blob(param.name.as_bytes());
+        [param.ty.number(), param.passing.number()]
+            .into_iter()
+            .for_each(|number| w.number(number.get()));
+    });
+    match parting {
+        Parting::Abort(serial) => w.number(*serial),
+        Parting::Spared => unreachable!("a record has only the calls that are owed"),
+        Parting::Finally { args, lists } => {
+            write_args(w, &leaf.params, args);
+            lists
+                .iter()
+                .for_each(|list| w.list(list.items.iter(), |w, &item| w.value(list.ty, item)));
+        }
+    }
+}
+
+fn read_farewell(r: &mut Reader<'_>) -> Result<Farewell> {
+    let (name, kind) = (r.text()?.into(), read_listed::<LeafKind>(r)?);
+    let params = r.list(|r| {
+        Ok(Param { name: r.text()?.into(), ty: read_listed(r)?, passing: read_listed(r)? })
+    })?;
+    let parting = if kind.is_action() {
+        Parting::Abort(r.word()?)
+    } else {
+        let args = read_args(r, &params)?;
+        let types =
+            params.iter().filter(|param| param.passing == Passing::List).map(|param| param.ty);
+        let lists = types.map(|ty| Ok(List { ty, items: r.list(|r| r.value(ty))? }));
+        Parting::Finally { args, lists: lists.collect::<Result<_>>()? }
+    };
+    Ok(Farewell { leaf: LeafDef { name, kind, params }, parting })
+}

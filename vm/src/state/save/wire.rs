@@ -1,0 +1,152 @@
+//! Numbers, text and values as bytes.
+
+use alloc::collections::BTreeSet;
+use alloc::vec::Vec;
+
+use crate::arena::Time;
+use crate::state::StateError;
+use crate::values::{Raw, Type};
+
+type Result<T> = core::result::Result<T, StateError>;
+
+#[derive(Default)]
+pub struct Writer {
+    pub bytes: Vec<u8>,
+    /// The strings that the values written so far hold.
+    pub strings: BTreeSet<u32>,
+    /// Whether every NaN is written as the same one: processors differ in which they make.
+    pub one_nan: bool,
+}
+
+impl Writer {
+    /// Seven bits to a byte, lowest first; the top bit says that more follow.
+    pub fn number(&mut self, number: impl Into<u64>) {
+        let mut number = number.into();
+        while number >= 0x80 {
+            self.bytes.push(number as u8 | 0x80);
+            number >>= 7;
+        }
+        self.bytes.push(number as u8);
+    }
+
+    pub fn count(&mut self, count: usize) {
+        self.number(count as u64);
+    }
+
+    pub fn flag(&mut self, flag: bool) {
+        self.number(flag);
+    }
+
+    /// The sign goes to the lowest bit, so that a small time is short either way.
+    pub fn time(&mut self, time: Time) {
+        self.number((time << 1 ^ time >> 63) as u64);
+    }
+
+    pub fn blob(&mut self, bytes: &[u8]) {
+        self.count(bytes.len());
+        self.bytes.extend_from_slice(bytes);
+    }
+
+    pub fn maybe<T>(&mut self, item: Option<T>, write: impl FnOnce(&mut Self, T)) {
+        self.flag(item.is_some());
+        item.into_iter().zip([write]).for_each(|(item, write)| write(self, item));
+    }
+
+    pub fn list<T>(
+        &mut self,
+        items: impl ExactSizeIterator<Item = T>,
+        mut write: impl FnMut(&mut Self, T),
+    ) {
+        self.count(items.len());
+        items.for_each(|item| write(self, item));
+    }
+
+    /// A number for each of the value's words.
+    pub fn value(&mut self, ty: Type, mut value: Raw) {
+        match ty {
+            Type::String => _ = self.strings.insert(value.word()),
+            Type::Double if self.one_nan && value.get::<f64>().is_nan() => {
+                value = Raw::from_long(u64::MAX)
+            }
+            Type::Float | Type::Vec2 | Type::Vec3 if self.one_nan => {
+                value = Raw::load(
+                    &value
+                        .words()
+                        .map(|word| if f32::from_bits(word).is_nan() { u32::MAX } else { word }),
+                );
+            }
+            _ => {}
+        }
+        value.words().into_iter().take(ty.words() as usize).for_each(|word| self.number(word));
+    }
+}
+
+/// The bytes that are yet to be read.
+pub struct Reader<'a>(pub &'a [u8]);
+
+const ENDS_EARLY: StateError = StateError::Invalid("it ends in the middle of something");
+const TOO_LARGE: StateError = StateError::Invalid("a number is too large");
+
+impl<'a> Reader<'a> {
+    pub fn number(&mut self) -> Result<u64> {
+        let mut number = 0;
+        for shift in (0..64).step_by(7) {
+            let byte = *self.0.split_off_first().ok_or(ENDS_EARLY)?;
+            number |= u64::from(byte & 0x7F) << shift;
+            if byte < 0x80 {
+                return Ok(number);
+            }
+        }
+        Err(TOO_LARGE)
+    }
+
+    pub fn word(&mut self) -> Result<u32> {
+        self.number()?.try_into().map_err(|_| TOO_LARGE)
+    }
+
+    /// How many things follow. Each takes a byte at least, so this bounds what is allocated.
+    pub fn count(&mut self) -> Result<usize> {
+        usize::try_from(self.number()?)
+            .ok()
+            .filter(|&count| count <= self.0.len())
+            .ok_or(ENDS_EARLY)
+    }
+
+    pub fn flag(&mut self) -> Result<bool> {
+        Ok(self.number()? != 0)
+    }
+
+    pub fn time(&mut self) -> Result<Time> {
+        self.number().map(|number| (number >> 1) as Time ^ -((number & 1) as Time))
+    }
+
+    pub fn blob(&mut self) -> Result<&'a [u8]> {
+        let length = self.count()?;
+        self.0.split_off(..length).ok_or(ENDS_EARLY)
+    }
+
+    pub fn text(&mut self) -> Result<&'a str> {
+        core::str::from_utf8(self.blob()?)
+            .map_err(|_| StateError::Invalid("some text is not UTF-8"))
+    }
+
+    pub fn maybe<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<Option<T>> {
+        self.flag()?.then(|| read(self)).transpose()
+    }
+
+    pub fn list<T>(&mut self, mut read: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+        (0..self.count()?).map(|_| read(self)).collect()
+    }
+
+    pub fn value(&mut self, ty: Type) -> Result<Raw> {
+        let mut words = [0; 3];
+        for word in &mut words[..ty.words() as usize] {
+            *word = self.word()?;
+        }
+        if ty == Type::Bool && words[0] > 1 { Err(TOO_LARGE) } else { Ok(Raw::load(&words)) }
+    }
+
+    pub fn end(self) -> Result<()> {
+        if self.0.is_empty() { Ok(()) } else { Err(StateError::Invalid("it goes on past its end")) }
+    }
+}
