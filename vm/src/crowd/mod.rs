@@ -23,7 +23,7 @@ use crate::agent::{Agent, Agents};
 use crate::arena::{Alarms, Dirty, Flags, Row, Words};
 use crate::tick::Worker;
 use crate::world::{Strings, World};
-use crate::{AgentId, Error, Options, Program, StringId};
+use crate::{AgentId, Error, Options, Program, StringId, Value};
 
 /// Agents that run one tree.
 ///
@@ -47,6 +47,8 @@ pub struct Crowd {
     /// For each event, the broadcasts in the frame that is ending.
     broadcasts: Vec<frame::Broadcasts>,
     workers: Vec<Worker>,
+    /// Working memory for `set_column`.
+    spared: Vec<(usize, Value)>,
 }
 
 impl Crowd {
@@ -75,6 +77,7 @@ impl Crowd {
             budget: budget::Budget::default(),
             routes: bulk::Route::all(&world),
             broadcasts: world.module().events.iter().map(|_| Default::default()).collect(),
+            spared: Vec::new(),
             workers: alloc::vec![Worker::new(&world.plan)],
             world,
         }
@@ -137,7 +140,7 @@ impl Crowd {
             Agents { world: &self.world, rows: &mut self.rows, cells: &mut self.cells, first: 0 };
         for slot in 0..self.generations.len() {
             let mut agent = agents.at(slot);
-            if !agent.row.flags().any(Flags::VACANT) {
+            if !agent.row.flags().any(Flags::VACANT | Flags::LEAVING) {
                 change(&mut agent);
                 self.dirty.mark_if(agent.row.is_awake(), slot);
             }

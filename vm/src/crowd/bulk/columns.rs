@@ -9,17 +9,17 @@ use crate::bits::ones;
 use crate::format::KeyId;
 use crate::plan::Column;
 use crate::values::Packed;
-use crate::{Crowd, Data, Error, Key, simd};
+use crate::{Crowd, Data, Error, Key, Value, simd};
 
 impl Crowd {
     /// Writes `key` for every agent, from a value for each of the crowd's [`slots`](Self::slots).
     ///
-    /// Values for vacant slots are checked and then ignored. For `bool`s, numbers and vectors
+    /// Values for slots without an agent are checked and then ignored. For `bool`s, numbers and vectors
     /// this costs little more than copying them, plus the work for each test that flips.
     pub fn set_column<T: Data>(&mut self, key: Key<T>, values: &[T]) -> Result<(), Error> {
         let key = self.column_key(key, values.len())?;
         match T::as_packed(values) {
-            Some(packed) => self.set_packed(key, packed),
+            Some(packed) => self.sparing_leavers(key, |crowd| crowd.set_packed(key, packed)),
             None => {
                 for (slot, &value) in values.iter().enumerate() {
                     self.world.admit_key(key, value).map_err(|error| error.in_batch(slot))?;
@@ -48,6 +48,19 @@ impl Crowd {
             ));
         }
         Ok(key)
+    }
+
+    /// Undoes `overwrite` for despawned agents, whose last calls are still to read their keys.
+    fn sparing_leavers(&mut self, key: KeyId, overwrite: impl FnOnce(&mut Self)) {
+        let mut kept = core::mem::take(&mut self.spared);
+        let asked = self.budget.exempt.iter().map(|&slot| slot as usize);
+        let leavers = asked.filter(|&slot| self.generations[slot] % 2 == 0);
+        kept.extend(leavers.map(|slot| (slot, self.read::<Value>(slot, key))));
+        overwrite(self);
+        for (slot, value) in kept.drain(..) {
+            self.agent(slot).write(key.into(), value.to_raw());
+        }
+        self.spared = kept;
     }
 
     fn set_packed(&mut self, key: KeyId, values: Packed<'_>) {
