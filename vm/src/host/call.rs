@@ -151,8 +151,10 @@ impl<'a> Call<'a> {
         self.outbox.requests.push(Request::Finish(ticket, outcome));
     }
 
+    /// The leaf's parameters, which the program no longer has if a reload has removed it.
+    #[doc(hidden)]
     #[inline]
-    pub(super) fn params(&self) -> &'a [Param] {
+    pub fn params(&self) -> &'a [Param] {
         &self.def().params
     }
 
