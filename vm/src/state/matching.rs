@@ -15,23 +15,27 @@ pub struct Matching {
     pub nodes: Table<NodeId, Option<NodeId>>,
     /// For each old child, the new child in its place, which may be a `sequence` around it.
     pub places: Table<NodeId, Option<NodeId>>,
+    /// For each link of an `else` chain, the link that now makes its test.
+    pub links: BTreeMap<NodeId, NodeId>,
 }
 
 impl Matching {
     pub fn new(old: (&Module, &TreeDef), new: (&Module, &TreeDef)) -> Self {
         let (old, new) = (Outline::new(old.0, old.1), Outline::new(new.0, new.1));
         let none: Table<_, _> = old.tree.nodes.iter().map(|_| None).collect();
-        let mut matching = Self { nodes: none.clone(), places: none };
+        let mut matching = Self { nodes: none.clone(), places: none, links: BTreeMap::new() };
         let mut work = alloc::vec![(NodeId::ROOT, NodeId::ROOT)];
         while let Some((from, to)) = work.pop() {
             matching.places[from].get_or_insert(to);
-            let members = match (old.is_sequence(from), new.is_sequence(to)) {
-                (true, false) => (old.members(from), alloc::vec![new.member(to)]),
-                (false, true) => (alloc::vec![old.member(from)], new.members(to)),
-                _ => {
-                    matching.nodes[from] = Some(to);
-                    (old.members(from), new.members(to))
-                }
+            let members = if new.is_around(to, &old, from) {
+                (alloc::vec![old.lone(from)], new.children(to))
+            } else if old.is_around(from, &new, to) {
+                (old.children(from), alloc::vec![new.lone(to)])
+            } else {
+                matching.nodes[from] = Some(to);
+                let links = old.fold(from, &new, to).min(new.fold(to, &old, from));
+                matching.links.extend(pair(old.tests(from, links), new.tests(to, links)));
+                (old.members(from, links), new.members(to, links))
             };
             work.extend(pair(members.0, members.1));
         }
@@ -149,27 +153,65 @@ impl<'a> Outline<'a> {
         matches!(self.tree.nodes[node].kind, Kind::If(_) | Kind::When(_))
     }
 
-    fn member(&self, node: NodeId) -> Member {
+    /// Whether `node` is the `sequence` of a body, of which `inner` is all that `other` has.
+    fn is_around(&self, node: NodeId, other: &Self, inner: NodeId) -> bool {
+        let (outer, lone) = (self.likenesses[node], other.likenesses[inner]);
+        let is_inner = |child| {
+            let child: Likeness = self.likenesses[child];
+            child.shape == lone.shape
+                || lone.label != 0 && (child.label, child.head) == (lone.label, lone.head)
+        };
+        let alike = outer.shape == lone.shape || lone.label != 0 && outer.label == lone.label;
+        self.is_sequence(node)
+            && (!other.is_sequence(inner) || !alike && self.tree.children(node).any(is_inner))
+    }
+
+    /// The `if`s and `when`s of the `else` chain that begins at `node`.
+    fn links(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        let all = core::iter::successors(Some(node), |&link| self.otherwise(link));
+        all.take_while(|&link| self.is_choice(link))
+    }
+
+    fn otherwise(&self, link: NodeId) -> Option<NodeId> {
+        self.tree.children(link).nth(1)
+    }
+
+    /// How many links of the two chains to look through. That is all of them, unless the rest of
+    /// `other`'s chain has siblings here, and so is inside a body.
+    fn fold(&self, node: NodeId, other: &Self, twin: NodeId) -> usize {
+        let folded = self.links(node).enumerate().last().and_then(|(index, last)| {
+            let rest = other.likenesses[other.links(twin).nth(index + 1)?];
+            let body = self.otherwise(last).filter(|&body| self.is_sequence(body))?;
+            let mut siblings = self.tree.children(body).map(|child| self.likenesses[child]);
+            siblings.any(|it| (it.head, it.guard) == (rest.head, rest.guard)).then_some(index + 1)
+        });
+        folded.unwrap_or(usize::MAX)
+    }
+
+    fn lone(&self, node: NodeId) -> Member {
         let wrapped = self.tree.children(node).take_while(|_| self.is_sequence(node));
         let wraps = wrapped.map(|child| self.likenesses[child].head).collect();
         Member { node, likeness: self.likenesses[node], branch: 0, wraps }
     }
 
-    /// A node's children; for an `if` or `when`, the bodies of its whole `else` chain.
-    fn members(&self, node: NodeId) -> Vec<Member> {
-        if !self.is_choice(node) {
-            return self.tree.children(node).map(|child| self.member(child)).collect();
-        }
-        let (mut members, mut link) = (Vec::new(), Some(node));
-        while let Some(choice) = link.filter(|&link| self.is_choice(link)) {
-            members.push(Member {
-                branch: self.likenesses[choice].guard,
-                ..self.member(choice.next())
-            });
-            link = self.tree.children(choice).nth(1);
-        }
-        members.extend(link.map(|otherwise| self.member(otherwise)));
-        members
+    fn children(&self, node: NodeId) -> Vec<Member> {
+        self.tree.children(node).map(|child| self.lone(child)).collect()
+    }
+
+    fn tests(&self, node: NodeId, links: usize) -> Vec<Member> {
+        self.links(node).take(links).map(|link| self.lone(link)).collect()
+    }
+
+    /// A node's children; for an `if` or `when`, the bodies of the first `links` of its `else`
+    /// chain, and what follows them.
+    fn members(&self, node: NodeId, links: usize) -> Vec<Member> {
+        let links: Vec<_> = self.links(node).take(links).collect();
+        let Some(&last) = links.last() else { return self.children(node) };
+        let body = |&link: &NodeId| Member {
+            branch: self.likenesses[link].guard,
+            ..self.lone(link.next())
+        };
+        links.iter().map(body).chain(self.otherwise(last).map(|rest| self.lone(rest))).collect()
     }
 }
 

@@ -1,6 +1,6 @@
 //! How the names and values of one program carry over to another.
 
-use alloc::collections::BTreeMap;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use super::matching::Matching;
 use super::record::{Cell, cells};
 use super::{Entry, Fate, Report, Subject};
-use crate::format::{EventId, Home, KeyId, Kind, Module, NodeId, Table, TreeDef, TreeId};
+use crate::format::{EventId, Home, KeyDef, KeyId, Kind, Module, NodeId, Table, TreeDef, TreeId};
 use crate::plan::ColumnId;
 use crate::values::{Enum, Raw, StringId, Type};
 use crate::world::World;
@@ -67,7 +67,7 @@ impl<'a> Migration<'a> {
             lost_values: BTreeMap::new(),
             node_fates: BTreeMap::new(),
         };
-        let key = |key: &crate::format::KeyDef| {
+        let key = |key: &KeyDef| {
             let id = loaded.keys.named(&new.keys, &key.name)?;
             let at_home = new.keys[id].home == key.home && !key.home.is_per_agent()
                 || key.home.is_per_agent() && world.plan.columns[id.into()].exists;
@@ -148,23 +148,23 @@ impl<'a> Migration<'a> {
         let mut add = |subject, name: &str, fate, agents| {
             entries.push(Entry { subject, name: name.into(), fate, agents });
         };
-        let mut unseen: BTreeMap<_, _> = new
+        let mut unseen: BTreeSet<_> = new
             .keys
             .iter()
             .filter(|key| counts(key.home, world.tree))
-            .map(|key| (&key.name, ()))
+            .map(|key| &key.name)
             .collect();
         for (id, key) in old.keys.rows().filter(|(_, key)| counts(key.home, self.old_tree)) {
             let (fate, agents) =
                 match (unseen.remove(&key.name), self.key(id), self.lost_values.get(&id)) {
                     (_, Some(_), Some(&lost)) => (Fate::Reset, lost),
                     (_, Some(_), None) => (Fate::Kept, self.agents),
-                    (Some(()), None, _) => (Fate::Reset, self.agents),
-                    (None, None, _) => (Fate::Dropped, self.agents),
+                    (true, None, _) => (Fate::Reset, self.agents),
+                    (false, None, _) => (Fate::Dropped, self.agents),
                 };
             add(Subject::Key, &key.name, fate, agents);
         }
-        unseen.into_keys().for_each(|name| add(Subject::Key, name, Fate::Added, self.agents));
+        unseen.into_iter().for_each(|name| add(Subject::Key, name, Fate::Added, self.agents));
         for (id, event) in old.events.rows() {
             let fate = if self.event(world, id).is_some() { Fate::Kept } else { Fate::Dropped };
             add(Subject::Event, &event.name, fate, self.agents);

@@ -101,6 +101,8 @@ impl Crowd {
                 self.write_shared(key, value);
             }
         }
+        // Arriving agents test the keys as they now are, and a later write is measured from that.
+        self.spread_shared();
     }
 
     /// Gives a slot of a [`successor`](Self::successor) its agent, or leaves it vacant.

@@ -103,6 +103,8 @@ impl Crowd {
             ids.insert(saved, id.map_err(|_| StateError::TooManyStrings)?);
         }
         self.world.strings = strings;
+        // The newcomers test the shared keys as they now are, so everyone else must have too.
+        self.spread_shared();
         let mut migration = Migration::new(&old, tree, &self.world, Some(ids));
         let agents = self.spawn_many(records.len());
         for (agent, record) in agents.iter().zip(&records) {

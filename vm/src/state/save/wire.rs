@@ -49,7 +49,9 @@ impl Writer {
 
     pub fn maybe<T>(&mut self, item: Option<T>, write: impl FnOnce(&mut Self, T)) {
         self.flag(item.is_some());
-        item.into_iter().zip([write]).for_each(|(item, write)| write(self, item));
+        if let Some(item) = item {
+            write(self, item);
+        }
     }
 
     pub fn list<T>(

@@ -1,0 +1,110 @@
+//! Carries the arguments that nodes have kept, and the calls that are owed, to the new program.
+
+use alloc::vec::Vec;
+
+use crate::format::{KeyId, LeafDef, List, ListId, NodeId, Param, Passing};
+use crate::state::record::Progress;
+use crate::state::{Farewell, Migration, Parting};
+use crate::values::{Raw, Type};
+use crate::world::World;
+
+impl Migration<'_> {
+    /// The old argument for `param`, if the old leaf had a parameter just like it.
+    pub(super) fn argument(
+        &self,
+        world: &World,
+        was: &LeafDef,
+        args: &[Raw],
+        param: &Param,
+    ) -> Option<Raw> {
+        let like = |old: &Param| {
+            old.name == param.name
+                && old.passing == param.passing
+                && self.ty(old.ty) == Some(param.ty)
+        };
+        let (old, &arg) = was.params.iter().zip(args).find(|(old, _)| like(old))?;
+        match param.passing {
+            Passing::Value => self.value(old.ty, arg),
+            Passing::Out => self.key(KeyId(arg.word())).map(|key| Raw::from_word(key.0)),
+            Passing::List => {
+                let items = self.items(self.old.lists.row(ListId(arg.word()))?).items;
+                let items = || items.iter().map(|&item| self.value(old.ty, item));
+                let same = |list: &List| {
+                    list.ty == param.ty
+                        && list
+                            .items
+                            .iter()
+                            .map(|&item| Some(world.literal(list.ty, item)))
+                            .eq(items())
+                };
+                // The same list may be there more than once; where it was is the likeliest.
+                let lists = &world.module().lists;
+                let mut ids = [ListId(arg.word())].into_iter().chain(lists.ids());
+                ids.find(|&id| lists.row(id).is_some_and(same)).map(|id| Raw::from_word(id.0))
+            }
+        }
+    }
+
+    /// A list of the old program, with its strings as a record would hold them.
+    fn items(&self, list: &List) -> List {
+        let item = |&item: &Raw| {
+            if list.ty == Type::String {
+                Raw::of(self.literals[item.word() as usize])
+            } else {
+                item
+            }
+        };
+        List { ty: list.ty, items: list.items.iter().map(item).collect() }
+    }
+
+    /// The call that aborting an old node makes.
+    pub(super) fn parting(&self, old: NodeId, progress: &Progress) -> Option<Farewell> {
+        let leaf = self.tree().nodes[old].kind.invocation()?.leaf;
+        let leaf = self.old.leaves[leaf].clone();
+        let parting = match progress {
+            Progress::Acting { serial, .. } => Parting::Abort(*serial),
+            Progress::Deferring(given) => {
+                let (mut args, mut lists) = (given.clone(), Vec::new());
+                for (arg, _) in
+                    args.iter_mut().zip(&leaf.params).filter(|(_, p)| p.passing == Passing::List)
+                {
+                    lists.push(self.items(self.old.lists.row(ListId(arg.word()))?));
+                    *arg = Raw::from_word(lists.len() as u32 - 1);
+                }
+                Parting::Finally { args, lists }
+            }
+            _ => return None,
+        };
+        Some(self.farewell(&Farewell { leaf, parting }))
+    }
+
+    /// A farewell in the new program's terms. An enum that is gone becomes an `int`.
+    pub(super) fn farewell(&self, old: &Farewell) -> Farewell {
+        let mut new = old.clone();
+        let ty = |ty| self.ty(ty).unwrap_or(Type::Int);
+        let carry = |ty, value: &mut Raw| {
+            if self.ty(ty).is_some() {
+                *value = self.value(ty, *value).unwrap_or_default();
+            }
+        };
+        if let Parting::Finally { args, lists } = &mut new.parting {
+            for (arg, param) in args.iter_mut().zip(&old.leaf.params) {
+                match param.passing {
+                    Passing::Value => carry(param.ty, arg),
+                    Passing::Out => {
+                        *arg = Raw::from_word(
+                            self.key(KeyId(arg.word())).map_or(u32::MAX, |key| key.0),
+                        )
+                    }
+                    Passing::List => {}
+                }
+            }
+            for list in lists {
+                list.items.iter_mut().for_each(|item| carry(list.ty, item));
+                list.ty = ty(list.ty);
+            }
+        }
+        new.leaf.params.iter_mut().for_each(|param| param.ty = ty(param.ty));
+        new
+    }
+}
