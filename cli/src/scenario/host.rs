@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use treeherd_vm::format::{KeyId, LeafId, Module, Passing, Table};
-use treeherd_vm::{AgentId, Call, Error, Host, Outcome, Property, Status, Ticket, Value};
+use treeherd_vm::format::{KeyId, LeafId, Passing, Table};
+use treeherd_vm::{AgentId, Call, Error, Host, Outcome, Program, Property, Status, Ticket, Value};
 
 use crate::notation;
 
@@ -13,9 +13,10 @@ pub struct Answer {
     pub outs: Vec<(usize, Value)>,
 }
 
-pub struct ScriptedHost<'a> {
-    module: &'a Module,
-    pub answers: Table<LeafId, Answer>,
+pub struct ScriptedHost {
+    program: Program,
+    /// The answers that steps have given.
+    pub answers: Table<LeafId, Option<Answer>>,
     /// A value for every key, of which only the properties' are used.
     pub properties: Table<KeyId, Value>,
     /// The trace lines of the current step.
@@ -24,14 +25,16 @@ pub struct ScriptedHost<'a> {
     pub error: Option<Error>,
 }
 
-impl<'a> ScriptedHost<'a> {
-    pub fn new(module: &'a Module) -> Self {
-        let answers = module.leaves.iter().map(|leaf| Answer {
-            status: if leaf.kind.is_action() { Status::Running } else { Status::Success },
-            outs: Vec::new(),
-        });
-        let properties = module.keys.iter().map(|key| key.initial.to_value(key.ty)).collect();
-        Self { module, answers: answers.collect(), properties, told: Vec::new(), error: None }
+impl ScriptedHost {
+    pub fn new(program: &Program) -> Self {
+        let module = program.module();
+        Self {
+            program: program.clone(),
+            answers: module.leaves.iter().map(|_| None).collect(),
+            properties: module.keys.iter().map(|key| key.initial.to_value(key.ty)).collect(),
+            told: Vec::new(),
+            error: None,
+        }
     }
 
     fn note(&mut self, verb: &str, call: &Call<'_>) {
@@ -45,12 +48,11 @@ impl<'a> ScriptedHost<'a> {
         }
     }
 
-    fn arguments(&self, call: &Call<'_>) -> Result<Vec<(&'a String, String)>, Error> {
-        let params = self.module.leaves[leaf_id(call)].params.iter().enumerate();
+    fn arguments<'a>(&self, call: &Call<'a>) -> Result<Vec<(&'a String, String)>, Error> {
+        let (module, params) = (self.program.module(), call.params().iter().enumerate());
         params
             .map(|(at, param)| {
-                let write =
-                    |value| notation::value(self.module, param.ty, value, |id| call.string(id));
+                let write = |value| notation::value(module, param.ty, value, |id| call.string(id));
                 let text = match param.passing {
                     Passing::List => notation::list(call.list::<Value>(at)?.map(write)),
                     _ => write(call.arg(at)?),
@@ -60,29 +62,30 @@ impl<'a> ScriptedHost<'a> {
             .collect()
     }
 
-    fn answer(&mut self, call: &mut Call<'_>) -> Status {
-        let answer = &self.answers[leaf_id(call)];
-        if let Err(error) = answer.outs.iter().try_for_each(|&(at, value)| call.set_out(at, value))
-        {
-            self.error.get_or_insert(error);
+    fn answer(&mut self, call: &mut Call<'_>, default: Status) -> Status {
+        // A leaf that a reload has removed has no row.
+        let leaf = LeafId(call.leaf().index() as u32);
+        let Some(Some(answer)) = self.answers.row(leaf) else { return default };
+        for &(at, value) in &answer.outs {
+            match call.set_out(at, value) {
+                // The last call of a `finally` that a reload removed may have lost its key too.
+                Ok(()) | Err(Error::NoSuchArgument { .. }) => {}
+                Err(error) => _ = self.error.get_or_insert(error),
+            }
         }
         answer.status
     }
 }
 
-fn leaf_id(call: &Call<'_>) -> LeafId {
-    LeafId(call.leaf().index() as u32)
-}
-
-impl Host for ScriptedHost<'_> {
+impl Host for ScriptedHost {
     fn start(&mut self, call: &mut Call<'_>, _: Ticket) -> Status {
         self.note_with_arguments("start", call);
-        self.answer(call)
+        self.answer(call, Status::Running)
     }
 
     fn update(&mut self, call: &mut Call<'_>, _: Ticket, _: Duration) -> Status {
         self.note("update", call);
-        self.answer(call)
+        self.answer(call, Status::Running)
     }
 
     fn abort(&mut self, call: &mut Call<'_>, _: Ticket) {
@@ -103,7 +106,7 @@ impl Host for ScriptedHost<'_> {
 
     fn condition(&mut self, call: &mut Call<'_>) -> bool {
         self.note_with_arguments("call", call);
-        self.answer(call) == Status::Success
+        self.answer(call, Status::Success) == Status::Success
     }
 
     fn get_property(&mut self, _: AgentId, property: Property) -> Option<Value> {

@@ -5,9 +5,11 @@
 //! the trace against the `>` lines.
 
 mod expectations;
+mod folder;
 mod host;
 mod lines;
 mod literal;
+mod memory;
 mod mistake;
 mod player;
 mod reader;
@@ -18,6 +20,7 @@ mod tokens;
 use treeherd_vm::{Options, Program};
 
 pub use expectations::bless;
+pub use folder::{Folder, NoFolder};
 pub use mistake::Mistakes;
 pub use player::TraceLine;
 pub use settings::{DRIVES, Settings};
@@ -30,10 +33,11 @@ pub fn play(
     tree: &str,
     scenario: &str,
     options: Options,
+    folder: &mut dyn Folder,
 ) -> Result<Vec<TraceLine>, Mistakes> {
     let mut player = player::Player::new(program, tree, options).map_err(Mistakes::unplaced)?;
-    for (line, step) in reader::read(program.module(), tree, scenario)? {
-        player.play(&step, line.number).map_err(|error| Mistakes::at_line(line, error))?;
+    for (line, step) in reader::read(program, tree, scenario, folder)? {
+        player.play(&step, line.number, folder).map_err(|error| Mistakes::at_line(line, error))?;
     }
     Ok(player.into_trace())
 }
@@ -43,12 +47,13 @@ pub fn has_steps(scenario: &str) -> bool {
     lines::lines(scenario).any(|line| line.is_instruction() && !settings::is_setting(line))
 }
 
-/// As [`play`], giving the lines that `treeherd run` prints.
+/// As [`play`] with no folder, giving the lines that `treeherd run` prints.
 pub fn trace(
     program: &Program,
     tree: &str,
     scenario: &str,
     options: Options,
 ) -> Result<Vec<String>, Mistakes> {
-    Ok(play(program, tree, scenario, options)?.iter().map(TraceLine::to_string).collect())
+    let trace = play(program, tree, scenario, options, &mut NoFolder)?;
+    Ok(trace.iter().map(TraceLine::to_string).collect())
 }

@@ -3,13 +3,17 @@
 use std::fmt;
 
 use treeherd_vm::format::{EventId, Home, KeyId, LeafId};
-use treeherd_vm::{AgentId, Crowd, Error, Event, Leaf, Options, Program, Value};
+use treeherd_vm::{
+    AgentId, Crowd, Error, Event, Leaf, Options, Program, Report, StateError, Value,
+};
 
+use super::folder::Folder;
 use super::host::{Answer, ScriptedHost};
 use super::literal::Literal;
+use super::memory::Memory;
 use super::step::{Outs, Step};
 use crate::notation;
-use crate::wording::printable;
+use crate::wording::{counted, printable};
 
 /// One thing that the host was told, or that `print` showed.
 #[derive(Debug)]
@@ -26,21 +30,23 @@ impl fmt::Display for TraceLine {
     }
 }
 
-pub struct Player<'a> {
-    program: &'a Program,
+/// Why a step could not be played.
+type Trouble = Box<dyn std::error::Error>;
+
+pub struct Player {
     crowd: Crowd,
     agent: AgentId,
-    host: ScriptedHost<'a>,
+    host: ScriptedHost,
+    memory: Memory,
     frame: u64,
     trace: Vec<TraceLine>,
 }
 
-impl<'a> Player<'a> {
-    pub fn new(program: &'a Program, tree: &str, options: Options) -> Result<Self, Error> {
+impl Player {
+    pub fn new(program: &Program, tree: &str, options: Options) -> Result<Self, Error> {
         let mut crowd = Crowd::with_options(program, tree, options)?;
-        let agent = crowd.spawn();
-        let host = ScriptedHost::new(program.module());
-        Ok(Self { program, crowd, agent, host, frame: 0, trace: Vec::new() })
+        let (agent, host) = (crowd.spawn(), ScriptedHost::new(program));
+        Ok(Self { crowd, agent, host, memory: Memory::default(), frame: 0, trace: Vec::new() })
     }
 
     pub fn into_trace(self) -> Vec<TraceLine> {
@@ -48,15 +54,20 @@ impl<'a> Player<'a> {
     }
 
     /// Plays the step that is written on `line`.
-    pub fn play(&mut self, step: &Step, line: usize) -> Result<(), Error> {
-        self.perform(step)?;
+    pub fn play(
+        &mut self,
+        step: &Step,
+        line: usize,
+        folder: &mut dyn Folder,
+    ) -> Result<(), Trouble> {
+        self.perform(step, folder)?;
         let frame = self.frame;
         let told = self.host.told.drain(..).map(|text| printable(&text).into_owned());
         self.trace.extend(told.map(|text| TraceLine { step: line, frame, text }));
-        self.host.error.take().map_or(Ok(()), Err)
+        self.host.error.take().map_or(Ok(()), |error| Err(error.into()))
     }
 
-    fn perform(&mut self, step: &Step) -> Result<(), Error> {
+    fn perform(&mut self, step: &Step, folder: &mut dyn Folder) -> Result<(), Trouble> {
         let agent = self.agent;
         match step {
             Step::Tick(dt) => {
@@ -84,48 +95,75 @@ impl<'a> Player<'a> {
                 }
             }
             Step::Answer(leaf, outs, status) => {
-                self.host.answers[*leaf] = Answer { status: *status, outs: self.outs(outs)? };
+                self.host.answers[*leaf] = Some(Answer { status: *status, outs: self.outs(outs)? });
             }
             Step::Invalidate(leaf) => self.crowd.invalidate(agent, self.leaf(*leaf)?)?,
             Step::Interval(interval) => self.crowd.set_interval(agent, *interval)?,
             Step::Suspend => self.crowd.suspend(agent)?,
             Step::Resume => self.crowd.resume(agent)?,
             Step::Restart => self.crowd.restart(agent)?,
+            Step::Save(name) => folder.write(name, &self.crowd.save())?,
+            Step::Load(name) => {
+                let save = folder.read(name)?;
+                self.replace_state(|crowd| crowd.load(&save))
+                    .map_err(|trouble| format!("cannot load `{name}`: {trouble}"))?;
+            }
+            Step::Reload(program) => self.replace_state(|crowd| crowd.reload(program))?,
         }
         Ok(())
     }
 
+    /// Loads or reloads, and has the host follow.
+    fn replace_state(
+        &mut self,
+        replace: impl FnOnce(&mut Crowd) -> Result<Report, StateError>,
+    ) -> Result<(), Trouble> {
+        self.memory.absorb(&self.host, &self.crowd);
+        replace(&mut self.crowd)?;
+        self.host = self.memory.host(&mut self.crowd)?;
+        let agents = Vec::from_iter(self.crowd.agents());
+        let [agent] = agents[..] else {
+            let all = counted(agents.len(), "agent");
+            return Err(format!("it holds {all}, and a scenario plays one").into());
+        };
+        self.agent = agent;
+        Ok(())
+    }
+
     fn set(&mut self, id: KeyId, literal: &Literal) -> Result<(), Error> {
-        let (key, value) = (&self.program.module().keys[id], self.value(literal)?);
+        let (value, program) = (self.value(literal)?, self.crowd.program().clone());
+        let key = &program.module().keys[id];
         match key.home {
             Home::Host => self.host.properties[id] = value,
-            Home::Shared => self.crowd.set_shared(self.program.shared(&key.name)?, value)?,
+            Home::Shared => self.crowd.set_shared(program.shared(&key.name)?, value)?,
             Home::Agent | Home::Private(_) => {
-                self.crowd.set(self.agent, self.program.key(&key.name)?, value)?;
+                self.crowd.set(self.agent, program.key(&key.name)?, value)?;
             }
         }
         Ok(())
     }
 
     fn show(&self, id: KeyId) -> Result<String, Error> {
-        let module = self.program.module();
-        let key = &module.keys[id];
+        let program = self.crowd.program();
+        let (module, key) = (program.module(), &program.module().keys[id]);
         let value = match key.home {
             Home::Host => self.host.properties[id],
-            Home::Shared => self.crowd.get_shared(self.program.shared(&key.name)?)?,
+            Home::Shared => self.crowd.get_shared(program.shared(&key.name)?)?,
             Home::Agent | Home::Private(_) => {
-                self.crowd.get(self.agent, self.program.key(&key.name)?)?
+                self.crowd.get(self.agent, program.key(&key.name)?)?
             }
         };
         Ok(notation::value(module, key.ty, value, |id| self.crowd.string(id)))
     }
 
     fn leaf(&self, id: LeafId) -> Result<Leaf, Error> {
-        self.program.leaf(&self.program.module().leaves[id].name)
+        let program = self.crowd.program();
+        program.leaf(&program.module().leaves[id].name)
     }
 
     fn event(&mut self, id: EventId, fields: &[Literal]) -> Result<(Event, Vec<Value>), Error> {
-        let event = self.program.event(&self.program.module().events[id].name)?;
+        let program = self.crowd.program();
+        let event = program.event(&program.module().events[id].name)?;
         Ok((event, fields.iter().map(|field| self.value(field)).collect::<Result<_, _>>()?))
     }
 

@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use treeherd_vm::format::{EventId, Home, KeyId, LeafId, LeafKind, Module, Passing};
-use treeherd_vm::{Outcome, Status, Type, Value};
+use treeherd_vm::{Outcome, Program, Status, Type, Value};
 
+use super::folder::Folder;
 use super::lines::{Line, lines};
 use super::literal::{self, Literal};
 use super::mistake::{Checked, Mistakes};
@@ -22,7 +23,7 @@ const ANSWERS: [(&str, Status); 3] =
 /// Reads what follows a step's first word.
 type StepReader = fn(&mut Reader<'_>) -> Checked<Step>;
 
-const STEPS: [(&str, StepReader); 12] = [
+const STEPS: [(&str, StepReader); 15] = [
     ("tick", |reader| reader.tick()),
     ("set", |reader| reader.set()),
     ("print", |reader| reader.key().map(|(key, name)| Step::Print(key, name))),
@@ -35,18 +36,29 @@ const STEPS: [(&str, StepReader); 12] = [
     ("suspend", |_| Ok(Step::Suspend)),
     ("resume", |_| Ok(Step::Resume)),
     ("restart", |_| Ok(Step::Restart)),
+    ("save", |reader| reader.file().map(Step::Save)),
+    ("load", |reader| reader.file().map(Step::Load)),
+    ("reload", |reader| reader.reload()),
 ];
 
 /// The steps of `scenario`, for an agent of `tree`; or every line's mistake.
 pub fn read<'a>(
-    module: &Module,
+    program: &Program,
     tree: &str,
     scenario: &'a str,
+    folder: &mut dyn Folder,
 ) -> Result<Vec<(Line<'a>, Step)>, Mistakes> {
     let (mut steps, mut settings) = (Vec::new(), Settings::default());
+    let mut program = Some(program.clone());
     Mistakes::gather(lines(scenario).filter(|line| line.is_instruction()), |line, tokens| {
-        let step =
-            Reader { module, tree, tokens }.line(steps.is_empty().then_some(&mut settings))?;
+        // After a `reload` that fails, there is nothing to check the lines against.
+        let Some(present) = program.clone() else { return Ok(()) };
+        program.take_if(|_| tokens.rest().first().is_some_and(|word| word.text == "reload"));
+        let mut reader = Reader { module: present.module(), tree, tokens, folder };
+        let step = reader.line(steps.is_empty().then_some(&mut settings))?;
+        if let Some(Step::Reload(next)) = &step {
+            program = Some(next.clone());
+        }
         steps.extend(step.map(|step| (line, step)));
         Ok(())
     })?;
@@ -58,6 +70,7 @@ struct Reader<'a> {
     module: &'a Module,
     tree: &'a str,
     tokens: Tokens<'a>,
+    folder: &'a mut dyn Folder,
 }
 
 impl Reader<'_> {
@@ -109,6 +122,25 @@ impl Reader<'_> {
     fn invalidate(&mut self) -> Checked<Step> {
         let is_cached = |kind| kind == LeafKind::CachedCondition;
         self.leaf("a `cached` condition", is_cached).map(Step::Invalidate)
+    }
+
+    fn file(&mut self) -> Checked<String> {
+        self.tokens.take("a file's name").map(|token| token.text)
+    }
+
+    /// Compiles the new tree already, since the later lines are about it.
+    fn reload(&mut self) -> Checked<Step> {
+        let first = self.tokens.take("a file's name")?;
+        let mut names = vec![first.text.clone()];
+        while !self.tokens.rest().is_empty() {
+            names.push(self.file()?);
+        }
+        let program = self.folder.program(&names).map_err(|message| first.mistake(message))?;
+        if program.trees().all(|name| name != self.tree) {
+            let message = format!("`{}` has no root tree called `{}`", first.text, self.tree);
+            return Err(first.mistake(message));
+        }
+        Ok(Step::Reload(program))
     }
 
     /// A duration that is not negative.

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use treeherd_vm::format::{EventId, KeyId, LeafId};
-use treeherd_vm::{Outcome, Status};
+use treeherd_vm::{Outcome, Program, Status};
 
 use super::literal::Literal;
 
@@ -25,4 +25,8 @@ pub enum Step {
     Suspend,
     Resume,
     Restart,
+    Save(String),
+    Load(String),
+    /// The steps after it use this program's numbering.
+    Reload(Program),
 }

@@ -10,7 +10,8 @@ fn two_calls() -> Program {
 }
 
 fn bless(program: &Program, text: &str) -> String {
-    scenario::bless(text, &scenario::play(program, "Main", text, Options::new()).unwrap())
+    let trace = scenario::play(program, "Main", text, Options::new(), &mut scenario::NoFolder);
+    scenario::bless(text, &trace.unwrap())
 }
 
 #[test]

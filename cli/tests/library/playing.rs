@@ -1,4 +1,5 @@
 use proptest::prelude::*;
+use treeherd::scenario::NoFolder;
 use treeherd_vm::{Nanos, Options};
 
 use crate::{EVERYTHING, compile, play, seeded};
@@ -8,7 +9,8 @@ use crate::{EVERYTHING, compile, play, seeded};
 fn holds(source: &str, scenario: &str) {
     let program = compile(source);
     let options = Options::new().report_ends(true);
-    let trace = treeherd::scenario::play(&program, program.default_tree(), scenario, options);
+    let tree = program.default_tree();
+    let trace = treeherd::scenario::play(&program, tree, scenario, options, &mut NoFolder);
     let trace = trace.unwrap_or_else(|mistakes| panic!("{mistakes}"));
     let blessed = treeherd::scenario::bless(scenario, &trace);
     assert!(blessed == scenario, "what happened:\n{blessed}");

@@ -1,6 +1,6 @@
 //! Why a command ends with exit code 1.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io;
 use std::path::Path;
 
@@ -39,6 +39,15 @@ impl Failure {
         complain(format!("{ERROR}error{ERROR:#}{STRONG}: {}{STRONG:#}\n", printable(message)));
         if let Some(help) = help {
             complain(format!("  {HELP}help{HELP:#}: {}\n", printable(help)));
+        }
+    }
+}
+
+impl Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Shown => f.write_str("see the errors above"),
+            Self::Problem { message, .. } => f.write_str(message),
         }
     }
 }

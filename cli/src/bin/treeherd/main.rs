@@ -7,6 +7,7 @@ mod files;
 mod scenarios;
 mod terminal;
 mod trees;
+mod watch;
 
 use std::process::ExitCode;
 

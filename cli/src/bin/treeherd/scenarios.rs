@@ -1,13 +1,13 @@
 //! Scenario files, as `run` and `test` play them.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use treeherd::scenario::{self, Mistakes, Settings, TraceLine};
+use treeherd::scenario::{self, Folder, Mistakes, Settings, TraceLine};
 use treeherd_vm::{Drive, Options, Program};
 
 use crate::commands::drive_parser;
 use crate::failure::Failure;
-use crate::files::TextFile;
+use crate::files::{self, TextFile};
 use crate::terminal::complain;
 use crate::trees;
 
@@ -51,12 +51,38 @@ impl<'a> ScenarioFile<'a> {
             .drive(settings.drive.unwrap_or(Drive::Events))
             .seed(settings.seed.unwrap_or(0))
             .report_ends(true);
-        scenario::play(program, &tree.name, &self.contents.text, options)
+        let mut folder = Beside(self.path.parent().unwrap_or(Path::new("")));
+        scenario::play(program, &tree.name, &self.contents.text, options, &mut folder)
             .map_err(|mistakes| self.show(&mistakes))
     }
 
     pub fn show(&self, mistakes: &Mistakes) -> Failure {
         complain(mistakes.render(&self.path.to_string_lossy(), true));
         Failure::Shown
+    }
+}
+
+/// The files beside a scenario.
+struct Beside<'a>(&'a Path);
+
+impl Folder for Beside<'_> {
+    fn read(&mut self, name: &str) -> Result<Vec<u8>, String> {
+        let path = self.0.join(name);
+        files::read(&path).map_err(|error| Failure::file("read", &path, &error).to_string())
+    }
+
+    fn write(&mut self, name: &str, save: &[u8]) -> Result<(), String> {
+        let path = self.0.join(name);
+        let is_work = ["bt", "json", "btc", "scenario"].map(|it| files::has_extension(&path, it));
+        let is_no_save = || files::read(&path).is_ok_and(|old| !old.starts_with(&save[..4]));
+        if is_work.contains(&true) && path.is_file() && is_no_save() {
+            return Err(format!("the save would overwrite `{}`, which is not one", path.display()));
+        }
+        files::write(&path, save).map_err(|failure| failure.to_string())
+    }
+
+    fn program(&mut self, names: &[String]) -> Result<Program, String> {
+        let paths: Vec<PathBuf> = names.iter().map(|name| self.0.join(name)).collect();
+        trees::load(&paths).map_err(|failure| format!("cannot reload: {failure}"))
     }
 }

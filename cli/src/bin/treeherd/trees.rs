@@ -1,6 +1,7 @@
 //! From the files named on a command line to a program, whether they are source or compiled.
 
 use std::collections::HashMap;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use treeherd::wording::{counted, suggestion};
@@ -40,11 +41,20 @@ pub enum Build {
 
 impl Build {
     pub fn new(paths: &[PathBuf], compiler: Compiler) -> Result<Self, Failure> {
+        Self::reading(paths, compiler, files::read)
+    }
+
+    /// Builds from what `read` gives, for the `paths` and for their imports.
+    pub fn reading(
+        paths: &[PathBuf],
+        compiler: Compiler,
+        mut read: impl FnMut(&Path) -> io::Result<Vec<u8>>,
+    ) -> Result<Self, Failure> {
         // Each is read once, since it may be a pipe.
         let mut contents = HashMap::new();
         let mut names = Vec::new();
         for path in paths {
-            match files::read(path) {
+            match read(path) {
                 Ok(bytes) if files::is_compiled(&bytes) || files::has_extension(path, "btc") => {
                     return match paths {
                         [_] => Ok(Self::Compiled(path.clone(), bytes)),
@@ -54,15 +64,15 @@ impl Build {
                         ))),
                     };
                 }
-                read => _ = contents.insert(path.clone(), read),
+                source => _ = contents.insert(path.clone(), source),
             }
             let not_unicode = || format!("the name of `{}` is not Unicode", path.display());
             names.push(path.to_str().ok_or_else(|| Failure::new(not_unicode()))?);
         }
         let mut resolver = |name: &str| {
             let path = Path::new(name);
-            let read = contents.remove(path).unwrap_or_else(|| files::read(path));
-            read.map_err(|error| reason(&error))
+            let source = contents.remove(path).unwrap_or_else(|| read(path));
+            source.map_err(|error| reason(&error))
         };
         Ok(Self::Source(compiler.compile(&names, &mut resolver)))
     }

@@ -9,8 +9,9 @@ use treeherd_vm::format::{self, Descriptions, Home, Id, TreeId};
 
 use crate::failure::Failure;
 use crate::files;
-use crate::terminal::{GOOD, announce};
+use crate::terminal::{BAD, GOOD, announce, complain};
 use crate::trees::{self, Build, TreeArguments};
+use crate::watch::Watch;
 
 #[derive(clap::Args)]
 #[command(mut_arg("tree", |tree| tree.help("The tree to make the file's default [default: the first]")))]
@@ -26,17 +27,36 @@ pub struct Arguments {
     /// Treat warnings as errors
     #[arg(long)]
     deny_warnings: bool,
+    /// Keep running, and compile again whenever a source or an import changes
+    #[arg(long)]
+    watch: bool,
 }
 
 pub fn execute(arguments: &Arguments) -> Result<(), Failure> {
-    let Arguments { source, output, strip, deny_warnings } = arguments;
-    let compiler = Compiler::new().strip(*strip).deny_warnings(*deny_warnings);
-    let build = Build::new(&source.files, compiler)?;
+    let Arguments { source, strip, deny_warnings, watch, .. } = arguments;
+    let compiler = || Compiler::new().strip(*strip).deny_warnings(*deny_warnings);
+    if !watch {
+        return write(&Build::new(&source.files, compiler())?, arguments).map(announce);
+    }
+    loop {
+        let mut watch = Watch::default();
+        let build = Build::reading(&source.files, compiler(), |path| watch.read(path));
+        let written = build.and_then(|build| write(&build, arguments)).inspect_err(Failure::report);
+        let output = arguments.output.to_string_lossy();
+        let failed = |_| format!("{BAD}Failed{BAD:#}: {} is as it was", printable(&output));
+        complain(format_args!("{}. Watching for changes.\n", written.unwrap_or_else(failed)));
+        watch.wait();
+    }
+}
+
+/// Writes the output, and returns a line that says so.
+fn write(build: &Build, arguments: &Arguments) -> Result<String, Failure> {
+    let Arguments { source, output, strip, .. } = arguments;
     build.show_diagnostics();
     let program = build.program()?;
     let default = trees::find(&program, source.tree.as_deref())?;
 
-    if let Build::Source(compilation) = &build {
+    if let Build::Source(compilation) = build {
         let is_output = |path: &str| same_file::is_same_file(path, output).unwrap_or(false);
         // Opening a pipe to compare it would wait for a writer.
         if output.is_file() && compilation.files().any(is_output) {
@@ -50,13 +70,12 @@ pub fn execute(arguments: &Arguments) -> Result<(), Failure> {
         build.bytes()?.to_vec()
     };
     files::write(output, &bytes)?;
-    announce(format!(
+    Ok(format!(
         "{GOOD}Wrote{GOOD:#} {}: {}, {}",
         printable(&output.to_string_lossy()),
         counted(program.module().trees.len(), "tree"),
         counted(bytes.len(), "byte"),
-    ));
-    Ok(())
+    ))
 }
 
 /// Encodes `program` again, with `default` as its first tree.

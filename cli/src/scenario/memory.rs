@@ -1,0 +1,95 @@
+//! The host's answers and properties by name, to outlast a `load` or a `reload`: the one replaces
+//! the crowd's strings, and the other renumbers everything else.
+
+use std::collections::HashMap;
+
+use treeherd_vm::format::{Home, Module, Passing};
+use treeherd_vm::{Crowd, Error, Status, Type, Value, Variant};
+
+use super::host::{Answer, ScriptedHost};
+use crate::notation::type_name;
+
+/// It keeps what the present program has no place for, since a later one may.
+#[derive(Default)]
+pub struct Memory {
+    answers: HashMap<String, (Status, HashMap<String, Kept>)>,
+    properties: HashMap<String, Kept>,
+}
+
+/// A value that depends on no program and no crowd.
+struct Kept {
+    type_name: String,
+    value: Value,
+    /// A string's text, or a variant's name.
+    word: String,
+}
+
+impl Memory {
+    /// Takes note of what `host` has been told.
+    pub fn absorb(&mut self, host: &ScriptedHost, crowd: &Crowd) {
+        let module = crowd.program().module();
+        for (leaf, answer) in module.leaves.iter().zip(host.answers.iter()) {
+            let Some(Answer { status, outs }) = answer else { continue };
+            let keep = |&(at, value): &(usize, Value)| {
+                (leaf.params[at].name.clone(), Kept::new(crowd, leaf.params[at].ty, value))
+            };
+            self.answers.insert(leaf.name.clone(), (*status, outs.iter().map(keep).collect()));
+        }
+        for (id, key) in module.keys.rows().filter(|(_, key)| key.home == Home::Host) {
+            self.properties.insert(key.name.clone(), Kept::new(crowd, key.ty, host.properties[id]));
+        }
+    }
+
+    /// A host for `crowd` as it now is, that has been told whatever still fits.
+    pub fn host(&self, crowd: &mut Crowd) -> Result<ScriptedHost, Error> {
+        let program = crowd.program().clone();
+        let (module, mut host) = (program.module(), ScriptedHost::new(&program));
+        for (id, leaf) in module.leaves.rows() {
+            let fits =
+                |(status, _): &&(Status, _)| *status != Status::Running || leaf.kind.is_action();
+            let Some((status, kept)) = self.answers.get(&leaf.name).filter(fits) else { continue };
+            let mut outs = Vec::new();
+            for (at, param) in leaf.params.iter().enumerate() {
+                if let Some(kept) = kept.get(&param.name).filter(|_| param.passing == Passing::Out)
+                {
+                    outs.extend(kept.value(crowd, module, param.ty)?.map(|value| (at, value)));
+                }
+            }
+            host.answers[id] = Some(Answer { status: *status, outs });
+        }
+        for (id, key) in module.keys.rows() {
+            if let Some(kept) = self.properties.get(&key.name) {
+                let value = kept.value(crowd, module, key.ty)?;
+                host.properties[id] = value.unwrap_or(host.properties[id]);
+            }
+        }
+        Ok(host)
+    }
+}
+
+impl Kept {
+    fn new(crowd: &Crowd, ty: Type, value: Value) -> Self {
+        let module = crowd.program().module();
+        let word = match (value, ty) {
+            (Value::String(id), _) => crowd.string(id).unwrap_or_default(),
+            (Value::Enum(variant), Type::Enum(id)) => {
+                &module.enums[id].variants[variant.0 as usize]
+            }
+            _ => "",
+        };
+        Self { type_name: type_name(module, ty), value, word: word.into() }
+    }
+
+    /// The value, if it is still one of type `ty`.
+    fn value(&self, crowd: &mut Crowd, module: &Module, ty: Type) -> Result<Option<Value>, Error> {
+        Ok(match ty {
+            _ if type_name(module, ty) != self.type_name => None,
+            Type::String => Some(Value::String(crowd.intern(&self.word)?)),
+            Type::Enum(id) => {
+                let position = module.enums[id].variants.iter().position(|name| *name == self.word);
+                position.map(|position| Value::Enum(Variant(position as u32)))
+            }
+            _ => Some(self.value),
+        })
+    }
+}

@@ -1,0 +1,69 @@
+//! `compile --watch`.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Stdio};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
+
+use crate::sandbox::Sandbox;
+
+/// Only so that a broken watch fails the test rather than hanging it.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+struct Watcher {
+    child: Child,
+    lines: Receiver<String>,
+}
+
+impl Watcher {
+    fn start(sandbox: &Sandbox, line: &str) -> Self {
+        let mut child = sandbox.command(line).stderr(Stdio::piped()).spawn().unwrap();
+        let (stderr, (sender, lines)) = (BufReader::new(child.stderr.take().unwrap()), channel());
+        std::thread::spawn(move || stderr.lines().try_for_each(|line| sender.send(line.unwrap())));
+        Self { child, lines }
+    }
+
+    /// Waits for a compile that says `words`.
+    #[track_caller]
+    fn says(&self, words: &str) {
+        let mut said = String::new();
+        while !(said.contains(words) && said.ends_with("Watching for changes.")) {
+            said += &self.lines.recv_timeout(PATIENCE).expect(&said);
+        }
+    }
+}
+
+impl Drop for Watcher {
+    fn drop(&mut self) {
+        _ = self.child.kill();
+        _ = self.child.wait();
+    }
+}
+
+#[test]
+fn follows_sources_and_imports_through_mistakes() {
+    let sandbox = Sandbox::new();
+    let save = |name: &str, text: &str| {
+        sandbox.write("draft", text);
+        std::fs::rename(sandbox.path("draft"), sandbox.path(name)).unwrap();
+    };
+    let is_built = |leaf: &str| sandbox.run("inspect out.btc").ok().contains(leaf);
+    let watcher = Watcher::start(&sandbox, "compile main.bt -o out.btc --watch");
+    watcher.says("there is no such file");
+    save("main.bt", "action Walk tree Main { Walk }");
+    watcher.says("Wrote out.btc");
+    assert!(is_built("Walk"));
+
+    // An import is watched from the moment that it is named, even before it exists.
+    save("main.bt", "import \"part.bt\" tree Main { Part }");
+    watcher.says("out.btc is as it was");
+    assert!(is_built("Walk"));
+    save("part.bt", "action Swim tree Part { Swim }");
+    watcher.says("Wrote");
+    assert!(is_built("Swim"));
+
+    // In place, and with the same length.
+    sandbox.write("part.bt", "action Dive tree Part { Dive }");
+    watcher.says("Wrote");
+    assert!(is_built("Dive"));
+}
