@@ -1,18 +1,24 @@
 //! What the fuzz targets do with their input. The suite replays their findings through it.
 
 use std::hint::black_box;
+use std::num::NonZeroUsize;
+use std::ops::Range;
 use std::time::Duration;
 
 use treeherd_compiler::Compiler;
 use treeherd_vm::format::{self, Module};
 use treeherd_vm::{
-    AgentId, Call, Crowd, Drive, Host, Options, Outcome, Program, Status, Ticket, Type, Value,
+    AgentId, Call, Crowd, Drive, Host, Options, Outcome, Program, StateError, Status, Ticket, Type,
+    Value,
 };
 
 use crate::script::sample;
 
 /// Enough of each table for a run to be short, however large the program.
 const ROWS: usize = 16;
+
+/// Enough frames for `stir` to do all that it does.
+const FRAMES: usize = 8;
 
 /// Compiles any bytes as a `.bt` file. The result must be an error, or a program that loads and runs.
 pub fn source(bytes: &[u8]) {
@@ -36,6 +42,61 @@ pub fn compiled(bytes: &[u8]) -> bool {
     Program::load(&file).inspect(exercise).map_err(|error| black_box(error.to_string())).is_ok()
 }
 
+/// Mends the checksums of any bytes, loads them as a save of a crowd or of agents, runs what is
+/// accepted, and says if it was.
+pub fn saved(program: &Program, bytes: &[u8]) -> bool {
+    let mut save = bytes.to_vec();
+    if let Some(file) = embedded_file(&save) {
+        format::reseal(&mut save[file]);
+    }
+    let save = format::seal_save(save);
+    let drive = [Drive::Events, Drive::Polling, Drive::Hybrid][crc_byte(&save) % 3];
+    let tree = program.default_tree();
+    let mut crowd = Crowd::with_options(program, tree, Options::new().drive(drive)).unwrap();
+    crowd.set_budget(NonZeroUsize::new(crc_byte(&save) % 4));
+    let loaded = match crowd.load(&save) {
+        Err(StateError::NotACrowd) => crowd.load_agents(&save).map(|(_, report)| report),
+        other => other,
+    };
+    let Ok(report) = loaded.map_err(|error| black_box(error.to_string())) else {
+        assert_eq!(crowd.slots(), 0, "a refused save left something behind");
+        return false;
+    };
+    black_box((report.to_string(), crowd.state_hash()));
+    crowd.spawn();
+    let agents = Vec::from_iter(crowd.agents());
+    crowd.list_running(&agents, &mut Fickle::default());
+    live(&mut crowd, &agents, 0..FRAMES);
+    crowd.load(&crowd.save()).expect("the crowd wrote a bad save");
+    leave(&mut crowd, tree);
+    true
+}
+
+/// A number that any change to a sealed save changes.
+fn crc_byte(save: &[u8]) -> usize {
+    save.get(12).copied().unwrap_or(0).into()
+}
+
+/// Where a save has its copy of the tree.
+pub fn embedded_file(save: &[u8]) -> Option<Range<usize>> {
+    let start = save.windows(format::MAGIC.len()).position(|bytes| bytes == format::MAGIC)?;
+    let length = u32::from_le_bytes(*save.get(start + 16..)?.first_chunk()?) as usize;
+    Some(start..start.checked_add(length)?).filter(|file| file.end <= save.len())
+}
+
+/// A crowd in mid-flight: it has a suspended agent, one that is leaving and a free slot.
+pub fn busy_crowd(program: &Program) -> Crowd {
+    let mut crowd = Crowd::new(program, program.default_tree()).unwrap();
+    let agents = crowd.spawn_many(4);
+    crowd.set_interval(agents[1], Duration::from_millis(100)).unwrap();
+    live(&mut crowd, &agents[..2], 0..3);
+    crowd.spawn_many(2);
+    crowd.despawn(agents[2]).unwrap();
+    live(&mut crowd, &agents[..2], 3..4);
+    crowd.despawn(agents[3]).unwrap();
+    crowd
+}
+
 /// Drives a few agents of the program's first trees through writes, events, results and controls.
 /// Errors are fine.
 fn exercise(program: &Program) {
@@ -49,20 +110,29 @@ fn exercise(program: &Program) {
             let options = Options::new().drive(drive);
             let mut crowd = Crowd::with_options(program, &tree.name, options).unwrap();
             let agents = crowd.spawn_many(2);
-            let mut host = Fickle::default();
-            for frame in 0..8 {
-                crowd.tick(Duration::from_millis(frame as u64 * 150), &mut host);
-                stir(program, &mut crowd, agents[frame % 2], frame);
-                let outcome = if frame % 3 == 0 { Outcome::Failure } else { Outcome::Success };
-                crowd.finish_many(host.tickets.drain(..).step_by(2).map(|each| (each, outcome)));
-            }
-            for node in program.nodes(&tree.name).unwrap().take(ROWS * ROWS) {
-                black_box(crowd.node_state(agents[0], node.id()).unwrap());
-            }
-            agents.iter().for_each(|&agent| crowd.despawn(agent).unwrap());
-            crowd.tick(Duration::ZERO, &mut host);
+            live(&mut crowd, &agents, 0..FRAMES);
+            leave(&mut crowd, &tree.name);
         }
     }
+}
+
+fn live(crowd: &mut Crowd, agents: &[AgentId], frames: Range<usize>) {
+    let (program, mut host) = (crowd.program().clone(), Fickle::default());
+    for frame in frames {
+        crowd.tick(Duration::from_millis(frame as u64 * 150), &mut host);
+        stir(&program, crowd, agents[frame % agents.len()], frame);
+        let outcome = if frame % 3 == 0 { Outcome::Failure } else { Outcome::Success };
+        crowd.finish_many(host.tickets.drain(..).step_by(2).map(|each| (each, outcome)));
+    }
+}
+
+fn leave(crowd: &mut Crowd, tree: &str) {
+    let agents = Vec::from_iter(crowd.agents());
+    for node in crowd.program().nodes(tree).unwrap().take(ROWS * ROWS) {
+        black_box(crowd.node_state(agents[0], node.id()).unwrap());
+    }
+    agents.iter().for_each(|&agent| crowd.despawn(agent).unwrap());
+    crowd.tick(Duration::ZERO, &mut Fickle::default());
 }
 
 fn stir(program: &Program, crowd: &mut Crowd, agent: AgentId, frame: usize) {

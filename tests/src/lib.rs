@@ -9,13 +9,22 @@ pub mod stage;
 mod value;
 mod walker;
 
-use treeherd_vm::Program;
-
 pub use engine::{
     Agent, Call, Engine, Host, Moment, Order, Receipt, Reply, Settings, Status, Tally, Ticket,
 };
+pub use treeherd_vm::Program;
 pub use value::Val;
 pub use walker::Walker;
+
+/// The manual's examples, as doctests.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../../docs/embedding.md")]
+    struct Embedding;
+
+    #[doc = include_str!("../../docs/saves.md")]
+    struct Saves;
+}
 
 /// Compiles one `.bt` file to bytes, or gives the diagnostics.
 pub fn compile_to_bytes(text: &str) -> Result<Vec<u8>, String> {

@@ -6,7 +6,7 @@ use allocation_counter::measure;
 use treeherd_tests::compile;
 use treeherd_tests::script::sample;
 use treeherd_vm::{AgentId, Collector, Crowd, Drive, Event, Key, Options, Outcome, Program};
-use treeherd_vm::{Type, Value, Write};
+use treeherd_vm::{Snapshot, Type, Value, Write};
 
 const WARRIOR: &str = include_str!("../../examples/warrior.bt");
 const VILLAGE: &str = include_str!("../../examples/village.bt");
@@ -90,6 +90,26 @@ fn a_steady_frame_allocates_nothing() {
             let steady = measure(|| (300..500).for_each(|number| game.frame(number)));
             assert_eq!(steady.count_total, 0, "{name}");
             assert!(game.starts >= 200, "{name} stood still");
+        }
+    }
+}
+
+#[test]
+fn rolling_back_allocates_nothing() {
+    for program in [WARRIOR, VILLAGE, EVERY_NODE].map(compile) {
+        let (mut game, mut snapshot) = (Game::new(&program, Drive::Events), Snapshot::new());
+        for number in 0..100 {
+            game.frame(number);
+            let taking = measure(|| game.crowd.snapshot(&mut snapshot));
+            assert_eq!(taking.count_total > 0, number == 0, "in frame {number}");
+
+            let (hash, agents) = (game.crowd.state_hash(), game.agents.clone());
+            game.frame(number + 1);
+            game.crowd.intern(&number.to_string()).unwrap();
+            assert_ne!(game.crowd.state_hash(), hash);
+            assert_eq!(measure(|| game.crowd.restore(&snapshot).unwrap()).count_total, 0);
+            assert_eq!(game.crowd.state_hash(), hash);
+            game.agents = agents;
         }
     }
 }

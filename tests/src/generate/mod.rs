@@ -1,6 +1,7 @@
 //! Generates cases: a `.bt` file, and a script for a crowd that runs it.
 
 mod dice;
+mod edits;
 mod exprs;
 mod names;
 mod nodes;
@@ -18,7 +19,8 @@ use proptest::strategy::{NewTree, ValueTree};
 use proptest::test_runner::TestRunner;
 use treeherd_vm::Program;
 
-use self::dice::Dice;
+pub(crate) use self::dice::Dice;
+pub use self::edits::Change;
 use self::names::Author;
 use self::profile::Odds;
 pub use self::profile::Profile;

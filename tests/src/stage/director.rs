@@ -22,6 +22,7 @@ pub enum Entry {
 type Member = (Agent, usize);
 
 /// A script's host, for one engine.
+#[derive(Clone)]
 pub struct Director<'m> {
     module: &'m Module,
     /// The latest agent of each slot.

@@ -50,6 +50,14 @@ impl<'m> Auditor<'m> {
         Self { tree, paths, assists, accounts: BTreeMap::new() }
     }
 
+    /// Goes on under an edit of the tree, which has the same leaves.
+    pub fn reload(&mut self, module: &'m Module) {
+        let old = std::mem::replace(self, Self::new(module));
+        self.accounts = old.accounts;
+        // A `finally` that is gone still makes its call.
+        self.assists.iter_mut().zip(old.assists.iter()).for_each(|(is, was)| *is |= was);
+    }
+
     /// Checks what passed in a step, which was a frame if it has a `dt`.
     pub fn follow(&mut self, entries: &[Entry], dt: Option<u64>) -> Checked {
         if let Some(dt) = dt {

@@ -28,9 +28,13 @@ pub enum Manner {
 pub struct Machine {
     crowd: Crowd,
     manner: Manner,
+    options: vm::Options,
     budget: Option<NonZeroUsize>,
     handles: Handles,
 }
+
+/// A machine as it once was.
+pub struct Bookmark(vm::Snapshot, HashMap<Agent, Vec<vm::Ticket>>);
 
 /// The VM's names for things.
 struct Handles {
@@ -71,13 +75,39 @@ impl Machine {
             leaves: module.leaves.iter().map(|leaf| program.leaf(&leaf.name).unwrap()).collect(),
             tickets: HashMap::new(),
         };
-        Self { crowd, manner, budget: None, handles }
+        Self { crowd, manner, options, budget: None, handles }
     }
 
     /// The same crowd, with a cap on the ticks of a frame.
     pub fn with_budget(mut self, budget: Option<NonZeroUsize>) -> Self {
         self.crowd.set_budget(budget);
         Self { budget, ..self }
+    }
+
+    /// The crowd itself.
+    pub fn crowd(&mut self) -> &mut Crowd {
+        &mut self.crowd
+    }
+
+    /// Saves the crowd, and goes on with a new one of `program` that has loaded the save.
+    pub fn reopen(&mut self, program: &Program) -> vm::Report {
+        let (save, options) = (self.crowd.save(), self.options.seed(0));
+        self.crowd = Crowd::with_options(program, program.default_tree(), options).unwrap();
+        self.crowd.set_budget(self.budget);
+        self.crowd.load(&save).unwrap()
+    }
+
+    /// Takes a snapshot.
+    pub fn bookmark(&self) -> Bookmark {
+        let mut snapshot = vm::Snapshot::new();
+        self.crowd.snapshot(&mut snapshot);
+        Bookmark(snapshot, self.handles.tickets.clone())
+    }
+
+    /// Restores one.
+    pub fn roll_back(&mut self, Bookmark(snapshot, tickets): &Bookmark) {
+        self.crowd.restore(snapshot).unwrap();
+        self.handles.tickets.clone_from(tickets);
     }
 
     fn obey_one(&mut self, order: &Order) -> Receipt {
@@ -304,7 +334,9 @@ impl Relay<'_> {
         let Reply { status, outs, writes, queued, .. } = self.host.hear(agent(call.agent()), told);
 
         for (index, value) in outs {
-            call.set_out(index, Value::from(value)).unwrap();
+            let written = call.set_out(index, Value::from(value));
+            // A reload may have removed a `finally` together with its private key.
+            assert!(written.is_ok() || moment == Moment::Instant, "{written:?}");
         }
         for (key, value) in writes {
             call.set(handles.keys[key].unwrap(), value.into()).unwrap();

@@ -2,6 +2,7 @@
 
 mod director;
 mod guarantees;
+pub mod keeping;
 mod machine;
 
 use std::fmt::Debug;
@@ -40,6 +41,15 @@ pub struct Setup {
     pub budget: Option<NonZeroUsize>,
 }
 
+impl Setup {
+    fn drive(self) -> Drive {
+        if self.settings.hybrid { Drive::Hybrid } else { Drive::Events }
+    }
+}
+
+/// What follows every script, so that each action has to end.
+const ENDING: [Step; 2] = [Step::Despawn(Who::All), Step::Tick(0)];
+
 struct Player<'m> {
     name: String,
     engine: Box<dyn Engine + 'm>,
@@ -64,7 +74,7 @@ pub fn compare(program: &Program, script: &[Step], setup: Setup) -> Result<Ticks
         director: Director::new(module),
         auditor: Auditor::new(module),
     };
-    let drive = if settings.hybrid { Drive::Hybrid } else { Drive::Events };
+    let drive = setup.drive();
     let mut variants = vec![(drive, Manner::OneByOne, None), (drive, bulk, None)];
     variants.extend((!settings.hybrid).then_some((Drive::Polling, bulk, None)));
     variants.extend(budget.map(|_| (drive, bulk, budget)));
@@ -75,8 +85,7 @@ pub fn compare(program: &Program, script: &[Step], setup: Setup) -> Result<Ticks
         players.push(player(format!("{drive:?}, {manner:?}{capped}"), Box::new(machine)));
     }
 
-    let ending = [Step::Despawn(Who::All), Step::Tick(0)];
-    for (number, step) in script.iter().chain(&ending).enumerate() {
+    for (number, step) in script.iter().chain(&ENDING).enumerate() {
         let at = |problem| format!("at step {number}, {step:?}:\n{problem}");
         play(module, &mut players, step).map_err(at)?;
         let players = &players[..players.iter().take_while(|each| each.is_in_step()).count()];
@@ -103,7 +112,7 @@ fn play(module: &Module, players: &mut [Player], step: &Step) -> Result<(), Stri
     for player in players {
         let log = player.director.play(step, &mut *player.engine);
         if let Some(expected) = expected.as_ref().filter(|&it| player.is_in_step() && *it != log) {
-            return Err(contrast(module, expected, &player.name, &log));
+            return Err(contrast(module, [("the walker", expected), (&player.name, &log)]));
         }
         let audit = player.auditor.follow(&log, dt);
         audit.map_err(|broken| format!("{} broke guarantee {broken}", player.name))?;
@@ -113,7 +122,7 @@ fn play(module: &Module, players: &mut [Player], step: &Step) -> Result<(), Stri
 }
 
 /// Shows two logs from just before they part.
-fn contrast(module: &Module, expected: &[Entry], name: &str, found: &[Entry]) -> String {
+fn contrast(module: &Module, [(model, expected), (name, found)]: [(&str, &[Entry]); 2]) -> String {
     let from = expected.iter().zip(found).take_while(|(a, b)| a == b).count().saturating_sub(3);
     let show = |log: &[Entry]| -> String {
         let line = |entry: &Entry| match *entry {
@@ -124,7 +133,7 @@ fn contrast(module: &Module, expected: &[Entry], name: &str, found: &[Entry]) ->
         };
         log.iter().skip(from).take(8).map(line).collect()
     };
-    format!("  the walker:\n{}  {name}:\n{}", show(expected), show(found))
+    format!("  {model}:\n{}  {name}:\n{}", show(expected), show(found))
 }
 
 /// Requires `look` to find the same in every one of `players`.

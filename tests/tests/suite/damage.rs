@@ -1,9 +1,9 @@
-//! A damaged compiled file is refused. One whose checksum was mended is refused or runs safely.
+//! A damaged compiled file or save is refused. One whose checksum was mended is refused or runs safely.
 
 use std::panic::catch_unwind;
 
-use treeherd_tests::hostile;
-use treeherd_vm::Program;
+use treeherd_tests::{compile, hostile};
+use treeherd_vm::{Program, StateError};
 
 use crate::support::{EVERY_NODE, WARRIOR};
 
@@ -50,6 +50,50 @@ fn past_the_checksum_a_small_file_is_refused_or_runs() {
 #[test]
 fn past_the_checksum_a_file_with_every_node_is_refused_or_runs() {
     assert!(run_resealed(damaged(&compiled(EVERY_NODE, true), |at| [1 << (at / 4 % 3)])) > 100);
+}
+
+#[test]
+fn every_truncation_and_flip_of_a_save_is_refused_with_its_cause() {
+    let mut crowd = hostile::busy_crowd(&compile(WARRIOR));
+    let whole = crowd.save();
+    for (what, save) in damaged(&whole, |_| [1, 128]) {
+        let changed = save.iter().zip(&whole).position(|(a, b)| a != b);
+        let fits = match (crowd.load(&save).expect_err(&what), changed) {
+            (StateError::NotASave, None) => save.is_empty(),
+            (StateError::NotASave, Some(0..8))
+            | (StateError::UnknownVersion(_), Some(8..12))
+            | (StateError::WrongLength { .. }, None | Some(16..24))
+            | (StateError::Damaged, Some(12..16 | 24..)) => true,
+            _ => false,
+        };
+        assert!(fits, "{what}: {:?}", crowd.load(&save));
+    }
+    assert!(crowd.save() == whole);
+}
+
+/// Loads damaged copies of `save`, and returns how many were accepted. The file's tests cover its
+/// copy of the tree, so only a share of the damage is done there.
+fn load_resealed(program: &Program, save: &[u8]) -> usize {
+    let tree = hostile::embedded_file(save).unwrap();
+    let places = (0..save.len()).filter(|at| *at >= tree.end || at % 28 == tree.start % 4);
+    let accepted = |&at: &usize| {
+        let mut save = save.to_vec();
+        save[at] ^= [1, 2, 0x7F, 4, 0x80][at % 5];
+        catch_unwind(|| hostile::saved(program, &save)).unwrap_or_else(|_| panic!("byte {at}"))
+    };
+    places.filter(accepted).count()
+}
+
+#[test]
+fn past_the_checksum_a_save_is_refused_or_runs() {
+    let program = compile(EVERY_NODE);
+    let mut crowd = hostile::busy_crowd(&program);
+    let agents = crowd.save_agents(&[crowd.agents().next().unwrap()]).unwrap();
+    assert!(load_resealed(&program, &agents) > 30);
+    // With calls that are owed for nodes which are gone.
+    let edited = compile(&EVERY_NODE.replace("finally Spend(gold)", "not"));
+    assert!(!crowd.reload(&edited).unwrap().is_lossless());
+    assert!(load_resealed(&program, &crowd.save()) > 100);
 }
 
 #[test]

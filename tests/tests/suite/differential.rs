@@ -3,48 +3,24 @@
 use std::cell::Cell;
 use std::collections::BTreeSet;
 
-use proptest::test_runner::{Config, RngSeed, TestCaseError, TestError, TestRunner};
 use treeherd_tests::generate::{Case, Profile};
 use treeherd_tests::stage::Ticks;
 
-/// Multiplies the number of cases.
-const SCALE: &str = "TREEHERD_SCALE";
-
-/// Picks other cases.
-const SEED: &str = "TREEHERD_SEED";
-
-fn setting(name: &str) -> Option<u64> {
-    let text = std::env::var(name).ok()?;
-    Some(text.parse().unwrap_or_else(|_| panic!("{name} must be a whole number, not {text:?}")))
-}
+use crate::property::for_all;
 
 /// Plays `cases` of one kind. A missed wake-up can only show in an agent that sleeps, so at least
 /// `asleep` percent of the walker's ticks must be ones that the `events` drive left out.
 fn hold(profile: Profile, cases: u64, asleep: u64) {
-    let scale = setting(SCALE).unwrap_or(1);
-    let seed = setting(SEED).unwrap_or(scale);
-    let mut runner = TestRunner::new(Config {
-        cases: u32::try_from(cases * scale).unwrap(),
-        rng_seed: RngSeed::Fixed(seed << 8 | profile as u64),
-        failure_persistence: None,
-        max_shrink_iters: 20_000,
-        max_shrink_time: 60_000,
-        ..Config::default()
-    });
     // Each case counts alike, whatever the size of its crowd.
     let (shares, counted) = (Cell::new(0), Cell::new(0));
-    let result = runner.run(&profile, |case| {
-        let Ticks { polled, woken } = case.play().map_err(TestCaseError::fail)?;
+    for_all(profile, cases, |case| {
+        let Ticks { polled, woken } = case.play()?;
         if !case.setup.settings.hybrid && polled > 0 {
             shares.set(shares.get() + 100 * polled.saturating_sub(woken) / polled);
             counted.set(counted.get() + 1);
         }
         Ok(())
     });
-    match result {
-        Err(TestError::Fail(why, case)) => panic!("{SEED}={seed}: {case:?}\n{why}"),
-        other => other.unwrap(),
-    }
     let share = shares.get() / counted.get();
     println!("{profile:?}: {share}% of agent-frames were slept through");
     assert!(share >= asleep, "only {share}% of agent-frames were slept through");

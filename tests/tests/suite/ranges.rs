@@ -1,4 +1,4 @@
-//! A frame's calls, joined in slot order, are the same however it is split up.
+//! A frame's calls, joined in slot order, and the state that it leaves, are the same however it is split up.
 
 use treeherd_vm::{AgentId, FrameStats, Outcome, Value};
 
@@ -23,7 +23,7 @@ const TEXT: &str = "
 
 const AGENTS: usize = 4 * 4096 + 100;
 
-type History = Vec<(Vec<(AgentId, String)>, [u64; 3])>;
+type History = Vec<(Vec<(AgentId, String)>, [u64; 4])>;
 
 /// Plays dense frames and sparse ones through `frame`, which returns the diaries in order.
 fn history(mut frame: impl FnMut(&mut Scene) -> (Vec<Diary>, FrameStats)) -> History {
@@ -38,7 +38,9 @@ fn history(mut frame: impl FnMut(&mut Scene) -> (Vec<Diary>, FrameStats)) -> His
         scene.crowd.despawn(scene.agents[number * 2000]).unwrap();
         scene.crowd.spawn();
         let lines = diaries.into_iter().flat_map(|diary| diary.lines).collect();
-        (lines, [stats.ticks, stats.visits, stats.starts])
+        // Hashing reads every agent, and the last frame depends on all the others.
+        let hash = if number == 5 { scene.crowd.state_hash() } else { 0 };
+        (lines, [stats.ticks, stats.visits, stats.starts, hash])
     };
     (0..6).map(play).collect()
 }

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use treeherd_vm::{
-    AgentId, Call, Crowd, Data, FrameStats, Host, Key, Options, Outcome, Program, Status, Ticket,
-    Value,
+    AgentId, Call, Crowd, Data, FrameStats, Host, Key, Options, Outcome, Program, Report, Status,
+    Ticket, Value,
 };
 
 pub const WARRIOR: &str = include_str!("../../../examples/warrior.bt");
@@ -91,6 +91,28 @@ impl Scene {
     pub fn tick_by(&mut self, dt: Duration) -> FrameStats {
         self.diary.lines.clear();
         self.crowd.tick(dt, &mut self.diary)
+    }
+
+    /// Runs a frame, and gives its calls.
+    pub fn next(&mut self) -> Vec<&str> {
+        self.tick();
+        self.calls()
+    }
+
+    /// Moves the crowd to the program in `text`.
+    #[track_caller]
+    pub fn reload(&mut self, text: &str) -> Report {
+        self.program = treeherd_tests::compile(text);
+        self.crowd.reload(&self.program).unwrap()
+    }
+
+    /// Ends every unfinished action of one leaf with success.
+    pub fn finish(&mut self, name: &str) {
+        self.crowd.finish_many(self.running(name).into_iter().map(|it| (it, Outcome::Success)));
+    }
+
+    pub fn get<T: Data>(&self, slot: usize, name: &str) -> T {
+        self.crowd.get(self.agents[slot], self.key(name)).unwrap()
     }
 
     /// The calls of the latest frame.

@@ -1,0 +1,33 @@
+//! Runs a check on generated cases, and shrinks one that fails.
+
+use proptest::test_runner::{Config, RngSeed, TestCaseError, TestError, TestRunner};
+use treeherd_tests::generate::{Case, Profile};
+
+/// Multiplies the number of cases.
+const SCALE: &str = "TREEHERD_SCALE";
+
+/// Picks other cases.
+const SEED: &str = "TREEHERD_SEED";
+
+fn setting(name: &str) -> Option<u64> {
+    let text = std::env::var(name).ok()?;
+    Some(text.parse().unwrap_or_else(|_| panic!("{name} must be a whole number, not {text:?}")))
+}
+
+/// Requires `check` to pass on `cases` of one kind.
+pub fn for_all(profile: Profile, cases: u64, check: impl Fn(&Case) -> Result<(), String>) {
+    let scale = setting(SCALE).unwrap_or(1);
+    let seed = setting(SEED).unwrap_or(scale);
+    let mut runner = TestRunner::new(Config {
+        cases: u32::try_from(cases * scale).unwrap(),
+        rng_seed: RngSeed::Fixed(seed << 8 | profile as u64),
+        failure_persistence: None,
+        max_shrink_iters: 20_000,
+        max_shrink_time: 60_000,
+        ..Config::default()
+    });
+    match runner.run(&profile, |case| check(&case).map_err(TestCaseError::fail)) {
+        Err(TestError::Fail(why, case)) => panic!("{SEED}={seed}: {case:?}\n{why}"),
+        other => other.unwrap(),
+    }
+}
