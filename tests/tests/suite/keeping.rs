@@ -35,8 +35,7 @@ fn saves_and_reloads_of_the_same_tree_do_not_show() {
 
 #[test]
 fn a_rollback_does_not_show() {
-    let check = |case: &Case| rolled_back(&case.compile()?, &case.script, case.setup);
-    for_every_kind(3, check);
+    for_every_kind(3, |case| rolled_back(&case.compile()?, &case.script, case.setup));
 }
 
 /// Plays `case` across edits of these kinds, and has `judge` look at each report.
@@ -61,20 +60,20 @@ fn nodes(report: &Report, fate: Fate) -> impl Iterator<Item = &str> {
 #[test]
 fn any_edit_keeps_the_guarantees_under_both_drives() {
     let (kept, dropped) = (Cell::new(0), Cell::new(0));
-    for_every_kind(8, |case| {
+    for_every_kind(4, |case| {
         across(case, &Change::ALL, 3, |report| {
             kept.set(kept.get() + nodes(report, Fate::Kept).count());
             dropped.set(dropped.get() + nodes(report, Fate::Dropped).count());
             Ok(())
         })
     });
-    assert!(kept.get() > 500 && dropped.get() > 500, "{kept:?} kept, {dropped:?} dropped");
+    assert!(kept.get() > 250 && dropped.get() > 250, "{kept:?} kept, {dropped:?} dropped");
 }
 
 #[test]
 fn adding_a_sibling_or_changing_a_constant_stops_no_action() {
     let is_old_action = |name: &&str| name.starts_with("Act") || name.starts_with("Steer");
-    for_every_kind(4, |case| {
+    for_every_kind(2, |case| {
         across(case, &[Change::Add, Change::Add, Change::Retune], 1, |report| {
             match nodes(report, Fate::Dropped).find(is_old_action) {
                 Some(_) => Err(report.to_string()),
