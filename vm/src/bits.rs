@@ -31,3 +31,10 @@ pub fn list_ones(mut word: u64, base: u32, list: &mut [u32], count: usize) -> us
         }
     }
 }
+
+/// The bits of the word at index `word` whose positions, counted across words, are in `range`.
+#[inline(always)]
+pub fn within(word: usize, range: &core::ops::Range<usize>) -> u64 {
+    let before = |end: usize| u64::MAX.unbounded_shr((64 * (word + 1)).saturating_sub(end) as u32);
+    before(range.end) & !before(range.start)
+}

@@ -39,8 +39,13 @@ pub struct Agents<'a> {
 
 impl<'a> Agents<'a> {
     #[inline(always)]
+    pub fn reborrow(&mut self) -> Agents<'_> {
+        Agents { rows: self.rows, cells: self.cells, ..*self }
+    }
+
+    #[inline(always)]
     pub fn at(&mut self, slot: usize) -> Agent<'_> {
-        Agents { rows: self.rows, cells: self.cells, ..*self }.into_agent(slot)
+        self.reborrow().into_agent(slot)
     }
 
     /// Starts loading what a tick of the agent at `place` in the first page is likely to need.

@@ -56,6 +56,13 @@ impl Agent<'_> {
         news
     }
 
+    /// Has the first lane's `updates` action keep the time of its last call as `time`.
+    #[inline(always)]
+    pub fn set_last_update(&mut self, time: Time) {
+        let node = self.cursor_at(NodeId::ROOT).node();
+        self.row.set_time(self.plan().nodes[node].state, time);
+    }
+
     /// Moves every time in the row, as the agent is suspended or resumed.
     pub fn shift_times(&mut self, by: Time) {
         let plan = self.plan();

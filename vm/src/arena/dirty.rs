@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::{PAGE, Places};
-use crate::bits::{list_ones, ones};
+use crate::bits::{list_ones, ones, within};
 
 const PAGE_WORDS: usize = PAGE / 64;
 
@@ -32,6 +32,21 @@ impl DirtyPage {
         self.words[slot / 64 % PAGE_WORDS] >> (slot % 64) & 1 != 0
     }
 
+    /// The marks of 64 slots.
+    #[inline(always)]
+    pub fn word(&self, word: usize) -> u64 {
+        self.words[word % PAGE_WORDS]
+    }
+
+    /// Unmarks `slot`, and says whether it was marked.
+    #[inline(always)]
+    pub fn take(&mut self, slot: usize) -> bool {
+        let (word, marked) = (slot / 64 % PAGE_WORDS, self.contains(slot));
+        self.words[word] &= !(1 << (slot % 64));
+        self.summary &= !(u64::from(self.words[word] == 0) << word);
+        marked
+    }
+
     #[inline]
     pub fn is_clean(&self) -> bool {
         self.summary == 0
@@ -41,6 +56,11 @@ impl DirtyPage {
     #[inline(always)]
     pub fn count(&self) -> usize {
         ones(self.summary).map(|word| self.words[word].count_ones() as usize).sum()
+    }
+
+    /// The marked places, in order.
+    pub fn places(&self) -> impl Iterator<Item = usize> {
+        ones(self.summary).flat_map(|word| ones(self.words[word]).map(move |bit| word * 64 + bit))
     }
 
     /// A lower bound on `count` that costs one instruction.
@@ -65,7 +85,7 @@ impl DirtyPage {
 #[derive(Default)]
 pub struct Dirty {
     pub pages: Vec<DirtyPage>,
-    /// The top layer: false if every page is clean, so an idle frame reads nothing else.
+    /// The top layer: false if no agent is dirty or steady, so an idle frame reads nothing else.
     pub any: bool,
 }
 
@@ -81,6 +101,15 @@ impl Dirty {
         self.mark_if(true, slot);
     }
 
+    pub fn mark_range(&mut self, slots: core::ops::Range<usize>) {
+        for word in slots.start / 64..slots.end.div_ceil(64) {
+            let (page, marks) = (&mut self.pages[word / PAGE_WORDS], within(word, &slots));
+            page.words[word % PAGE_WORDS] |= marks;
+            page.summary |= u64::from(marks != 0) << (word % PAGE_WORDS);
+        }
+        self.any |= !slots.is_empty();
+    }
+
     pub fn contains(&self, slot: usize) -> bool {
         self.pages[slot / PAGE].contains(slot)
     }
@@ -92,8 +121,7 @@ impl Dirty {
             for word in ones(page.summary >> (from / 64) << (from / 64)) {
                 let skipped = from.saturating_sub(word * 64);
                 if let Some(bit) = ones(page.words[word] >> skipped << skipped).next() {
-                    page.words[word] ^= 1 << bit;
-                    page.summary ^= u64::from(page.words[word] == 0) << word;
+                    page.take(word * 64 + bit);
                     return Some(index * PAGE + word * 64 + bit);
                 }
             }
@@ -103,10 +131,8 @@ impl Dirty {
 
     /// The marked slots, in order.
     pub fn slots(&self) -> impl Iterator<Item = usize> {
-        self.pages.iter().zip((0..).step_by(PAGE)).flat_map(|(page, first)| {
-            let word = move |word| ones(page.words[word]).map(move |bit| first + word * 64 + bit);
-            ones(page.summary).flat_map(word)
-        })
+        let pages = self.pages.iter().zip((0..).step_by(PAGE));
+        pages.flat_map(|(page, first)| page.places().map(move |place| first + place))
     }
 
     /// Moves every mark of `other` here.

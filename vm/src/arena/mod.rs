@@ -8,6 +8,7 @@ mod cells;
 mod dirty;
 mod id;
 mod row;
+mod steady;
 mod words;
 
 pub use alarms::{AlarmPage, Alarms};
@@ -15,6 +16,7 @@ pub use cells::Cells;
 pub use dirty::{Dirty, DirtyPage};
 pub use id::{AgentId, Ticket};
 pub use row::{Cursor, Flags, Lane, Offset, Row, Stale};
+pub use steady::{EVERY_FRAME, SteadyPage};
 pub use words::Words;
 
 use crate::plan::Plan;
@@ -31,7 +33,9 @@ pub type Time = i64;
 /// What an agent takes in all the arrays together.
 pub fn bytes_per_agent(plan: &Plan, paced: bool) -> usize {
     let alarms = if plan.layout.timed || paced { size_of::<AlarmPage>() } else { 0 };
-    let page = 4 * ((plan.layout.stride + 1) * PAGE + plan.layout.page_words)
+    let steady = if plan.has_updates { size_of::<SteadyPage>() } else { 0 };
+    let page = steady
+        + 4 * ((plan.layout.stride + 1) * PAGE + plan.layout.page_words)
         + alarms
         + size_of::<DirtyPage>();
     page.div_ceil(PAGE)

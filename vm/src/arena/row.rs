@@ -8,6 +8,7 @@ use super::Time;
 use crate::format::NodeId;
 use crate::host::Outcome;
 use crate::plan::{Gate, MailId, Signal};
+use crate::simd::prefetch;
 use crate::values::Raw;
 
 /// A word's position in a row.
@@ -238,18 +239,21 @@ impl Row {
     }
 
     #[inline(always)]
-    pub fn each_mut(rows: &mut [u32], stride: usize) -> impl Iterator<Item = &mut Self> {
-        rows.chunks_exact_mut(stride.max(Self::SHORTEST)).map(Self::wrap_mut)
+    pub fn each(rows: &[u32], stride: usize) -> impl Iterator<Item = &Self> {
+        rows.chunks_exact(stride.max(Self::SHORTEST)).map(Self::wrap_ref)
     }
 
-    /// Starts loading the row at `index`, or as much of a long one as most ticks need.
+    /// Starts loading the row at `index`, or the start and end of a very long one.
     #[inline(always)]
     pub fn prefetch(rows: &[u32], stride: usize, index: usize) {
         const LINE: usize = 16;
         let start = index.wrapping_mul(stride);
-        for word in [0, LINE.min(stride - 1), (2 * LINE).min(stride) - 1] {
-            crate::simd::prefetch(rows, start.wrapping_add(word));
+        let mut word = 0;
+        while word < stride.min(12 * LINE) {
+            prefetch(rows, start.wrapping_add(word));
+            word += LINE;
         }
+        prefetch(rows, start.wrapping_add(stride - 1));
     }
 
     /// Where a word of predicate bits is. The word after it says which of them were raised.
@@ -352,14 +356,12 @@ impl Row {
         self.set_stale(Stale { first: first.min(more.first), last: last.max(more.last) });
     }
 
-    /// Forgets what is stale and raised, if `wanted`. Only for a row with one word of signals.
+    /// Forgets what is stale and raised. Only for a row with one word of signals.
     #[inline(always)]
-    pub fn calm_if(&mut self, wanted: bool) {
-        let all = u32::from(wanted).wrapping_neg();
-        self[Self::FLAGS] &= !(Flags::RAISED.0 & all);
-        self[Self::FIRST_STALE] |= all;
-        self[Self::LAST_STALE] &= !all;
-        self[Self::signal_word(0).plus(1)] &= !all;
+    pub fn calm(&mut self) {
+        self.remove(Flags::RAISED);
+        self.set_stale(Stale::NONE);
+        self.take_raised(0);
     }
 
     /// Whether there is anything to do for this agent at its next tick.
@@ -395,6 +397,15 @@ impl Row {
         let flip = (*bits ^ u32::from(value).wrapping_neg()) & signal.mask();
         *bits ^= flip;
         flip != 0
+    }
+
+    /// Flips the predicate `bit` of the word at `bits`, and notes that it was `raised`.
+    #[inline(always)]
+    pub fn flip(&mut self, bits: Offset, bit: u32, raised: Flags) {
+        let words = &mut self.0[bits.index()..][..2];
+        words[0] ^= bit;
+        words[1] |= bit;
+        self.insert(raised);
     }
 
     /// Notes that `signal` was raised, if it `was`.

@@ -8,7 +8,7 @@ use core::num::NonZeroUsize;
 
 use super::Crowd;
 use crate::Drive;
-use crate::arena::{Dirty, DirtyPage, Flags};
+use crate::arena::{Dirty, DirtyPage, Flags, PAGE, SteadyPage};
 
 #[derive(Default)]
 pub struct Budget {
@@ -58,6 +58,7 @@ impl Crowd {
 
     fn pick(&mut self, cap: usize) -> u64 {
         self.ring_all();
+        self.unsettle();
         let count = |dirty: &Dirty| dirty.pages.iter().map(DirtyPage::count).sum::<usize>();
         if !self.dirty.any || count(&self.dirty) <= cap {
             return 0;
@@ -94,6 +95,18 @@ impl Crowd {
         let waiting = count(&held) as u64;
         self.budget.held = held;
         waiting
+    }
+
+    /// Puts the steady agents on the dirty list, since their updates count as ticks too.
+    fn unsettle(&mut self) {
+        let before = self.world.before;
+        for page in 0..self.steady.len() {
+            let members = core::mem::replace(&mut self.steady[page], SteadyPage::EMPTY).members;
+            for slot in members.places().map(|place| page * PAGE + place) {
+                self.agent(slot).set_last_update(before);
+                self.dirty.mark(slot);
+            }
+        }
     }
 
     /// False if a visit to the agent is sure not to tick it, and so costs no budget.

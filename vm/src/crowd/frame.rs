@@ -103,7 +103,8 @@ impl Crowd {
     /// How many agents this frame has to look at, roughly.
     fn workload(&self) -> usize {
         let due = self.alarms.pages.iter().map(|page| page.estimate(self.world.now));
-        self.dirty.pages.iter().map(DirtyPage::count).chain(due).sum()
+        let steady = self.steady.iter().map(|page| &page.members);
+        self.dirty.pages.iter().chain(steady).map(DirtyPage::count).chain(due).sum()
     }
 
     /// Lends the agents out in `count` ranges of nearly equal length.
@@ -114,7 +115,7 @@ impl Crowd {
         let (world, layout) = (&self.world, &self.world.plan.layout);
         let (mut rows, mut cells) = (&mut self.rows[..], &mut self.cells[..]);
         let (mut dirty, mut alarms) = (&mut self.dirty.pages[..], &mut self.alarms.pages[..]);
-        let mut first = 0;
+        let (mut steady, mut first) = (&mut self.steady[..], 0);
         self.workers[..count].iter_mut().enumerate().map(move |(index, worker)| {
             let pages = dirty.len().div_ceil(count - index);
             let rows = take(&mut rows, pages * PAGE * layout.stride);
@@ -124,6 +125,7 @@ impl Crowd {
             Range {
                 agents,
                 dirty: take(&mut dirty, pages),
+                steady: take(&mut steady, pages),
                 alarms: take(&mut alarms, pages),
                 worker,
             }
@@ -212,7 +214,8 @@ impl Frame<'_> {
     fn finish(&mut self) {
         let (crowd, workers) = (&mut *self.crowd, core::mem::take(&mut self.workers));
         if workers > 0 {
-            crowd.dirty.any = !crowd.dirty.pages.iter().all(DirtyPage::is_clean);
+            let steady = crowd.steady.iter().map(|page| &page.members);
+            crowd.dirty.any = !crowd.dirty.pages.iter().chain(steady).all(DirtyPage::is_clean);
             crowd.alarms.refresh();
             crowd.merge(workers, &mut self.stats);
             crowd.forget_farewells();

@@ -47,7 +47,7 @@ impl Crowd {
 
     /// Ends an action. Its agent reads the result at its next tick, and the host is not told to
     /// abort it. Returns false, and does nothing, if the action had already ended.
-    #[inline]
+    #[inline(always)]
     pub fn finish(&mut self, ticket: Ticket, outcome: Outcome) -> bool {
         let Ok(slot) = self.find(ticket.agent) else { return false };
         let finish = |agent: &mut Agent<'_>| {

@@ -20,7 +20,7 @@ pub use keeping::Snapshot;
 pub use query::NodeState;
 
 use crate::agent::{Agent, Agents};
-use crate::arena::{Alarms, Dirty, Flags, Row, Words};
+use crate::arena::{Alarms, Dirty, Flags, Row, SteadyPage, Words};
 use crate::tick::Worker;
 use crate::world::{Strings, World};
 use crate::{AgentId, Error, Options, Program, StringId, Value};
@@ -38,6 +38,8 @@ pub struct Crowd {
     /// checking an id here spares a cache miss.
     generations: Vec<u32>,
     dirty: Dirty,
+    /// One for each page, if the tree has an `updates` action and the agents can sleep.
+    steady: Vec<SteadyPage>,
     alarms: Alarms,
 
     population: spawn::Population,
@@ -70,6 +72,7 @@ impl Crowd {
             cells: Words::default(),
             generations: Vec::new(),
             dirty: Dirty::default(),
+            steady: Vec::new(),
             alarms: Alarms::default(),
 
             population: spawn::Population::new(&world),

@@ -6,13 +6,13 @@ use bytemuck::TransparentWrapper;
 
 use super::Crowd;
 use crate::agent::{Defaults, Environment, NEVER};
-use crate::arena::{AlarmPage, DirtyPage, Flags, PAGE, Row, Stale};
+use crate::arena::{AlarmPage, DirtyPage, Flags, PAGE, Row, Stale, SteadyPage};
 use crate::format::NodeId;
 use crate::plan::{ColumnId, Instr, Mail, Role};
 use crate::random::mix;
 use crate::values::Raw;
 use crate::world::{INHERITED, World};
-use crate::{AgentId, Error};
+use crate::{AgentId, Drive, Error};
 
 pub struct Population {
     /// A new agent's row.
@@ -88,6 +88,9 @@ impl Crowd {
         self.rows.reserve(slots * layout.stride);
         self.cells.reserve(pages * layout.page_words);
         self.dirty.pages.reserve(pages - self.dirty.pages.len());
+        if self.has_steady() {
+            self.steady.reserve(pages - self.steady.len());
+        }
         if self.has_alarms() {
             self.alarms.pages.reserve(pages - self.alarms.pages.len());
         }
@@ -127,11 +130,18 @@ impl Crowd {
         self.world.plan.layout.timed || self.world.every > 0 || !self.world.intervals.is_empty()
     }
 
+    fn has_steady(&self) -> bool {
+        self.world.plan.has_updates && self.world.options.drive == Drive::Events
+    }
+
     /// Gives every array the pages that the slots need.
     pub(super) fn fit_pages(&mut self) {
         let pages = self.slots().div_ceil(PAGE);
         self.cells.grow(pages * self.world.plan.layout.page_words);
         self.dirty.pages.resize(pages, DirtyPage::CLEAN);
+        if self.has_steady() {
+            self.steady.resize(pages, SteadyPage::EMPTY);
+        }
         if self.has_alarms() {
             self.alarms.pages.resize_with(pages, || AlarmPage::SILENT);
         }
@@ -144,15 +154,24 @@ impl Crowd {
         self.generations.resize(added.end, 1);
         self.rows.grow(added.end * stride);
         self.fit_pages();
-        for row in self.rows[added.start * stride..].chunks_exact_mut(stride) {
-            row.copy_from_slice(&self.population.template);
+        for page in self.rows[added.start * stride..].chunks_mut(PAGE * stride) {
+            page[..stride].copy_from_slice(&self.population.template);
+            let mut filled = stride;
+            while filled < page.len() {
+                page.copy_within(..filled.min(page.len() - filled), filled);
+                filled *= 2;
+            }
         }
         for index in 0..self.population.preset.len() {
             let column = self.population.preset[index];
             let initial = self.world.plan.columns[column].initial;
             added.clone().for_each(|slot| self.agent(slot).store(column, initial));
         }
-        added.clone().for_each(|slot| self.welcome(slot));
+        if self.world.plan.layout.stream.is_some() {
+            added.clone().for_each(|slot| self.seed_from_id(slot));
+        }
+        self.dirty.mark_range(added.clone());
+        self.population.len += count;
         added
     }
 
@@ -166,7 +185,9 @@ impl Crowd {
         for (id, column) in agent.plan().columns.rows().filter(|(_, column)| column.exists) {
             agent.store(id, column.initial);
         }
-        self.welcome(slot);
+        self.seed_from_id(slot);
+        self.dirty.mark(slot);
+        self.population.len += 1;
         slot
     }
 
@@ -177,12 +198,5 @@ impl Crowd {
             let mut agent = self.agent(slot);
             agent.seed(mix(seed ^ mix(agent.id().to_bits())));
         }
-    }
-
-    #[inline(always)]
-    fn welcome(&mut self, slot: usize) {
-        self.seed_from_id(slot);
-        self.dirty.mark(slot);
-        self.population.len += 1;
     }
 }

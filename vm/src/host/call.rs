@@ -23,6 +23,8 @@ pub struct Call<'a> {
     pub(crate) site: Option<&'a Site>,
     /// The leaf's declaration and lists, if the call is for a node that a reload removed.
     pub(crate) farewell: Option<&'a Farewell>,
+    /// Whether the host has changed one of the agent's keys.
+    pub(crate) has_written: bool,
 }
 
 impl<'a> Call<'a> {
@@ -94,7 +96,7 @@ impl<'a> Call<'a> {
         let given = self.args.get(index).and_then(|&raw| self.out_key(raw));
         let key = given.or_else(|| world.plan.out_key(self.site?, index)).filter(|_| is_out);
         let key = key.ok_or_else(|| self.no_such(index, "out"))?;
-        self.agent.write(key.into(), world.admit_key(key, value)?);
+        self.has_written |= self.agent.write(key.into(), world.admit_key(key, value)?);
         Ok(())
     }
 
@@ -109,7 +111,7 @@ impl<'a> Call<'a> {
     #[inline]
     pub fn set<T: Data>(&mut self, key: Key<T>, value: T) -> Result<(), Error> {
         let key = self.agent.world.key(key)?;
-        self.agent.write(key.into(), self.agent.world.admit_key(key, value)?);
+        self.has_written |= self.agent.write(key.into(), self.agent.world.admit_key(key, value)?);
         Ok(())
     }
 

@@ -28,7 +28,7 @@ pub use nodes::{NodePlan, Role};
 pub use scan::{Scan, ScanId};
 pub use scopes::{Scope, ScopeId};
 pub use shortcuts::Shortcuts;
-pub use signals::{Gate, Interval, Predicate, Signal, SignalPlan, Watcher};
+pub use signals::{Edge, Gate, Interval, Predicate, Signal, SignalPlan, Watcher};
 pub use step::{Audience, Link, Step};
 pub use survey::{Source, Survey, Wake, survey};
 

@@ -7,7 +7,7 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use super::{Arguments, Gate, NodePlan, Plan, Role, SiteId, Step};
-use crate::arena::{Cursor, Lane, Row};
+use crate::arena::{Cursor, Flags, Lane, Row};
 use crate::format::{NodeId, Table};
 
 /// The table looks at no more bits than this, so that it stays in the first-level cache.
@@ -31,6 +31,12 @@ impl Shortcuts {
     #[inline(always)]
     pub fn choice(&self, bits: u32) -> Cursor {
         self.choices[bits as usize % self.choices.len()]
+    }
+
+    /// Whether the agent runs the action that the table chooses, and so has nothing to do.
+    #[inline(always)]
+    pub fn confirms(&self, row: &Row) -> bool {
+        (self.choice(row.bits(0)) == row.cursor(Self::LANE)) & !row.flags().any(Flags::UNUSUAL)
     }
 
     /// The call of the unfinished action at `cursor`, if no node above it remembers a choice.

@@ -102,6 +102,15 @@ pub struct Interval {
     pub reach: u32,
 }
 
+/// An [`Interval`] that is open at one end, so that one comparison tests it.
+#[derive(Clone, Copy)]
+pub enum Edge {
+    /// The whole numbers up to this.
+    Whole(i32),
+    AtMost(f32),
+    AtLeast(f32),
+}
+
 impl Interval {
     const FLOAT_FOLD: u32 = u32::MAX >> 1;
 
@@ -113,6 +122,22 @@ impl Interval {
     #[inline(always)]
     fn rank(fold: u32, word: u32) -> u32 {
         word ^ ((word as i32 >> 31) as u32 & fold)
+    }
+
+    pub fn edge(self) -> Option<Edge> {
+        let most = self.least.wrapping_add(self.reach);
+        if self.fold == 0 {
+            return (self.least as i32 == i32::MIN).then_some(Edge::Whole(most as i32));
+        }
+        // Ranking twice gives the bits back. Near zero a float unit may be set to round, so that
+        // is left to the exact test.
+        let [least, most] =
+            [self.least, most].map(|rank| f32::from_bits(Self::rank(self.fold, rank)));
+        match (least, most) {
+            (f32::NEG_INFINITY, most) if most.is_normal() => Some(Edge::AtMost(most)),
+            (least, f32::INFINITY) if least.is_normal() => Some(Edge::AtLeast(least)),
+            _ => None,
+        }
     }
 
     /// Recognises `code` as a column and an interval, and says whether it is their opposite.

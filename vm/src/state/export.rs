@@ -6,7 +6,7 @@ use bytemuck::TransparentWrapper;
 
 use super::record::{Memory, Progress, Record, Standing, cells};
 use crate::agent::NEVER;
-use crate::arena::{Cells, Flags, Offset, PAGE, Row, Time};
+use crate::arena::{Cells, EVERY_FRAME, Flags, Offset, PAGE, Row, Time};
 use crate::format::{Kind, LeafId, NodeId, Order};
 use crate::plan::{ColumnId, Role, argument_words};
 use crate::values::Raw;
@@ -116,7 +116,8 @@ impl Reader<'_> {
         let (info, state) = (&plan.nodes[node], plan.nodes[node].state);
         let left = || row.time(state).saturating_sub(self.now);
         if let Role::Action { updates, .. } = info.role {
-            let since_call = if updates { left().saturating_neg() } else { 0 };
+            let since_call =
+                if updates && row.time(state) != EVERY_FRAME { left().saturating_neg() } else { 0 };
             return Progress::Acting { serial: row[info.lane.serial()], since_call };
         }
         match &self.world.tree_def().nodes[node].kind {

@@ -3,8 +3,10 @@
 //! A [`Range`] takes its dirty agents in slot order. Most need one of the `shortcuts`. The others
 //! get a `visit`, which does what the host asked for and decides whether to `walk` the tree.
 
+mod page;
 mod range;
 mod shortcuts;
+mod steady;
 mod visit;
 mod walk;
 

@@ -1,11 +1,11 @@
-//! The two commonest ticks, done without walking the tree: a switch from one action to another by
-//! the table, and the update of an action that nothing else disturbs.
+//! Ticks that need no walk: a switch from one action to another by the table.
 
 use super::Scratch;
-use super::walk::{call_site, elapsed};
+use super::walk::call_site;
 use crate::agent::{Agent, Agents, Environment, Values};
 use crate::arena::{DirtyPage, Flags, PAGE, Places, Row, Stale};
 use crate::format::NodeId;
+use crate::host::Outbox;
 use crate::plan::{Arguments, Role, Shortcuts, Site};
 use crate::values::Raw;
 use crate::{Call, Host, Outcome};
@@ -27,41 +27,18 @@ pub enum Shortcut {
     Interrupted(u32),
 }
 
-/// Clears a page's marks, and lists the places of the agents that the table does not leave as they
-/// are. Neither loop branches on what it finds, so the rows' cache misses overlap.
+/// Clears a page's marks, and lists the places of the agents to look at. If most are marked, a
+/// sweep of the rows in order leaves out those that the table confirms.
 #[inline(always)]
-pub fn sift(
-    agents: &mut Agents<'_>,
-    dirty: &mut DirtyPage,
-    table: &Shortcuts,
-    places: &mut Places,
-) -> usize {
-    let layout = &agents.world.plan.layout;
-    let (rows, stride) = (&mut *agents.rows, layout.stride);
-    let mut kept = 0;
-    if dirty.estimate() == 64 && dirty.count() > DENSE {
-        let marks = core::mem::replace(dirty, DirtyPage::CLEAN);
-        for (place, row) in Row::each_mut(rows, stride).enumerate() {
-            places[kept % PAGE] = place as u32;
-            kept += usize::from(!stays(row, table) & marks.contains(place));
-        }
-    } else {
-        for index in 0..dirty.drain(places) {
-            let place = places[index % PAGE];
-            places[kept % PAGE] = place;
-            kept += usize::from(!stays(Row::of_mut(rows, stride, place as usize), table));
-        }
+pub fn gather(agents: &mut Agents<'_>, dirty: &mut DirtyPage, places: &mut Places) -> usize {
+    let dense = |_: &_| dirty.estimate() == 64 && dirty.count() > DENSE;
+    let Some(table) = agents.world.table().filter(dense) else { return dirty.drain(places) };
+    let (marks, mut kept) = (core::mem::replace(dirty, DirtyPage::CLEAN), 0);
+    for (place, row) in Row::each(agents.rows, agents.world.plan.layout.stride).enumerate() {
+        places[kept % PAGE] = place as u32;
+        kept += usize::from(!table.confirms(row) & marks.contains(place));
     }
     kept
-}
-
-/// Puts the agent back to sleep if the table still chooses the action that it runs.
-#[inline(always)]
-fn stays(row: &mut Row, table: &Shortcuts) -> bool {
-    let stays = (table.choice(row.bits(0)) == row.cursor(Shortcuts::LANE))
-        & !row.flags().any(Flags::UNUSUAL);
-    row.calm_if(stays);
-    stays
 }
 
 /// Goes from one action to another, or from none to one, if the table knows which.
@@ -79,7 +56,10 @@ pub fn switch(
     if agent.row.flags().any(Flags::UNUSUAL) || !(old.is_some() || from.is_idle()) {
         return Shortcut::None;
     }
-    agent.row.calm_if(true);
+    agent.row.calm();
+    if from == to {
+        return Shortcut::Done;
+    }
     scratch.shortcuts += 1;
     if let Some(old) = old {
         let ticket = agent.ticket(Shortcuts::LANE);
@@ -91,34 +71,27 @@ pub fn switch(
     let ticket = agent.next_ticket(Shortcuts::LANE);
     agent.row.set_cursor(Shortcuts::LANE, to);
     scratch.stats.starts += 1;
-    let status = with_pure_args(agent, new, scratch, |call| host.start(call, ticket));
+    let status = with_pure_args(agent, new, &mut scratch.outbox, |call| host.start(call, ticket));
     status.outcome().map_or(Shortcut::Done, |outcome| Shortcut::Ended(to.node(), outcome))
 }
 
-/// Updates the first lane's action, if nothing else is stale. It stays stale, for the next frame.
+/// The node of the first lane's action, if the agent is awake only for that to be updated.
 #[inline(always)]
-pub fn update(agent: &mut Agent<'_>, host: &mut impl Host, scratch: &mut Scratch) -> Shortcut {
-    let (plan, lane) = (agent.plan(), agent.plan().layout.first_lane);
-    let cursor = agent.row.cursor(lane);
-    let (node, info) = (cursor.node(), &plan.nodes[cursor.node()]);
-    let Role::Action { site, updates: true } = info.role else { return Shortcut::None };
-    let site = &plan.sites[site];
-    // A `timeout` above it that is due has rung, and so set a flag.
-    let undisturbed = agent.row.flags() == Flags::NONE && agent.row.stale() == Stale::at(node);
-    if !undisturbed || !cursor.is_acting() || matches!(site.arguments, Arguments::Impure) {
-        return Shortcut::None;
-    }
-    let (ticket, elapsed) = (agent.ticket(lane), elapsed(agent, info.state));
-    scratch.shortcuts += 1;
-    let status = with_pure_args(agent, site, scratch, |call| host.update(call, ticket, elapsed));
-    status.outcome().map_or(Shortcut::Done, |outcome| Shortcut::Ended(node, outcome))
+pub fn only_update(agent: &Agent<'_>) -> Option<NodeId> {
+    let plan = agent.plan();
+    let cursor = agent.row.cursor(plan.layout.first_lane);
+    let Role::Action { site, updates: true } = plan.nodes[cursor.node()].role else { return None };
+    let undisturbed =
+        agent.row.flags() == Flags::NONE && agent.row.stale() == Stale::at(cursor.node());
+    let pure = !matches!(plan.sites[site].arguments, Arguments::Impure);
+    (undisturbed && cursor.is_acting() && pure).then_some(cursor.node())
 }
 
 #[inline(always)]
-fn with_pure_args<R>(
+pub fn with_pure_args<R>(
     agent: &mut Agent<'_>,
     site: &Site,
-    scratch: &mut Scratch,
+    outbox: &mut Outbox,
     call: impl FnOnce(&mut Call<'_>) -> R,
 ) -> R {
     let mut evaluated;
@@ -130,5 +103,5 @@ fn with_pure_args<R>(
             &evaluated
         }
     };
-    call(&mut call_site(agent, &mut scratch.outbox, site, args))
+    call(&mut call_site(agent, outbox, site, args))
 }

@@ -5,40 +5,46 @@ use super::walk::Walk;
 use crate::arena::{Flags, Row, Stale};
 use crate::format::NodeId;
 use crate::host::Request;
-use crate::plan::Role;
+use crate::plan::{Link, Role};
 use crate::{Drive, Host};
 
 impl<H: Host> Walk<'_, H> {
     /// Does what a shortcut has left, and says whether the agent is dirty for the next frame.
-    #[inline(always)]
-    pub(super) fn visit(mut self, left: Shortcut) -> bool {
+    #[inline(never)]
+    pub(super) fn visit(&mut self, left: Shortcut) -> bool {
         let (plan, drive) = (self.agent.plan(), self.agent.world.options.drive);
-        match left {
+        let first = match left {
             Shortcut::None | Shortcut::Done => {
                 if (drive == Drive::Hybrid || self.agent.row.flags().any(Flags::UNUSUAL))
                     && let Some(awake) = self.prepare(drive)
                 {
                     return awake;
                 }
-                self.tick(drive);
+                self.first_step(drive)
             }
             Shortcut::Ended(node, outcome) => {
                 self.agent.row.set_stale(Stale::NONE);
                 self.effect(plan.nodes[node].outer);
-                self.run(plan.nodes[node].exit(outcome));
+                Some(plan.nodes[node].exit(outcome))
             }
             Shortcut::Interrupted(bits) => {
                 let written = &mut self.agent.row[Row::signal_word(0)];
                 self.bits_after_abort = Some(core::mem::replace(written, bits));
-                let first = self.begin(Stale::ALL);
-                self.run(first);
+                Some(self.begin(Stale::ALL))
             }
+        };
+        if let Some(first) = first {
+            self.run(first);
+        }
+        if drive == Drive::Hybrid {
+            self.agent.expire_mail();
         }
         drive == Drive::Polling || self.agent.row.is_awake()
     }
 
+    /// Begins a tick, if anything is stale.
     #[inline(always)]
-    fn tick(&mut self, drive: Drive) {
+    fn first_step(&mut self, drive: Drive) -> Option<Link> {
         let stale = if drive == Drive::Polling {
             Stale::ALL
         } else {
@@ -47,15 +53,12 @@ impl<H: Host> Walk<'_, H> {
             }
             self.agent.row.stale()
         };
-        if !stale.is_none() {
-            self.scratch.stats.ticks += 1;
-            self.agent.row.set_stale(Stale::NONE);
-            let first = self.begin(stale);
-            self.run(first);
+        if stale.is_none() {
+            return None;
         }
-        if drive == Drive::Hybrid {
-            self.agent.expire_mail();
-        }
+        self.scratch.stats.ticks += 1;
+        self.agent.row.set_stale(Stale::NONE);
+        Some(self.begin(stale))
     }
 
     /// Does all that comes before a tick. If there is to be none in this frame, says whether the

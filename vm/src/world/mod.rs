@@ -12,7 +12,7 @@ pub use strings::Strings;
 use crate::agent::Values;
 use crate::arena::Time;
 use crate::format::{EventId, Id, KeyId, LeafDef, LeafId, Module, Table, TreeDef, TreeId};
-use crate::plan::Plan;
+use crate::plan::{Plan, Shortcuts};
 use crate::state::{Farewell, Parting};
 use crate::values::Raw;
 use crate::{Data, Error, Event, Key, Leaf, Program, Shared, StringId, Type, Value};
@@ -73,6 +73,12 @@ impl World {
             before: 0,
             now: 0,
         })
+    }
+
+    /// The table from bits to actions, if there is one and the drive may use it.
+    #[inline(always)]
+    pub fn table(&self) -> Option<&Shortcuts> {
+        self.plan.shortcuts.as_ref().filter(|_| self.options.drive == Drive::Events)
     }
 
     pub fn tree_def(&self) -> &TreeDef {

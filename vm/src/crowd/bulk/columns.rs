@@ -54,7 +54,7 @@ impl Crowd {
     fn sparing_leavers(&mut self, key: KeyId, overwrite: impl FnOnce(&mut Self)) {
         let mut kept = core::mem::take(&mut self.spared);
         let asked = self.budget.exempt.iter().map(|&slot| slot as usize);
-        let leavers = asked.filter(|&slot| self.generations[slot] % 2 == 0);
+        let leavers = asked.filter(|&slot| self.generations[slot].is_multiple_of(2));
         kept.extend(leavers.map(|slot| (slot, self.read::<Value>(slot, key))));
         overwrite(self);
         for (slot, value) in kept.drain(..) {

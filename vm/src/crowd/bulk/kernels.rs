@@ -3,7 +3,7 @@
 use pulp::{Simd, WithSimd};
 
 use crate::arena::PAGE;
-use crate::plan::{Interval, Signal};
+use crate::plan::{Edge, Interval, Signal};
 
 pub const BLOCK: usize = 64;
 
@@ -37,11 +37,17 @@ impl WithSimd for CopyWords<'_> {
             Matters::Crossing([others @ .., (last, _)]) => {
                 let mut any = false;
                 for (interval, _) in others {
-                    any |= pass::<S, false>(simd, old, new, touched, Crosses::<true>(*interval));
+                    any |= pass::<S, false>(simd, old, new, touched, *interval);
                 }
-                any | match last.fold {
-                    0 => pass::<S, true>(simd, old, new, touched, Crosses::<false>(*last)),
-                    _ => pass::<S, true>(simd, old, new, touched, Crosses::<true>(*last)),
+                any | match last.edge() {
+                    Some(Edge::Whole(c)) => pass::<S, true>(simd, old, new, touched, AtMost(c)),
+                    Some(Edge::AtMost(c)) => {
+                        pass::<S, true>(simd, old, new, touched, Real::<true>(c))
+                    }
+                    Some(Edge::AtLeast(c)) => {
+                        pass::<S, true>(simd, old, new, touched, Real::<false>(c))
+                    }
+                    None => pass::<S, true>(simd, old, new, touched, *last),
                 }
             }
             Matters::Crossing([]) => {
@@ -54,8 +60,7 @@ impl WithSimd for CopyWords<'_> {
 
 /// A comparison of old and new values, written twice: for vectors and for one value.
 trait Compare: Copy {
-    /// Not zero in the lanes that `scalar` holds for.
-    fn vector<S: Simd>(self, simd: S, old: S::u32s, new: S::u32s) -> S::u32s;
+    fn vector<S: Simd>(self, simd: S, old: S::u32s, new: S::u32s) -> S::m32s;
     fn scalar(self, old: u32, new: u32) -> bool;
 }
 
@@ -64,8 +69,8 @@ struct Differs;
 
 impl Compare for Differs {
     #[inline(always)]
-    fn vector<S: Simd>(self, simd: S, old: S::u32s, new: S::u32s) -> S::u32s {
-        simd.xor_u32s(old, new)
+    fn vector<S: Simd>(self, simd: S, old: S::u32s, new: S::u32s) -> S::m32s {
+        simd.not_m32s(simd.equal_u32s(old, new))
     }
 
     #[inline(always)]
@@ -74,33 +79,70 @@ impl Compare for Differs {
     }
 }
 
-/// `FOLD` may be false only if the interval's `fold` is zero.
-#[derive(Clone, Copy)]
-struct Crosses<const FOLD: bool>(Interval);
-
-impl<const FOLD: bool> Crosses<FOLD> {
-    #[inline(always)]
-    fn contains<S: Simd>(self, simd: S, mut words: S::u32s) -> S::m32s {
-        let Interval { fold, least, reach } = self.0;
-        if FOLD {
-            let negative = simd.greater_than_u32s(words, simd.splat_u32s(u32::MAX >> 1));
-            words = simd.select_u32s(negative, simd.xor_u32s(words, simd.splat_u32s(fold)), words);
-        }
-        let above = simd.sub_u32s(words, simd.splat_u32s(least));
-        simd.less_than_or_equal_u32s(above, simd.splat_u32s(reach))
-    }
+/// A test of one value. As a comparison, it holds where the old and the new answers differ.
+trait Test: Copy {
+    fn lanes<S: Simd>(self, simd: S, words: S::u32s) -> S::m32s;
+    fn holds(self, word: u32) -> bool;
 }
 
-impl<const FOLD: bool> Compare for Crosses<FOLD> {
+impl<T: Test> Compare for T {
     #[inline(always)]
-    fn vector<S: Simd>(self, simd: S, old: S::u32s, new: S::u32s) -> S::u32s {
-        let crosses = simd.xor_m32s(self.contains(simd, old), self.contains(simd, new));
-        simd.select_u32s(crosses, simd.splat_u32s(u32::MAX), simd.splat_u32s(0))
+    fn vector<S: Simd>(self, simd: S, old: S::u32s, new: S::u32s) -> S::m32s {
+        simd.xor_m32s(self.lanes(simd, old), self.lanes(simd, new))
     }
 
     #[inline(always)]
     fn scalar(self, old: u32, new: u32) -> bool {
-        self.0.contains(old) != self.0.contains(new)
+        self.holds(old) != self.holds(new)
+    }
+}
+
+impl Test for Interval {
+    #[inline(always)]
+    fn lanes<S: Simd>(self, simd: S, words: S::u32s) -> S::m32s {
+        let negative = simd.greater_than_u32s(words, simd.splat_u32s(u32::MAX >> 1));
+        let ranks =
+            simd.select_u32s(negative, simd.xor_u32s(words, simd.splat_u32s(self.fold)), words);
+        let above = simd.sub_u32s(ranks, simd.splat_u32s(self.least));
+        simd.less_than_or_equal_u32s(above, simd.splat_u32s(self.reach))
+    }
+
+    #[inline(always)]
+    fn holds(self, word: u32) -> bool {
+        self.contains(word)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct AtMost(i32);
+
+impl Test for AtMost {
+    #[inline(always)]
+    fn lanes<S: Simd>(self, simd: S, words: S::u32s) -> S::m32s {
+        simd.less_than_or_equal_i32s(bytemuck::cast(words), simd.splat_i32s(self.0))
+    }
+
+    #[inline(always)]
+    fn holds(self, word: u32) -> bool {
+        word as i32 <= self.0
+    }
+}
+
+/// A float is at most this one, or else at least.
+#[derive(Clone, Copy)]
+struct Real<const AT_MOST: bool>(f32);
+
+impl<const AT_MOST: bool> Test for Real<AT_MOST> {
+    #[inline(always)]
+    fn lanes<S: Simd>(self, simd: S, words: S::u32s) -> S::m32s {
+        let (values, edge) = (bytemuck::cast(words), simd.splat_f32s(self.0));
+        let (low, high) = if AT_MOST { (values, edge) } else { (edge, values) };
+        simd.less_than_or_equal_f32s(low, high)
+    }
+
+    #[inline(always)]
+    fn holds(self, word: u32) -> bool {
+        if AT_MOST { f32::from_bits(word) <= self.0 } else { f32::from_bits(word) >= self.0 }
     }
 }
 
@@ -117,12 +159,12 @@ fn pass<S: Simd, const COPY: bool>(
     let (new_blocks, new_rest) = new.as_chunks::<BLOCK>();
     let (zero, mut any) = (simd.splat_u32s(0), false);
     for ((old, new), touched) in old_blocks.iter_mut().zip(new_blocks).zip(&mut *touched) {
-        let mut found = zero;
+        let mut found = simd.greater_than_u32s(zero, zero);
         for (&old, &new) in S::as_simd_u32s(old).0.iter().zip(S::as_simd_u32s(new).0) {
-            found = simd.or_u32s(found, compare.vector(simd, old, new));
+            found = simd.or_m32s(found, compare.vector(simd, old, new));
         }
         // Most blocks have nothing to tell, so which lanes do is only worked out on demand.
-        if simd.first_true_m32s(simd.greater_than_u32s(found, zero)) < S::U32_LANES {
+        if simd.first_true_m32s(found) < S::U32_LANES {
             *touched |= mask(old, new, compare);
             any = true;
         }
@@ -214,13 +256,17 @@ mod tests {
             (Interval { fold: u32::MAX >> 1, least: u32::MAX, reach: 0x3FC0_0001 }, Signal(0)),
             (Interval { fold: 0, least: 1 << 31, reach: u32::MAX >> 1 }, Signal(1)),
             (Interval { fold: u32::MAX >> 1, least: 1, reach: 0x7F7F_FFFF }, Signal(2)),
+            (Interval { fold: u32::MAX >> 1, least: 0x807F_FFFF, reach: 0xBF00_0001 }, Signal(3)),
+            (Interval { fold: u32::MAX >> 1, least: 0x3FC0_0000, reach: 0x3FC0_0000 }, Signal(4)),
         ];
-        let crossings =
-            [0..0, 0..1, 1..2, 0..2, 0..3].map(|some| Matters::Crossing(&intervals[some]));
+        assert!(matches!(intervals[3].0.edge(), Some(Edge::AtMost(1.0))));
+        assert!(matches!(intervals[4].0.edge(), Some(Edge::AtLeast(1.5))));
+        let crossings = [0..0, 0..1, 1..2, 0..2, 0..3, 3..4, 4..5]
+            .map(|some| Matters::Crossing(&intervals[some]));
         let mut stream = Stream(1);
         for length in [1, 63, 64, 65, 1000, PAGE] {
             for (matters, odds) in
-                crossings.into_iter().chain([Matters::Any]).zip([2, 90].repeat(3))
+                crossings.into_iter().chain([Matters::Any]).zip([2, 90].repeat(4))
             {
                 let mut edge =
                     |odds| edges[stream.below(7) as usize * usize::from(stream.below(odds) == 0)];

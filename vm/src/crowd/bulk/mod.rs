@@ -8,7 +8,7 @@ pub use writes::{Route, Write};
 
 use super::Crowd;
 use crate::arena::Row;
-use crate::{AgentId, Error, Event, Outcome, Ticket, Value};
+use crate::{AgentId, Error, Event, Outcome, Ticket, Value, simd};
 
 /// How many items ahead of a batch their agents' rows are fetched.
 const LOOK_AHEAD: usize = 32;
@@ -40,6 +40,7 @@ impl Crowd {
         self.each_fetched(
             results.into_iter(),
             |(ticket, _)| ticket.agent,
+            #[inline(always)]
             |crowd, (ticket, outcome)| count += usize::from(crowd.finish(ticket, outcome)),
         );
         count
@@ -55,7 +56,9 @@ impl Crowd {
     ) {
         let (mut queue, mut next) = ([None; LOOK_AHEAD], 0);
         for item in items {
-            Row::prefetch(&self.rows, self.world.plan.layout.stride, agent(&item).slot());
+            let slot = agent(&item).slot();
+            simd::prefetch(&self.generations, slot);
+            Row::prefetch(&self.rows, self.world.plan.layout.stride, slot);
             if let Some(due) = queue[next].replace(item) {
                 apply(self, due);
             }

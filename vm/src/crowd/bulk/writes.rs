@@ -1,8 +1,8 @@
 //! Scattered writes.
 //!
-//! They go in two passes. The first stores each value and compares it with the old, touching only
-//! compact arrays; the second visits the rows of the agents for whom that matters. Neither takes a
-//! branch that depends on a key or a value, so the processor overlaps many cache misses.
+//! They go a chunk at a time, in three passes: find each value's cell, store the values, and visit
+//! the rows of the agents for whom a new value matters. Each pass asks for the memory that the next
+//! will need, and none takes a branch that depends on a key or a value.
 
 use alloc::vec::Vec;
 
@@ -15,8 +15,8 @@ use crate::values::Raw;
 use crate::world::World;
 use crate::{AgentId, Crowd, Data, Error, Key, Type, Value, simd};
 
-/// How many writes that matter are gathered for one second pass.
-const GATHERED: usize = 512;
+/// The writes in a chunk: enough that the first's memory has come by the time that it is needed.
+const CHUNK: usize = 128;
 
 /// One write of a batch for [`Crowd::set_many`]. Writes to keys of any types can be mixed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -103,19 +103,16 @@ impl Route {
     }
 }
 
-/// A stored write that its key's readers have yet to hear of.
+/// A write that has a route.
 #[derive(Clone, Copy, Default)]
-struct Stored {
+struct Routed {
+    cell: usize,
     slot: u32,
-    key: u32,
-}
-
-/// Why a first pass stopped.
-enum Stop {
-    Done,
-    Full,
-    /// This write, at this position, has no route or is wrong.
-    Other(usize, Write),
+    generation: u32,
+    value: u32,
+    key: u16,
+    /// The value's lowest bit in its cell, modulo 32.
+    shift: u16,
 }
 
 impl Crowd {
@@ -124,85 +121,129 @@ impl Crowd {
     /// A write that is refused does not stop the others; the error names the first.
     #[inline]
     pub fn set_many(&mut self, writes: impl IntoIterator<Item = Write>) -> Result<(), Error> {
-        let mut writes = writes.into_iter().enumerate();
+        let writes = writes.into_iter();
         if writes.size_hint().1 == Some(0) {
             return Ok(());
         }
-        let (mut result, mut stored) = (Ok(()), [Stored::default(); GATHERED]);
+        simd::widest(
+            #[inline(always)]
+            move || self.set_all(writes),
+        )
+    }
+
+    #[inline(always)]
+    fn set_all(&mut self, mut writes: impl Iterator<Item = Write>) -> Result<(), Error> {
+        let (mut result, mut done, mut chunk) = (Ok(()), 0, [Routed::default(); CHUNK]);
         loop {
-            let (count, stop) = simd::widest(
-                #[inline(always)]
-                || self.store(&mut writes, &mut stored),
-            );
-            self.announce(&stored[..count]);
-            match stop {
-                Stop::Done => return result,
-                Stop::Full => {}
-                Stop::Other(index, write) => {
-                    keep_first(&mut result, index, self.set_general(write))
-                }
+            let (count, other) = self.route(&mut writes, &mut chunk);
+            if let Some((index, agent)) = self.store(&mut chunk, count) {
+                keep_first(&mut result, done + index, Err(Error::StaleAgent(agent)));
+            }
+            done += count;
+            if let Some(write) = other {
+                keep_first(&mut result, done, self.set_general(write));
+                done += 1;
+            } else if count < CHUNK {
+                return result;
             }
         }
     }
 
-    /// The first pass. Returns how many of `stored` it filled.
+    /// The first pass. Fills `chunk`, or stops short at the end or at a write without a route.
     #[inline(always)]
-    fn store(
-        &mut self,
-        writes: &mut impl Iterator<Item = (usize, Write)>,
-        stored: &mut [Stored; GATHERED],
-    ) -> (usize, Stop) {
-        let (cells, page_words) = (&mut self.cells[..], self.world.plan.layout.page_words);
+    fn route(
+        &self,
+        writes: &mut impl Iterator<Item = Write>,
+        chunk: &mut [Routed; CHUNK],
+    ) -> (usize, Option<Write>) {
+        let (cells, page_words) = (&self.cells[..], self.world.plan.layout.page_words);
         let (routes, generations) = (&self.routes[..], &self.generations[..]);
-        let mut count = 0;
-        while count < GATHERED {
-            let Some((index, write)) = writes.next() else { return (count, Stop::Done) };
-            let (slot, key, new) = (write.agent.slot(), write.stamp.index(), write.value[0]);
+        for (count, routed) in chunk.iter_mut().enumerate() {
+            let Some(write) = writes.next() else { return (count, None) };
+            let (slot, key, value) = (write.agent.slot(), write.stamp.index(), write.value[0]);
             let route =
-                routes.get(key).filter(|route| route.stamp == write.stamp.0 && new <= route.most);
-            let Some(route) =
-                route.filter(|_| generations.get(slot) == Some(&write.agent.generation()))
-            else {
-                return (count, Stop::Other(index, write));
+                routes.get(key).filter(|route| route.stamp == write.stamp.0 && value <= route.most);
+            let Some(route) = route else { return (count, Some(write)) };
+            let bit = (slot % PAGE) << route.width;
+            let cell = (slot / PAGE)
+                .wrapping_mul(page_words)
+                .wrapping_add(route.offset as usize + bit / 32);
+            simd::prefetch(generations, slot);
+            simd::prefetch(cells, cell);
+            let generation = write.agent.generation();
+            *routed = Routed {
+                cell,
+                slot: slot as u32,
+                generation,
+                value,
+                key: key as u16,
+                shift: bit as u16,
             };
-            let bit = ((slot % PAGE) as u32) << route.width;
-            let cell =
-                &mut cells[slot / PAGE * page_words + route.offset as usize + bit as usize / 32];
-            let old = *cell >> (bit % 32) & route.mask;
-            *cell ^= (old ^ new) << (bit % 32);
-
-            let crosses = route.interval.contains(old) != route.interval.contains(new);
-            stored[count] = Stored { slot: slot as u32, key: key as u32 };
-            count += usize::from(crosses | ((old ^ new) & route.general != 0));
         }
-        (count, Stop::Full)
+        (CHUNK, None)
     }
 
-    /// The second pass.
-    fn announce(&mut self, stored: &[Stored]) {
+    /// The second pass, and then the third. Returns the first write to a stale agent.
+    fn store(&mut self, chunk: &mut [Routed; CHUNK], count: usize) -> Option<(usize, AgentId)> {
+        simd::widest(
+            #[inline(always)]
+            || {
+                let (cells, routes, generations) =
+                    (&mut self.cells[..], &self.routes[..], &self.generations[..]);
+                let (mut news, mut matter, mut stale) = ([(0, 0); CHUNK], 0, None);
+                for (index, &Routed { cell, slot, generation, value, key, shift }) in
+                    chunk[..count].iter().enumerate()
+                {
+                    if generations.get(slot as usize) != Some(&generation) {
+                        stale = stale.or(Some((index, AgentId::new(slot as usize, generation))));
+                        continue;
+                    }
+                    let (route, cell) = (&routes[usize::from(key)], &mut cells[cell]);
+                    let old = *cell >> (shift % 32) & route.mask;
+                    *cell ^= (old ^ value) << (shift % 32);
+                    let crosses = route.interval.contains(old) != route.interval.contains(value);
+                    news[matter % CHUNK] = (slot, key);
+                    matter += usize::from(crosses | ((old ^ value) & route.general != 0));
+                }
+                self.announce(&news[..matter]);
+                stale
+            },
+        )
+    }
+
+    /// The third pass: tells the readers of each slot's key that it has changed.
+    #[inline(always)]
+    fn announce(&mut self, news: &[(u32, u16)]) {
         let (stride, routes) = (self.world.plan.layout.stride, &self.routes[..]);
         let (rows, dirty) = (&mut self.rows[..], &mut self.dirty.pages[..]);
-        let fetch = |rows: &[u32], Stored { slot, key }| {
+        let table = self.world.table();
+        for &(slot, key) in news {
             simd::prefetch(rows, slot as usize * stride);
-            simd::prefetch(rows, slot as usize * stride + routes[key as usize].bits.index());
-        };
-        stored.iter().take(super::LOOK_AHEAD).for_each(|&write| fetch(rows, write));
+            if table.is_none() {
+                simd::prefetch(
+                    rows,
+                    slot as usize * stride + routes[usize::from(key)].bits.index(),
+                );
+            }
+        }
         let mut general = 0;
-        for (index, &Stored { slot, key }) in stored.iter().enumerate() {
-            stored.get(index + super::LOOK_AHEAD).into_iter().for_each(|&write| fetch(rows, write));
-            let (slot, route) = (slot as usize, &routes[key as usize]);
+        for &(slot, key) in news {
+            let (slot, route) = (slot as usize, &routes[usize::from(key)]);
             let row = Row::of_mut(rows, stride, slot);
-            row[route.bits] ^= route.bit;
-            row[route.bits.plus(1)] |= route.bit;
-            row[Row::FLAGS] |= route.raised;
-            dirty[slot / PAGE].mark_if(route.general == 0, slot);
+            row.flip(route.bits, route.bit, Flags(route.raised));
+            dirty[slot / PAGE].mark_if(table.is_none_or(|table| !table.confirms(row)), slot);
             general |= route.general;
         }
-        self.dirty.any |= !stored.is_empty();
+        self.dirty.any |= !news.is_empty();
+        if general != 0 {
+            self.announce_in_general(news);
+        }
+    }
 
-        for &Stored { slot, key } in stored.iter().take_while(|_| general != 0) {
-            if self.routes[key as usize].general != 0 {
-                let key = ColumnId(key);
+    fn announce_in_general(&mut self, news: &[(u32, u16)]) {
+        for &(slot, key) in news {
+            if self.routes[usize::from(key)].general != 0 {
+                let key = ColumnId(key.into());
                 self.change(slot as usize, |agent| {
                     agent.tell(&agent.plan().columns[key].readers, agent.read(key))
                 });

@@ -4,7 +4,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
 
-use crate::arena::{AlarmPage, DirtyPage, Time, Words};
+use crate::arena::{AlarmPage, DirtyPage, SteadyPage, Time, Words};
 use crate::format::{KeyId, TreeId};
 use crate::values::Raw;
 use crate::world::{Farewells, Strings, World};
@@ -21,6 +21,7 @@ pub struct Snapshot {
     cells: Words,
     generations: Vec<u32>,
     dirty: Vec<DirtyPage>,
+    steady: Vec<SteadyPage>,
     alarms: Vec<AlarmPage>,
     template: Vec<u32>,
     free: Vec<u32>,
@@ -67,6 +68,7 @@ impl Snapshot {
             &self.exempt,
         ];
         let others = size_of_val(&self.dirty[..])
+            + size_of_val(&self.steady[..])
             + size_of_val(&self.alarms[..])
             + size_of_val(&self.intervals[..]);
         words.into_iter().map(size_of_val).sum::<usize>() + size_of_val(&self.shared[..]) + others
@@ -98,6 +100,7 @@ impl Crowd {
         snapshot.cells.copy_from(&self.cells);
         copy(&mut snapshot.generations, &self.generations);
         copy(&mut snapshot.dirty, &self.dirty.pages);
+        copy(&mut snapshot.steady, &self.steady);
         copy(&mut snapshot.alarms, &self.alarms.pages);
         copy(&mut snapshot.template, &self.population.template);
         copy(&mut snapshot.free, &self.population.free);
@@ -130,6 +133,7 @@ impl Crowd {
         self.cells.copy_from(&snapshot.cells);
         copy(&mut self.generations, &snapshot.generations);
         copy(&mut self.dirty.pages, &snapshot.dirty);
+        copy(&mut self.steady, &snapshot.steady);
         copy(&mut self.alarms.pages, &snapshot.alarms);
         self.alarms.refresh();
         copy(&mut self.population.template, &snapshot.template);

@@ -28,12 +28,13 @@ pub fn call_site<'c>(
         args,
         site: Some(site),
         farewell: None,
+        has_written: false,
     }
 }
 
 /// The time since an `updates` action's last call, which is kept at `state`. Restarts that count.
 #[inline(always)]
-pub fn elapsed(agent: &mut Agent<'_>, state: Offset) -> Duration {
+fn elapsed(agent: &mut Agent<'_>, state: Offset) -> Duration {
     let (last, now) = (agent.row.time(state), agent.world.now);
     agent.row.set_time(state, now);
     Nanos(now.saturating_sub(last)).to_duration()
@@ -94,8 +95,15 @@ impl<H: Host> Walk<'_, H> {
         for farewell in world.farewells_of(self.agent.slot()) {
             let (agent, outbox) = (self.agent.reborrow(), &mut self.scratch.outbox);
             let leaf = Leaf::retired(&world.program, &farewell.leaf);
-            let mut call =
-                Call { agent, outbox, leaf, args: &[], site: None, farewell: Some(farewell) };
+            let mut call = Call {
+                agent,
+                outbox,
+                leaf,
+                args: &[],
+                site: None,
+                farewell: Some(farewell),
+                has_written: false,
+            };
             match &farewell.parting {
                 &Parting::Abort(serial) => {
                     let ticket = Ticket { agent: call.agent(), serial };
@@ -143,7 +151,15 @@ impl<H: Host> Walk<'_, H> {
         self.effect(self.scope);
         let leaf = Leaf::new(self.agent.world.program.0.leaves.stamps[leaf]);
         let (agent, outbox) = (self.agent.reborrow(), &mut self.scratch.outbox);
-        self.host.condition(&mut Call { agent, outbox, leaf, args, site: None, farewell: None })
+        self.host.condition(&mut Call {
+            agent,
+            outbox,
+            leaf,
+            args,
+            site: None,
+            farewell: None,
+            has_written: false,
+        })
     }
 
     fn ask_cached(&mut self, cache: CacheId, args: &[Raw]) -> bool {

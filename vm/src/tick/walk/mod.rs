@@ -9,7 +9,7 @@ mod leaves;
 mod resume;
 mod rival;
 
-pub use calls::{call_site, elapsed};
+pub use calls::call_site;
 use rival::Rival;
 
 use super::Scratch;
@@ -63,6 +63,7 @@ impl<'a, H: Host> Walk<'a, H> {
     }
 
     /// Runs steps from `link` to the end of the tick, then marks what the next one has to repeat.
+    #[inline(always)]
     pub fn run(&mut self, mut link: Link) {
         let plan = self.agent.plan();
         let mut visits = 0;
