@@ -66,6 +66,7 @@ impl Instr {
 }
 
 /// A call of an action or an instant.
+#[derive(Clone)]
 pub struct Site {
     pub leaf: LeafId,
     pub handle: Leaf,
@@ -74,6 +75,7 @@ pub struct Site {
 }
 
 /// How much work a site's arguments are.
+#[derive(Clone)]
 pub enum Arguments {
     /// They are known already.
     Constant(Vec<Raw>),

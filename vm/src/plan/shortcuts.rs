@@ -6,7 +6,7 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use super::{Arguments, Gate, NodePlan, Plan, Role, SiteId, Step};
+use super::{Arguments, Gate, NodePlan, Plan, Role, Site, Step};
 use crate::arena::{Cursor, Flags, Lane, Row};
 use crate::format::{NodeId, Table};
 
@@ -19,7 +19,7 @@ const LONGEST_WAY: usize = 256;
 pub struct Shortcuts {
     choices: Box<[Cursor; 1 << MOST_BITS]>,
     /// For each node, its call if it is an action that a tick can leave by the table.
-    sites: Table<NodeId, Option<SiteId>>,
+    sites: Table<NodeId, Option<Site>>,
 }
 
 impl Shortcuts {
@@ -41,8 +41,8 @@ impl Shortcuts {
 
     /// The call of the unfinished action at `cursor`, if no node above it remembers a choice.
     #[inline(always)]
-    pub fn site(&self, cursor: Cursor) -> Option<SiteId> {
-        self.sites.row(cursor.node()).copied().flatten().filter(|_| cursor.is_acting())
+    pub fn site(&self, cursor: Cursor) -> Option<&Site> {
+        self.sites.row(cursor.node())?.as_ref().filter(|_| cursor.is_acting())
     }
 
     pub(super) fn plan(plan: &Plan) -> Option<Self> {
@@ -53,7 +53,7 @@ impl Shortcuts {
         let choose = |bits| follow(plan, bits, known).map_or(Cursor::UNKNOWN, Cursor::acting);
         let distinct: Vec<_> = (0..1 << plan.signals.len().min(MOST_BITS)).map(choose).collect();
         let site = |node: &NodePlan| match node.role {
-            Role::Action { site, .. } if node.is_found_afresh() => Some(site),
+            Role::Action { site, .. } if node.is_found_afresh() => Some(plan.sites[site].clone()),
             _ => None,
         };
         distinct.iter().any(|&choice| choice != Cursor::UNKNOWN).then(|| Self {

@@ -55,8 +55,9 @@ pub struct Worker {
 pub struct Scratch {
     pub outbox: Outbox,
     pub stats: FrameStats,
-    /// The ticks of one node each that `stats` does not count yet.
-    shortcuts: u64,
+    /// Ticks of one node each that `stats` does not count yet: by the table, and of steady agents.
+    switches: u64,
+    updates: u64,
     /// The scopes in which the tick in hand has had an effect.
     effects: Vec<ScopeId>,
     /// The running state of a child that an earlier one is challenging.
@@ -69,7 +70,8 @@ impl Worker {
         let scratch = Scratch {
             outbox: Outbox::default(),
             stats: FrameStats::default(),
-            shortcuts: 0,
+            switches: 0,
+            updates: 0,
             effects: Vec::with_capacity(plan.steps.len()),
             stash: alloc::vec![0; plan.layout.running.len()],
             weights: Vec::with_capacity(plan.operands.len()),

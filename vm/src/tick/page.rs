@@ -4,10 +4,11 @@ use super::Scratch;
 use super::shortcuts::{self, Shortcut};
 use super::walk::Walk;
 use crate::Host;
-use crate::agent::{Agent, Agents};
+use crate::agent::Agents;
 use crate::arena::{AlarmPage, DirtyPage, PAGE};
 use crate::plan::Shortcuts;
 use crate::simd::prefetch;
+use crate::world::World;
 
 /// How many agents ahead their memory is fetched: about as many as are ticked during one miss.
 const LOOK_AHEAD: usize = 8;
@@ -27,20 +28,31 @@ pub struct Page<'a, H> {
 impl<H: Host> Page<'_, H> {
     pub fn run(&mut self, places: &[u32]) {
         if let Some(table) = self.agents.world.table() {
-            return switch_all(
-                &mut self.agents,
-                places,
-                table,
-                self.dirty,
-                self.host,
-                self.scratch,
-                self.alarms.as_deref_mut(),
-            );
+            return self.run_by_table(places, table);
         }
         for (index, &place) in places.iter().enumerate() {
             self.fetch_ahead(places, index);
             let awake = self.visit(place as usize, Shortcut::None);
             self.dirty.mark_if(awake, place as usize);
+        }
+    }
+
+    fn run_by_table(&mut self, mut places: &[u32], table: &Shortcuts) {
+        let stride = self.agents.world.plan.layout.stride;
+        places
+            .iter()
+            .take(TABLE_LOOK_AHEAD)
+            .for_each(|&place| prefetch(self.agents.rows, place as usize * stride));
+        loop {
+            let Agents { world, rows, cells, first } = self.agents.reborrow();
+            let Some((index, left)) =
+                switch_all(world, rows, (cells, first), places, table, self.host, self.scratch)
+            else {
+                return;
+            };
+            let awake = matches!(left, Shortcut::Done) || self.visit(places[index] as usize, left);
+            self.dirty.mark_if(awake, places[index] as usize);
+            places = &places[index + 1..];
         }
     }
 
@@ -61,50 +73,32 @@ impl<H: Host> Page<'_, H> {
     #[inline(always)]
     pub fn visit(&mut self, place: usize, left: Shortcut) -> bool {
         let agent = self.agents.at(self.agents.first + place % PAGE);
-        visit(agent, left, self.host, self.scratch, self.alarms.as_deref_mut())
+        Walk::new(agent, self.host, self.scratch, self.alarms.as_deref_mut()).visit(left)
     }
 }
 
-/// Takes its parts apart, so that the optimiser knows that they do not overlap.
+/// Switches agents by the table until one has something left to do, and returns its position.
+/// The parts come apart so that the optimiser knows that they do not overlap.
 #[inline(never)]
 fn switch_all(
-    agents: &mut Agents<'_>,
+    world: &World,
+    rows: &mut [u32],
+    (cells, first): (&mut [u32], usize),
     places: &[u32],
     table: &Shortcuts,
-    dirty: &mut DirtyPage,
     host: &mut impl Host,
     scratch: &mut Scratch,
-    mut alarms: Option<&mut AlarmPage>,
-) {
-    let mut agents = agents.reborrow();
-    let stride = agents.world.plan.layout.stride;
-    places
-        .iter()
-        .take(TABLE_LOOK_AHEAD)
-        .for_each(|&place| prefetch(agents.rows, place as usize * stride));
+) -> Option<(usize, Shortcut)> {
+    let mut agents = Agents { world, rows, cells, first };
     for (index, &place) in places.iter().enumerate() {
         if let Some(&ahead) = places.get(index + TABLE_LOOK_AHEAD) {
-            prefetch(agents.rows, ahead as usize * stride);
+            prefetch(agents.rows, ahead as usize * world.plan.layout.stride);
         }
-        let slot = agents.first + place as usize;
-        let mut agent = agents.at(slot);
-        let awake = match shortcuts::switch(&mut agent, table, host, scratch) {
-            Shortcut::Done => agent.row.is_awake(),
-            left => visit(agents.at(slot), left, host, scratch, alarms.as_deref_mut()),
-        };
-        if awake {
-            dirty.mark_if(true, place as usize);
+        let mut agent = agents.at(first + place as usize);
+        match shortcuts::switch(&mut agent, table, host, scratch) {
+            Shortcut::Done if !agent.row.is_awake() => {}
+            left => return Some((index, left)),
         }
     }
-}
-
-#[inline(always)]
-fn visit(
-    agent: Agent<'_>,
-    left: Shortcut,
-    host: &mut impl Host,
-    scratch: &mut Scratch,
-    alarms: Option<&mut AlarmPage>,
-) -> bool {
-    Walk::new(agent, host, scratch, alarms).visit(left)
+    None
 }

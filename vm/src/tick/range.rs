@@ -3,7 +3,7 @@
 use core::fmt;
 
 use super::page::Page;
-use super::{Scratch, Worker, shortcuts};
+use super::{FrameStats, Scratch, Worker, shortcuts};
 use crate::agent::Agents;
 use crate::arena::{AlarmPage, DirtyPage, Flags, PAGE, Row, SteadyPage};
 use crate::{Host, simd};
@@ -37,9 +37,14 @@ impl Range<'_> {
                 self.tick_page(page, host);
             }
         }
-        let Scratch { stats, shortcuts, .. } = &mut self.worker.scratch;
-        stats.ticks += *shortcuts;
-        stats.visits += core::mem::take(shortcuts);
+        let Scratch { stats, switches, updates, .. } = &mut self.worker.scratch;
+        let (starts, updates) = (core::mem::take(switches), core::mem::take(updates));
+        stats.add(FrameStats {
+            ticks: starts + updates,
+            visits: starts + updates,
+            starts,
+            waiting: 0,
+        });
     }
 
     /// Makes the agents whose alarm is due dirty.

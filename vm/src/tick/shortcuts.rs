@@ -50,9 +50,8 @@ pub fn switch(
     scratch: &mut Scratch,
 ) -> Shortcut {
     let (bits, from) = (agent.row.bits(0), agent.row.cursor(Shortcuts::LANE));
-    let (to, plan) = (table.choice(bits), agent.plan());
-    let site = |cursor| table.site(cursor).map(|site| &plan.sites[site]);
-    let (old, Some(new)) = (site(from), site(to)) else { return Shortcut::None };
+    let to = table.choice(bits);
+    let (old, Some(new)) = (table.site(from), table.site(to)) else { return Shortcut::None };
     if agent.row.flags().any(Flags::UNUSUAL) || !(old.is_some() || from.is_idle()) {
         return Shortcut::None;
     }
@@ -60,17 +59,19 @@ pub fn switch(
     if from == to {
         return Shortcut::Done;
     }
-    scratch.shortcuts += 1;
+
     if let Some(old) = old {
         let ticket = agent.ticket(Shortcuts::LANE);
-        host.abort(&mut call_site(agent, &mut scratch.outbox, old, &[]), ticket);
-        if agent.row.flags().any(Flags::RAISED) {
+        let mut call = call_site(agent, &mut scratch.outbox, old, &[]);
+        host.abort(&mut call, ticket);
+        if call.has_written && agent.row.flags().any(Flags::RAISED) {
             return Shortcut::Interrupted(bits);
         }
     }
+    scratch.switches += 1;
     let ticket = agent.next_ticket(Shortcuts::LANE);
     agent.row.set_cursor(Shortcuts::LANE, to);
-    scratch.stats.starts += 1;
+
     let status = with_pure_args(agent, new, &mut scratch.outbox, |call| host.start(call, ticket));
     status.outcome().map_or(Shortcut::Done, |outcome| Shortcut::Ended(to.node(), outcome))
 }
@@ -99,9 +100,15 @@ pub fn with_pure_args<R>(
         Arguments::Constant(args) => args,
         _ => {
             evaluated = Values::new();
-            agent.values(site.operands, &mut evaluated);
+            evaluate(agent.reborrow(), site, &mut evaluated);
             &evaluated
         }
     };
     call(&mut call_site(agent, outbox, site, args))
+}
+
+/// Out of line, so that the loops that call it can keep their agent in registers.
+#[inline(never)]
+fn evaluate(mut agent: Agent<'_>, site: &Site, args: &mut Values) {
+    agent.values(site.operands, args);
 }

@@ -58,7 +58,7 @@ impl<H: Host> Page<'_, H> {
     #[inline(always)]
     fn update_between(&mut self, mut from: usize, to: usize, steady: &mut SteadyPage) {
         while from < to && !steady.members.is_clean() {
-            let (outbox, updates) = (&mut self.scratch.outbox, &mut self.scratch.shortcuts);
+            let (outbox, updates) = (&mut self.scratch.outbox, &mut self.scratch.updates);
             let Some((place, left)) =
                 update_all(&mut self.agents, from..to, steady, self.host, outbox, updates)
             else {

@@ -28,6 +28,7 @@ impl<H: Host> Walk<'_, H> {
                 Some(plan.nodes[node].exit(outcome))
             }
             Shortcut::Interrupted(bits) => {
+                self.scratch.stats.ticks += 1;
                 let written = &mut self.agent.row[Row::signal_word(0)];
                 self.bits_after_abort = Some(core::mem::replace(written, bits));
                 Some(self.begin(Stale::ALL))

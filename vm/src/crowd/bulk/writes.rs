@@ -7,8 +7,9 @@
 use alloc::vec::Vec;
 
 use super::keep_first;
-use crate::arena::{Flags, Offset, PAGE, Row};
-use crate::format::KeyId;
+use crate::agent::Agents;
+use crate::arena::{Dirty, DirtyPage, Flags, Offset, PAGE, Row};
+use crate::format::{Id, KeyId};
 use crate::plan::{ColumnId, Interval};
 use crate::program::Stamp;
 use crate::values::Raw;
@@ -16,7 +17,7 @@ use crate::world::World;
 use crate::{AgentId, Crowd, Data, Error, Key, Type, Value, simd};
 
 /// The writes in a chunk: enough that the first's memory has come by the time that it is needed.
-const CHUNK: usize = 128;
+const CHUNK: usize = 256;
 
 /// One write of a batch for [`Crowd::set_many`]. Writes to keys of any types can be mixed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,16 +105,19 @@ impl Route {
 }
 
 /// A write that has a route.
-#[derive(Clone, Copy, Default)]
-struct Routed {
+#[derive(Clone, Copy)]
+struct Routed<'a> {
+    route: &'a Route,
     cell: usize,
     slot: u32,
     generation: u32,
     value: u32,
-    key: u16,
     /// The value's lowest bit in its cell, modulo 32.
-    shift: u16,
+    shift: u32,
 }
+
+/// The positions in a chunk of the writes that matter to their key's readers.
+type News = [u8; CHUNK];
 
 impl Crowd {
     /// Makes many writes, in order, much faster than [`set`](Self::set) would.
@@ -121,132 +125,52 @@ impl Crowd {
     /// A write that is refused does not stop the others; the error names the first.
     #[inline]
     pub fn set_many(&mut self, writes: impl IntoIterator<Item = Write>) -> Result<(), Error> {
-        let writes = writes.into_iter();
+        let (mut writes, mut result, mut done) = (writes.into_iter(), Ok(()), 0);
         if writes.size_hint().1 == Some(0) {
-            return Ok(());
+            return result;
         }
-        simd::widest(
-            #[inline(always)]
-            move || self.set_all(writes),
-        )
+        while let Some(write) = self.set_routed(&mut writes, &mut done, &mut result) {
+            keep_first(&mut result, done, self.set_general(write));
+            done += 1;
+        }
+        result
     }
 
-    #[inline(always)]
-    fn set_all(&mut self, mut writes: impl Iterator<Item = Write>) -> Result<(), Error> {
-        let (mut result, mut done, mut chunk) = (Ok(()), 0, [Routed::default(); CHUNK]);
-        loop {
-            let (count, other) = self.route(&mut writes, &mut chunk);
-            if let Some((index, agent)) = self.store(&mut chunk, count) {
-                keep_first(&mut result, done + index, Err(Error::StaleAgent(agent)));
-            }
-            done += count;
-            if let Some(write) = other {
-                keep_first(&mut result, done, self.set_general(write));
-                done += 1;
-            } else if count < CHUNK {
-                return result;
-            }
-        }
-    }
-
-    /// The first pass. Fills `chunk`, or stops short at the end or at a write without a route.
-    #[inline(always)]
-    fn route(
-        &self,
+    /// Makes writes until one has no route, and returns that one.
+    #[inline]
+    fn set_routed(
+        &mut self,
         writes: &mut impl Iterator<Item = Write>,
-        chunk: &mut [Routed; CHUNK],
-    ) -> (usize, Option<Write>) {
-        let (cells, page_words) = (&self.cells[..], self.world.plan.layout.page_words);
-        let (routes, generations) = (&self.routes[..], &self.generations[..]);
-        for (count, routed) in chunk.iter_mut().enumerate() {
-            let Some(write) = writes.next() else { return (count, None) };
-            let (slot, key, value) = (write.agent.slot(), write.stamp.index(), write.value[0]);
-            let route =
-                routes.get(key).filter(|route| route.stamp == write.stamp.0 && value <= route.most);
-            let Some(route) = route else { return (count, Some(write)) };
-            let bit = (slot % PAGE) << route.width;
-            let cell = (slot / PAGE)
-                .wrapping_mul(page_words)
-                .wrapping_add(route.offset as usize + bit / 32);
-            simd::prefetch(generations, slot);
-            simd::prefetch(cells, cell);
-            let generation = write.agent.generation();
-            *routed = Routed {
-                cell,
-                slot: slot as u32,
-                generation,
-                value,
-                key: key as u16,
-                shift: bit as u16,
-            };
-        }
-        (CHUNK, None)
-    }
-
-    /// The second pass, and then the third. Returns the first write to a stale agent.
-    fn store(&mut self, chunk: &mut [Routed; CHUNK], count: usize) -> Option<(usize, AgentId)> {
-        simd::widest(
-            #[inline(always)]
-            || {
-                let (cells, routes, generations) =
-                    (&mut self.cells[..], &self.routes[..], &self.generations[..]);
-                let (mut news, mut matter, mut stale) = ([(0, 0); CHUNK], 0, None);
-                for (index, &Routed { cell, slot, generation, value, key, shift }) in
-                    chunk[..count].iter().enumerate()
-                {
-                    if generations.get(slot as usize) != Some(&generation) {
-                        stale = stale.or(Some((index, AgentId::new(slot as usize, generation))));
-                        continue;
-                    }
-                    let (route, cell) = (&routes[usize::from(key)], &mut cells[cell]);
-                    let old = *cell >> (shift % 32) & route.mask;
-                    *cell ^= (old ^ value) << (shift % 32);
-                    let crosses = route.interval.contains(old) != route.interval.contains(value);
-                    news[matter % CHUNK] = (slot, key);
-                    matter += usize::from(crosses | ((old ^ value) & route.general != 0));
-                }
-                self.announce(&news[..matter]);
-                stale
-            },
-        )
-    }
-
-    /// The third pass: tells the readers of each slot's key that it has changed.
-    #[inline(always)]
-    fn announce(&mut self, news: &[(u32, u16)]) {
-        let (stride, routes) = (self.world.plan.layout.stride, &self.routes[..]);
-        let (rows, dirty) = (&mut self.rows[..], &mut self.dirty.pages[..]);
-        let table = self.world.table();
-        for &(slot, key) in news {
-            simd::prefetch(rows, slot as usize * stride);
-            if table.is_none() {
-                simd::prefetch(
-                    rows,
-                    slot as usize * stride + routes[usize::from(key)].bits.index(),
+        done: &mut usize,
+        result: &mut Result<(), Error>,
+    ) -> Option<Write> {
+        let Self { world, rows, cells, generations, dirty, routes, .. } = self;
+        let mut agents = Agents { world, rows, cells, first: 0 };
+        let Some(first) = routes.first() else { return writes.next() };
+        let unset = Routed { route: first, cell: 0, slot: 0, generation: 0, value: 0, shift: 0 };
+        let (mut chunk, mut news) = ([unset; CHUNK], [0; CHUNK]);
+        loop {
+            let page_words = world.plan.layout.page_words;
+            let (count, other) = simd::widest(
+                #[inline(always)]
+                || route(writes, routes, generations, agents.cells, page_words, &mut chunk),
+            );
+            let mut rest = &chunk[..count];
+            while !rest.is_empty() {
+                let (stored, matter) = simd::widest(
+                    #[inline(always)]
+                    || store(rest, generations, agents.cells, &mut news),
                 );
+                announce(&mut agents, dirty, rest, &news[..matter]);
+                if let Some(&Routed { slot, generation, .. }) = rest.get(stored) {
+                    let stale = Error::StaleAgent(AgentId::new(slot as usize, generation));
+                    keep_first(result, *done + count - rest.len() + stored, Err(stale));
+                }
+                rest = rest.get(stored + 1..).unwrap_or_default();
             }
-        }
-        let mut general = 0;
-        for &(slot, key) in news {
-            let (slot, route) = (slot as usize, &routes[usize::from(key)]);
-            let row = Row::of_mut(rows, stride, slot);
-            row.flip(route.bits, route.bit, Flags(route.raised));
-            dirty[slot / PAGE].mark_if(table.is_none_or(|table| !table.confirms(row)), slot);
-            general |= route.general;
-        }
-        self.dirty.any |= !news.is_empty();
-        if general != 0 {
-            self.announce_in_general(news);
-        }
-    }
-
-    fn announce_in_general(&mut self, news: &[(u32, u16)]) {
-        for &(slot, key) in news {
-            if self.routes[usize::from(key)].general != 0 {
-                let key = ColumnId(key.into());
-                self.change(slot as usize, |agent| {
-                    agent.tell(&agent.plan().columns[key].readers, agent.read(key))
-                });
+            *done += count;
+            if count < CHUNK {
+                return other;
             }
         }
     }
@@ -258,4 +182,113 @@ impl Crowd {
         let raw = Raw::load(&write.value[..ty.words() as usize]);
         self.set(write.agent, key, raw.to_value(ty))
     }
+}
+
+/// The first pass. Fills `chunk`, or stops short at the end or at a write without a route.
+#[inline(always)]
+fn route<'a>(
+    writes: &mut impl Iterator<Item = Write>,
+    routes: &'a [Route],
+    generations: &[u32],
+    cells: &[u32],
+    page_words: usize,
+    chunk: &mut [Routed<'a>; CHUNK],
+) -> (usize, Option<Write>) {
+    for (count, routed) in chunk.iter_mut().enumerate() {
+        let Some(write) = writes.next() else { return (count, None) };
+        let (slot, value) = (write.agent.slot(), write.value[0]);
+        let fits = |route: &&Route| route.stamp == write.stamp.0 && value <= route.most;
+        let Some(route) = routes.get(write.stamp.index()).filter(fits) else {
+            return (count, Some(write));
+        };
+        let shift = ((slot % PAGE) as u32) << route.width;
+        let in_page = route.offset as usize + shift as usize / 32;
+        let cell = (slot / PAGE).wrapping_mul(page_words).wrapping_add(in_page);
+        simd::prefetch(generations, slot);
+        simd::prefetch(cells, cell);
+        *routed = Routed {
+            route,
+            cell,
+            slot: slot as u32,
+            generation: write.agent.generation(),
+            value,
+            shift,
+        };
+    }
+    (CHUNK, None)
+}
+
+/// The second pass, as far as the first write to a stale agent. Returns how many writes it made,
+/// and how many of them matter.
+#[inline(always)]
+fn store(
+    chunk: &[Routed<'_>],
+    generations: &[u32],
+    cells: &mut [u32],
+    news: &mut News,
+) -> (usize, usize) {
+    let mut matter = 0;
+    for (index, write) in chunk.iter().enumerate() {
+        let is_alive = generations.get(write.slot as usize) == Some(&write.generation);
+        let Some(cell) = cells.get_mut(write.cell).filter(|_| is_alive) else {
+            return (index, matter);
+        };
+        let (route, new) = (write.route, write.value);
+        let old = cell.wrapping_shr(write.shift) & route.mask;
+        *cell ^= (old ^ new).wrapping_shl(write.shift);
+        news[matter % CHUNK] = index as u8;
+        let crosses = route.interval.contains(old) != route.interval.contains(new);
+        matter += usize::from(crosses | ((old ^ new) & route.general != 0));
+    }
+    (chunk.len(), matter)
+}
+
+/// The third pass.
+fn announce(agents: &mut Agents<'_>, dirty: &mut Dirty, chunk: &[Routed<'_>], news: &[u8]) {
+    let (world, pages) = (agents.world, &mut dirty.pages[..]);
+    let (rows, stride) = (&mut *agents.rows, world.plan.layout.stride);
+    let news = news.iter().filter_map(|&index| chunk.get(usize::from(index)));
+    let general = simd::widest(
+        #[inline(always)]
+        || match world.table() {
+            Some(table) => {
+                flip_all::<true>(news.clone(), rows, stride, pages, |row| !table.confirms(row))
+            }
+            None => flip_all::<false>(news.clone(), rows, stride, pages, |_| true),
+        },
+    );
+    dirty.any |= news.clone().next().is_some();
+    for write in news.take_while(|_| general).filter(|write| write.route.general != 0) {
+        let (mut agent, key) =
+            (agents.at(write.slot as usize), ColumnId::at(Stamp(write.route.stamp).index()));
+        agent.tell(&world.plan.columns[key].readers, agent.read(key));
+        dirty.mark_if(agent.row.is_awake(), agent.slot());
+    }
+}
+
+/// Flips the predicate of each write's route, and says whether any route has other readers.
+/// With `ONE_WORD`, every predicate is in the first word of signals.
+#[inline(always)]
+fn flip_all<'a, const ONE_WORD: bool>(
+    news: impl Iterator<Item = &'a Routed<'a>> + Clone,
+    rows: &mut [u32],
+    stride: usize,
+    dirty: &mut [DirtyPage],
+    wakes: impl Fn(&Row) -> bool,
+) -> bool {
+    let bits = |route: &Route| if ONE_WORD { Row::signal_word(0) } else { route.bits };
+    for write in news.clone() {
+        simd::prefetch(rows, write.slot as usize * stride);
+        if !ONE_WORD {
+            simd::prefetch(rows, write.slot as usize * stride + write.route.bits.index());
+        }
+    }
+    let mut general = 0;
+    for &Routed { route, slot, .. } in news {
+        let row = Row::of_mut(rows, stride, slot as usize);
+        row.flip(bits(route), route.bit, Flags(route.raised));
+        dirty[slot as usize / PAGE].mark_if(wakes(row), slot as usize);
+        general |= route.general;
+    }
+    general != 0
 }
