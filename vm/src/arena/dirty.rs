@@ -103,11 +103,17 @@ impl Dirty {
 
     pub fn mark_range(&mut self, slots: core::ops::Range<usize>) {
         for word in slots.start / 64..slots.end.div_ceil(64) {
-            let (page, marks) = (&mut self.pages[word / PAGE_WORDS], within(word, &slots));
-            page.words[word % PAGE_WORDS] |= marks;
-            page.summary |= u64::from(marks != 0) << (word % PAGE_WORDS);
+            self.mark_word(word, within(word, &slots));
         }
-        self.any |= !slots.is_empty();
+    }
+
+    /// Marks some of the 64 slots from `64 * word` on.
+    #[inline(always)]
+    pub fn mark_word(&mut self, word: usize, marks: u64) {
+        let page = &mut self.pages[word / PAGE_WORDS];
+        page.words[word % PAGE_WORDS] |= marks;
+        page.summary |= u64::from(marks != 0) << (word % PAGE_WORDS);
+        self.any |= marks != 0;
     }
 
     pub fn contains(&self, slot: usize) -> bool {

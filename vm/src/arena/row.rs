@@ -117,6 +117,11 @@ impl Cursor {
     }
 
     #[inline(always)]
+    pub fn has_ended(self) -> bool {
+        self.0 & Self::SUCCEEDED != 0
+    }
+
+    #[inline(always)]
     pub fn outcome(self) -> Option<Outcome> {
         match self.0 & Self::STATE {
             Self::SUCCEEDED => Some(Outcome::Success),
@@ -236,6 +241,12 @@ impl Row {
     #[inline(always)]
     pub fn of_mut(rows: &mut [u32], stride: usize, index: usize) -> &mut Self {
         Self::wrap_mut(&mut rows[index * stride..][..stride.max(Self::SHORTEST)])
+    }
+
+    /// Splits the first row off `rows`.
+    #[inline(always)]
+    pub fn take<'a>(rows: &mut &'a mut [u32], stride: usize) -> Option<&'a mut Self> {
+        rows.split_off_mut(..stride.max(Self::SHORTEST)).map(Self::wrap_mut)
     }
 
     #[inline(always)]

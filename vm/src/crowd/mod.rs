@@ -49,8 +49,9 @@ pub struct Crowd {
     /// For each event, the broadcasts in the frame that is ending.
     broadcasts: Vec<frame::Broadcasts>,
     workers: Vec<Worker>,
-    /// Working memory for `set_column`.
+    /// Working memory for `set_column` and `set_many`.
     spared: Vec<(usize, Value)>,
+    tags: Vec<u8>,
 }
 
 impl Crowd {
@@ -81,6 +82,7 @@ impl Crowd {
             routes: bulk::Route::all(&world),
             broadcasts: world.module().events.iter().map(|_| Default::default()).collect(),
             spared: Vec::new(),
+            tags: Vec::new(),
             workers: alloc::vec![Worker::new(&world.plan)],
             world,
         }

@@ -6,7 +6,7 @@ use bytemuck::TransparentWrapper;
 
 use super::Crowd;
 use crate::agent::{Defaults, Environment, NEVER};
-use crate::arena::{AlarmPage, DirtyPage, Flags, PAGE, Row, Stale, SteadyPage};
+use crate::arena::{AlarmPage, Cells, DirtyPage, Flags, PAGE, Row, Stale, SteadyPage};
 use crate::format::NodeId;
 use crate::plan::{ColumnId, Instr, Mail, Role};
 use crate::random::mix;
@@ -162,10 +162,13 @@ impl Crowd {
                 filled *= 2;
             }
         }
-        for index in 0..self.population.preset.len() {
-            let column = self.population.preset[index];
-            let initial = self.world.plan.columns[column].initial;
-            added.clone().for_each(|slot| self.agent(slot).store(column, initial));
+        for page in added.start / PAGE..added.end.div_ceil(PAGE) {
+            let cells =
+                Cells::wrap_mut(&mut self.cells[page * self.world.plan.layout.page_words..]);
+            let places = added.start.saturating_sub(page * PAGE)..PAGE.min(added.end - page * PAGE);
+            for column in self.population.preset.iter().map(|&id| &self.world.plan.columns[id]) {
+                places.clone().for_each(|place| cells.set(column, place, column.initial));
+            }
         }
         if self.world.plan.layout.stream.is_some() {
             added.clone().for_each(|slot| self.seed_from_id(slot));

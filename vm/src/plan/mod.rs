@@ -56,8 +56,9 @@ pub struct Plan {
     /// Every cooldown, with the signal of its expiry if something can watch that.
     pub cooldowns: Vec<(NodeId, Option<Signal>)>,
     pub shortcuts: Option<Shortcuts>,
-    /// The columns that ticks use most, which are fetched ahead with an agent's row.
-    pub busy_columns: Vec<ColumnId>,
+    /// The columns that ticks use most, which are fetched ahead with an agent's row: the offset
+    /// of each, and the words in its values.
+    pub busy_columns: Vec<(usize, usize)>,
     /// Whether any action has `updates`.
     pub has_updates: bool,
     pub layout: Layout,

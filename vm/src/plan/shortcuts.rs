@@ -56,7 +56,9 @@ impl Shortcuts {
             Role::Action { site, .. } if node.is_found_afresh() => Some(plan.sites[site].clone()),
             _ => None,
         };
-        distinct.iter().any(|&choice| choice != Cursor::UNKNOWN).then(|| Self {
+        let actions = distinct.iter().filter(|&&choice| choice != Cursor::UNKNOWN).count();
+        // Consulting a table that seldom knows costs more than it saves.
+        (4 * actions >= distinct.len()).then(|| Self {
             choices: Box::new(core::array::from_fn(|bits| distinct[bits % distinct.len()])),
             sites: plan.nodes.iter().map(site).collect(),
         })

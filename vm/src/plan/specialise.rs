@@ -51,7 +51,7 @@ fn simpler(plan: &Plan, step: Step) -> Option<Step> {
 }
 
 /// The columns that the most steps read or write. `bool`s are so small that they stay in the cache.
-fn busy_columns(plan: &Plan) -> Vec<ColumnId> {
+fn busy_columns(plan: &Plan) -> Vec<(usize, usize)> {
     let mut uses = BTreeMap::<ColumnId, usize>::new();
     let mut codes: Vec<Code> = plan.operands.to_vec();
     for &step in plan.steps.iter() {
@@ -72,6 +72,6 @@ fn busy_columns(plan: &Plan) -> Vec<ColumnId> {
     let mut columns: Vec<_> =
         uses.keys().copied().filter(|&c| plan.columns[c].bits() > 1).collect();
     columns.sort_by_key(|column| Reverse(uses[column]));
-    columns.truncate(MOST_FETCHED);
-    columns
+    let columns = columns.into_iter().take(MOST_FETCHED).map(|column| &plan.columns[column]);
+    columns.map(|column| (column.offset, column.words)).collect()
 }

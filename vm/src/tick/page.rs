@@ -32,7 +32,7 @@ impl<H: Host> Page<'_, H> {
         }
         for (index, &place) in places.iter().enumerate() {
             self.fetch_ahead(places, index);
-            let awake = self.visit(place as usize, Shortcut::None);
+            let awake = self.finish(place as usize, Shortcut::None);
             self.dirty.mark_if(awake, place as usize);
         }
     }
@@ -50,7 +50,7 @@ impl<H: Host> Page<'_, H> {
             else {
                 return;
             };
-            let awake = matches!(left, Shortcut::Done) || self.visit(places[index] as usize, left);
+            let awake = self.finish(places[index] as usize, left);
             self.dirty.mark_if(awake, places[index] as usize);
             places = &places[index + 1..];
         }
@@ -71,8 +71,11 @@ impl<H: Host> Page<'_, H> {
 
     /// Does what a shortcut has `left` of an agent's frame, and says whether it stays dirty.
     #[inline(always)]
-    pub fn visit(&mut self, place: usize, left: Shortcut) -> bool {
+    pub fn finish(&mut self, place: usize, left: Shortcut) -> bool {
         let agent = self.agents.at(self.agents.first + place % PAGE);
+        if matches!(left, Shortcut::Done) {
+            return agent.row.is_awake();
+        }
         Walk::new(agent, self.host, self.scratch, self.alarms.as_deref_mut()).visit(left)
     }
 }

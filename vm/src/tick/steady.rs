@@ -27,7 +27,7 @@ impl<H: Host> Page<'_, H> {
     }
 
     /// Gives an agent the rest of its frame, and then a place among the dirty or the steady.
-    fn look_at(&mut self, place: usize, mut left: Shortcut, steady: &mut SteadyPage) {
+    fn look_at(&mut self, place: usize, left: Shortcut, steady: &mut SteadyPage) {
         let (world, slot) = (self.agents.world, self.agents.first + place);
         let mut agent = self.agents.at(slot);
         if steady.members.take(place) {
@@ -37,13 +37,13 @@ impl<H: Host> Page<'_, H> {
                 world.now
             });
         }
-        if let (Shortcut::None, Some(table)) = (left, world.table()) {
-            left = shortcuts::switch(&mut agent, table, self.host, self.scratch);
-        }
-        let awake = match left {
-            Shortcut::Done => agent.row.is_awake(),
-            left => self.visit(place, left),
+        let left = match (left, world.table()) {
+            (Shortcut::None, Some(table)) => {
+                shortcuts::switch(&mut agent, table, self.host, self.scratch)
+            }
+            _ => left,
         };
+        let awake = self.finish(place, left);
         let mut agent = self.agents.at(slot);
         match shortcuts::only_update(&agent) {
             Some(node) => {

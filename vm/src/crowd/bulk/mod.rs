@@ -2,9 +2,11 @@
 
 mod columns;
 mod kernels;
+mod route;
+mod sweep;
 mod writes;
 
-pub use writes::{Route, Write};
+pub use route::{Route, Write};
 
 use super::Crowd;
 use crate::arena::Row;

@@ -12,6 +12,8 @@ mod rival;
 pub use calls::call_site;
 use rival::Rival;
 
+use core::hint::select_unpredictable;
+
 use super::Scratch;
 use crate::agent::{Agent, Environment};
 use crate::arena::{AlarmPage, Cursor, Stale, Time};
@@ -80,14 +82,10 @@ impl<'a, H: Host> Walk<'a, H> {
                     }
                 }
                 Step::Bits { gate, yes, no } => {
-                    if self.agent.row.passes(gate) {
-                        yes
-                    } else {
-                        no
-                    }
+                    select_unpredictable(self.agent.row.passes(gate), yes, no)
                 }
                 Step::Within { column, interval, yes, no } => {
-                    if interval.contains(self.agent.read(column).word()) { yes } else { no }
+                    select_unpredictable(interval.contains(self.agent.read(column).word()), yes, no)
                 }
                 Step::Stir { scope, next } => {
                     self.effect(scope);
@@ -111,8 +109,7 @@ impl<'a, H: Host> Walk<'a, H> {
                 Step::Offer { owner, child, gate, open, closed } => {
                     match self.yield_to_rival(owner, child) {
                         Some(link) => link,
-                        None if self.agent.row.passes(gate) => open,
-                        None => closed,
+                        None => select_unpredictable(self.agent.row.passes(gate), open, closed),
                     }
                 }
                 Step::Scan { scan, from } => {

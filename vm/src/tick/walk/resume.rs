@@ -1,19 +1,33 @@
 //! The way back into a running tree: straight to the first stale node, and no further than the last.
 
+use core::hint::select_unpredictable;
+
 use super::Walk;
-use crate::Host;
 use crate::arena::{Flags, Stale};
 use crate::format::NodeId;
 use crate::plan::{Link, Role};
 use crate::table::Span;
+use crate::{Host, Outcome};
 
 impl<H: Host> Walk<'_, H> {
     /// The first step of a tick that has to look at the `stale` nodes.
     #[inline(always)]
     pub fn begin(&mut self, stale: Stale) -> Link {
         self.stale = stale;
-        if self.agent.row.cursor(self.agent.plan().layout.first_lane).is_idle() {
+        let cursor = self.agent.row.cursor(self.agent.plan().layout.first_lane);
+        if cursor.is_idle() {
             return self.node(NodeId::ROOT).enter;
+        }
+        // The commonest tick of all: an action has ended, and nothing above it is stale.
+        if cursor.has_ended() && self.stale().first == cursor.node() {
+            let node = self.node(cursor.node());
+            self.scratch.stats.visits += 1;
+            self.effect(node.outer);
+            return select_unpredictable(
+                cursor.outcome() == Some(Outcome::Success),
+                node.success,
+                node.failure,
+            );
         }
         self.resume_lane(NodeId::ROOT)
     }

@@ -1,0 +1,132 @@
+//! The dense way to take writes: store them all, then test whole columns again.
+//!
+//! When a batch writes to much of the crowd, one pass over the rows in order costs less than a
+//! visit to a random row for each flip.
+
+use smallvec::SmallVec;
+
+use super::route::{Route, Write};
+use crate::arena::{Dirty, Flags, PAGE, Row};
+use crate::plan::{Column, Interval};
+use crate::world::World;
+use crate::{Crowd, Type, simd};
+
+/// The agents whose bits are worked out together.
+const BLOCK: usize = 32;
+
+/// Ids are checked against a byte for each slot, which stays in the cache where a word would not.
+/// This byte stands for every generation from here on, and is itself none.
+const OLD: u32 = 254;
+
+impl Crowd {
+    /// Whether a batch of so many writes is better swept.
+    pub(super) fn is_dense(&self, writes: usize) -> bool {
+        self.world.plan.layout.signal_words == 1 && writes >= self.slots().max(PAGE) / 2
+    }
+
+    /// Makes writes until one is not simple or is wrong, and returns that one.
+    #[inline]
+    pub(super) fn set_swept(
+        &mut self,
+        writes: &mut impl Iterator<Item = Write>,
+        done: &mut usize,
+    ) -> Option<Write> {
+        let Self { world, rows, cells, generations, dirty, routes, tags, .. } = self;
+        let page_words = world.plan.layout.page_words;
+        let (count, written, other) = simd::widest(
+            #[inline(always)]
+            || {
+                tags.clear();
+                tags.extend(generations.iter().map(|&generation| generation.min(OLD) as u8));
+                store(writes, routes, (tags, generations), cells, page_words)
+            },
+        );
+        *done += count;
+        simd::widest(
+            #[inline(always)]
+            || retest(world, rows, cells, dirty, written),
+        );
+        other
+    }
+}
+
+/// Returns how many writes it made, the bits of their keys' predicates, and the write it stopped at.
+#[inline(always)]
+fn store(
+    writes: &mut impl Iterator<Item = Write>,
+    routes: &[Route],
+    (tags, generations): (&[u8], &[u32]),
+    cells: &mut [u32],
+    page_words: usize,
+) -> (usize, u32, Option<Write>) {
+    let (mut count, mut written) = (0, 0);
+    for write in writes {
+        let (slot, generation) = (write.agent.slot(), write.agent.generation());
+        let is_alive = tags
+            .get(slot)
+            .is_some_and(|&tag| u32::from(tag) == generation || generations[slot] == generation);
+        let Some(route) = write.route(routes).filter(|route| route.general == 0) else {
+            return (count, written, Some(write));
+        };
+        if !is_alive {
+            return (count, written, Some(write));
+        }
+        route.overwrite(cells, slot, page_words, write.value[0]);
+        (count, written) = (count + 1, written | route.bit);
+    }
+    (count, written, None)
+}
+
+/// Tests the predicates in `mask` again for every agent. Each is an interval of one column.
+#[inline(always)]
+fn retest(world: &World, rows: &mut [u32], cells: &[u32], dirty: &mut Dirty, mask: u32) {
+    let layout = &world.plan.layout;
+    let mut tests = SmallVec::<[(&Column, Interval, u32); 32]>::new();
+    for column in world.plan.columns.iter() {
+        let intervals =
+            column.readers.intervals.iter().filter(|(_, signal)| signal.mask() & mask != 0);
+        tests.extend(intervals.map(|&(interval, signal)| (column, interval, signal.mask())));
+    }
+    let blocks = rows.chunks_mut(BLOCK * layout.stride).take_while(|_| mask != 0);
+    for (rows, first) in blocks.zip((0..).step_by(BLOCK)) {
+        let (page, mut bits) = (&cells[first / PAGE * layout.page_words..], [0; BLOCK]);
+        for &(column, interval, bit) in &tests {
+            let values: [u32; BLOCK] = match column.ty {
+                Type::Bool => {
+                    let word = page[column.offset + first % PAGE / BLOCK];
+                    core::array::from_fn(|index| word >> index & 1)
+                }
+                _ => {
+                    page[column.offset + first % PAGE..].first_chunk().copied().unwrap_or_default()
+                }
+            };
+            for (bits, value) in bits.iter_mut().zip(values) {
+                *bits |= if interval.contains(value) { bit } else { 0 };
+            }
+        }
+        let woken = match world.table() {
+            Some(table) => put_all(rows, layout.stride, &bits, mask, |row| !table.confirms(row)),
+            None => put_all(rows, layout.stride, &bits, mask, |_| true),
+        };
+        dirty.mark_word(first / 64, u64::from(woken) << (first % 64));
+    }
+}
+
+/// Gives each row its new bits, and returns a bit for each that has flipped and `wakes`.
+#[inline(always)]
+fn put_all(
+    rows: &mut [u32],
+    stride: usize,
+    bits: &[u32; BLOCK],
+    mask: u32,
+    wakes: impl Fn(&Row) -> bool,
+) -> u32 {
+    let (mut woken, mut rows) = (0, rows);
+    for (index, &bits) in bits.iter().enumerate() {
+        let Some(row) = Row::take(&mut rows, stride) else { break };
+        let flips = (row.bits(0) ^ bits) & mask;
+        row.flip(Row::signal_word(0), flips, Flags(u32::from(flips != 0) * Flags::raised(0).0));
+        woken |= u32::from((flips != 0) & wakes(row)) << index;
+    }
+    woken
+}
