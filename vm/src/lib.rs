@@ -12,7 +12,7 @@
 //!
 //! - `std` (default): picks vector instructions at run time. Without it the crate needs only
 //!   `core` and `alloc`.
-//! - `rayon`: adds `Crowd::par_tick`.
+//! - `rayon`: adds `Crowd::par_tick`, `par_set_column` and `par_finish_many`.
 #![no_std]
 
 extern crate alloc;

@@ -25,7 +25,7 @@ impl Schedule {
         // Roughly the cost of a frame, in agents woken.
         let cost = match (workload, contender.polls()) {
             (Workload::Spawn, true) => agents * 50,
-            (Workload::Busy, _) => agents,
+            (Workload::Busy | Workload::Rollback, _) => agents,
             (Workload::Wide { branches }, true) => agents * branches / 4,
             (_, true) => agents * 5,
             (Workload::Warrior { percent }, false) => agents * percent.max(1) / 100,

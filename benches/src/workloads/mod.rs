@@ -3,6 +3,7 @@
 mod busy;
 mod column;
 mod contender;
+mod rollback;
 mod spawn;
 mod village;
 mod warrior;
@@ -36,11 +37,13 @@ pub enum Workload {
     Column,
     /// Each frame spawns a new crowd of warriors and gives it its first tick.
     Spawn,
+    /// Each frame copies a crowd of villagers to a snapshot, and back.
+    Rollback,
 }
 
 impl Workload {
     /// Every workload that is measured.
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::Warrior { percent: 0 },
         Self::Warrior { percent: 1 },
         Self::Warrior { percent: 10 },
@@ -52,6 +55,7 @@ impl Workload {
         Self::Busy,
         Self::Column,
         Self::Spawn,
+        Self::Rollback,
     ];
 
     /// Everyone who can play it. bonsai-bt lacks the village's cooldowns and random choices, and
@@ -65,7 +69,7 @@ impl Workload {
             Self::Village => &[Events, TwoThreads, HandWritten, Polling, Boxed],
             Self::Wide { .. } => &[Events, Polling, Boxed, BonsaiMemoryless],
             Self::Busy => &[Events, Polling, Boxed, BonsaiWhile, BonsaiMemoryless],
-            Self::Column => &[Events, Memcpy],
+            Self::Column | Self::Rollback => &[Events, Memcpy],
             Self::Spawn => &[Events, HandSweep, Boxed, BonsaiWhile, BonsaiMemoryless],
         }
     }
@@ -90,6 +94,7 @@ impl fmt::Display for Workload {
             Self::Busy => f.write_str("busy"),
             Self::Column => f.write_str("column"),
             Self::Spawn => f.write_str("spawn"),
+            Self::Rollback => f.write_str("rollback"),
         }
     }
 }
@@ -125,7 +130,7 @@ impl Case {
                 };
                 branches.saturating_mul(self.agents) <= most_branches
             }
-            Workload::Busy | Workload::Column | Workload::Spawn => true,
+            Workload::Busy | Workload::Column | Workload::Spawn | Workload::Rollback => true,
         }
     }
 
@@ -144,6 +149,7 @@ impl Case {
             Workload::Busy => busy::run(agents, contender),
             Workload::Column => column::run(agents, contender),
             Workload::Spawn => spawn::run(agents, contender),
+            Workload::Rollback => rollback::run(agents, contender),
         };
         run.skip(workload.settling_frames());
         run

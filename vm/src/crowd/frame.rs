@@ -50,16 +50,7 @@ impl Crowd {
     #[cfg(feature = "rayon")]
     pub fn par_tick<H: Host + Send>(&mut self, dt: Duration, hosts: &mut [H]) -> FrameStats {
         let mut frame = self.begin_frame(dt);
-        let mut jobs = frame.ranges(hosts.len()).zip(hosts);
-        match (jobs.next(), jobs.len()) {
-            (Some((first, host)), 0) => first.tick(host),
-            (Some((first, host)), _) => rayon::in_place_scope(|scope| {
-                jobs.by_ref().for_each(|(range, host)| scope.spawn(|_| range.tick(host)));
-                first.tick(host);
-            }),
-            (None, _) => {}
-        }
-        drop(jobs);
+        in_parallel(frame.ranges(hosts.len()).zip(hosts), |(range, host)| range.tick(host));
         frame.end()
     }
 
@@ -93,9 +84,8 @@ impl Crowd {
     /// Makes every agent whose alarm is due dirty, before any range does.
     pub(super) fn ring_all(&mut self) {
         if self.alarms.earliest <= self.world.now {
-            for mut range in self.split(1) {
-                (0..range.dirty.len()).for_each(|page| range.ring(page));
-            }
+            let mut range = self.whole();
+            (0..range.dirty.len()).for_each(|page| range.ring(page));
             self.dirty.any = true;
         }
     }
@@ -107,8 +97,14 @@ impl Crowd {
         self.dirty.pages.iter().chain(steady).map(DirtyPage::count).chain(due).sum()
     }
 
+    /// Lends every agent out.
+    #[inline]
+    pub(super) fn whole(&mut self) -> Range<'_> {
+        self.split(1).next().expect("one range was asked for")
+    }
+
     /// Lends the agents out in `count` ranges of nearly equal length.
-    fn split(&mut self, count: usize) -> impl ExactSizeIterator<Item = Range<'_>> {
+    pub(super) fn split(&mut self, count: usize) -> impl ExactSizeIterator<Item = Range<'_>> {
         while self.workers.len() < count {
             self.workers.push(Worker::new(&self.world.plan));
         }
@@ -179,6 +175,23 @@ impl Crowd {
             }
         }
         payloads.clear();
+    }
+}
+
+/// Does the first job on this thread and the others on rayon's. Each time the same thread has the
+/// first, and so finds its part of the crowd in its own cache.
+#[cfg(feature = "rayon")]
+pub(super) fn in_parallel<J: Send>(
+    mut jobs: impl ExactSizeIterator<Item = J>,
+    work: impl Fn(J) + Sync,
+) {
+    match (jobs.next(), jobs.len()) {
+        (Some(first), 0) => work(first),
+        (Some(first), _) => rayon::in_place_scope(|scope| {
+            jobs.for_each(|job| scope.spawn(|_| work(job)));
+            work(first);
+        }),
+        (None, _) => {}
     }
 }
 

@@ -85,7 +85,9 @@ pub fn only_update(agent: &Agent<'_>) -> Option<NodeId> {
     let undisturbed =
         agent.row.flags() == Flags::NONE && agent.row.stale() == Stale::at(cursor.node());
     let pure = !matches!(plan.sites[site].arguments, Arguments::Impure);
-    (undisturbed && cursor.is_acting() && pure).then_some(cursor.node())
+    // The budget may have kept it from this frame's call.
+    let was_called = agent.row.time(plan.nodes[cursor.node()].state) == agent.world.now;
+    (undisturbed && cursor.is_acting() && pure && was_called).then_some(cursor.node())
 }
 
 #[inline(always)]

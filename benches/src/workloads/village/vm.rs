@@ -62,14 +62,25 @@ impl Herd<News> for Village {
 
     fn frame(&mut self, news: &News, _: &mut Journal) -> Option<Work> {
         let Self { crowd, hosts, .. } = self;
-        crowd.set_column(self.hunger, &news.hunger).expect("a value for each slot");
-        crowd.finish_many(self.results.iter().copied());
-        if news.alarm {
-            crowd.broadcast(self.alarm, &[]).expect("the event has no fields");
-        }
+        let (hunger, results, bell) = (self.hunger, &self.results[..], self.alarm);
+        let ring = |crowd: &mut Crowd| {
+            if news.alarm {
+                crowd.broadcast(bell, &[]).expect("the event has no fields");
+            }
+        };
         let stats = match &self.pool {
-            Some(pool) => pool.install(|| crowd.par_tick(DT, hosts)),
-            None => crowd.tick(DT, &mut hosts[0]),
+            Some(pool) => pool.install(|| {
+                crowd.par_set_column(hunger, &news.hunger).expect("a value for each slot");
+                crowd.par_finish_many(results);
+                ring(crowd);
+                crowd.par_tick(DT, hosts)
+            }),
+            None => {
+                crowd.set_column(hunger, &news.hunger).expect("a value for each slot");
+                crowd.finish_many(results.iter().copied());
+                ring(crowd);
+                crowd.tick(DT, &mut hosts[0])
+            }
         };
         Some(vm::work(crowd, stats))
     }

@@ -3,30 +3,52 @@
 use bytemuck::TransparentWrapper;
 
 use super::kernels::{self, BLOCK, CopyWords, Matters, Touched};
-use crate::agent::Agents;
+
 use crate::arena::{Cells, PAGE, Row};
 use crate::bits::ones;
 use crate::format::KeyId;
 use crate::plan::Column;
 use crate::values::Packed;
-use crate::{Crowd, Data, Error, Key, Value, simd};
+use crate::{Crowd, Data, Error, Key, Range, Value, simd};
 
 impl Crowd {
     /// Writes `key` for every agent, from a value for each of the crowd's [`slots`](Self::slots).
     ///
-    /// Values for slots without an agent are checked and then ignored. For `bool`s, numbers and vectors
-    /// this costs little more than copying them, plus the work for each test that flips.
+    /// Values for slots without an agent are checked and then ignored. For `bool`s, numbers and
+    /// vectors this costs little more than copying them, plus the work for each test that flips.
     pub fn set_column<T: Data>(&mut self, key: Key<T>, values: &[T]) -> Result<(), Error> {
+        self.hand_over(key, values, |crowd, key, packed| crowd.whole().set_packed(key, packed))
+    }
+
+    /// [`set_column`](Self::set_column), on rayon's threads if the crowd is large enough.
+    #[cfg(feature = "rayon")]
+    pub fn par_set_column<T: Data>(&mut self, key: Key<T>, values: &[T]) -> Result<(), Error> {
+        /// About as many values as take the time that waking a thread does.
+        const WORTH_A_THREAD: usize = 1 << 17;
+        self.hand_over(key, values, |crowd, key, packed| {
+            crowd.par_sum(values.len() / WORTH_A_THREAD, |mut range| range.set_packed(key, packed))
+        })
+    }
+
+    /// Writes a column, by `copy` if it can be copied. That counts the agents that it woke.
+    fn hand_over<T: Data>(
+        &mut self,
+        key: Key<T>,
+        values: &[T],
+        copy: impl FnOnce(&mut Self, KeyId, Packed<'_>) -> usize,
+    ) -> Result<(), Error> {
         let key = self.column_key(key, values.len())?;
-        match T::as_packed(values) {
-            Some(packed) => self.sparing_leavers(key, |crowd| crowd.set_packed(key, packed)),
-            None => {
-                for (slot, &value) in values.iter().enumerate() {
-                    self.world.admit_key(key, value).map_err(|error| error.in_batch(slot))?;
-                }
-                self.change_all(|agent| _ = agent.write(key.into(), values[agent.slot()].to_raw()));
-            }
+        if let Some(packed) = T::as_packed(values) {
+            self.sparing_leavers(key, |crowd| {
+                let woken = copy(crowd, key, packed);
+                crowd.dirty.any |= woken > 0;
+            });
+            return Ok(());
         }
+        for (slot, &value) in values.iter().enumerate() {
+            self.world.admit_key(key, value).map_err(|error| error.in_batch(slot))?;
+        }
+        self.change_all(|agent| _ = agent.write(key.into(), values[agent.slot()].to_raw()));
         Ok(())
     }
 
@@ -62,29 +84,34 @@ impl Crowd {
         }
         self.spared = kept;
     }
+}
 
-    fn set_packed(&mut self, key: KeyId, values: Packed<'_>) {
-        let (layout, column) = (&self.world.plan.layout, &self.world.plan.columns[key.into()]);
-        let (rows, cells) = (&mut self.rows[..], &mut self.cells[..]);
-        let mut agents = Agents { world: &self.world, rows, cells, first: 0 };
-        let length = self.generations.len();
-        for first in (0..length).step_by(PAGE) {
-            let page = Cells::wrap_mut(&mut agents.cells[first / PAGE * layout.page_words..]);
-            let (slots, mut touched) = (first..length.min(first + PAGE), [0; PAGE / BLOCK]);
-            if !copy_page(column, page.column_mut(column), values, slots, &mut touched) {
+impl Range<'_> {
+    /// Takes this range's part of a whole column, and counts the agents that it woke.
+    fn set_packed(&mut self, key: KeyId, values: Packed<'_>) -> usize {
+        let (all, world) = (self.slots(), self.agents.world);
+        let (layout, column) = (&world.plan.layout, &world.plan.columns[key.into()]);
+        let mut woken = 0;
+        for (page, first) in all.clone().step_by(PAGE).enumerate() {
+            let cells = Cells::wrap_mut(&mut self.agents.cells[page * layout.page_words..]);
+            let (slots, mut touched) = (first..all.end.min(first + PAGE), [0; PAGE / BLOCK]);
+            if !copy_page(column, cells.column_mut(column), values, slots, &mut touched) {
                 continue;
             }
             let blocks =
                 || touched.iter().zip((first..).step_by(BLOCK)).filter(|(bits, _)| **bits != 0);
             let slots =
                 || blocks().flat_map(|(&bits, first)| ones(bits).map(move |bit| first + bit));
-            slots().for_each(|slot| Row::prefetch(agents.rows, layout.stride, slot));
+            slots()
+                .for_each(|slot| Row::prefetch(self.agents.rows, layout.stride, slot - all.start));
             slots().for_each(|slot| {
-                let mut agent = agents.at(slot);
+                let mut agent = self.agents.at(slot);
                 agent.tell(&column.readers, agent.read(key.into()));
-                self.dirty.mark_if(agent.row.is_awake(), slot);
+                self.dirty[page].mark_if(agent.row.is_awake(), slot);
+                woken += usize::from(agent.row.is_awake());
             });
         }
+        woken
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod columns;
 mod kernels;
+mod results;
 mod route;
 mod sweep;
 mod writes;
@@ -10,7 +11,7 @@ pub use route::{Route, Write};
 
 use super::Crowd;
 use crate::arena::Row;
-use crate::{AgentId, Error, Event, Outcome, Ticket, Value, simd};
+use crate::{AgentId, Error, Event, Value, simd};
 
 /// How many items ahead of a batch their agents' rows are fetched.
 const LOOK_AHEAD: usize = 32;
@@ -25,9 +26,13 @@ impl Crowd {
         event: Event,
     ) -> Result<(), Error> {
         let mut result = Ok(());
-        self.each_fetched(
+        each_fetched(
+            self,
             sends.into_iter().enumerate(),
-            |(_, (agent, _))| *agent,
+            |crowd, (_, (agent, _))| {
+                simd::prefetch(&crowd.generations, agent.slot());
+                Row::prefetch(&crowd.rows, crowd.world.plan.layout.stride, agent.slot());
+            },
             |crowd, (index, (agent, fields))| {
                 keep_first(&mut result, index, crowd.send(agent, event, fields));
             },
@@ -35,40 +40,41 @@ impl Crowd {
         result
     }
 
-    /// [`finish`](Self::finish)es many actions, and returns how many had not already ended.
-    #[inline]
-    pub fn finish_many(&mut self, results: impl IntoIterator<Item = (Ticket, Outcome)>) -> usize {
-        let mut count = 0;
-        self.each_fetched(
-            results.into_iter(),
-            |(ticket, _)| ticket.agent,
-            #[inline(always)]
-            |crowd, (ticket, outcome)| count += usize::from(crowd.finish(ticket, outcome)),
-        );
-        count
-    }
-
-    /// Applies each item in order, some time after asking for its agent's row.
-    #[inline(always)]
-    fn each_fetched<T: Copy>(
+    /// Does `work` on at most so many ranges, one for each of rayon's threads, and adds up.
+    #[cfg(feature = "rayon")]
+    fn par_sum(
         &mut self,
-        items: impl Iterator<Item = T>,
-        agent: impl Fn(&T) -> AgentId,
-        mut apply: impl FnMut(&mut Self, T),
-    ) {
-        let (mut queue, mut next) = ([None; LOOK_AHEAD], 0);
-        for item in items {
-            let slot = agent(&item).slot();
-            simd::prefetch(&self.generations, slot);
-            Row::prefetch(&self.rows, self.world.plan.layout.stride, slot);
-            if let Some(due) = queue[next].replace(item) {
-                apply(self, due);
-            }
-            next = (next + 1) % LOOK_AHEAD;
-        }
-        queue.rotate_left(next);
-        queue.into_iter().flatten().for_each(|item| apply(self, item));
+        at_most: usize,
+        work: impl Fn(crate::Range<'_>) -> usize + Sync,
+    ) -> usize {
+        use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+        let count = at_most.min(self.dirty.pages.len()).min(rayon::current_num_threads());
+        let sum = AtomicUsize::new(0);
+        super::frame::in_parallel(self.split(count.max(1)), |range| {
+            _ = sum.fetch_add(work(range), Relaxed)
+        });
+        sum.into_inner()
     }
+}
+
+/// Applies each item in order, some time after asking for its memory.
+#[inline(always)]
+fn each_fetched<S, T: Copy>(
+    state: &mut S,
+    items: impl Iterator<Item = T>,
+    fetch: impl Fn(&S, T),
+    mut apply: impl FnMut(&mut S, T),
+) {
+    let (mut queue, mut next) = ([None; LOOK_AHEAD], 0);
+    for item in items {
+        fetch(state, item);
+        if let Some(due) = queue[next].replace(item) {
+            apply(state, due);
+        }
+        next = (next + 1) % LOOK_AHEAD;
+    }
+    queue.rotate_left(next);
+    queue.into_iter().flatten().for_each(|item| apply(state, item));
 }
 
 fn keep_first(result: &mut Result<(), Error>, index: usize, item: Result<(), Error>) {
