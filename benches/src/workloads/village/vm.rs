@@ -1,6 +1,5 @@
 //! The village on the VM, on one thread or several.
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
 use treeherd_vm::{
     Call, Crowd, Drive, Event, Host, Key, Outcome, Status, Ticket, Value, Variant, Write,
 };
@@ -16,7 +15,7 @@ pub(super) struct Village {
     alarm: Event,
     /// One for each thread.
     hosts: Vec<Recorder>,
-    pool: Option<ThreadPool>,
+
     /// The ticket of each agent's latest action.
     tickets: Vec<Option<Ticket>>,
     results: Vec<(Ticket, Outcome)>,
@@ -24,6 +23,10 @@ pub(super) struct Village {
 
 impl Village {
     pub fn new(newcomers: &[Newcomer], drive: Drive, threads: usize) -> Self {
+        // The calling thread is one of them. Only the first call can size the pool.
+        if threads > 1 {
+            _ = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
+        }
         let program = vm::load(include_str!("../../../../examples/village.bt"), Action::NAMES);
         let (mut crowd, agents) = vm::spawn(&program, drive, newcomers.len());
         let job = program.key("job").expect("a declared key");
@@ -39,13 +42,13 @@ impl Village {
             crowd.set_many(writes).expect("the agent is alive");
             crowd.seed(agent, newcomer.random.0).expect("the agent is alive");
         }
-        let pool = || ThreadPoolBuilder::new().num_threads(threads).build();
+
         Self {
             crowd,
             hunger: program.key("hunger").expect("a declared key"),
             alarm: program.event("Alarm").expect("a declared event"),
             hosts: (0..threads).map(|_| Recorder::default()).collect(),
-            pool: (threads > 1).then(|| pool().expect("threads can be started")),
+
             tickets: vec![None; newcomers.len()],
             results: Vec::new(),
         }
@@ -62,26 +65,19 @@ impl Herd<News> for Village {
 
     fn frame(&mut self, news: &News, _: &mut Journal) -> Option<Work> {
         let Self { crowd, hosts, .. } = self;
-        let (hunger, results, bell) = (self.hunger, &self.results[..], self.alarm);
-        let ring = |crowd: &mut Crowd| {
-            if news.alarm {
-                crowd.broadcast(bell, &[]).expect("the event has no fields");
-            }
-        };
-        let stats = match &self.pool {
-            Some(pool) => pool.install(|| {
-                crowd.par_set_column(hunger, &news.hunger).expect("a value for each slot");
-                crowd.par_finish_many(results);
-                ring(crowd);
-                crowd.par_tick(DT, hosts)
-            }),
-            None => {
-                crowd.set_column(hunger, &news.hunger).expect("a value for each slot");
-                crowd.finish_many(results.iter().copied());
-                ring(crowd);
-                crowd.tick(DT, &mut hosts[0])
-            }
-        };
+        let (column, threaded) = (&news.hunger[..], hosts.len() > 1);
+        if threaded {
+            crowd.par_set_column(self.hunger, column).expect("a value for each slot");
+            crowd.par_finish_many(&self.results);
+        } else {
+            crowd.set_column(self.hunger, column).expect("a value for each slot");
+            crowd.finish_many(self.results.iter().copied());
+        }
+        if news.alarm {
+            crowd.broadcast(self.alarm, &[]).expect("the event has no fields");
+        }
+        let stats =
+            if threaded { crowd.par_tick(DT, hosts) } else { crowd.tick(DT, &mut hosts[0]) };
         Some(vm::work(crowd, stats))
     }
 
