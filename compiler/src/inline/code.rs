@@ -21,7 +21,7 @@ impl Inliner<'_> {
         if let Kind::Set(key, _) = &mut kind {
             *key = self.key(*key, frame).unwrap_or(*key);
         }
-        for code in exprs_mut(&mut kind) {
+        for code in kind.exprs_mut() {
             *code = self.code(code, frame, span)?;
         }
         Ok(kind)
@@ -66,28 +66,4 @@ impl Inliner<'_> {
         }
         Ok(code)
     }
-}
-
-fn exprs_mut(kind: &mut Kind) -> impl Iterator<Item = &mut Expr> {
-    use Kind::*;
-    let (many, last): (&mut [Expr], _) = match kind {
-        Check(e)
-        | WaitUntil(e)
-        | Wait(e)
-        | Set(_, e)
-        | If(e)
-        | When(e)
-        | RestartOn(e)
-        | Timeout(e)
-        | Cooldown(e) => (&mut [], Some(e)),
-        Parallel(count) | Repeat(count) | Retry(count) => (&mut [], count.as_mut()),
-        WaitBetween(least, most) => (std::slice::from_mut(least), Some(most)),
-        Send(_, each) | Broadcast(_, each) | Random(each) => (each, None),
-        Leaf(call) | Finally(call) => (&mut call.args, None),
-        Service(call, every) => (&mut call.args, Some(every)),
-        Utility { scores, margin } => (scores, Some(margin)),
-        Success | Failure | Running | Sequence(_) | Selector(_) | Race | Cycle | Not
-        | ForceSuccess | ForceFailure | FailIfRunning | RunningIfFail | Tree(_) => (&mut [], None),
-    };
-    many.iter_mut().chain(last)
 }

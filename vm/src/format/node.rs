@@ -130,6 +130,35 @@ pub enum Kind {
     Tree(String),
 }
 
+/// Iterates over the expressions of `$kind`, through either sort of reference.
+macro_rules! exprs {
+    ($kind:expr, $slice:ty, $slice_of_one:path) => {{
+        use Kind::*;
+        let (many, last): ($slice, _) = match $kind {
+            Check(e)
+            | WaitUntil(e)
+            | Wait(e)
+            | Set(_, e)
+            | If(e)
+            | When(e)
+            | RestartOn(e)
+            | Timeout(e)
+            | Cooldown(e) => (Default::default(), Some(e)),
+            Parallel(count) | Repeat(count) | Retry(count) => (Default::default(), count.into()),
+            WaitBetween(least, most) => ($slice_of_one(least), Some(most)),
+            Send(_, each) | Broadcast(_, each) | Random(each) => (each, None),
+            Leaf(Invocation { args, .. }) | Finally(Invocation { args, .. }) => (args, None),
+            Service(Invocation { args, .. }, every) => (args, Some(every)),
+            Utility { scores, margin } => (scores, Some(margin)),
+            Success | Failure | Running | Sequence(_) | Selector(_) | Race | Cycle | Not
+            | ForceSuccess | ForceFailure | FailIfRunning | RunningIfFail | Tree(_) => {
+                (Default::default(), None)
+            }
+        };
+        many.into_iter().chain(last)
+    }};
+}
+
 impl Kind {
     /// The words that introduce this node in source; `leaf` for a leaf.
     pub fn keyword(&self) -> &'static str {
@@ -190,27 +219,12 @@ impl Kind {
 
     /// The node's own expressions, in written order but for a `utility`'s margin, which is last.
     pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
-        use Kind::*;
-        let (many, last): (&[Expr], _) = match self {
-            Check(e)
-            | WaitUntil(e)
-            | Wait(e)
-            | Set(_, e)
-            | If(e)
-            | When(e)
-            | RestartOn(e)
-            | Timeout(e)
-            | Cooldown(e) => (&[], Some(e)),
-            Parallel(count) | Repeat(count) | Retry(count) => (&[], count.as_ref()),
-            WaitBetween(least, most) => (core::slice::from_ref(least), Some(most)),
-            Send(_, each) | Broadcast(_, each) | Random(each) => (each, None),
-            Leaf(call) | Finally(call) => (&call.args, None),
-            Service(call, every) => (&call.args, Some(every)),
-            Utility { scores, margin } => (scores, Some(margin)),
-            Success | Failure | Running | Sequence(_) | Selector(_) | Race | Cycle | Not
-            | ForceSuccess | ForceFailure | FailIfRunning | RunningIfFail | Tree(_) => (&[], None),
-        };
-        many.iter().chain(last)
+        exprs!(self, &[Expr], core::slice::from_ref)
+    }
+
+    /// The same as [`exprs`](Self::exprs), to be changed.
+    pub fn exprs_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
+        exprs!(self, &mut [Expr], core::slice::from_mut)
     }
 
     /// The leaf that this node itself calls.
