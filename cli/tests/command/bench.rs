@@ -25,7 +25,8 @@ fn the_checksum_follows_the_inputs_and_not_the_drive() {
 
 #[test]
 fn the_checksum_is_the_same_on_any_number_of_threads() {
-    let line = "warrior.bt --agents 13000 --churn 0.5 --finish 0.1 --drive polling --threads";
+    // Enough agents, and enough results in a frame, for both to be shared out.
+    let line = "warrior.bt --agents 13000 --churn 0.5 --finish 0.6 --drive polling --threads";
     let [one, three] = [1, 3].map(|threads| bench(&format!("{line} {threads}")));
     assert_eq!((&one["checksum"], &one["running"]), (&three["checksum"], &three["running"]));
 }

@@ -90,12 +90,15 @@ impl Inputs {
     }
 
     /// Hands this frame's to `crowd`. This part is timed.
-    pub fn apply(&self, crowd: &mut Crowd) -> Result<(), Error> {
+    pub fn apply(&self, crowd: &mut Crowd, threads: usize) -> Result<(), Error> {
         crowd.set_many(self.packed.iter().map(|write| {
             Write::from_bits(agent_in(write.slot), self.keys[write.key as usize].0, write.bits)
         }))?;
         crowd.set_many(self.unpacked.iter().copied())?;
-        crowd.finish_many(self.results.iter().copied());
+        match threads {
+            1 => crowd.finish_many(self.results.iter().copied()),
+            _ => crowd.par_finish_many(&self.results),
+        };
         Ok(())
     }
 

@@ -62,7 +62,7 @@ fn timed_frame(
     hosts: &mut [Recorder<'_>],
 ) -> Result<(Duration, FrameStats), Error> {
     let start = Instant::now();
-    inputs.apply(crowd)?;
+    inputs.apply(crowd, hosts.len())?;
     let stats = match hosts {
         [host] => crowd.tick(FRAME, host),
         _ => crowd.par_tick(FRAME, hosts),

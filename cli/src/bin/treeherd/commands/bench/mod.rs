@@ -54,7 +54,7 @@ struct Workload {
     /// When agents are ticked
     #[arg(long, default_value = "events", value_parser = drive_parser())]
     drive: Drive,
-    /// Threads that tick the crowd
+    /// Threads that tick the crowd and end its actions
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = from_one_to(MOST_THREADS))]
     threads: usize,
     /// The seed of the inputs and of the tree's own draws
