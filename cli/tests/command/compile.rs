@@ -39,6 +39,7 @@ fn a_failure_leaves_the_folder_as_it_was() {
     sandbox.run("compile untidy.bt -o out.btc --deny-warnings").ends(1, "spare");
     sandbox.run("compile door.bt -o out.btc --tree Nobody").ends(1, "Nobody");
     sandbox.run("compile door.bt -o ./door.bt").ends(1, "would overwrite the source");
+    sandbox.run("compile -o door.bt untidy.bt").ends(1, "would overwrite the source");
     sandbox.run("compile door.bt -o no/such.btc").ends(1, "cannot write `no/such.btc`");
     sandbox.run("compile door.bt -o .").ends(1, "it is a folder");
     assert_eq!(sandbox.read("out.btc"), b"earlier");

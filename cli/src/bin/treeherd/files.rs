@@ -23,6 +23,12 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
+/// Whether `path` is a file that is named as a tree's source or a scenario.
+pub fn is_source(path: &Path) -> bool {
+    ["bt", "json", "scenario"].iter().any(|extension| has_extension(path, extension))
+        && path.is_file()
+}
+
 /// The folder that holds `path`, in a form that can be opened.
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))

@@ -73,9 +73,9 @@ impl Folder for Beside<'_> {
 
     fn write(&mut self, name: &str, save: &[u8]) -> Result<(), String> {
         let path = self.0.join(name);
-        let is_work = ["bt", "json", "btc", "scenario"].map(|it| files::has_extension(&path, it));
+        let is_work = files::is_source(&path) || files::has_extension(&path, "btc");
         let is_no_save = || files::read(&path).is_ok_and(|old| !old.starts_with(&save[..4]));
-        if is_work.contains(&true) && path.is_file() && is_no_save() {
+        if is_work && path.is_file() && is_no_save() {
             return Err(format!("the save would overwrite `{}`, which is not one", path.display()));
         }
         files::write(&path, save).map_err(|failure| failure.to_string())
