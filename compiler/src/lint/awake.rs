@@ -121,6 +121,10 @@ impl Linter<'_> {
             Reason::Effect(keyword) => {
                 (format!("this `{keyword}` takes effect"), "guard it, or add a `wait`")
             }
+            Reason::Pick(keyword) => (
+                format!("this `{keyword}` picks again"),
+                "put it under a `when` that holds only if a child can run, or add a `wait`",
+            ),
         };
         let message = format!("{what} in every frame, which keeps agents awake");
         let entry = self.report.warn(Lint::KeepsAwake, allowed, span, message);

@@ -3,6 +3,7 @@
 use treeherd_vm::format::{Kind, LeafKind};
 
 use super::Linter;
+use super::logic::needs_news;
 use super::outcomes::Outcomes;
 use super::polling::{Cause, Pass, Reason};
 use crate::diagnostic::Lint;
@@ -16,8 +17,8 @@ pub struct Behaviour {
     pub can: Outcomes,
     /// The action, instant or `wait` that it begins with, if no test comes first.
     pub unguarded: Option<Span>,
-    /// How it succeeds at once, and how it fails at once. Actions are taken to last, and instants
-    /// to succeed.
+    /// How it succeeds at once, and how it fails at once, in a tick without an event or a change.
+    /// Actions are taken to last, and instants to succeed.
     pub success: Pass,
     pub failure: Pass,
 }
@@ -97,6 +98,7 @@ impl Linter<'_> {
         let body = children.clone().reduce(Behaviour::or).unwrap_or_default();
         let (quiet, here) = (Pass::QUIET, Some(self.nodes[node].span));
         let behaviour = match kind {
+            Kind::WaitUntil(test) if needs_news(test, self.module) => Behaviour::default(),
             Kind::Success
             | Kind::WaitUntil(_)
             | Kind::Set(..)
@@ -104,6 +106,7 @@ impl Linter<'_> {
             | Kind::Broadcast(..) => Behaviour::passes(quiet, Never),
             Kind::Failure => Behaviour::passes(Never, quiet),
             Kind::Running => Behaviour::default(),
+            Kind::Check(test) if needs_news(test, self.module) => Behaviour::passes(Never, quiet),
             Kind::Check(_) => Behaviour::passes(quiet, quiet),
             Kind::Wait(_) | Kind::WaitBetween(..) => Behaviour { unguarded: here, ..body },
             Kind::Leaf(call) => match self.module.leaves[call.leaf].kind {
@@ -114,6 +117,10 @@ impl Linter<'_> {
             Kind::Sequence(_) | Kind::Parallel(_) => Behaviour::sequence(children.clone()),
             Kind::Selector(_) => {
                 Behaviour::sequence(children.clone().map(|it| it.swapped_if(true))).swapped_if(true)
+            }
+            Kind::If(test) | Kind::When(test) if needs_news(test, self.module) => {
+                let otherwise = children.clone().nth(1).unwrap_or(Behaviour::passes(Never, quiet));
+                Behaviour { unguarded: None, ..otherwise.map_passes(Pass::guarded) }
             }
             Kind::If(_) | Kind::When(_) if children.len() == 1 => {
                 body.or(Behaviour::passes(Never, quiet)).map_passes(Pass::guarded)
@@ -139,7 +146,15 @@ impl Linter<'_> {
             | Kind::Finally(_)
             | Kind::Tree(_) => body,
         };
-        let own = self.pass(Reason::of(kind, self.module), node);
+        // Picking goes on only until it comes to a child that lasts.
+        let ends_at_once = |child: Behaviour| child.success.or(child.failure).is_possible();
+        let own = match Reason::of(kind, self.module) {
+            Some(Reason::Pick(_)) if !children.clone().all(ends_at_once) => {
+                Reason::within(kind.exprs(), self.module)
+            }
+            reason => reason,
+        };
+        let own = self.pass(own, node);
         let can = Outcomes::of(kind, children.map(|child| child.can), self.module);
         Behaviour { can, ..behaviour.map_passes(|pass| own.then(pass)) }
     }

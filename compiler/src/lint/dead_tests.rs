@@ -6,6 +6,7 @@ use treeherd_vm::Type;
 use treeherd_vm::format::{Binary, Home, Kind, Module, Op, Raw, Unary};
 
 use super::Linter;
+use super::logic::split;
 use crate::fold;
 use crate::model::NodeIndex;
 use crate::template::{Local, Step};
@@ -53,6 +54,10 @@ impl Linter<'_> {
                     }
                 }
                 None if !is_steady(test, module) => {}
+                None if !*tunable && contradicts_itself(test, module) => {
+                    let cause = (node.span, "the parts of this test are never all true");
+                    self.unreachable(node.children[0], cause, "mend the test: is `||` meant?");
+                }
                 None if split(test, Op::And, module).into_iter().any(|it| known.rules_out(it)) => {
                     self.unreachable(index, earlier, "put the narrower test first");
                 }
@@ -77,19 +82,15 @@ fn is_steady(code: &[Op], module: &Module) -> bool {
     })
 }
 
-/// The operands of the `&&`s or `||`s at the top of `code`.
-fn split<'a>(code: &'a [Op], joint: Op, module: &Module) -> Vec<&'a [Op]> {
-    let (mut parts, mut rest) = (Vec::new(), code);
-    while !rest.is_empty() {
-        let (mut start, mut wanted) = (rest.len(), 1);
-        while wanted > 0 && rest[rest.len() - 1] != joint {
-            start -= 1;
-            wanted = wanted + rest[start].operands(module) - 1;
-        }
-        parts.extend(Some(&rest[start..]).filter(|part| !part.is_empty()));
-        rest = &rest[..start.min(rest.len() - 1)];
-    }
-    parts
+/// Whether the `&&`s of `test` leave no value for something that they compare.
+fn contradicts_itself(test: &[Op], module: &Module) -> bool {
+    let mut remaining = HashMap::new();
+    split(test, Op::And, module).into_iter().any(|part| {
+        let Bound { subject, range: (low, high), .. } = Bound::of(part);
+        let (least, most) = remaining.entry(subject).or_insert(EVERYTHING);
+        (*least, *most) = (low.max(*least), high.min(*most));
+        least > most
+    })
 }
 
 /// What is known because earlier tests were false.
@@ -161,6 +162,7 @@ fn rank(ty: Type, value: Raw) -> Option<i128> {
         Type::Long | Type::Duration => Some(value.get::<i64>().into()),
         Type::Float => real(value.get::<f32>().into()),
         Type::Double => real(value.get()),
+        Type::Enum(_) => Some(value.word().into()),
         _ => None,
     }
 }

@@ -7,6 +7,7 @@ mod awake;
 mod behaviour;
 mod dead_tests;
 mod flow;
+mod logic;
 mod outcomes;
 mod polling;
 

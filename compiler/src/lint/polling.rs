@@ -1,7 +1,8 @@
 //! What the VM must do again each time that a tick passes, and so cannot sleep through.
 
-use treeherd_vm::format::{Expr, Home, KeyId, Kind, LeafId, LeafKind, Module, Op};
+use treeherd_vm::format::{Expr, Home, KeyId, Kind, LeafId, LeafKind, Module, Op, Order};
 
+use super::logic::reached_without_news;
 use crate::source::Span;
 use crate::template::Local;
 
@@ -22,12 +23,15 @@ pub enum Reason {
     Instant(LeafId),
     /// A `send`, a `broadcast`, or a `set` that does not leave things as they are.
     Effect(&'static str),
+    /// A node draws a child, or passes the turn on.
+    Pick(&'static str),
 }
 
 impl Reason {
     /// The first reason in `codes`, or else a parameter that they read.
     pub fn within<'a>(codes: impl IntoIterator<Item = &'a Expr>, module: &Module) -> Option<Self> {
-        let reasons = codes.into_iter().flatten().filter_map(|&op| match op {
+        let reached = codes.into_iter().flat_map(|code| reached_without_news(code, module));
+        let reasons = reached.filter_map(|&op| match op {
             Op::Ask(leaf) => Self::of_call(leaf, module),
             Op::Chance => Some(Self::Chance),
             Op::Key(key) => match Local::of(key) {
@@ -50,6 +54,10 @@ impl Reason {
             Kind::Set(..) | Kind::Send(..) | Kind::Broadcast(..) => {
                 Some(Self::Effect(kind.keyword()))
             }
+            Kind::Random(_)
+            | Kind::Cycle
+            | Kind::Sequence(Order::Shuffled)
+            | Kind::Selector(Order::Shuffled) => Some(Self::Pick(kind.keyword())),
             _ => None,
         };
         own.or_else(|| Self::within(kind.exprs(), module))
@@ -107,7 +115,7 @@ impl Pass {
     /// Behind a test. An effect there most often switches that test off, so it is not counted.
     pub fn guarded(self) -> Self {
         match self.cause().map(|cause| cause.reason) {
-            Some(Reason::Instant(_) | Reason::Effect(_)) => Self::QUIET,
+            Some(Reason::Instant(_) | Reason::Effect(_) | Reason::Pick(_)) => Self::QUIET,
             _ => self,
         }
     }

@@ -5,7 +5,8 @@ use treeherd_compiler::compile_text;
 use crate::support::codes_of;
 
 const LIBRARY: &str = "
-    @allow(unused) blackboard { a: bool  b: bool  n: int  f: float }
+    @allow(unused) blackboard { a: bool  b: bool  n: int  f: float  side: Side }
+    enum Side { Left, Right }
     @allow(unused) property p: bool
     @allow(unused) event Hit
     @allow(unused) action Walk
@@ -46,6 +47,9 @@ fn unreachable() {
         "selector { not { force_failure { Walk } } Walk }",
         "race { check a Walk }",
         "if 1 > 2 { Walk }",
+        "when n < 1 && a && n > 5 { Walk }",
+        "when side == Side.Left && side == Side.Right { Walk }",
+        "if a && !a { Walk }",
         "when n < 5 { Walk } else when a && n <= 4 { Walk }",
         "when f > -1 { Walk } else when f == 0 { Walk }",
         "when a || b { Walk } else if b { Walk }",
@@ -57,6 +61,9 @@ fn unreachable() {
         "shuffle selector { success Walk }",
         "selector { timeout 1s { running } Walk }",
         "if DEBUG { Walk }",
+        "when n >= 5 && n <= 5 && f > 0 && f < 1 { Walk }",
+        "when n < 1 || n > 5 { Walk }",
+        "when side == Side.Left { Walk } else when side == Side.Right { Walk }",
         "Either(true)",
         "when n < 5 { Walk } else when n <= 5 { Walk } else { Walk }",
         "when a && b { Walk } else when a { Walk }",
@@ -109,6 +116,14 @@ fn keeps_awake() {
         "retry { Sees }",
         "if Sees { Walk }",
         "send Hit",
+        "when Sees && Hit { Walk }",
+        "when Hit && Sees || p { Walk }",
+        "when !Hit && Sees { Walk }",
+        "when Hit.count == 0 && Sees { Walk }",
+        "if Hit { Walk } else { Sees }",
+        "reactive selector { shuffle selector { when a { Walk } when b { Walk } } Walk }",
+        "reactive selector { random { when a { Walk } when b { Walk } } Walk }",
+        "cycle { check a  check b }",
     ];
     let quiet = [
         "when Knows { Walk }",
@@ -119,6 +134,13 @@ fn keeps_awake() {
         "reactive selector { when a { Walk } sequence { force_success { Sees } Walk } }",
         "repeat { Bark wait 1s }",
         "on Hit { Bark }",
+        "reactive selector { on Hit && Sees { Walk } Walk }",
+        "reactive selector { on changed(n) || Hit.count >= 2 { Sees Walk } Walk }",
+        "reactive selector { sequence { check Hit  Sees  Walk } Walk }",
+        "Until(a && Hit && chance(0.5))",
+        "repeat { wait until Hit  Bark }",
+        "random { Walk  success }",
+        "reactive selector { when a || b { shuffle selector { when a { Walk } when b { Walk } } } Walk }",
         "service Bark every 1s { Walk }",
     ];
     check("keeps-awake", &loud, &quiet);

@@ -1,0 +1,47 @@
+//! Reads the `&&`s and `||`s of a test.
+
+use treeherd_vm::Type;
+use treeherd_vm::format::{Binary, Module, Op};
+
+/// The operands of the `&&`s or `||`s at the top of `code`, from the left.
+pub fn split<'a>(code: &'a [Op], joint: Op, module: &Module) -> Vec<&'a [Op]> {
+    let (mut parts, mut rest) = (Vec::new(), code);
+    while !rest.is_empty() {
+        let (mut start, mut wanted) = (rest.len(), 1);
+        while wanted > 0 && rest[rest.len() - 1] != joint {
+            start -= 1;
+            wanted = wanted + rest[start].operands(module) - 1;
+        }
+        parts.extend(Some(&rest[start..]).filter(|part| !part.is_empty()));
+        rest = &rest[..start.min(rest.len() - 1)];
+    }
+    parts.reverse();
+    parts
+}
+
+/// Whether `test` can only hold in a tick that brings an event or a change.
+pub fn needs_news(test: &[Op], module: &Module) -> bool {
+    let ways = split(test, Op::Or, module);
+    ways.into_iter().all(|way| split(way, Op::And, module).into_iter().any(is_news))
+}
+
+/// The operations of `code` that can be reached in a tick without an event or a change.
+pub fn reached_without_news<'a>(code: &'a [Op], module: &Module) -> impl Iterator<Item = &'a Op> {
+    let before_news = |way| split(way, Op::And, module).into_iter().take_while(|it| !is_news(it));
+    split(code, Op::Or, module).into_iter().flat_map(before_news).flatten()
+}
+
+fn is_news(test: &[Op]) -> bool {
+    match *test {
+        [Op::Changed(_)] => true,
+        [Op::Count(_), Op::Const(Type::Int, count), Op::Binary(op)] => {
+            let count = count.get::<i32>();
+            match op {
+                Binary::Greater => count >= 0,
+                Binary::GreaterOrEqual | Binary::Equal => count > 0,
+                _ => false,
+            }
+        }
+        _ => false,
+    }
+}
