@@ -113,7 +113,7 @@ impl Checker<'_> {
                 .help(format!("a `{wider}` holds it"));
         } else {
             let message = format!("expected {}, but this is a decimal number", self.a(ty));
-            let help = "write a whole number, or make what it goes with a `float`";
+            let help = "write a whole number, or convert what it goes with, as in `float(x) * 0.5`";
             self.report.error(Code::Type, span, message).help(help);
         }
         value

@@ -176,9 +176,20 @@ impl Parser<'_, '_> {
 
     /// Takes one argument, and gives the parameter that it names.
     fn argument(&mut self, terms: &mut Vec<Term>) -> Parsed<Option<Name>> {
+        self.refuse_out();
         let label = self.argument_label()?;
+        self.refuse_out();
         self.expr_into(terms, if label.is_some() { Comma::IsSuspect } else { Comma::Separates })?;
         Ok(label)
+    }
+
+    /// Passes over an `out` that marks an argument, as in C#.
+    fn refuse_out(&mut self) {
+        if self.word() == Some("out") && self.ahead().token().kind == TokenKind::Word {
+            self.error(self.span(), "`out` is only written where a parameter is declared")
+                .help("give just the key here");
+            self.bump();
+        }
     }
 
     fn argument_label(&mut self) -> Parsed<Option<Name>> {

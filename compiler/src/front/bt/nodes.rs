@@ -107,7 +107,9 @@ impl Parser<'_, '_> {
             _ if self.names.is_value(word) => return Ok(()),
             "else" => (
                 "this `else` has no `if` or `when` before it".to_owned(),
-                "put it straight after the `}` of one".to_owned(),
+                "put it straight after the `}` of one; what follows an `on` goes beside it in a \
+                 `reactive selector`"
+                    .to_owned(),
             ),
             "weight" | "score" => {
                 let parent = if word == "weight" { "random" } else { "utility" };
@@ -199,7 +201,19 @@ impl Parser<'_, '_> {
             TokenKind::Sign("=") => None,
             TokenKind::Sign("+=") => Some(Binary::Add),
             TokenKind::Sign("-=") => Some(Binary::Subtract),
-            _ => return Err(self.missing("`=`, `+=` or `-=`").stop()),
+            ref other => {
+                let help = match other {
+                    TokenKind::Sign(".") => Some(format!(
+                        "a vector is written whole, as in `set {0} = vec2(1, {0}.y)`",
+                        key.text
+                    )),
+                    TokenKind::Sign(sign @ ("*" | "/" | "%")) => {
+                        Some(format!("write `set {0} = {0} {sign} ...`", key.text))
+                    }
+                    _ => None,
+                };
+                return Err(self.missing("`=`, `+=` or `-=`").help_with(|| help).stop());
+            }
         };
         self.bump();
         Ok(builder::set(key, operator, self.expr()?))
@@ -234,6 +248,11 @@ impl Parser<'_, '_> {
         let (word, span) = (self.word()?, self.span());
         let name = if FUSED_ELSE_IF.contains(&word) {
             self.expected("`else if`");
+            self.bump();
+            "if"
+        } else if word == "on" && !self.names.is_node(word) {
+            self.error(span, "`else` takes a block, an `if` or a `when`, but not an `on`")
+                .help("list the choices in a `reactive selector`, without `else`");
             self.bump();
             "if"
         } else {
