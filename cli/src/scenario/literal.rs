@@ -132,7 +132,9 @@ fn vector<const N: usize>(tokens: &mut Tokens<'_>, ty: Type) -> Checked<[f32; N]
 
 pub fn duration(tokens: &mut Tokens<'_>) -> Checked<Nanos> {
     let token = number(tokens, Type::Duration)?;
-    let nanos = nanoseconds(&token.text).ok_or_else(|| {
+    // Zero is the same in every unit, as in a tree.
+    let zero = (token.text == "0").then_some(0);
+    let nanos = zero.or_else(|| nanoseconds(&token.text)).ok_or_else(|| {
         let help = "a duration is a number joined to its unit: `250ms`, `1.5s`";
         not_of_type(&token, Type::Duration).help(help.to_owned())
     })?;

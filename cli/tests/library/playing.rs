@@ -33,6 +33,7 @@ fn every_type_is_read_and_printed() {
         ("delay", "-0.5min", "-30s"),
         ("delay", "16666667ns", "16.666667ms"),
         ("delay", "0ms", "0s"),
+        ("delay", "0", "0s"),
         ("name", r#""a # \"b\"\t\u{e9}\\""#, r#""a # \"b\"\té\\""#),
         ("who", "none", "none"),
         ("who", "handle(7)", "7"),
