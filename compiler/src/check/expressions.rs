@@ -96,6 +96,7 @@ impl Checker<'_> {
                 Some(Value::of(self.key_types[at]?, Op::Key(KeyId::at(at))))
             }
             Some(Symbol::Local(at)) => {
+                self.at_run_time(span)?;
                 let code = vec![Op::Key(Local(at).key())];
                 match self.locals.list[at].sort {
                     Sort::Value(ty) | Sort::Out(ty) => Some(Value::Typed(ty, code)),

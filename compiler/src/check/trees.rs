@@ -52,8 +52,8 @@ impl Checker<'_> {
 
         let every = tree.every.and_then(|every| self.interval(&every)).unwrap_or_default();
         let mut keys = Vec::new();
-        let privates: Vec<_> = tree.keys.iter().map(|key| self.key(key, Home::Agent)).collect();
         callable.params.iter().for_each(|param| self.declare_local(&param.name, param.sort));
+        let privates: Vec<_> = tree.keys.iter().map(|key| self.key(key, Home::Agent)).collect();
         for (key, (def, ty)) in tree.keys.iter().zip(privates) {
             self.declare_local(&key.header.name, ty.map_or(Sort::Unknown, Sort::Out));
             keys.push((def, key.header.doc.clone()));
