@@ -53,8 +53,8 @@ impl<'a> Agents<'a> {
     pub fn prefetch(&self, place: usize) {
         let plan = &self.world.plan;
         Row::prefetch(self.rows, plan.layout.stride, place);
-        for &(offset, words) in &plan.busy_columns {
-            crate::simd::prefetch(self.cells, offset + place * words);
+        for (offset, words) in plan.busy_columns {
+            crate::simd::prefetch(self.cells, offset as usize + place * words as usize);
         }
     }
 

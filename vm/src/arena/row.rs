@@ -259,12 +259,13 @@ impl Row {
     pub fn prefetch(rows: &[u32], stride: usize, index: usize) {
         const LINE: usize = 16;
         let start = index.wrapping_mul(stride);
-        let mut word = 0;
-        while word < stride.min(12 * LINE) {
-            prefetch(rows, start.wrapping_add(word));
-            word += LINE;
-        }
+        prefetch(rows, start);
+        prefetch(rows, start.wrapping_add(stride / 2));
         prefetch(rows, start.wrapping_add(stride - 1));
+        if stride > 2 * LINE {
+            let rest = (LINE..stride.min(12 * LINE)).step_by(LINE);
+            rest.for_each(|word| prefetch(rows, start.wrapping_add(word)));
+        }
     }
 
     /// Where a word of predicate bits is. The word after it says which of them were raised.

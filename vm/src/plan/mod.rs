@@ -57,8 +57,8 @@ pub struct Plan {
     pub cooldowns: Vec<(NodeId, Option<Signal>)>,
     pub shortcuts: Option<Shortcuts>,
     /// The columns that ticks use most, which are fetched ahead with an agent's row: the offset
-    /// of each, and the words in its values.
-    pub busy_columns: Vec<(usize, usize)>,
+    /// of each, and the words in its values, or zeros.
+    pub busy_columns: [(u32, u32); specialise::MOST_FETCHED],
     /// Whether any action has `updates`.
     pub has_updates: bool,
     pub layout: Layout,

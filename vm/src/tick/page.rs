@@ -30,6 +30,7 @@ impl<H: Host> Page<'_, H> {
         if let Some(table) = self.agents.world.table() {
             return self.run_by_table(places, table);
         }
+        self.fetch_first(places);
         for (index, &place) in places.iter().enumerate() {
             self.fetch_ahead(places, index);
             let awake = self.finish(place as usize, Shortcut::None);
@@ -56,17 +57,24 @@ impl<H: Host> Page<'_, H> {
         }
     }
 
-    /// Starts loading what the agents some way after `places[index]` will need.
+    pub fn fetch_first(&self, places: &[u32]) {
+        places.iter().take(LOOK_AHEAD).for_each(|&place| self.fetch(place as usize));
+    }
+
+    /// Starts loading what the agent some way after `places[index]` will need.
     #[inline(always)]
     pub fn fetch_ahead(&self, places: &[u32], index: usize) {
-        let fetch = |&place: &u32| {
-            self.agents.prefetch(place as usize);
-            self.alarms.iter().for_each(|alarms| alarms.prefetch(place as usize));
-        };
-        if index == 0 {
-            places.iter().take(LOOK_AHEAD).for_each(fetch);
+        if let Some(&place) = places.get(index + LOOK_AHEAD) {
+            self.fetch(place as usize);
         }
-        places.get(index + LOOK_AHEAD).into_iter().for_each(fetch);
+    }
+
+    #[inline(always)]
+    fn fetch(&self, place: usize) {
+        self.agents.prefetch(place);
+        if let Some(alarms) = &self.alarms {
+            alarms.prefetch(place);
+        }
     }
 
     /// Does what a shortcut has `left` of an agent's frame, and says whether it stays dirty.

@@ -16,6 +16,7 @@ use crate::{Call, Host, Nanos, Outcome};
 impl<H: Host> Page<'_, H> {
     pub fn run_with_steady(&mut self, places: &[u32], steady: &mut SteadyPage) {
         let mut next = 0;
+        self.fetch_first(places);
         for (index, &place) in places.iter().enumerate() {
             let place = place as usize;
             self.fetch_ahead(places, index);

@@ -69,6 +69,7 @@ impl<H: Host> Walk<'_, H> {
         const APART: Flags = Flags(Flags::VACANT.0 | Flags::SUSPENDED.0 | Flags::HELD.0);
         if self.agent.row.flags().any(Flags::CONTROL) {
             self.obey();
+            self.forget_effects();
         }
         let flags = self.agent.row.flags();
         if flags.any(APART) {
@@ -150,6 +151,7 @@ impl<H: Host> Walk<'_, H> {
                 }
             }
         }
+        self.forget_effects();
         any
     }
 }

@@ -4,8 +4,12 @@ use pulp::{Simd, WithSimd};
 
 use crate::arena::PAGE;
 use crate::plan::{Edge, Interval, Signal};
+use crate::simd::prefetch;
 
 pub const BLOCK: usize = 64;
+
+/// How many values ahead the old column is fetched.
+const AHEAD: usize = 4 * BLOCK;
 
 /// A bit for each agent of a page.
 pub type Touched = [u64; PAGE / BLOCK];
@@ -159,6 +163,9 @@ fn pass<S: Simd, const COPY: bool>(
     let (new_blocks, new_rest) = new.as_chunks::<BLOCK>();
     let (zero, mut any) = (simd.splat_u32s(0), false);
     for ((old, new), touched) in old_blocks.iter_mut().zip(new_blocks).zip(&mut *touched) {
+        for line in (0..BLOCK).step_by(16) {
+            prefetch(old, AHEAD + line);
+        }
         let mut found = simd.greater_than_u32s(zero, zero);
         for (&old, &new) in S::as_simd_u32s(old).0.iter().zip(S::as_simd_u32s(new).0) {
             found = simd.or_m32s(found, compare.vector(simd, old, new));

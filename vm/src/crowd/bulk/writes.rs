@@ -14,6 +14,9 @@ use crate::{AgentId, Crowd, Error, simd};
 /// The writes in a chunk: enough that the first's memory has come by the time that it is needed.
 const CHUNK: usize = 256;
 
+/// So few writes are made sooner than a chunk is set up.
+const FEW: usize = 8;
+
 /// A write that has a route.
 #[derive(Clone, Copy)]
 struct Routed<'a> {
@@ -36,7 +39,10 @@ impl Crowd {
     #[inline]
     pub fn set_many(&mut self, writes: impl IntoIterator<Item = Write>) -> Result<(), Error> {
         let (mut writes, mut result, mut done) = (writes.into_iter(), Ok(()), 0);
-        if writes.size_hint().1 == Some(0) {
+        if writes.size_hint().1.is_some_and(|most| most <= FEW) {
+            writes
+                .enumerate()
+                .for_each(|(index, write)| keep_first(&mut result, index, self.set_general(write)));
             return result;
         }
         let mut other = match self.is_dense(writes.size_hint().0) {

@@ -130,6 +130,7 @@ impl<H: Host> Walk<'_, H> {
             }
         }
         self.agent.row.words(lasting).copy_from_slice(&kept);
+        self.forget_effects();
     }
 
     /// Uses the agent's random stream, on behalf of the expression or node in hand.

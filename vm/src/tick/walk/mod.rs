@@ -34,6 +34,8 @@ pub struct Walk<'a, H> {
     stale: Stale,
     /// The scope of the expression being evaluated.
     scope: ScopeId,
+    /// The scope of the latest effect. Most ticks have no other, and never touch the list.
+    latest_effect: ScopeId,
     rival: Rival,
     /// The outermost loop whose round began in this tick.
     fresh_round: Span<NodeId>,
@@ -49,7 +51,6 @@ impl<'a, H: Host> Walk<'a, H> {
         scratch: &'a mut Scratch,
         alarms: Option<&'a mut AlarmPage>,
     ) -> Self {
-        scratch.effects.clear();
         Self {
             agent,
             scratch,
@@ -58,6 +59,7 @@ impl<'a, H: Host> Walk<'a, H> {
             alarms,
             stale: Stale::NONE,
             scope: ScopeId::NONE,
+            latest_effect: ScopeId::NONE,
             rival: Rival::NONE,
             fresh_round: Span::default(),
             untried: Span::default(),
@@ -158,7 +160,14 @@ impl<'a, H: Host> Walk<'a, H> {
             visits += 1;
         }
         self.scratch.stats.visits += visits;
-        self.scratch.effects.iter().for_each(|&scope| self.agent.stir(scope));
+        // No scope around the cursor is live, so an effect just there needs no search.
+        let cursor = self.agent.row.cursor(plan.layout.first_lane);
+        if cursor.is_idle() || plan.nodes[cursor.node()].outer != self.latest_effect {
+            self.agent.stir(self.latest_effect);
+        }
+        while let Some(scope) = self.scratch.effects.pop() {
+            self.agent.stir(scope);
+        }
     }
 
     fn end(&mut self, outcome: Outcome) {
@@ -173,9 +182,16 @@ impl<'a, H: Host> Walk<'a, H> {
     /// next tick runs that scope. Whether it will is known only when this one is over.
     #[inline(always)]
     pub fn effect(&mut self, scope: ScopeId) {
-        if self.scratch.effects.last() != Some(&scope) {
-            self.scratch.effects.push(scope);
+        let earlier = core::mem::replace(&mut self.latest_effect, scope);
+        if earlier != scope && earlier != ScopeId::NONE {
+            self.scratch.effects.push(earlier);
         }
+    }
+
+    /// Drops the effects of calls that were not part of a tick.
+    pub fn forget_effects(&mut self) {
+        self.latest_effect = ScopeId::NONE;
+        self.scratch.effects.clear();
     }
 
     #[inline(always)]
