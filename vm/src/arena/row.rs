@@ -4,7 +4,7 @@ use core::ops::{BitOr, Range};
 
 use bytemuck::TransparentWrapper;
 
-use super::Time;
+use super::{AgentId, Time};
 use crate::format::NodeId;
 use crate::host::Outcome;
 use crate::plan::{Gate, MailId, Signal};
@@ -241,6 +241,13 @@ impl Row {
     #[inline(always)]
     pub fn of_mut(rows: &mut [u32], stride: usize, index: usize) -> &mut Self {
         Self::wrap_mut(&mut rows[index * stride..][..stride.max(Self::SHORTEST)])
+    }
+
+    /// Whether this is the row of `agent`, given that it is in that agent's slot.
+    #[inline(always)]
+    pub fn is_of(&self, agent: AgentId) -> bool {
+        self[Self::GENERATION] == agent.generation()
+            && !self.flags().any(Flags::LEAVING | Flags::VACANT)
     }
 
     /// Splits the first row off `rows`.

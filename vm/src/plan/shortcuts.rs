@@ -18,8 +18,8 @@ const LONGEST_WAY: usize = 256;
 
 pub struct Shortcuts {
     choices: Box<[Cursor; 1 << MOST_BITS]>,
-    /// For each node, its call if it is an action that a tick can leave by the table.
-    sites: Table<NodeId, Option<Site>>,
+    /// For each node, whether it is an action that a tick can leave by the table, and if so its call.
+    sites: Table<NodeId, (bool, Site)>,
 }
 
 impl Shortcuts {
@@ -39,10 +39,16 @@ impl Shortcuts {
         (self.choice(row.bits(0)) == row.cursor(Self::LANE)) & !row.flags().any(Flags::UNUSUAL)
     }
 
-    /// The call of the unfinished action at `cursor`, if no node above it remembers a choice.
+    /// The calls that take an agent from one cursor to the table's choice: the action to abort, if
+    /// any, and the one to start. `None` if a node above the first remembers a choice.
     #[inline(always)]
-    pub fn site(&self, cursor: Cursor) -> Option<&Site> {
-        self.sites.row(cursor.node())?.as_ref().filter(|_| cursor.is_acting())
+    pub fn calls(&self, from: Cursor, choice: Cursor) -> Option<(Option<&Site>, &Site)> {
+        let ((can_leave, old), (_, new)) =
+            (self.sites.row(from.node())?, self.sites.row(choice.node())?);
+        if *can_leave && from.is_acting() {
+            return Some((Some(old), new));
+        }
+        from.is_idle().then_some((None, new))
     }
 
     pub(super) fn plan(plan: &Plan) -> Option<Self> {
@@ -52,9 +58,10 @@ impl Shortcuts {
         let known = (1 << MOST_BITS) - 1;
         let choose = |bits| follow(plan, bits, known).map_or(Cursor::UNKNOWN, Cursor::acting);
         let distinct: Vec<_> = (0..1 << plan.signals.len().min(MOST_BITS)).map(choose).collect();
+        let unused = Site { arguments: Arguments::Pure, ..*plan.sites.first()? };
         let site = |node: &NodePlan| match node.role {
-            Role::Action { site, .. } if node.is_found_afresh() => Some(plan.sites[site].clone()),
-            _ => None,
+            Role::Action { site, .. } if node.is_found_afresh() => (true, plan.sites[site].clone()),
+            _ => (false, unused.clone()),
         };
         let actions = distinct.iter().filter(|&&choice| choice != Cursor::UNKNOWN).count();
         // Consulting a table that seldom knows costs more than it saves.

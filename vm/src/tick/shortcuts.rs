@@ -51,10 +51,10 @@ pub fn switch(
 ) -> Shortcut {
     let (bits, from) = (agent.row.bits(0), agent.row.cursor(Shortcuts::LANE));
     let to = table.choice(bits);
-    let (old, Some(new)) = (table.site(from), table.site(to)) else { return Shortcut::None };
-    if agent.row.flags().any(Flags::UNUSUAL) || !(old.is_some() || from.is_idle()) {
+    let Some((old, new)) = table.calls(from, to).filter(|_| !agent.row.flags().any(Flags::UNUSUAL))
+    else {
         return Shortcut::None;
-    }
+    };
     agent.row.calm();
     if from == to {
         return Shortcut::Done;

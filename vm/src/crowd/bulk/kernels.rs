@@ -4,12 +4,8 @@ use pulp::{Simd, WithSimd};
 
 use crate::arena::PAGE;
 use crate::plan::{Edge, Interval, Signal};
-use crate::simd::prefetch;
 
 pub const BLOCK: usize = 64;
-
-/// How many values ahead the old column is fetched.
-const AHEAD: usize = 4 * BLOCK;
 
 /// A bit for each agent of a page.
 pub type Touched = [u64; PAGE / BLOCK];
@@ -161,22 +157,18 @@ fn pass<S: Simd, const COPY: bool>(
 ) -> bool {
     let (old_blocks, old_rest) = old.as_chunks_mut::<BLOCK>();
     let (new_blocks, new_rest) = new.as_chunks::<BLOCK>();
-    let (zero, mut any) = (simd.splat_u32s(0), false);
+    let mut any = false;
     for ((old, new), touched) in old_blocks.iter_mut().zip(new_blocks).zip(&mut *touched) {
-        for line in (0..BLOCK).step_by(16) {
-            prefetch(old, AHEAD + line);
-        }
-        let mut found = simd.greater_than_u32s(zero, zero);
-        for (&old, &new) in S::as_simd_u32s(old).0.iter().zip(S::as_simd_u32s(new).0) {
-            found = simd.or_m32s(found, compare.vector(simd, old, new));
-        }
-        // Most blocks have nothing to tell, so which lanes do is only worked out on demand.
-        if simd.first_true_m32s(found) < S::U32_LANES {
-            *touched |= mask(old, new, compare);
-            any = true;
-        }
-        if COPY {
-            *old = *new;
+        let vectors = S::as_mut_simd_u32s(old).0.iter_mut().zip(S::as_simd_u32s(new).0);
+        for (index, (cell, &new)) in vectors.enumerate() {
+            let old = if COPY { core::mem::replace(cell, new) } else { *cell };
+            // Most vectors have nothing to tell, so which lanes do is only worked out on demand.
+            if simd.first_true_m32s(compare.vector(simd, old, new)) < S::U32_LANES {
+                let [old, new] =
+                    [&old, &new].map(|lanes| bytemuck::cast_slice(core::slice::from_ref(lanes)));
+                *touched |= mask(old, new, compare) << (index * S::U32_LANES);
+                any = true;
+            }
         }
     }
     if !new_rest.is_empty() {
@@ -191,11 +183,9 @@ fn pass<S: Simd, const COPY: bool>(
 
 #[inline(always)]
 fn mask(old: &[u32], new: &[u32], compare: impl Compare) -> u64 {
-    let mut flags = [false; BLOCK];
-    for (flag, (&old, &new)) in flags.iter_mut().zip(old.iter().zip(new)) {
-        *flag = compare.scalar(old, new);
-    }
-    pack(&flags)
+    old.iter()
+        .zip(new)
+        .rfold(0, |mask, (&old, &new)| mask << 1 | u64::from(compare.scalar(old, new)))
 }
 
 /// Packs flags into bits: a multiplication gathers each eight bytes' low bits in its top byte.

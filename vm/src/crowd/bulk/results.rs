@@ -1,7 +1,7 @@
 //! Many results at once.
 
 use super::each_fetched;
-use crate::arena::{Flags, PAGE, Row};
+use crate::arena::{PAGE, Row};
 use crate::{Crowd, Outcome, Range, Ticket};
 
 impl Crowd {
@@ -48,8 +48,7 @@ impl Range<'_> {
             |range, (ticket, outcome)| {
                 let slot = ticket.agent.slot();
                 let mut agent = range.agents.at(slot);
-                let is_there = agent.id() == ticket.agent
-                    && !agent.row.flags().any(Flags::LEAVING | Flags::VACANT);
+                let is_there = agent.row.is_of(ticket.agent);
                 if let Some(lane) = agent.lane_of(ticket.serial).filter(|_| is_there) {
                     agent.finish(lane, outcome);
                     range.dirty[(slot - slots.start) / PAGE].mark_if(true, slot);

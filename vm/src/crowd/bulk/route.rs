@@ -72,8 +72,7 @@ pub struct Route {
     pub bits: Offset,
     pub bit: u32,
     pub raised: u32,
-    /// All ones if the key has other readers, so that any change matters.
-    pub general: u32,
+    pub has_other_readers: bool,
 }
 
 impl Route {
@@ -109,8 +108,9 @@ impl Route {
     #[inline(always)]
     pub fn overwrite(&self, cells: &mut [u32], slot: usize, page_words: usize, new: u32) {
         let (cell, shift) = self.place(slot, page_words);
-        let around = cells[core::hint::select_unpredictable(self.mask == u32::MAX, 0, cell)];
-        cells[cell] = around & !self.mask.wrapping_shl(shift) | new.wrapping_shl(shift);
+        let mut word = cells[core::hint::select_unpredictable(self.mask == u32::MAX, 0, cell)];
+        self.replace(&mut word, shift, new);
+        cells[cell] = word;
     }
 
     fn of(world: &World, key: KeyId, stamp: Stamp) -> Option<Self> {
@@ -134,7 +134,7 @@ impl Route {
                 raised: Flags::raised(signal.word() >> world.plan.layout.summary_shift).0,
                 ..unread
             },
-            _ => Self { general: u32::MAX, ..unread },
+            _ => Self { has_other_readers: true, ..unread },
         })
     }
 }

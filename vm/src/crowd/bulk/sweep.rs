@@ -65,7 +65,7 @@ fn store(
         let is_alive = tags
             .get(slot)
             .is_some_and(|&tag| u32::from(tag) == generation || generations[slot] == generation);
-        let Some(route) = write.route(routes).filter(|route| route.general == 0) else {
+        let Some(route) = write.route(routes).filter(|route| !route.has_other_readers) else {
             return (count, written, Some(write));
         };
         if !is_alive {
