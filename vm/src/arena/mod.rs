@@ -6,6 +6,7 @@
 mod alarms;
 mod cells;
 mod dirty;
+mod generations;
 mod id;
 mod row;
 mod steady;
@@ -14,6 +15,7 @@ mod words;
 pub use alarms::{AlarmPage, Alarms};
 pub use cells::Cells;
 pub use dirty::{Dirty, DirtyPage};
+pub use generations::{Census, Generations};
 pub use id::{AgentId, Ticket};
 pub use row::{Cursor, Flags, Lane, Offset, Row, Stale};
 pub use steady::{EVERY_FRAME, SteadyPage};
@@ -32,10 +34,12 @@ pub type Time = i64;
 
 /// What an agent takes in all the arrays together.
 pub fn bytes_per_agent(plan: &Plan, paced: bool) -> usize {
+    const GENERATION_BYTES: usize = 5;
     let alarms = if plan.layout.timed || paced { size_of::<AlarmPage>() } else { 0 };
     let steady = if plan.has_updates { size_of::<SteadyPage>() } else { 0 };
     let page = steady
-        + 4 * ((plan.layout.stride + 1) * PAGE + plan.layout.page_words)
+        + GENERATION_BYTES * PAGE
+        + 4 * (plan.layout.stride * PAGE + plan.layout.page_words)
         + alarms
         + size_of::<DirtyPage>();
     page.div_ceil(PAGE)

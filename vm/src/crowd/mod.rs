@@ -20,7 +20,7 @@ pub use keeping::Snapshot;
 pub use query::NodeState;
 
 use crate::agent::{Agent, Agents};
-use crate::arena::{Alarms, Dirty, Flags, Row, SteadyPage, Words};
+use crate::arena::{Alarms, Dirty, Flags, Generations, Row, SteadyPage, Words};
 use crate::tick::Worker;
 use crate::world::{Strings, World};
 use crate::{AgentId, Error, Options, Program, StringId, Value};
@@ -34,9 +34,7 @@ pub struct Crowd {
     world: World,
     rows: Words,
     cells: Words,
-    /// Each slot's generation: odd while it has an agent. A row has its latest agent's too, but
-    /// checking an id here spares a cache miss.
-    generations: Vec<u32>,
+    generations: Generations,
     dirty: Dirty,
     /// One for each page, if the tree has an `updates` action and the agents can sleep.
     steady: Vec<SteadyPage>,
@@ -49,9 +47,8 @@ pub struct Crowd {
     /// For each event, the broadcasts in the frame that is ending.
     broadcasts: Vec<frame::Broadcasts>,
     workers: Vec<Worker>,
-    /// Working memory for `set_column` and `set_many`.
+    /// Working memory for `set_column`.
     spared: Vec<(usize, Value)>,
-    tags: Vec<u8>,
 }
 
 impl Crowd {
@@ -71,7 +68,7 @@ impl Crowd {
         Self {
             rows: Words::default(),
             cells: Words::default(),
-            generations: Vec::new(),
+            generations: Generations::default(),
             dirty: Dirty::default(),
             steady: Vec::new(),
             alarms: Alarms::default(),
@@ -82,7 +79,7 @@ impl Crowd {
             routes: bulk::Route::all(&world),
             broadcasts: world.module().events.iter().map(|_| Default::default()).collect(),
             spared: Vec::new(),
-            tags: Vec::new(),
+
             workers: alloc::vec![Worker::new(&world.plan)],
             world,
         }
@@ -117,9 +114,11 @@ impl Crowd {
     /// The slot of an agent that is not stale.
     #[inline(always)]
     fn find(&self, agent: AgentId) -> Result<usize, Error> {
-        let (slot, found) =
-            (agent.slot(), self.generations.get(agent.slot()) == Some(&agent.generation()));
-        if found { Ok(slot) } else { Err(Error::StaleAgent(agent)) }
+        if self.generations.census().has(agent) {
+            Ok(agent.slot())
+        } else {
+            Err(Error::StaleAgent(agent))
+        }
     }
 
     #[inline(always)]

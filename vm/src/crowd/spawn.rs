@@ -100,7 +100,7 @@ impl Crowd {
     /// after which its slot can be reused.
     pub fn despawn(&mut self, agent: AgentId) -> Result<(), Error> {
         self.request(agent, |row| row.insert(Flags::LEAVING))?;
-        self.generations[agent.slot()] = agent.generation().wrapping_add(1);
+        self.generations.advance(agent.slot());
         self.population.len -= 1;
         Ok(())
     }
@@ -151,7 +151,7 @@ impl Crowd {
         let added = self.slots()..self.slots().saturating_add(count);
         assert!(u32::try_from(added.end).is_ok(), "a crowd has fewer than 2^32 slots");
         let stride = self.world.plan.layout.stride;
-        self.generations.resize(added.end, 1);
+        self.generations.grow(added.end);
         self.rows.grow(added.end * stride);
         self.fit_pages();
         for page in self.rows[added.start * stride..].chunks_mut(PAGE * stride) {
@@ -180,8 +180,7 @@ impl Crowd {
 
     fn reuse(&mut self, slot: usize) -> usize {
         let stride = self.world.plan.layout.stride;
-        self.generations[slot] += 1;
-        let generation = self.generations[slot];
+        let generation = self.generations.advance(slot);
         self.rows[slot * stride..][..stride].copy_from_slice(&self.population.template);
         let mut agent = self.agent(slot);
         agent.row[Row::GENERATION] = generation;

@@ -4,8 +4,12 @@ use pulp::{Simd, WithSimd};
 
 use crate::arena::PAGE;
 use crate::plan::{Edge, Interval, Signal};
+use crate::simd::prefetch;
 
 pub const BLOCK: usize = 64;
+
+/// How many values ahead both columns are fetched.
+const AHEAD: usize = 8 * BLOCK;
 
 /// A bit for each agent of a page.
 pub type Touched = [u64; PAGE / BLOCK];
@@ -159,14 +163,16 @@ fn pass<S: Simd, const COPY: bool>(
     let (new_blocks, new_rest) = new.as_chunks::<BLOCK>();
     let mut any = false;
     for ((old, new), touched) in old_blocks.iter_mut().zip(new_blocks).zip(&mut *touched) {
+        for line in (AHEAD..AHEAD + BLOCK).step_by(16) {
+            prefetch(old, line);
+            prefetch(new, line);
+        }
         let vectors = S::as_mut_simd_u32s(old).0.iter_mut().zip(S::as_simd_u32s(new).0);
         for (index, (cell, &new)) in vectors.enumerate() {
             let old = if COPY { core::mem::replace(cell, new) } else { *cell };
             // Most vectors have nothing to tell, so which lanes do is only worked out on demand.
             if simd.first_true_m32s(compare.vector(simd, old, new)) < S::U32_LANES {
-                let [old, new] =
-                    [&old, &new].map(|lanes| bytemuck::cast_slice(core::slice::from_ref(lanes)));
-                *touched |= mask(old, new, compare) << (index * S::U32_LANES);
+                *touched |= lanes::<S>(old, new, compare) << (index * S::U32_LANES);
                 any = true;
             }
         }
@@ -179,6 +185,13 @@ fn pass<S: Simd, const COPY: bool>(
         }
     }
     any
+}
+
+/// Out of line, so that the loop around it is short enough to be unrolled.
+#[cold]
+#[inline(never)]
+fn lanes<S: Simd>(old: S::u32s, new: S::u32s, compare: impl Compare) -> u64 {
+    mask(bytemuck::cast_slice(&[old]), bytemuck::cast_slice(&[new]), compare)
 }
 
 #[inline(always)]

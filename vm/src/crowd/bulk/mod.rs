@@ -11,7 +11,7 @@ pub use route::{Route, Write};
 
 use super::Crowd;
 use crate::arena::Row;
-use crate::{AgentId, Error, Event, Value, simd};
+use crate::{AgentId, Error, Event, Value};
 
 /// How many items ahead of a batch their agents' rows are fetched.
 const LOOK_AHEAD: usize = 32;
@@ -30,7 +30,7 @@ impl Crowd {
             self,
             sends.into_iter().enumerate(),
             |crowd, (_, (agent, _))| {
-                simd::prefetch(&crowd.generations, agent.slot());
+                crowd.generations.census().prefetch(agent);
                 Row::prefetch(&crowd.rows, crowd.world.plan.layout.stride, agent.slot());
             },
             |crowd, (index, (agent, fields))| {

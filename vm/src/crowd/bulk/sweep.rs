@@ -6,7 +6,8 @@
 use smallvec::SmallVec;
 
 use super::route::{Route, Write};
-use crate::arena::{Dirty, Flags, PAGE, Row};
+use crate::arena::{Census, Dirty, Flags, PAGE, Row};
+use crate::bits::ones;
 use crate::plan::{Column, Interval};
 use crate::world::World;
 use crate::{Crowd, Type, simd};
@@ -14,9 +15,8 @@ use crate::{Crowd, Type, simd};
 /// The agents whose bits are worked out together.
 const BLOCK: usize = 32;
 
-/// Ids are checked against a byte for each slot, which stays in the cache where a word would not.
-/// This byte stands for every generation from here on, and is itself none.
-const OLD: u32 = 254;
+/// How many words ahead the rows are fetched.
+const AHEAD: usize = 1024;
 
 impl Crowd {
     /// Whether a batch of so many writes is better swept.
@@ -31,15 +31,11 @@ impl Crowd {
         writes: &mut impl Iterator<Item = Write>,
         done: &mut usize,
     ) -> Option<Write> {
-        let Self { world, rows, cells, generations, dirty, routes, tags, .. } = self;
+        let Self { world, rows, cells, generations, dirty, routes, .. } = self;
         let page_words = world.plan.layout.page_words;
         let (count, written, other) = simd::widest(
             #[inline(always)]
-            || {
-                tags.clear();
-                tags.extend(generations.iter().map(|&generation| generation.min(OLD) as u8));
-                store(writes, routes, (tags, generations), cells, page_words)
-            },
+            || store(writes, routes, generations.census(), cells, page_words),
         );
         *done += count;
         simd::widest(
@@ -55,23 +51,16 @@ impl Crowd {
 fn store(
     writes: &mut impl Iterator<Item = Write>,
     routes: &[Route],
-    (tags, generations): (&[u8], &[u32]),
+    census: Census<'_>,
     cells: &mut [u32],
     page_words: usize,
 ) -> (usize, u32, Option<Write>) {
     let (mut count, mut written) = (0, 0);
     for write in writes {
-        let (slot, generation) = (write.agent.slot(), write.agent.generation());
-        let is_alive = tags
-            .get(slot)
-            .is_some_and(|&tag| u32::from(tag) == generation || generations[slot] == generation);
-        let Some(route) = write.route(routes).filter(|route| !route.has_other_readers) else {
-            return (count, written, Some(write));
-        };
-        if !is_alive {
-            return (count, written, Some(write));
-        }
-        route.overwrite(cells, slot, page_words, write.value[0]);
+        let route =
+            write.route(routes).filter(|route| !route.has_other_readers && census.has(write.agent));
+        let Some(route) = route else { return (count, written, Some(write)) };
+        route.overwrite(cells, write.agent.slot(), page_words, write.value[0]);
         (count, written) = (count + 1, written | route.bit);
     }
     (count, written, None)
@@ -105,28 +94,36 @@ fn retest(world: &World, rows: &mut [u32], cells: &[u32], dirty: &mut Dirty, mas
             }
         }
         let woken = match world.table() {
-            Some(table) => put_all(rows, layout.stride, &bits, mask, |row| !table.confirms(row)),
-            None => put_all(rows, layout.stride, &bits, mask, |_| true),
+            Some(table) => put_all(rows, layout.stride, bits, mask, |row| !table.confirms(row)),
+            None => put_all(rows, layout.stride, bits, mask, |_| true),
         };
         dirty.mark_word(first / 64, u64::from(woken) << (first % 64));
     }
 }
 
-/// Gives each row its new bits, and returns a bit for each that has flipped and `wakes`.
+/// Gives each row its new bits, and returns a bit for each that has flipped and `wakes`. The
+/// others are left as if they had been ticked.
 #[inline(always)]
 fn put_all(
     rows: &mut [u32],
     stride: usize,
-    bits: &[u32; BLOCK],
+    mut bits: [u32; BLOCK],
     mask: u32,
     wakes: impl Fn(&Row) -> bool,
 ) -> u32 {
-    let (mut woken, mut rows) = (0, rows);
-    for (index, &bits) in bits.iter().enumerate() {
-        let Some(row) = Row::take(&mut rows, stride) else { break };
-        let flips = (row.bits(0) ^ bits) & mask;
-        row.flip(Row::signal_word(0), flips, Flags(u32::from(flips != 0) * Flags::raised(0).0));
-        woken |= u32::from((flips != 0) & wakes(row)) << index;
+    let (mut woken, mut rest) = (0, &mut *rows);
+    for (index, bits) in bits.iter_mut().enumerate() {
+        let Some(row) = Row::take(&mut rest, stride) else { break };
+        simd::prefetch(row.words(0..0), AHEAD);
+        // From here on, the bits that flip.
+        *bits = (row.bits(0) ^ *bits) & mask;
+        row[Row::signal_word(0)] ^= *bits;
+        woken |= u32::from((*bits != 0) & wakes(row)) << index;
+    }
+    for index in ones(woken) {
+        let row = Row::of_mut(rows, stride, index);
+        row[Row::signal_word(0).plus(1)] |= bits[index % BLOCK];
+        row.insert(Flags::raised(0));
     }
     woken
 }

@@ -8,7 +8,7 @@ use core::hint::select_unpredictable;
 
 use super::keep_first;
 use super::route::{Route, Write};
-use crate::arena::{DirtyPage, Flags, PAGE, Row};
+use crate::arena::{Census, DirtyPage, Flags, PAGE, Row};
 
 use crate::values::Raw;
 use crate::{AgentId, Crowd, Error, simd};
@@ -66,7 +66,7 @@ impl Crowd {
                     locate(
                         &mut writes,
                         &routes,
-                        &self.generations,
+                        self.generations.census(),
                         &self.cells,
                         page_words,
                         &mut chunk,
@@ -99,7 +99,15 @@ impl Crowd {
             let (rows, stride) = (&mut self.rows[..], self.world.plan.layout.stride);
             let (count, flipped) = simd::widest(
                 #[inline(always)]
-                || store(&chunk[next..], &self.generations, &mut self.cells, (rows, stride), flips),
+                || {
+                    store(
+                        &chunk[next..],
+                        self.generations.census(),
+                        &mut self.cells,
+                        (rows, stride),
+                        flips,
+                    )
+                },
             );
             let (flips, dirty) = (&flips[..flipped], &mut self.dirty.pages[..]);
             simd::widest(
@@ -136,7 +144,7 @@ impl Crowd {
 fn locate<'a>(
     writes: &mut impl Iterator<Item = Write>,
     routes: &'a [Route],
-    generations: &[u32],
+    census: Census<'_>,
     cells: &[u32],
     page_words: usize,
     chunk: &mut [Routed<'a>; CHUNK],
@@ -145,7 +153,7 @@ fn locate<'a>(
         let Some(write) = writes.next() else { return (count, None) };
         let Some(route) = write.route(routes) else { return (count, Some(write)) };
         let (cell, shift) = route.place(write.agent.slot(), page_words);
-        simd::prefetch(generations, write.agent.slot());
+        census.prefetch(write.agent);
         simd::prefetch(cells, cell);
         *routed = Routed { route, cell, agent: write.agent, value: write.value[0], shift };
     }
@@ -157,15 +165,14 @@ fn locate<'a>(
 #[inline(always)]
 fn store<'a>(
     chunk: &[Routed<'a>],
-    generations: &[u32],
+    census: Census<'_>,
     cells: &mut [u32],
     (rows, stride): (&[u32], usize),
     flips: &mut [Flip<'a>; CHUNK],
 ) -> (usize, usize) {
     let (mut rest, mut flipped) = (chunk, 0);
     while let [Routed { route, cell, agent, value, shift }, later @ ..] = rest {
-        let is_simple =
-            generations.get(agent.slot()) == Some(&agent.generation()) && !route.has_other_readers;
+        let is_simple = census.has(*agent) && !route.has_other_readers;
         let Some(cell) = cells.get_mut(*cell).filter(|_| is_simple) else { break };
         let old = route.replace(cell, *shift, *value);
         let flips_now = route.interval.contains(old) != route.interval.contains(*value);

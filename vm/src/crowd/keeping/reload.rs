@@ -65,7 +65,7 @@ impl Crowd {
             overlapping: layout.tickets != layout.first_lane.serial(),
             strings: world.strings.clone(),
             shared: shared_keys(world.module()).map(|key| world.shared[key]).collect(),
-            generations: self.generations.clone(),
+            generations: self.generations.to_vec(),
             free: self.population.free.clone(),
             next_in_budget: self.budget.next,
         }
@@ -87,7 +87,7 @@ impl Crowd {
         (crowd.world.before, crowd.world.now) = (surroundings.now, surroundings.now);
         (crowd.budget.cap, crowd.budget.next) = (self.budget.cap, surroundings.next_in_budget);
         crowd.add_slots(surroundings.generations.len());
-        crowd.generations.clone_from(&surroundings.generations);
+        crowd.generations.copy_from(&surroundings.generations);
         crowd.population.free.clone_from(&surroundings.free);
         crowd.population.len = crowd.agents().count();
         Ok(crowd)

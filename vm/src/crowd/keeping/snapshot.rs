@@ -131,7 +131,7 @@ impl Crowd {
         world.strings = origin.ok_or(StateError::ForeignSnapshot)?.strings.clone();
         self.rows.copy_from(&snapshot.rows);
         self.cells.copy_from(&snapshot.cells);
-        copy(&mut self.generations, &snapshot.generations);
+        self.generations.copy_from(&snapshot.generations);
         copy(&mut self.dirty.pages, &snapshot.dirty);
         copy(&mut self.steady, &snapshot.steady);
         copy(&mut self.alarms.pages, &snapshot.alarms);
