@@ -4,12 +4,11 @@ use pulp::{Simd, WithSimd};
 
 use crate::arena::PAGE;
 use crate::plan::{Edge, Interval, Signal};
-use crate::simd::prefetch;
 
 pub const BLOCK: usize = 64;
 
-/// How many values ahead both columns are fetched.
-const AHEAD: usize = 8 * BLOCK;
+/// The vectors that are compared before one branch on them all.
+const GROUP: usize = 4;
 
 /// A bit for each agent of a page.
 pub type Touched = [u64; PAGE / BLOCK];
@@ -64,7 +63,8 @@ impl WithSimd for CopyWords<'_> {
 
 /// A comparison of old and new values, written twice: for vectors and for one value.
 trait Compare: Copy {
-    fn vector<S: Simd>(self, simd: S, old: S::u32s, new: S::u32s) -> S::m32s;
+    /// Not zero in the lanes that `scalar` holds for.
+    fn vector<S: Simd>(self, simd: S, old: S::u32s, new: S::u32s) -> S::u32s;
     fn scalar(self, old: u32, new: u32) -> bool;
 }
 
@@ -73,8 +73,8 @@ struct Differs;
 
 impl Compare for Differs {
     #[inline(always)]
-    fn vector<S: Simd>(self, simd: S, old: S::u32s, new: S::u32s) -> S::m32s {
-        simd.not_m32s(simd.equal_u32s(old, new))
+    fn vector<S: Simd>(self, simd: S, old: S::u32s, new: S::u32s) -> S::u32s {
+        simd.xor_u32s(old, new)
     }
 
     #[inline(always)]
@@ -85,14 +85,15 @@ impl Compare for Differs {
 
 /// A test of one value. As a comparison, it holds where the old and the new answers differ.
 trait Test: Copy {
-    fn lanes<S: Simd>(self, simd: S, words: S::u32s) -> S::m32s;
+    /// One number in the lanes that it holds for, and another in the rest.
+    fn lanes<S: Simd>(self, simd: S, words: S::u32s) -> S::u32s;
     fn holds(self, word: u32) -> bool;
 }
 
 impl<T: Test> Compare for T {
     #[inline(always)]
-    fn vector<S: Simd>(self, simd: S, old: S::u32s, new: S::u32s) -> S::m32s {
-        simd.xor_m32s(self.lanes(simd, old), self.lanes(simd, new))
+    fn vector<S: Simd>(self, simd: S, old: S::u32s, new: S::u32s) -> S::u32s {
+        simd.xor_u32s(self.lanes(simd, old), self.lanes(simd, new))
     }
 
     #[inline(always)]
@@ -103,12 +104,12 @@ impl<T: Test> Compare for T {
 
 impl Test for Interval {
     #[inline(always)]
-    fn lanes<S: Simd>(self, simd: S, words: S::u32s) -> S::m32s {
+    fn lanes<S: Simd>(self, simd: S, words: S::u32s) -> S::u32s {
         let negative = simd.greater_than_u32s(words, simd.splat_u32s(u32::MAX >> 1));
         let ranks =
             simd.select_u32s(negative, simd.xor_u32s(words, simd.splat_u32s(self.fold)), words);
         let above = simd.sub_u32s(ranks, simd.splat_u32s(self.least));
-        simd.less_than_or_equal_u32s(above, simd.splat_u32s(self.reach))
+        ones_in(simd, simd.less_than_or_equal_u32s(above, simd.splat_u32s(self.reach)))
     }
 
     #[inline(always)]
@@ -122,8 +123,10 @@ struct AtMost(i32);
 
 impl Test for AtMost {
     #[inline(always)]
-    fn lanes<S: Simd>(self, simd: S, words: S::u32s) -> S::m32s {
-        simd.less_than_or_equal_i32s(bytemuck::cast(words), simd.splat_i32s(self.0))
+    fn lanes<S: Simd>(self, simd: S, words: S::u32s) -> S::u32s {
+        // Clamping is cheaper than a comparison, whose masks have few units to run on.
+        let low = simd.max_i32s(bytemuck::cast(words), simd.splat_i32s(self.0));
+        bytemuck::cast(simd.min_i32s(low, simd.splat_i32s(self.0.saturating_add(1))))
     }
 
     #[inline(always)]
@@ -138,16 +141,21 @@ struct Real<const AT_MOST: bool>(f32);
 
 impl<const AT_MOST: bool> Test for Real<AT_MOST> {
     #[inline(always)]
-    fn lanes<S: Simd>(self, simd: S, words: S::u32s) -> S::m32s {
+    fn lanes<S: Simd>(self, simd: S, words: S::u32s) -> S::u32s {
         let (values, edge) = (bytemuck::cast(words), simd.splat_f32s(self.0));
         let (low, high) = if AT_MOST { (values, edge) } else { (edge, values) };
-        simd.less_than_or_equal_f32s(low, high)
+        ones_in(simd, simd.less_than_or_equal_f32s(low, high))
     }
 
     #[inline(always)]
     fn holds(self, word: u32) -> bool {
         if AT_MOST { f32::from_bits(word) <= self.0 } else { f32::from_bits(word) >= self.0 }
     }
+}
+
+#[inline(always)]
+fn ones_in<S: Simd>(simd: S, mask: S::m32s) -> S::u32s {
+    simd.select_u32s(mask, simd.splat_u32s(u32::MAX), simd.splat_u32s(0))
 }
 
 /// Marks the agents that `compare` holds for and, if `COPY`, replaces the old values.
@@ -159,27 +167,33 @@ fn pass<S: Simd, const COPY: bool>(
     touched: &mut Touched,
     compare: impl Compare,
 ) -> bool {
-    let (old_blocks, old_rest) = old.as_chunks_mut::<BLOCK>();
-    let (new_blocks, new_rest) = new.as_chunks::<BLOCK>();
-    let mut any = false;
-    for ((old, new), touched) in old_blocks.iter_mut().zip(new_blocks).zip(&mut *touched) {
-        for line in (AHEAD..AHEAD + BLOCK).step_by(16) {
-            prefetch(old, line);
-            prefetch(new, line);
-        }
-        let vectors = S::as_mut_simd_u32s(old).0.iter_mut().zip(S::as_simd_u32s(new).0);
-        for (index, (cell, &new)) in vectors.enumerate() {
-            let old = if COPY { core::mem::replace(cell, new) } else { *cell };
-            // Most vectors have nothing to tell, so which lanes do is only worked out on demand.
-            if simd.first_true_m32s(compare.vector(simd, old, new)) < S::U32_LANES {
-                *touched |= lanes::<S>(old, new, compare) << (index * S::U32_LANES);
-                any = true;
+    let values = GROUP * S::U32_LANES;
+    let whole = new.len() - new.len() % values;
+    let ((old, old_rest), (new, new_rest)) = (old.split_at_mut(whole), new.split_at(whole));
+    let (old, new) =
+        (S::as_mut_simd_u32s(old).0.as_chunks_mut().0, S::as_simd_u32s(new).0.as_chunks().0);
+    let (zero, mut any) = (simd.splat_u32s(0), false);
+    let mut mark = |first: usize, old: &[u32], new: &[u32]| {
+        let mask = mask(old, new, compare);
+        touched[first / BLOCK] |= mask << (first % BLOCK);
+        any |= mask != 0;
+    };
+    for (index, (cells, &new)) in old.iter_mut().zip(new).enumerate() {
+        let (old, new): ([_; GROUP], [_; GROUP]) = (*cells, new);
+        let mut found = zero;
+        for vector in 0..GROUP {
+            found = simd.or_u32s(found, compare.vector(simd, old[vector], new[vector]));
+            if COPY {
+                cells[vector] = new[vector];
             }
+        }
+        // Most groups have nothing to tell, so which lanes do is only worked out on demand.
+        if simd.first_true_m32s(simd.greater_than_u32s(found, zero)) < S::U32_LANES {
+            mark(index * values, bytemuck::cast_slice(&old), bytemuck::cast_slice(&new));
         }
     }
     if !new_rest.is_empty() {
-        touched[new_blocks.len()] |= mask(old_rest, new_rest, compare);
-        any |= touched[new_blocks.len()] != 0;
+        mark(whole, old_rest, new_rest);
         if COPY {
             old_rest.copy_from_slice(new_rest);
         }
@@ -187,18 +201,13 @@ fn pass<S: Simd, const COPY: bool>(
     any
 }
 
-/// Out of line, so that the loop around it is short enough to be unrolled.
-#[cold]
-#[inline(never)]
-fn lanes<S: Simd>(old: S::u32s, new: S::u32s, compare: impl Compare) -> u64 {
-    mask(bytemuck::cast_slice(&[old]), bytemuck::cast_slice(&[new]), compare)
-}
-
 #[inline(always)]
 fn mask(old: &[u32], new: &[u32], compare: impl Compare) -> u64 {
-    old.iter()
-        .zip(new)
-        .rfold(0, |mask, (&old, &new)| mask << 1 | u64::from(compare.scalar(old, new)))
+    let mut flags = [false; BLOCK];
+    for (flag, (&old, &new)) in flags.iter_mut().zip(old.iter().zip(new)) {
+        *flag = compare.scalar(old, new);
+    }
+    pack(&flags)
 }
 
 /// Packs flags into bits: a multiplication gathers each eight bytes' low bits in its top byte.
