@@ -28,7 +28,7 @@ struct Arguments {
     #[arg(short, long, value_delimiter = ',')]
     contender: Vec<Contender>,
 
-    /// How many turns each contender has.
+    /// How many turns each contender has, at the least.
     #[arg(short, long, default_value = "5")]
     rounds: NonZeroUsize,
 

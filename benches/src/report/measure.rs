@@ -11,7 +11,7 @@ use crate::{Case, Contender, Disagreement, Frame, Workload, compare};
 /// How long to measure.
 #[derive(Clone, Copy)]
 pub struct Schedule {
-    /// How many turns each contender has.
+    /// How many turns each contender has, at the least.
     pub rounds: usize,
     /// The timed frames of a turn. Without this, slow contenders and large crowds get fewer.
     pub frames: Option<usize>,
@@ -118,8 +118,11 @@ pub fn measure(
 ) -> Result<Measurement, Disagreement> {
     assert!(schedule.rounds > 0 && schedule.frames != Some(0), "there is nothing to time");
     let mut runs: Vec<_> = contenders.iter().map(|&who| (who, case.start(who), vec![])).collect();
-    for _ in 0..schedule.rounds {
-        for (contender, run, timed) in &mut runs {
+    // A quick contender's turn is shorter than a busy spell, so it takes more of them.
+    let quick_turns = if case.agents <= 100_000 && schedule.frames.is_none() { 5 } else { 1 };
+    for turn in 0..schedule.rounds * quick_turns {
+        let plays = |contender: Contender| !contender.polls() || turn % quick_turns == 0;
+        for (contender, run, timed) in runs.iter_mut().filter(|(who, ..)| plays(*who)) {
             let frames = schedule.frames(case, *contender);
             // A crowd that is too large for more than one frame is also too large for the cache.
             run.skip(((frames + 1) / 3).min(100));

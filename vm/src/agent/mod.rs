@@ -22,9 +22,8 @@ use crate::{AgentId, Ticket};
 pub struct Agent<'a> {
     pub world: &'a World,
     pub row: &'a mut Row,
-    /// The cells of the pages from `first` on.
+    /// The cells from the start of its page on.
     cells: &'a mut [u32],
-    first: u32,
     slot: u32,
 }
 
@@ -61,13 +60,9 @@ impl<'a> Agents<'a> {
     #[inline(always)]
     pub fn into_agent(self, slot: usize) -> Agent<'a> {
         let row = Row::of_mut(self.rows, self.world.plan.layout.stride, slot - self.first);
-        Agent {
-            world: self.world,
-            row,
-            cells: self.cells,
-            first: self.first as u32,
-            slot: slot as u32,
-        }
+        let page = (slot - self.first) / PAGE * self.world.plan.layout.page_words;
+        let cells = self.cells.get_mut(page..).unwrap_or_default();
+        Agent { world: self.world, row, cells, slot: slot as u32 }
     }
 }
 
@@ -100,16 +95,15 @@ impl<'a> Agent<'a> {
 
     #[inline(always)]
     pub fn read(&self, column: ColumnId) -> Raw {
-        let cells = Cells::wrap_ref(&self.cells[self.page_start()..]);
+        let cells = Cells::wrap_ref(self.cells);
         cells.get(&self.plan().columns[column], self.slot() % PAGE)
     }
 
     /// Stores a value without telling its readers.
     #[inline(always)]
     pub fn store(&mut self, column: ColumnId, value: Raw) {
-        let (start, place, column) =
-            (self.page_start(), self.slot() % PAGE, &self.plan().columns[column]);
-        Cells::wrap_mut(&mut self.cells[start..]).set(column, place, value);
+        let (place, column) = (self.slot() % PAGE, &self.plan().columns[column]);
+        Cells::wrap_mut(self.cells).set(column, place, value);
     }
 
     /// Sets the state of the random stream, if the tree has one.
@@ -148,10 +142,5 @@ impl<'a> Agent<'a> {
         let cursor = self.row.cursor(lane);
         self.row.set_cursor(lane, cursor.ended(outcome));
         self.row.invalidate(Stale::at(cursor.node()));
-    }
-
-    #[inline(always)]
-    fn page_start(&self) -> usize {
-        (self.slot - self.first) as usize / PAGE * self.plan().layout.page_words
     }
 }

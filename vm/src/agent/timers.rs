@@ -19,7 +19,7 @@ impl Agent<'_> {
     }
 
     /// Invalidates the nodes whose deadline has passed, and returns the next deadline.
-    #[inline]
+    #[inline(always)]
     pub fn check_deadlines(&mut self) -> Option<Time> {
         let (plan, now) = (self.plan(), self.now());
         let mut next: Option<Time> = None;

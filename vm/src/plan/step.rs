@@ -16,6 +16,11 @@ ids! {
     Link
 }
 
+impl Link {
+    /// [`Step::Stop`], which is always the first step.
+    pub const STOP: Self = Self(0);
+}
+
 /// Who receives an event.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Audience {

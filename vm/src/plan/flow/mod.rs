@@ -24,11 +24,12 @@ pub type Owners = Table<Link, NodeId>;
 pub fn plan(plan: &mut Plan, module: &Module, tree: &TreeDef, inputs: &Inputs) -> Owners {
     let lowering = Lowering { plan, module, inputs, node: NodeId::ROOT };
     let mut flow = Flow { lowering, tree, node: NodeId::ROOT, owners: Owners::default() };
+    let stop = flow.add(Step::Stop);
     for id in tree.nodes.ids() {
         flow.lowering.plan.nodes[id].enter = flow.label();
     }
-    let exits = [Step::End(Success), Step::End(Failure), Step::Stop].map(|step| flow.add(step));
-    flow.route(NodeId::ROOT, exits);
+    let [success, failure] = [Success, Failure].map(|outcome| flow.add(Step::End(outcome)));
+    flow.route(NodeId::ROOT, [success, failure, stop]);
     for (id, node) in tree.nodes.rows() {
         (flow.node, flow.lowering.node) = (id, id);
         let Ways { enter, resume } = flow.ways(&node.kind);

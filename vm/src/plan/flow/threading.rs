@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::Owners;
-use crate::format::Id;
+
 use crate::plan::{Link, Plan, Step};
 use crate::table::Table;
 
@@ -34,6 +34,6 @@ pub fn remove_gotos(plan: &mut Plan, owners: Owners) -> Owners {
     let in_nodes = plan.nodes.iter_mut().flat_map(|n| {
         [&mut n.enter, &mut n.resume, &mut n.offer, &mut n.success, &mut n.failure, &mut n.running]
     });
-    in_steps.chain(in_nodes).for_each(|link| *link = moved[*link].unwrap_or(Link::at(0)));
+    in_steps.chain(in_nodes).for_each(|link| *link = moved[*link].unwrap_or(Link::STOP));
     kept
 }

@@ -17,7 +17,7 @@ use core::hint::select_unpredictable;
 use super::Scratch;
 use crate::agent::{Agent, Environment};
 use crate::arena::{AlarmPage, Cursor, Stale, Time};
-use crate::format::NodeId;
+use crate::format::{Id, NodeId};
 use crate::plan::{Code, Link, NodePlan, ScopeId, Step};
 use crate::table::Span;
 use crate::values::Raw;
@@ -29,6 +29,8 @@ pub struct Walk<'a, H> {
     /// See `Shortcut::Interrupted`.
     pub bits_after_abort: Option<u32>,
     host: &'a mut H,
+    /// The plan's, at hand.
+    nodes: &'a [NodePlan],
     alarms: Option<&'a mut AlarmPage>,
     /// What was stale when the tick began.
     stale: Stale,
@@ -52,6 +54,7 @@ impl<'a, H: Host> Walk<'a, H> {
         alarms: Option<&'a mut AlarmPage>,
     ) -> Self {
         Self {
+            nodes: &agent.plan().nodes,
             agent,
             scratch,
             bits_after_abort: None,
@@ -70,11 +73,14 @@ impl<'a, H: Host> Walk<'a, H> {
     #[inline(always)]
     pub fn run(&mut self, mut link: Link) {
         let plan = self.agent.plan();
-        let mut visits = 0;
-        loop {
-            link = match plan.steps[link] {
+        let (steps, mut visits) = (&*plan.steps, 0);
+        while link != Link::STOP {
+            link = match steps[link.index()] {
                 Step::Stop => break,
-                Step::End(outcome) => break self.end(outcome),
+                Step::End(outcome) => {
+                    self.end(outcome);
+                    break;
+                }
                 Step::Goto(next) => next,
                 Step::Test { term, scope, yes, no } => {
                     if self.evaluate(term, scope).get() {
@@ -203,7 +209,7 @@ impl<'a, H: Host> Walk<'a, H> {
 
     #[inline(always)]
     fn node(&self, node: NodeId) -> &'a NodePlan {
-        &self.agent.plan().nodes[node]
+        &self.nodes[node.index()]
     }
 
     /// The way into a node's first child.
