@@ -14,7 +14,7 @@ use crate::values::Raw;
 use crate::{AgentId, Crowd, Error, simd};
 
 /// The writes in a chunk: enough that the first's memory has come by the time that it is needed.
-const CHUNK: usize = 256;
+const CHUNK: usize = 128;
 
 /// So few writes are made sooner than a chunk is set up.
 const FEW: usize = 8;
