@@ -1,6 +1,7 @@
 //! The tests of the compiler and the VM together. They are one binary, since each one costs a link.
 
 mod budget;
+mod bulk;
 mod collector;
 mod conformance;
 mod damage;

@@ -61,6 +61,21 @@ impl Ticket {
     pub fn agent(self) -> AgentId {
         self.agent
     }
+
+    /// The ticket as a number below 2⁹⁶, for a game to keep beside a [`save`](crate::Crowd::save).
+    #[inline]
+    pub fn to_bits(self) -> u128 {
+        u128::from(self.serial) << 64 | u128::from(self.agent.to_bits())
+    }
+
+    /// The ticket that [`to_bits`](Self::to_bits) gave `bits` for, if there is one.
+    #[inline]
+    pub fn from_bits(bits: u128) -> Option<Self> {
+        Some(Self {
+            agent: AgentId::from_bits(bits as u64)?,
+            serial: (bits >> 64).try_into().ok()?,
+        })
+    }
 }
 
 const _: () = assert!(size_of::<Option<AgentId>>() == 8 && size_of::<Option<Ticket>>() == 12);

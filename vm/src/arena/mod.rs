@@ -5,7 +5,9 @@
 
 mod alarms;
 mod cells;
+mod cursor;
 mod dirty;
+mod flags;
 mod generations;
 mod id;
 mod row;
@@ -14,10 +16,12 @@ mod words;
 
 pub use alarms::{AlarmPage, Alarms};
 pub use cells::Cells;
+pub use cursor::{Cursor, Lane};
 pub use dirty::{Dirty, DirtyPage};
+pub use flags::{Flags, Stale};
 pub use generations::{Census, Generations};
 pub use id::{AgentId, Ticket};
-pub use row::{Cursor, Flags, Lane, Offset, Row, Stale};
+pub use row::{Offset, Row};
 pub use steady::{EVERY_FRAME, SteadyPage};
 pub use words::Words;
 

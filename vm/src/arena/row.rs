@@ -1,12 +1,12 @@
 //! An agent's row: all of its state but its keys. The planner's `layout` says what is where.
 
-use core::ops::{BitOr, Range};
+use core::ops::Range;
 
 use bytemuck::TransparentWrapper;
 
-use super::{AgentId, Time};
+use super::{AgentId, Cursor, Flags, Lane, Stale, Time};
 use crate::format::NodeId;
-use crate::host::Outcome;
+
 use crate::plan::{Gate, MailId, Signal};
 use crate::simd::prefetch;
 use crate::values::Raw;
@@ -24,196 +24,6 @@ impl Offset {
     #[inline(always)]
     pub fn index(self) -> usize {
         self.0 as usize
-    }
-}
-
-/// A line of execution: the root's, or that of a child of a `parallel` or `race`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Lane(Offset);
-
-impl Lane {
-    pub const WORDS: u32 = 2;
-
-    pub const fn at(offset: Offset) -> Self {
-        Self(offset)
-    }
-
-    /// The lane that is `lanes` further on.
-    #[inline(always)]
-    pub fn plus(self, lanes: u32) -> Self {
-        Self(self.0.plus(Self::WORDS * lanes))
-    }
-
-    #[inline(always)]
-    pub fn offset(self) -> Offset {
-        self.0
-    }
-
-    /// Where the serial number of its action's ticket is.
-    #[inline(always)]
-    pub fn serial(self) -> Offset {
-        self.0.plus(1)
-    }
-}
-
-/// A lane's deepest running node, and three bits of state. The root stands for none.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cursor(u32);
-
-impl Cursor {
-    const ACTING: u32 = 1;
-    const SUCCEEDED: u32 = 2;
-    const FAILED: u32 = 3;
-    const ENTERING: u32 = 4;
-    const STATE: u32 = 7;
-
-    /// Nothing runs, and there is no result.
-    pub const IDLE: Self = Self(0);
-    /// What no lane ever holds.
-    pub const UNKNOWN: Self = Self(u32::MAX);
-
-    /// At a running node that is not an action.
-    #[inline(always)]
-    pub fn at(node: NodeId) -> Self {
-        Self(node.0 << 3)
-    }
-
-    /// At an action that the host has not finished.
-    #[inline(always)]
-    pub fn acting(node: NodeId) -> Self {
-        Self(node.0 << 3 | Self::ACTING)
-    }
-
-    /// At a node that a reload has left to be entered afresh. At the root, that is being idle.
-    pub fn entering(node: NodeId) -> Self {
-        if node == NodeId::ROOT { Self::IDLE } else { Self(node.0 << 3 | Self::ENTERING) }
-    }
-
-    #[inline(always)]
-    pub fn is_entering(self) -> bool {
-        self.0 & Self::STATE == Self::ENTERING
-    }
-
-    /// This place with a result: an action's that is yet to be read, or an idle lane's last.
-    #[inline(always)]
-    pub fn ended(self, outcome: Outcome) -> Self {
-        let state = if outcome == Outcome::Success { Self::SUCCEEDED } else { Self::FAILED };
-        Self(self.0 & !Self::STATE | state)
-    }
-
-    #[inline(always)]
-    pub fn node(self) -> NodeId {
-        NodeId(self.0 >> 3)
-    }
-
-    #[inline(always)]
-    pub fn is_idle(self) -> bool {
-        self.node() == NodeId::ROOT
-    }
-
-    #[inline(always)]
-    pub fn is_acting(self) -> bool {
-        self.0 & Self::STATE == Self::ACTING
-    }
-
-    #[inline(always)]
-    pub fn has_ended(self) -> bool {
-        self.0 & Self::SUCCEEDED != 0
-    }
-
-    #[inline(always)]
-    pub fn outcome(self) -> Option<Outcome> {
-        match self.0 & Self::STATE {
-            Self::SUCCEEDED => Some(Outcome::Success),
-            Self::FAILED => Some(Outcome::Failure),
-            _ => None,
-        }
-    }
-}
-
-/// The first and last node that the next tick has to look at. Looking at more is always right,
-/// since polling looks at everything.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Stale {
-    pub first: NodeId,
-    pub last: NodeId,
-}
-
-impl Stale {
-    pub const NONE: Self = Self { first: NodeId(u32::MAX), last: NodeId::ROOT };
-    pub const ALL: Self = Self { first: NodeId::ROOT, last: NodeId(u32::MAX) };
-
-    #[inline(always)]
-    pub fn at(node: NodeId) -> Self {
-        Self { first: node, last: node }
-    }
-
-    #[inline(always)]
-    pub fn is_none(self) -> bool {
-        self.first == Self::NONE.first
-    }
-}
-
-/// What is unusual about an agent, and in the high bits, which signal words have a raised signal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Flags(pub u32);
-
-impl Flags {
-    pub const NONE: Self = Self(0);
-    /// Its alarm has rung, so a deadline may have passed.
-    pub const RUNG: Self = Self(1);
-    /// Some mail bit is set.
-    pub const MAIL: Self = Self(1 << 1);
-    /// An event waits.
-    pub const EVENT: Self = Self(1 << 2);
-    pub const SUSPENDED: Self = Self(1 << 3);
-    /// The host has asked for the opposite of `SUSPENDED`.
-    pub const TOGGLE: Self = Self(1 << 4);
-    pub const RESTART: Self = Self(1 << 5);
-    /// It is despawned, and its actions are yet to be aborted.
-    pub const LEAVING: Self = Self(1 << 6);
-    pub const VACANT: Self = Self(1 << 7);
-    /// It has an interval.
-    pub const PACED: Self = Self(1 << 8);
-    /// The budget kept it from its turn.
-    pub const OWED: Self = Self(1 << 9);
-    /// The budget has no room for it in this frame; it is visited only for `CONTROL`.
-    pub const HELD: Self = Self(1 << 10);
-    /// A reload owes the host some calls for it.
-    pub const FAREWELL: Self = Self(1 << 11);
-    /// What the host has asked for, which waits for neither a turn nor the budget.
-    pub const CONTROL: Self =
-        Self(Self::TOGGLE.0 | Self::RESTART.0 | Self::LEAVING.0 | Self::FAREWELL.0);
-    pub const RAISED: Self = Self(u32::MAX << Self::FIRST_SUMMARY);
-    /// Everything but `RAISED`.
-    pub const UNUSUAL: Self = Self(!Self::RAISED.0);
-
-    const FIRST_SUMMARY: u32 = 32 - Row::SUMMARY_BITS;
-
-    /// The bit of `RAISED` for a group of signal words.
-    #[inline(always)]
-    pub fn raised(group: u32) -> Self {
-        Self(1 << (Self::FIRST_SUMMARY + group))
-    }
-
-    /// A bit for each group of signal words that has a raised signal.
-    #[inline(always)]
-    pub fn summary(self) -> u32 {
-        self.0 >> Self::FIRST_SUMMARY
-    }
-
-    #[inline(always)]
-    pub fn any(self, flags: Self) -> bool {
-        self.0 & flags.0 != 0
-    }
-}
-
-impl BitOr for Flags {
-    type Output = Self;
-
-    #[inline(always)]
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
     }
 }
 
@@ -391,12 +201,12 @@ impl Row {
 
     #[inline(always)]
     pub fn cursor(&self, lane: Lane) -> Cursor {
-        Cursor(self[lane.0])
+        Cursor(self[lane.offset()])
     }
 
     #[inline(always)]
     pub fn set_cursor(&mut self, lane: Lane, cursor: Cursor) {
-        self[lane.0] = cursor.0;
+        self[lane.offset()] = cursor.0;
     }
 
     #[inline(always)]

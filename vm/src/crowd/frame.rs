@@ -1,4 +1,4 @@
-//! A frame: advancing the clock, lending the agents out in ranges, and merging what they queued.
+//! A frame: advancing the clock, and lending the agents out in ranges.
 
 use core::fmt;
 use core::time::Duration;
@@ -6,8 +6,7 @@ use core::time::Duration;
 use super::Crowd;
 use crate::agent::Agents;
 use crate::arena::{DirtyPage, PAGE};
-use crate::format::{EventId, Id};
-use crate::host::{Outbox, Request};
+
 use crate::tick::{Walk, Worker};
 use crate::{AgentId, FrameStats, Host, Nanos, Range};
 
@@ -26,13 +25,6 @@ pub struct Frame<'a> {
     stats: FrameStats,
 }
 
-/// How many times one event was broadcast in a frame, and how many of those are yet to be merged.
-#[derive(Clone, Copy, Default)]
-pub struct Broadcasts {
-    total: i32,
-    left: usize,
-}
-
 impl Crowd {
     /// Runs a frame: advances the clock by `dt`, and ticks the agents that need it.
     pub fn tick(&mut self, dt: Duration, host: &mut impl Host) -> FrameStats {
@@ -46,7 +38,7 @@ impl Crowd {
     /// Runs a frame on rayon's threads, in at most one range for each of `hosts`.
     ///
     /// The hosts' calls, joined in order, are those that [`tick`](Self::tick) would have made.
-    /// With no hosts, the clock advances and every agent waits.
+    /// With no hosts, the clock advances and every agent misses the frame.
     #[cfg(feature = "rayon")]
     pub fn par_tick<H: Host + Send>(&mut self, dt: Duration, hosts: &mut [H]) -> FrameStats {
         let mut frame = self.begin_frame(dt);
@@ -127,55 +119,6 @@ impl Crowd {
             }
         })
     }
-
-    /// Does what the first `workers` have queued, in order.
-    fn merge(&mut self, workers: usize, stats: &mut FrameStats) {
-        // However many agents broadcast an event, the crowd is swept once, at the last of them.
-        for request in self.workers[..workers].iter().flat_map(|w| &w.scratch.outbox.requests) {
-            if let Request::Broadcast(event) = request {
-                self.broadcasts[event.index()].left += 1;
-            }
-        }
-        for worker in 0..workers {
-            let scratch = &mut self.workers[worker].scratch;
-            stats.add(core::mem::take(&mut scratch.stats));
-            let mut outbox = core::mem::take(&mut scratch.outbox);
-            self.carry_out(&mut outbox);
-            self.workers[worker].scratch.outbox = outbox;
-        }
-    }
-
-    fn carry_out(&mut self, Outbox { requests, payloads }: &mut Outbox) {
-        let mut rest = &mut payloads[..];
-        let mut payload = |crowd: &Self, event: EventId| {
-            take(&mut rest, crowd.world.module().events[event].fields.len())
-        };
-        for request in requests.drain(..) {
-            match request {
-                Request::SetShared(key, value) => self.write_shared(key, value),
-                Request::Send(agent, event) => {
-                    let payload = payload(self, event);
-                    if let Ok(slot) = self.find(agent) {
-                        self.change(slot, |agent| agent.receive(event, 1, payload));
-                    }
-                }
-                Request::Broadcast(event) => {
-                    let payload = payload(self, event);
-                    let tally = &mut self.broadcasts[event.index()];
-                    *tally =
-                        Broadcasts { total: tally.total.saturating_add(1), left: tally.left - 1 };
-                    if tally.left == 0 {
-                        let total = core::mem::take(tally).total;
-                        self.deliver_to_all(event, total, payload);
-                    }
-                }
-                Request::Despawn(agent) => _ = self.despawn(agent),
-                Request::Finish(ticket, outcome) => _ = self.finish(ticket, outcome),
-                Request::Free(slot) => self.free(slot),
-            }
-        }
-        payloads.clear();
-    }
 }
 
 /// Does the first job on this thread and the others on rayon's. Each time the same thread has the
@@ -196,7 +139,7 @@ pub(super) fn in_parallel<J: Send>(
 }
 
 /// Splits up to `count` items off the front of `items`.
-fn take<'a, T>(items: &mut &'a mut [T], count: usize) -> &'a mut [T] {
+pub(super) fn take<'a, T>(items: &mut &'a mut [T], count: usize) -> &'a mut [T] {
     items.split_off_mut(..count.min(items.len())).unwrap_or_default()
 }
 

@@ -6,6 +6,7 @@ mod control;
 mod frame;
 mod input;
 mod keeping;
+mod merge;
 mod query;
 mod shared;
 mod spawn;
@@ -45,7 +46,7 @@ pub struct Crowd {
     budget: budget::Budget,
     routes: Vec<bulk::Route>,
     /// For each event, the broadcasts in the frame that is ending.
-    broadcasts: Vec<frame::Broadcasts>,
+    broadcasts: Vec<merge::Broadcasts>,
     workers: Vec<Worker>,
     /// Working memory for `set_column`.
     spared: Vec<(usize, Value)>,

@@ -11,9 +11,8 @@ use crate::{AgentId, Leaf, Property, Ticket, Value};
 /// A host that answers every start with [`Status::Running`], and lists starts and aborts for the
 /// engine to read after the tick.
 ///
-/// An action can be in both lists, if one tick started and aborted it. So, for each agent, take
-/// the aborts of actions that you know first, then the starts, then the other aborts; or simply
-/// take all starts before all aborts, and tell actions apart by ticket.
+/// An action is in both lists if one tick started and aborted it. Tickets tell runs of an action
+/// apart, so an engine that goes by them can take all the starts and then all the aborts.
 #[derive(Clone, Debug, Default)]
 pub struct Collector<H = ()> {
     starts: Vec<Start>,

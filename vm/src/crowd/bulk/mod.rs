@@ -1,6 +1,7 @@
 //! Input in bulk. A crowd does not fit in the cache, so these are all about overlapping misses.
 
 mod columns;
+mod compare;
 mod kernels;
 mod results;
 mod route;
