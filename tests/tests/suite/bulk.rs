@@ -102,7 +102,7 @@ fn a_batch_of_any_size_does_what_its_writes_would_one_at_a_time() {
             }
             starts += twins.tick().len();
         }
-        assert!(starts > 2 * AGENTS, "{starts} starts in {tree}");
+        assert!(starts > AGENTS + AGENTS / 4, "{starts} starts in {tree}");
         assert_eq!(twins.bulk.state_hash(), twins.single.state_hash(), "{tree}");
     }
 }

@@ -10,7 +10,7 @@ use crate::values::Raw;
 use crate::world::World;
 use crate::{AgentId, Data, Key, Type, Value};
 
-/// One write of a batch for [`Crowd::set_many`]. Writes to keys of any types can be mixed.
+/// One write of a batch for [`set_many`](crate::Crowd::set_many). Keys of any types can be mixed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Write {
     pub(super) agent: AgentId,
