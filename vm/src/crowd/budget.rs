@@ -83,7 +83,7 @@ impl Crowd {
                 self.dirty.mark(slot);
             }
         }
-        if self.world.every > 0 || !self.world.intervals.is_empty() {
+        if self.world.has_intervals() {
             for slot in held.slots() {
                 if self.row(slot).flags().any(Flags::PACED)
                     && self.world.next_turn(slot) < self.world.now

@@ -8,7 +8,7 @@ use super::Crowd;
 use crate::agent::Agent;
 use crate::arena::{Cells, Flags, PAGE};
 use crate::format::{EventId, KeyId, Passing};
-use crate::plan::Role;
+
 use crate::state::{Farewell, Parting};
 use crate::values::Raw;
 use crate::{AgentId, Data, Error, Event, Key, Outcome, Ticket, Value};
@@ -90,8 +90,7 @@ impl Crowd {
             let (world, Some(lane)) = (agent.world, agent.lane_of(ticket.serial)) else {
                 return Ok(false);
             };
-            let Role::Action { site, .. } = world.plan.nodes[agent.row.cursor(lane).node()].role
-            else {
+            let Some(site) = world.plan.acting(agent.row.cursor(lane)) else {
                 return Ok(false);
             };
             let site = &world.plan.sites[site];

@@ -3,7 +3,7 @@
 use super::Crowd;
 use crate::arena;
 use crate::format::{Kind, NodeId, Order};
-use crate::plan::Role;
+
 use crate::{AgentId, Error, Leaf, Outcome, Ticket};
 
 /// Where an agent stands with one node. It is the same under every drive that ticks alike.
@@ -51,10 +51,9 @@ impl Crowd {
         Ok(self.agents().flat_map(move |agent| {
             let row = self.row(agent.slot());
             plan.layout.lanes().filter_map(move |lane| {
-                let cursor = row.cursor(lane);
-                let Role::Action { site, .. } = plan.nodes[cursor.node()].role else { return None };
+                let site = plan.acting(row.cursor(lane))?;
                 let ticket = Ticket { agent, serial: row[lane.serial()] };
-                (cursor.is_acting() && plan.sites[site].leaf == leaf).then_some(ticket)
+                (plan.sites[site].leaf == leaf).then_some(ticket)
             })
         }))
     }

@@ -127,7 +127,7 @@ impl Crowd {
     }
 
     pub(super) fn has_alarms(&self) -> bool {
-        self.world.plan.layout.timed || self.world.every > 0 || !self.world.intervals.is_empty()
+        self.world.plan.layout.timed || self.world.has_intervals()
     }
 
     fn has_steady(&self) -> bool {

@@ -8,15 +8,17 @@ use super::{EventId, Expr, KeyId, LeafId};
 use crate::table::ids;
 
 ids! {
-    /// A node's position in its tree, in pre-order.
+    /// A node of one tree of one program. From [`NodeInfo::id`](crate::NodeInfo::id).
     NodeId
 }
 
 impl NodeId {
     /// The node that a tree starts with.
+    #[doc(hidden)]
     pub const ROOT: Self = Self(0);
 
     /// The next node in pre-order: the first child, if this node has children.
+    #[doc(hidden)]
     #[inline]
     pub const fn next(self) -> Self {
         Self(self.0 + 1)

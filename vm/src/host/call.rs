@@ -28,6 +28,16 @@ pub struct Call<'a> {
 }
 
 impl<'a> Call<'a> {
+    #[inline(always)]
+    pub(crate) fn new(
+        agent: Agent<'a>,
+        outbox: &'a mut Outbox,
+        leaf: Leaf,
+        args: &'a [Raw],
+    ) -> Self {
+        Self { agent, outbox, leaf, args, site: None, farewell: None, has_written: false }
+    }
+
     /// The agent. In the calls that follow its despawn, the id is already stale.
     #[inline(always)]
     pub fn agent(&self) -> AgentId {

@@ -33,7 +33,7 @@ pub use step::{Audience, Link, Step};
 pub use survey::{Source, Survey, Wake, survey};
 
 use crate::StringId;
-use crate::arena::Lane;
+use crate::arena::{Cursor, Lane};
 use crate::format::{KeyId, Module, NodeId, TreeId};
 use crate::table::Table;
 
@@ -83,6 +83,15 @@ impl Plan {
         specialise::plan(&mut plan);
         plan.shortcuts = Shortcuts::plan(&plan);
         plan
+    }
+
+    /// The call of the unfinished action at `cursor`, if there is one.
+    #[inline]
+    pub fn acting(&self, cursor: Cursor) -> Option<SiteId> {
+        match self.nodes[cursor.node()].role {
+            Role::Action { site, .. } if cursor.is_acting() => Some(site),
+            _ => None,
+        }
     }
 
     /// The lanes of the children of a `parallel` or `race`.

@@ -3,6 +3,8 @@
 use core::fmt;
 use core::time::Duration;
 
+use crate::format::Listed;
+
 /// The type of a key, a parameter or an event's field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
@@ -61,9 +63,7 @@ impl Type {
 
     /// A type of that [`class`](Self::class).
     pub(crate) fn of_class(class: u8) -> Self {
-        use Type::*;
-        let plain = [Bool, Int, Float, Long, Double, Duration, String, Handle, Vec2, Vec3];
-        plain.get(usize::from(class)).copied().unwrap_or(Enum(self::Enum(0)))
+        Self::ALL.iter().copied().find(|ty| ty.class() == class).unwrap_or(Self::Enum(Enum(0)))
     }
 
     /// The type's keyword; `enum` for every enum.

@@ -91,6 +91,11 @@ impl World {
         value.localised(ty, &self.literals)
     }
 
+    /// Whether any agent may have an interval.
+    pub fn has_intervals(&self) -> bool {
+        self.every > 0 || !self.intervals.is_empty()
+    }
+
     /// The interval that the host has set for `slot`.
     pub fn own_interval(&self, slot: usize) -> Option<Time> {
         self.intervals.get(slot).copied().filter(|&interval| interval != INHERITED)

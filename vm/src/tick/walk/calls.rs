@@ -7,7 +7,7 @@ use crate::agent::{Agent, Environment, Values};
 use crate::arena::Offset;
 use crate::format::{KeyId, LeafId, NodeId};
 use crate::host::Outbox;
-use crate::plan::{Arguments, CacheId, ColumnId, Instr, Role, Site, SiteId, argument_words};
+use crate::plan::{Arguments, CacheId, ColumnId, Instr, Site, SiteId, argument_words};
 use crate::random::Stream;
 use crate::state::Parting;
 use crate::values::Raw;
@@ -21,15 +21,7 @@ pub fn call_site<'c>(
     site: &'c Site,
     args: &'c [Raw],
 ) -> Call<'c> {
-    Call {
-        agent: agent.reborrow(),
-        outbox,
-        leaf: site.handle,
-        args,
-        site: Some(site),
-        farewell: None,
-        has_written: false,
-    }
+    Call { site: Some(site), ..Call::new(agent.reborrow(), outbox, site.handle, args) }
 }
 
 /// The time since an `updates` action's last call, which is kept at `state`. Restarts that count.
@@ -75,9 +67,7 @@ impl<H: Host> Walk<'_, H> {
     pub fn notify_all(&mut self, resumes: bool) {
         for lane in self.agent.plan().layout.lanes() {
             let (cursor, ticket) = (self.agent.row.cursor(lane), self.agent.ticket(lane));
-            if let Role::Action { site, .. } = self.node(cursor.node()).role
-                && cursor.is_acting()
-            {
+            if let Some(site) = self.agent.plan().acting(cursor) {
                 let site = &self.agent.plan().sites[site];
                 let call = &mut call_site(&mut self.agent, &mut self.scratch.outbox, site, &[]);
                 if resumes {
@@ -95,15 +85,7 @@ impl<H: Host> Walk<'_, H> {
         for farewell in world.farewells_of(self.agent.slot()) {
             let (agent, outbox) = (self.agent.reborrow(), &mut self.scratch.outbox);
             let leaf = Leaf::retired(&world.program, &farewell.leaf);
-            let mut call = Call {
-                agent,
-                outbox,
-                leaf,
-                args: &[],
-                site: None,
-                farewell: Some(farewell),
-                has_written: false,
-            };
+            let mut call = Call { farewell: Some(farewell), ..Call::new(agent, outbox, leaf, &[]) };
             match &farewell.parting {
                 &Parting::Abort(serial) => {
                     let ticket = Ticket { agent: call.agent(), serial };
@@ -123,9 +105,7 @@ impl<H: Host> Walk<'_, H> {
         let kept = self.agent.row.words(lasting.clone()).to_vec();
         for lane in layout.lanes() {
             let (cursor, ticket) = (self.agent.row.cursor(lane), self.agent.ticket(lane));
-            if let Role::Action { site, .. } = self.node(cursor.node()).role
-                && cursor.is_acting()
-            {
+            if let Some(site) = self.agent.plan().acting(cursor) {
                 self.call(cursor.node(), site, |host, call| host.start(call, ticket));
             }
         }
@@ -152,15 +132,7 @@ impl<H: Host> Walk<'_, H> {
         self.effect(self.scope);
         let leaf = Leaf::new(self.agent.world.program.0.leaves.stamps[leaf]);
         let (agent, outbox) = (self.agent.reborrow(), &mut self.scratch.outbox);
-        self.host.condition(&mut Call {
-            agent,
-            outbox,
-            leaf,
-            args,
-            site: None,
-            farewell: None,
-            has_written: false,
-        })
+        self.host.condition(&mut Call::new(agent, outbox, leaf, args))
     }
 
     fn ask_cached(&mut self, cache: CacheId, args: &[Raw]) -> bool {
