@@ -38,9 +38,12 @@ mod world;
 pub use arena::{AgentId, Ticket};
 pub use crowd::{Crowd, Frame, NodeState, Snapshot, Write};
 pub use error::Error;
-pub use format::{LoadError, NodeId};
+pub use format::{LeafKind, LoadError, NodeId, Passing};
 pub use host::{Abort, Call, Collector, Host, Outcome, Start, Status};
-pub use program::{Event, Key, Leaf, NodeInfo, Program, Property, Shared};
+pub use program::{
+    EnumInfo, Event, EventInfo, Key, KeyInfo, KeyKind, Leaf, LeafInfo, NodeInfo, ParamInfo,
+    Program, Property, Shared,
+};
 pub use state::{Entry, Fate, Report, StateError, Subject};
 pub use tick::{FrameStats, Range};
 pub use values::{Data, Enum, Handle, Nanos, StringId, Type, Value, Variant};

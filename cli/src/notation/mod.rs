@@ -4,13 +4,15 @@ mod expr;
 mod node;
 mod value;
 
+use std::fmt::Display;
+
 pub use expr::expr;
 pub use node::node;
 pub(crate) use value::{DURATION_UNITS, list};
 pub use value::{constant, duration, type_name, value};
 
 /// `Name(a: 1, b: 2)`, or the bare name if there are no arguments.
-pub fn call<'a>(name: &str, args: impl IntoIterator<Item = (&'a String, String)>) -> String {
+pub fn call(name: &str, args: impl IntoIterator<Item = (impl Display, String)>) -> String {
     let args: Vec<_> = args.into_iter().map(|(name, arg)| format!("{name}: {arg}")).collect();
     if args.is_empty() { name.to_owned() } else { format!("{name}({})", args.join(", ")) }
 }

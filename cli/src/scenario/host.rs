@@ -48,16 +48,17 @@ impl ScriptedHost {
         }
     }
 
-    fn arguments<'a>(&self, call: &Call<'a>) -> Result<Vec<(&'a String, String)>, Error> {
-        let (module, params) = (self.program.module(), call.params().iter().enumerate());
+    fn arguments<'a>(&self, call: &Call<'a>) -> Result<Vec<(&'a str, String)>, Error> {
+        let (module, params) = (self.program.module(), call.params().enumerate());
         params
             .map(|(at, param)| {
-                let write = |value| notation::value(module, param.ty, value, |id| call.string(id));
-                let text = match param.passing {
+                let write =
+                    |value| notation::value(module, param.ty(), value, |id| call.string(id));
+                let text = match param.passing() {
                     Passing::List => notation::list(call.list::<Value>(at)?.map(write)),
                     _ => write(call.arg(at)?),
                 };
-                Ok((&param.name, text))
+                Ok((param.name(), text))
             })
             .collect()
     }

@@ -5,6 +5,7 @@ mod bulk;
 mod collector;
 mod conformance;
 mod damage;
+mod declarations;
 mod differential;
 mod draws;
 mod hash;

@@ -123,7 +123,7 @@ pub struct LeafDef {
 }
 
 /// How a leaf is called.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum LeafKind {
     /// An `action`.
@@ -162,7 +162,7 @@ pub struct Param {
 }
 
 /// What a parameter's argument is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Passing {
     /// A value.

@@ -4,11 +4,13 @@ use core::fmt;
 
 use super::{Outbox, Request};
 use crate::agent::Agent;
-use crate::format::{KeyId, LeafDef, Param, Passing};
+use crate::format::{KeyId, LeafDef, Passing};
 use crate::plan::Site;
 use crate::state::{Farewell, Parting};
 use crate::values::{Raw, check_readable};
-use crate::{AgentId, Data, Error, Event, Key, Leaf, Outcome, Shared, StringId, Ticket, Value};
+use crate::{
+    AgentId, Data, Error, Event, Key, Leaf, Outcome, ParamInfo, Shared, StringId, Ticket, Value,
+};
 
 /// A call of one leaf for one agent.
 ///
@@ -57,6 +59,12 @@ impl<'a> Call<'a> {
         &self.def().name
     }
 
+    /// The leaf's parameters, even if a reload has removed it from the program.
+    #[inline]
+    pub fn params(&self) -> impl ExactSizeIterator<Item = ParamInfo<'a>> + Clone + use<'a> {
+        self.def().params.iter().map(ParamInfo::of)
+    }
+
     /// How many arguments there are: one for each parameter, or none.
     #[inline(always)]
     pub fn arg_count(&self) -> usize {
@@ -66,7 +74,7 @@ impl<'a> Call<'a> {
     /// The argument at `index`, in declared order. For an `out` parameter, its key's value.
     #[inline(always)]
     pub fn arg<T: Data>(&self, index: usize) -> Result<T, Error> {
-        let (param, raw) = match (self.params().get(index), self.args.get(index)) {
+        let (param, raw) = match (self.def().params.get(index), self.args.get(index)) {
             (Some(param), Some(&raw)) if param.passing == Passing::Value => (param, raw),
             (Some(param), Some(&raw)) if param.passing == Passing::Out => {
                 (param, self.out_key(raw).map_or(Raw::ZERO, |key| self.agent.read(key.into())))
@@ -82,7 +90,7 @@ impl<'a> Call<'a> {
         &self,
         index: usize,
     ) -> Result<impl ExactSizeIterator<Item = T> + use<'a, T>, Error> {
-        let param = self.params().get(index).filter(|param| param.passing == Passing::List);
+        let param = self.def().params.get(index).filter(|param| param.passing == Passing::List);
         let (param, raw) =
             param.zip(self.args.get(index)).ok_or_else(|| self.no_such(index, "list"))?;
         check_readable::<T>(&param.name, param.ty)?;
@@ -102,7 +110,8 @@ impl<'a> Call<'a> {
     /// Writes the key that was given for the `out` parameter at `index`.
     pub fn set_out(&mut self, index: usize, value: impl Data) -> Result<(), Error> {
         let world = self.agent.world;
-        let is_out = self.params().get(index).is_some_and(|param| param.passing == Passing::Out);
+        let is_out =
+            self.def().params.get(index).is_some_and(|param| param.passing == Passing::Out);
         let given = self.args.get(index).and_then(|&raw| self.out_key(raw));
         let key = given.or_else(|| world.plan.out_key(self.site?, index)).filter(|_| is_out);
         let key = key.ok_or_else(|| self.no_such(index, "out"))?;
@@ -161,13 +170,6 @@ impl<'a> Call<'a> {
     /// Queues the end of any action. If that action has ended by then, nothing happens.
     pub fn finish(&mut self, ticket: Ticket, outcome: Outcome) {
         self.outbox.requests.push(Request::Finish(ticket, outcome));
-    }
-
-    /// The leaf's parameters, which the program no longer has if a reload has removed it.
-    #[doc(hidden)]
-    #[inline]
-    pub fn params(&self) -> &'a [Param] {
-        &self.def().params
     }
 
     #[inline(always)]

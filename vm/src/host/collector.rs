@@ -100,8 +100,8 @@ impl<H: Host> Collector<H> {
     }
 
     fn keep_args(&mut self, call: &Call<'_>) {
-        for (index, param) in call.params().iter().enumerate() {
-            match param.passing {
+        for (index, param) in call.params().enumerate() {
+            match param.passing() {
                 Passing::List => {
                     self.values.extend(call.list::<Value>(index).into_iter().flatten())
                 }

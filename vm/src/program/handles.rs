@@ -29,6 +29,22 @@ macro_rules! handles {
             pub fn index(self) -> usize {
                 self.0.index()
             }
+
+            /// The handle as a number, to pass through another language. Do not store it:
+            /// another version of this crate may number handles differently.
+            #[inline(always)]
+            pub fn to_bits(self) -> u64 {
+                self.0.0
+            }
+        }
+
+        impl $name {
+            /// The handle that [`to_bits`](Self::to_bits) gave `bits` for. Any other number
+            /// makes a handle that is stale.
+            #[inline(always)]
+            pub fn from_bits(bits: u64) -> Self {
+                Self::new(Stamp(bits))
+            }
         }
 
         $(impl<$ty: Data> $name<$ty> {
@@ -36,6 +52,12 @@ macro_rules! handles {
             #[inline(always)]
             pub fn untyped(self) -> $name<Value> {
                 $name::new(self.0)
+            }
+
+            /// The same key, to be read and written as a `U`, if that is its type.
+            #[inline(always)]
+            pub fn typed<U: Data>(self) -> Option<$name<U>> {
+                U::TYPE.is_none_or(|ty| ty.class() == self.0.class()).then(|| $name::new(self.0))
             }
         })?
 

@@ -1,5 +1,6 @@
 //! A loaded program, and looking up what it declares.
 
+mod declarations;
 mod handles;
 mod nodes;
 mod stamp;
@@ -8,6 +9,7 @@ use alloc::string::String;
 use alloc::sync::Arc;
 use core::fmt;
 
+pub use declarations::{EnumInfo, EventInfo, KeyInfo, KeyKind, LeafInfo, ParamInfo};
 pub use handles::{Event, Key, Leaf, Property, Shared};
 pub use nodes::NodeInfo;
 pub(crate) use stamp::{Digest, Stamp};

@@ -155,6 +155,20 @@ impl From<Duration> for Nanos {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct StringId(pub(crate) u32);
 
+impl StringId {
+    /// The id as a number. The empty string's is zero.
+    #[inline]
+    pub fn to_bits(self) -> u32 {
+        self.0
+    }
+
+    /// The id that [`to_bits`](Self::to_bits) gave `bits` for. A crowd checks it at each use.
+    #[inline]
+    pub fn from_bits(bits: u32) -> Self {
+        Self(bits)
+    }
+}
+
 /// A `handle`: an id that only the host understands. Zero is `none`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Handle(pub u64);

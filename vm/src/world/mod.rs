@@ -11,7 +11,7 @@ pub use strings::Strings;
 
 use crate::agent::Values;
 use crate::arena::Time;
-use crate::format::{EventId, Id, KeyId, LeafDef, LeafId, Module, Table, TreeDef, TreeId};
+use crate::format::{EventId, Home, Id, KeyId, LeafDef, LeafId, Module, Table, TreeDef, TreeId};
 use crate::plan::{Plan, Shortcuts};
 use crate::state::{Farewell, Parting};
 use crate::values::Raw;
@@ -143,7 +143,8 @@ impl World {
 
     #[inline]
     pub fn shared_key<T>(&self, key: Shared<T>) -> Result<KeyId, Error> {
-        self.program.0.keys.find(key.0).ok_or(Error::StaleHandle)
+        let found = self.program.0.keys.find(key.0);
+        found.filter(|&id| self.module().keys[id].home == Home::Shared).ok_or(Error::StaleHandle)
     }
 
     #[inline]
