@@ -67,6 +67,22 @@ pub enum Error {
         /// How many it holds.
         limit: usize,
     },
+    /// The program declares something that its Rust bindings lack, or have in another form.
+    #[non_exhaustive]
+    Unbound {
+        /// What it is: a `leaf`, say.
+        what: &'static str,
+        /// Its name.
+        name: Box<str>,
+    },
+    /// Rust bindings have something that the program lacks, or declares in another form.
+    #[non_exhaustive]
+    Undeclared {
+        /// What it is: a `key`, say.
+        what: &'static str,
+        /// Its name.
+        name: Box<str>,
+    },
     /// An item of a batch was refused. Every item that could be applied has been.
     #[non_exhaustive]
     InBatch {
@@ -81,6 +97,16 @@ impl Error {
     #[cold]
     pub(crate) fn unknown(what: &'static str, name: &str) -> Self {
         Self::UnknownName { what, name: name.into() }
+    }
+
+    #[cold]
+    pub(crate) fn unbound(what: &'static str, name: &str) -> Self {
+        Self::Unbound { what, name: name.into() }
+    }
+
+    #[cold]
+    pub(crate) fn undeclared(what: &'static str, name: &str) -> Self {
+        Self::Undeclared { what, name: name.into() }
     }
 
     #[cold]
@@ -127,6 +153,15 @@ impl fmt::Display for Error {
             }
             Self::TooManyStrings { limit } => {
                 write!(f, "the crowd already holds {limit} strings: release some, or allow more")
+            }
+            Self::Unbound { what, name } => {
+                write!(f, "the {what} `{name}` is new or has changed since the bindings were built")
+            }
+            Self::Undeclared { what, name } => {
+                write!(
+                    f,
+                    "the {what} `{name}` is gone or has changed since the bindings were built"
+                )
             }
             Self::InBatch { index, cause } => write!(f, "item {index} of the batch: {cause}"),
         }

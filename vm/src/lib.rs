@@ -32,6 +32,7 @@ mod simd;
 mod state;
 mod table;
 mod tick;
+pub mod typed;
 mod values;
 mod world;
 
@@ -39,7 +40,7 @@ pub use arena::{AgentId, Ticket};
 pub use crowd::{Crowd, Frame, NodeState, Snapshot, Write};
 pub use error::Error;
 pub use format::{LeafKind, LoadError, NodeId, Passing};
-pub use host::{Abort, Call, Collector, Host, Outcome, Start, Status};
+pub use host::{Abort, Call, Collector, Host, List, Outcome, Start, Status};
 pub use program::{
     EnumInfo, Event, EventInfo, Key, KeyInfo, KeyKind, Leaf, LeafInfo, NodeInfo, ParamInfo,
     Program, Property, Shared,

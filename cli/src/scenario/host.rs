@@ -110,11 +110,11 @@ impl Host for ScriptedHost {
         self.answer(call, Status::Success) == Status::Success
     }
 
-    fn get_property(&mut self, _: AgentId, property: Property) -> Option<Value> {
+    fn get_property(&mut self, _: &Program, _: AgentId, property: Property) -> Option<Value> {
         Some(self.properties[KeyId(property.index() as u32)])
     }
 
-    fn set_property(&mut self, _: AgentId, property: Property, value: Value) {
+    fn set_property(&mut self, _: &Program, _: AgentId, property: Property, value: Value) {
         self.properties[KeyId(property.index() as u32)] = value;
     }
 

@@ -396,11 +396,16 @@ impl vm::Host for Relay<'_> {
         self.pass(call, Moment::Condition, None, None) == Status::Success
     }
 
-    fn get_property(&mut self, of: AgentId, property: vm::Property) -> Option<Value> {
+    fn get_property(
+        &mut self,
+        _: &vm::Program,
+        of: AgentId,
+        property: vm::Property,
+    ) -> Option<Value> {
         self.host.hear(agent(of), Call::Get(KeyId::at(property.index()))).value.map(Value::from)
     }
 
-    fn set_property(&mut self, of: AgentId, property: vm::Property, value: Value) {
+    fn set_property(&mut self, _: &vm::Program, of: AgentId, property: vm::Property, value: Value) {
         self.host.hear(agent(of), Call::Put(KeyId::at(property.index()), value.into()));
     }
 

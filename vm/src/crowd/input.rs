@@ -17,7 +17,7 @@ impl Crowd {
     /// An agent's value of `key`.
     #[inline]
     pub fn get<T: Data>(&self, agent: AgentId, key: Key<T>) -> Result<T, Error> {
-        Ok(self.read(self.find(agent)?, self.world.key(key)?))
+        self.read(self.find(agent)?, self.world.key(key)?)
     }
 
     /// Writes an agent's `key`. That wakes it only if it flips a test that the agent watches.
@@ -114,9 +114,9 @@ impl Crowd {
     }
 
     #[inline(always)]
-    pub(super) fn read<T: Data>(&self, slot: usize, key: KeyId) -> T {
+    pub(super) fn read<T: Data>(&self, slot: usize, key: KeyId) -> Result<T, Error> {
         let column = &self.world.plan.columns[key.into()];
         let cells = Cells::wrap_ref(&self.cells[slot / PAGE * self.world.plan.layout.page_words..]);
-        T::from_raw(cells.get(column, slot % PAGE), column.ty)
+        self.world.program.read_as(cells.get(column, slot % PAGE), column.ty)
     }
 }

@@ -2,14 +2,15 @@
 
 use core::fmt;
 
-use super::{Outbox, Request};
+use super::{List, Outbox, Request};
 use crate::agent::Agent;
 use crate::format::{KeyId, LeafDef, Passing};
 use crate::plan::Site;
 use crate::state::{Farewell, Parting};
 use crate::values::{Raw, check_readable};
 use crate::{
-    AgentId, Data, Error, Event, Key, Leaf, Outcome, ParamInfo, Shared, StringId, Ticket, Value,
+    AgentId, Data, Error, Event, Key, Leaf, Outcome, ParamInfo, Program, Shared, StringId, Ticket,
+    Value,
 };
 
 /// A call of one leaf for one agent.
@@ -53,6 +54,12 @@ impl<'a> Call<'a> {
         self.leaf
     }
 
+    /// The program that the crowd runs.
+    #[inline(always)]
+    pub fn program(&self) -> &'a Program {
+        &self.agent.world.program
+    }
+
     /// The leaf's name.
     #[inline]
     pub fn name(&self) -> &'a str {
@@ -82,18 +89,13 @@ impl<'a> Call<'a> {
             _ => return Err(self.no_such(index, "value")),
         };
         check_readable::<T>(&param.name, param.ty)?;
-        Ok(T::from_raw(raw, param.ty))
+        self.program().read_as(raw, param.ty)
     }
 
     /// The items of the list argument at `index`.
-    pub fn list<T: Data>(
-        &self,
-        index: usize,
-    ) -> Result<impl ExactSizeIterator<Item = T> + use<'a, T>, Error> {
-        let param = self.def().params.get(index).filter(|param| param.passing == Passing::List);
-        let (param, raw) =
-            param.zip(self.args.get(index)).ok_or_else(|| self.no_such(index, "list"))?;
-        check_readable::<T>(&param.name, param.ty)?;
+    pub fn list<T: Data>(&self, index: usize) -> Result<List<'a, T>, Error> {
+        self.check_param::<T>(index, Passing::List, "list")?;
+        let raw = self.args.get(index).ok_or_else(|| self.no_such(index, "list"))?;
         let world = self.agent.world;
         // A farewell's strings are the crowd's already.
         let (lists, literals) = match self.farewell.map(|farewell| &farewell.parting) {
@@ -101,10 +103,7 @@ impl<'a> Call<'a> {
             _ => (&*world.module().lists, &world.literals[..]),
         };
         let list = lists.get(raw.word() as usize).ok_or_else(|| self.no_such(index, "list"))?;
-        Ok(list
-            .items
-            .iter()
-            .map(move |&item| T::from_raw(item.localised(list.ty, literals), list.ty)))
+        List::new(list, literals, &world.program)
     }
 
     /// Writes the key that was given for the `out` parameter at `index`.
@@ -123,7 +122,7 @@ impl<'a> Call<'a> {
     #[inline]
     pub fn get<T: Data>(&self, key: Key<T>) -> Result<T, Error> {
         let column = self.agent.world.key(key)?.into();
-        Ok(T::from_raw(self.agent.read(column), self.agent.world.plan.columns[column].ty))
+        self.program().read_as(self.agent.read(column), self.agent.world.plan.columns[column].ty)
     }
 
     /// Writes the agent's `key`, at once.
@@ -172,6 +171,19 @@ impl<'a> Call<'a> {
         self.outbox.requests.push(Request::Finish(ticket, outcome));
     }
 
+    /// Checks that the parameter at `index` is passed in this way, and holds a `T`.
+    #[inline]
+    pub(crate) fn check_param<T: Data>(
+        &self,
+        index: usize,
+        passing: Passing,
+        wanted: &'static str,
+    ) -> Result<(), Error> {
+        let param = self.def().params.get(index).filter(|param| param.passing == passing);
+        let param = param.ok_or_else(|| self.no_such(index, wanted))?;
+        check_readable::<T>(&param.name, param.ty)
+    }
+
     #[inline(always)]
     fn def(&self) -> &'a LeafDef {
         self.farewell
@@ -190,7 +202,8 @@ impl<'a> Call<'a> {
         Ok(())
     }
 
-    #[cold]
+    // Inlined, so that a host's `Call` need not be in memory for the sake of an error.
+    #[inline(always)]
     fn no_such(&self, index: usize, wanted: &'static str) -> Error {
         Error::no_such_argument(self.name(), index, wanted)
     }

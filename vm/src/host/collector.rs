@@ -6,7 +6,7 @@ use core::time::Duration;
 
 use super::{Call, Host, Outcome, Status};
 use crate::format::Passing;
-use crate::{AgentId, Leaf, Property, Ticket, Value};
+use crate::{AgentId, Leaf, Program, Property, Ticket, Value};
 
 /// A host that answers every start with [`Status::Running`], and lists starts and aborts for the
 /// engine to read after the tick.
@@ -149,12 +149,23 @@ impl<H: Host> Host for Collector<H> {
         self.inner.condition(call)
     }
 
-    fn get_property(&mut self, agent: AgentId, property: Property) -> Option<Value> {
-        self.inner.get_property(agent, property)
+    fn get_property(
+        &mut self,
+        program: &Program,
+        agent: AgentId,
+        property: Property,
+    ) -> Option<Value> {
+        self.inner.get_property(program, agent, property)
     }
 
-    fn set_property(&mut self, agent: AgentId, property: Property, value: Value) {
-        self.inner.set_property(agent, property, value);
+    fn set_property(
+        &mut self,
+        program: &Program,
+        agent: AgentId,
+        property: Property,
+        value: Value,
+    ) {
+        self.inner.set_property(program, agent, property, value);
     }
 
     fn root_ended(&mut self, agent: AgentId, outcome: Outcome) {

@@ -2,15 +2,17 @@
 
 mod call;
 mod collector;
+mod list;
 mod outbox;
 
 use core::time::Duration;
 
 pub use call::Call;
 pub use collector::{Abort, Collector, Start};
+pub use list::List;
 pub(crate) use outbox::{Outbox, Request};
 
-use crate::{AgentId, Property, Ticket, Value};
+use crate::{AgentId, Program, Property, Ticket, Value};
 
 /// How a node or an action ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -98,12 +100,25 @@ pub trait Host {
     }
 
     /// A property is read. `None`, or a value that the property cannot hold, reads as zero.
-    fn get_property(&mut self, agent: AgentId, property: Property) -> Option<Value> {
+    /// `program` is the one that the crowd runs, which says what a variant's position means.
+    fn get_property(
+        &mut self,
+        program: &Program,
+        agent: AgentId,
+        property: Property,
+    ) -> Option<Value> {
         None
     }
 
     /// A property is written.
-    fn set_property(&mut self, agent: AgentId, property: Property, value: Value) {}
+    fn set_property(
+        &mut self,
+        program: &Program,
+        agent: AgentId,
+        property: Property,
+        value: Value,
+    ) {
+    }
 
     /// An agent's root has ended. Called only with
     /// [`Options::report_ends`](crate::Options::report_ends).

@@ -19,7 +19,7 @@ macro_rules! handles {
 
         impl$(<$ty>)? $name$(<$ty>)? {
             #[inline(always)]
-            pub(crate) fn new(stamp: Stamp) -> Self {
+            pub(crate) const fn new(stamp: Stamp) -> Self {
                 Self(stamp $(, PhantomData::<fn() -> $ty>)?)
             }
 

@@ -15,8 +15,9 @@ pub use nodes::NodeInfo;
 pub(crate) use stamp::{Digest, Stamp};
 
 use crate::format::{
-    self, Archive, ArchivedDescriptions, EventId, Home, KeyId, LeafId, Module, TreeId,
+    self, Archive, ArchivedDescriptions, EventId, Home, KeyId, LeafId, Module, Table, TreeId,
 };
+use crate::typed::Spelling;
 use crate::values::check_readable;
 use crate::{Data, Enum, Error, LoadError, Variant};
 use stamp::Directory;
@@ -30,6 +31,8 @@ pub(crate) struct Loaded {
     pub keys: Directory<KeyId>,
     pub events: Directory<EventId>,
     pub leaves: Directory<LeafId>,
+    /// Each enum's [`Spelling::digest`].
+    pub enums: Table<Enum, u64>,
     archive: Option<Archive>,
 }
 
@@ -44,6 +47,7 @@ impl Program {
             keys: Directory::new(&module, &module.keys),
             events: Directory::new(&module, &module.events),
             leaves: Directory::new(&module, &module.leaves),
+            enums: module.enums.iter().map(Spelling::digest).collect(),
             module,
             archive,
         })))

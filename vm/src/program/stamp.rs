@@ -29,8 +29,8 @@ impl Stamp {
 
     /// A key's stamp as it would be if the key were of another class.
     #[inline(always)]
-    pub fn with_class(self, class: u8) -> Self {
-        Self(self.0 << 4 >> 4 | u64::from(class) << 60)
+    pub const fn with_class(self, class: u8) -> Self {
+        Self(self.0 << 4 >> 4 | (class as u64) << 60)
     }
 }
 
@@ -39,32 +39,44 @@ impl Stamp {
 pub struct Digest(u64);
 
 impl Digest {
-    pub fn new(sort: &str, name: &str) -> Self {
+    pub const fn new(sort: &str, name: &str) -> Self {
         Self(0xCBF2_9CE4_8422_2325).text(sort).text(name)
     }
 
-    pub fn text(self, text: &str) -> Self {
+    #[inline]
+    pub const fn text(mut self, text: &str) -> Self {
+        let mut rest = text.as_bytes();
+        while let [first, others @ ..] = rest {
+            (self, rest) = (self.byte(*first), others);
+        }
         // No text has the byte 0xFF, so it keeps the parts apart.
-        let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3);
-        Self(text.bytes().chain([0xFF]).fold(self.0, step))
+        self.byte(0xFF)
+    }
+
+    #[inline]
+    const fn byte(self, byte: u8) -> Self {
+        Self((self.0 ^ byte as u64).wrapping_mul(0x100_0000_01B3))
     }
 
     pub fn number(self, number: u64) -> Self {
         Self(self.finish() ^ number)
     }
 
-    pub fn finish(self) -> u64 {
+    pub const fn finish(self) -> u64 {
         crate::random::mix(self.0)
     }
 
     fn ty(self, module: &Module, ty: Type) -> Self {
-        match ty {
-            Type::Enum(id) => self.text("enum").text(&module.enums[id].name),
-            _ => self.text(ty.keyword()),
-        }
+        self.of_type(ty, if let Type::Enum(id) = ty { &module.enums[id].name } else { "" })
     }
 
-    fn stamp(self, index: usize) -> Stamp {
+    /// Adds a type. `enum_name` counts only for an enum.
+    pub const fn of_type(self, ty: Type, enum_name: &str) -> Self {
+        let digest = self.text(ty.keyword());
+        if matches!(ty, Type::Enum(_)) { digest.text(enum_name) } else { digest }
+    }
+
+    pub const fn stamp(self, index: u16) -> Stamp {
         Stamp(self.finish() << 16 | index as u64)
     }
 }
@@ -86,7 +98,10 @@ impl Declaration for KeyDef {
             Home::Shared => "shared",
             Home::Host => "property",
         };
-        Digest::new(sort, &self.name).ty(module, self.ty).stamp(index).with_class(self.ty.class())
+        Digest::new(sort, &self.name)
+            .ty(module, self.ty)
+            .stamp(index as u16)
+            .with_class(self.ty.class())
     }
 }
 
@@ -98,7 +113,7 @@ impl Declaration for EventDef {
     fn stamp(&self, module: &Module, index: usize) -> Stamp {
         let start = Digest::new("event", &self.name);
         let whole = self.fields.iter().fold(start, |d, f| d.text(&f.name).ty(module, f.ty));
-        whole.stamp(index)
+        whole.stamp(index as u16)
     }
 }
 
@@ -110,7 +125,7 @@ impl Declaration for LeafDef {
     fn stamp(&self, module: &Module, index: usize) -> Stamp {
         let start = Digest::new("leaf", &self.name);
         let whole = self.params.iter().fold(start, |d, p| d.text(&p.name).ty(module, p.ty));
-        whole.stamp(index)
+        whole.stamp(index as u16)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::{Enum, Handle, Nanos, Raw, StringId, Type, Value, Variant};
 use crate::Error;
+use crate::typed::Spelling;
 
 /// A Rust type that keys and arguments can be read and written as.
 ///
@@ -14,14 +15,18 @@ use crate::Error;
 /// | `string` | [`StringId`] |
 /// | `handle` | [`Handle`] |
 /// | `vec2`, `vec3` | `[f32; 2]`, `[f32; 3]` |
-/// | an enum | [`Variant`] |
+/// | an enum | [`Variant`], or an [`Enumeration`](crate::typed::Enumeration) |
 /// | any, checked at each use | [`Value`] |
 ///
-/// Other crates cannot implement it.
+/// Other crates can implement it only by way of `Enumeration`.
 pub trait Data: Copy + Sealed {
     /// The one type that this Rust type holds. Any enum stands for them all.
     #[doc(hidden)]
     const TYPE: Option<Type>;
+
+    /// For a Rust enum, what its variants are called. Its raw values are positions among those.
+    #[doc(hidden)]
+    const SPELLING: Option<&'static Spelling> = None;
 
     /// The type of this value.
     #[doc(hidden)]

@@ -4,7 +4,7 @@ mod data;
 mod raw;
 mod value;
 
-pub(crate) use data::check_readable;
 pub use data::{Data, Packed, Plain};
+pub(crate) use data::{Sealed, check_readable};
 pub use raw::Raw;
 pub use value::{Enum, Handle, Nanos, StringId, Type, Value, Variant};

@@ -159,13 +159,13 @@ impl World {
     #[inline]
     pub fn get_shared<T: Data>(&self, key: Shared<T>) -> Result<T, Error> {
         let key = self.shared_key(key)?;
-        Ok(T::from_raw(self.shared[key], self.module().keys[key].ty))
+        self.program.read_as(self.shared[key], self.module().keys[key].ty)
     }
 
     /// Checks a value that the host gives for `name`, which is declared as `ty`.
     #[inline(always)]
     pub fn admit(&self, name: &str, ty: Type, value: impl Data) -> Result<Raw, Error> {
-        let raw = value.to_raw();
+        let raw = self.program.raw_of(value, ty)?;
         match (value.ty(), ty) {
             (found, _) if found.class() != ty.class() => {
                 Err(Error::wrong_type(name, ty, found.keyword()))

@@ -5,6 +5,7 @@ use std::io;
 use std::path::Path;
 
 use treeherd::wording::printable;
+pub use treeherd_bindings::files::reason;
 
 use crate::terminal::{ERROR, HELP, STRONG, complain};
 
@@ -55,16 +56,5 @@ impl Display for Failure {
 impl From<treeherd_vm::Error> for Failure {
     fn from(error: treeherd_vm::Error) -> Self {
         Self::new(error)
-    }
-}
-
-/// An I/O error in plain words.
-pub fn reason(error: &io::Error) -> String {
-    match error.kind() {
-        io::ErrorKind::NotFound => "there is no such file or folder".to_owned(),
-        io::ErrorKind::IsADirectory => "it is a folder, not a file".to_owned(),
-        io::ErrorKind::PermissionDenied => "permission is denied".to_owned(),
-        io::ErrorKind::StorageFull => "the disk is full".to_owned(),
-        _ => error.to_string(),
     }
 }

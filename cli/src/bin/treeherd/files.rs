@@ -1,22 +1,12 @@
-//! Reading with a bound, and writing all or nothing.
+//! Telling files apart, and writing all or nothing.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::Path;
 
-use treeherd_vm::format::MAGIC;
+pub use treeherd_bindings::files::{is_compiled, name, read};
 
 use crate::failure::Failure;
-
-const MEBIBYTE: u64 = 1 << 20;
-const LARGEST_TEXT: u64 = 16 * MEBIBYTE;
-const LARGEST_COMPILED: u64 = 1024 * MEBIBYTE;
-
-/// Whether `bytes` set out to be a compiled file. The rest of the signature is left to the VM,
-/// which can then say that a transfer has damaged it.
-pub fn is_compiled(bytes: &[u8]) -> bool {
-    bytes.starts_with(&MAGIC[..4])
-}
 
 /// Whether `path` ends in this extension, in either case.
 pub fn has_extension(path: &Path, extension: &str) -> bool {
@@ -32,22 +22,6 @@ pub fn is_source(path: &Path) -> bool {
 /// The folder that holds `path`, in a form that can be opened.
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// A file's contents. An endless or enormous one is refused without being read to its end.
-pub fn read(path: &Path) -> io::Result<Vec<u8>> {
-    // Not every system says so when a folder is opened.
-    if path.is_dir() {
-        return Err(io::ErrorKind::IsADirectory.into());
-    }
-    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
-    (&mut file).take(MAGIC.len() as u64).read_to_end(&mut bytes)?;
-    let limit = if is_compiled(&bytes) { LARGEST_COMPILED } else { LARGEST_TEXT };
-    file.take(limit).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > limit {
-        return Err(io::Error::other(format!("it is over the limit of {} MiB", limit / MEBIBYTE)));
-    }
-    Ok(bytes)
 }
 
 /// Replaces the file at `path` in one step: whatever goes wrong, it is never left half written.

@@ -13,7 +13,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{bench, check, compile, inspect, run, test};
+use crate::commands::{bench, bindings, check, compile, inspect, run, test};
 use crate::failure::Failure;
 use crate::terminal::Output;
 
@@ -34,6 +34,8 @@ enum Command {
     Compile(compile::Arguments),
     /// Report mistakes and warnings, and write nothing
     Check(check::Arguments),
+    /// Print typed bindings for a tree
+    Bindings(bindings::Arguments),
     /// Show a tree's nodes, what wakes its agents, and their size
     Inspect(inspect::Arguments),
     /// Play a scenario on one agent and print the trace
@@ -49,6 +51,7 @@ impl Command {
         match self {
             Self::Compile(arguments) => compile::execute(&arguments),
             Self::Check(arguments) => check::execute(&arguments, out),
+            Self::Bindings(arguments) => bindings::execute(&arguments, out),
             Self::Inspect(arguments) => inspect::execute(&arguments, out),
             Self::Run(arguments) => run::execute(&arguments, out),
             Self::Test(arguments) => test::execute(&arguments, out),

@@ -66,8 +66,7 @@ impl Build {
                 }
                 source => _ = contents.insert(path.clone(), source),
             }
-            let not_unicode = || format!("the name of `{}` is not Unicode", path.display());
-            names.push(path.to_str().ok_or_else(|| Failure::new(not_unicode()))?);
+            names.push(files::name(path).map_err(Failure::new)?);
         }
         let mut resolver = |name: &str| {
             let path = Path::new(name);

@@ -48,7 +48,11 @@ impl Crowd {
         for (slot, &value) in values.iter().enumerate() {
             self.world.admit_key(key, value).map_err(|error| error.in_batch(slot))?;
         }
-        self.change_all(|agent| _ = agent.write(key.into(), values[agent.slot()].to_raw()));
+        let ty = self.world.module().keys[key].ty;
+        self.change_all(|agent| {
+            let admitted = agent.world.program.raw_of(values[agent.slot()], ty);
+            agent.write(key.into(), admitted.unwrap_or_default());
+        });
         Ok(())
     }
 
@@ -56,7 +60,9 @@ impl Crowd {
     /// gives is some value of the key's type.
     pub fn read_column<T: Data>(&self, key: Key<T>, values: &mut [T]) -> Result<(), Error> {
         let key = self.column_key(key, values.len())?;
-        values.iter_mut().enumerate().for_each(|(slot, value)| *value = self.read(slot, key));
+        for (slot, value) in values.iter_mut().enumerate() {
+            *value = self.read(slot, key).map_err(|error| error.in_batch(slot))?;
+        }
         Ok(())
     }
 
@@ -77,7 +83,7 @@ impl Crowd {
         let mut kept = core::mem::take(&mut self.spared);
         let asked = self.budget.exempt.iter().map(|&slot| slot as usize);
         let leavers = asked.filter(|&slot| self.generations[slot].is_multiple_of(2));
-        kept.extend(leavers.map(|slot| (slot, self.read::<Value>(slot, key))));
+        kept.extend(leavers.filter_map(|slot| Some((slot, self.read::<Value>(slot, key).ok()?))));
         overwrite(self);
         for (slot, value) in kept.drain(..) {
             self.agent(slot).write(key.into(), value.to_raw());

@@ -6,9 +6,14 @@ use crate::arena::{Flags, Offset, PAGE, Row};
 use crate::format::KeyId;
 use crate::plan::Interval;
 use crate::program::Stamp;
+use crate::typed::Spelling;
 use crate::values::Raw;
 use crate::world::World;
-use crate::{AgentId, Data, Key, Type, Value};
+use crate::{AgentId, Data, Error, Key, Type, Value, Variant};
+
+/// The class of a write of a Rust enum. Its value is the variant's position in that enum, the
+/// enum's digest and the variant's mark. No type has this class.
+const SPELT: u8 = 15;
 
 /// One write of a batch for [`set_many`](crate::Crowd::set_many). Keys of any types can be mixed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +29,13 @@ impl Write {
     /// A write of `value` to an agent's `key`.
     #[inline(always)]
     pub fn new<T: Data>(agent: AgentId, key: Key<T>, value: T) -> Self {
+        if let Some(spelling) = T::SPELLING {
+            let position = value.to_raw().word();
+            let mark =
+                spelling.variants.get(position as usize).map_or(0, |name| Spelling::mark(name));
+            let value = [position, spelling.digest as u32, mark];
+            return Self { agent, stamp: key.0.with_class(SPELT), value, key_class: key.0.class() };
+        }
         let stamp = if T::TYPE.is_some() { key.0 } else { key.0.with_class(value.ty().class()) };
         Self { agent, stamp, value: value.to_raw().words(), key_class: key.0.class() }
     }
@@ -39,16 +51,43 @@ impl Write {
     /// Its key's route, if that has one and the value is valid.
     #[inline(always)]
     pub(super) fn route<'a>(&self, routes: &'a [Route]) -> Option<&'a Route> {
-        routes
-            .get(self.stamp.index())
-            .filter(|route| route.stamp == self.stamp.0 && self.value[0] <= route.most)
+        routes.get(self.stamp.index()).filter(|route| {
+            (route.stamp == self.stamp.0 || self.is_spelt_as(route)) && self.value[0] <= route.most
+        })
+    }
+
+    /// Whether it is of a Rust enum whose positions are those of the route's key.
+    #[inline(always)]
+    fn is_spelt_as(&self, route: &Route) -> bool {
+        Stamp(route.stamp).with_class(SPELT) == self.stamp && route.spelling == self.value[1]
     }
 
     /// Its key and value as they were given.
-    pub(super) fn unpack(&self) -> (Key, Value) {
+    pub(super) fn unpack(&self, world: &World) -> Result<(Key, Value), Error> {
+        let key = Key::new(self.stamp.with_class(self.key_class));
+        if self.stamp.class() == SPELT {
+            return Ok((key, self.marked_variant(world, world.key(key)?)?.into()));
+        }
         let ty = Type::of_class(self.stamp.class());
         let raw = Raw::load(&self.value[..ty.words() as usize]);
-        (Key::new(self.stamp.with_class(self.key_class)), raw.to_value(ty))
+        Ok((key, raw.to_value(ty)))
+    }
+
+    /// The one variant of the key's enum that has this write's mark.
+    fn marked_variant(&self, world: &World, key: KeyId) -> Result<Variant, Error> {
+        let ([position, digest, mark], key) = (self.value, &world.module().keys[key]);
+        let Type::Enum(id) = key.ty else {
+            return Err(Error::wrong_type(&key.name, key.ty, "enum"));
+        };
+        if world.program.0.enums[id] as u32 == digest {
+            return Ok(Variant(position));
+        }
+        let variants = (0..).zip(&world.module().enums[id].variants);
+        let mut marked = variants.filter(|(_, name)| Spelling::mark(name) == mark);
+        match (marked.next(), marked.next()) {
+            (Some((position, _)), None) => Ok(Variant(position)),
+            _ => Err(Error::undeclared("variant written to", &key.name)),
+        }
     }
 }
 
@@ -66,6 +105,8 @@ pub struct Route {
     mask: u32,
     /// The largest valid value.
     most: u32,
+    /// For an enum, the low half of its [`Spelling::digest`].
+    spelling: u32,
     /// If the key has just one reader, a comparison with a constant: the values that it holds for.
     pub interval: Interval,
     /// Where that predicate's bit is, which it is, and the flag that says it was raised.
@@ -121,10 +162,20 @@ impl Route {
             Type::Enum(id) => (5, u32::MAX, world.variants(id) - 1),
             _ => return None,
         };
+        let spelling =
+            if let Type::Enum(id) = column.ty { world.program.0.enums[id] as u32 } else { 0 };
         let offset = u32::try_from(column.offset).ok().filter(|_| column.exists)?;
         let interval = Interval { reach: u32::MAX, ..Interval::default() };
-        let unread =
-            Self { stamp: stamp.0, offset, width, mask, most, interval, ..Self::default() };
+        let unread = Self {
+            stamp: stamp.0,
+            offset,
+            width,
+            mask,
+            most,
+            spelling,
+            interval,
+            ..Self::default()
+        };
         Some(match (&column.readers.intervals[..], column.readers.wants_every_change()) {
             ([], false) => unread,
             (&[(interval, signal)], false) => Self {

@@ -134,7 +134,7 @@ impl Crowd {
 
     #[inline(never)]
     fn set_one(&mut self, write: Write) -> Result<(), Error> {
-        let (key, value) = write.unpack();
+        let (key, value) = write.unpack(&self.world)?;
         self.set(write.agent, key, value)
     }
 }

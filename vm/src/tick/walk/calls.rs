@@ -175,7 +175,8 @@ impl<'a, H: Host> Environment<'a> for Walk<'a, H> {
             }
             Instr::Property(key) => {
                 self.effect(self.scope);
-                let value = self.host.get_property(self.agent.id(), self.property(key));
+                let value =
+                    self.host.get_property(&world.program, self.agent.id(), self.property(key));
                 return value
                     .and_then(|value| world.admit_key(key, value).ok())
                     .unwrap_or_default();

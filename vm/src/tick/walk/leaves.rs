@@ -94,7 +94,8 @@ impl<H: Host> Walk<'_, H> {
         match def.home {
             Home::Shared => self.scratch.outbox.requests.push(Request::SetShared(key, value)),
             Home::Host => {
-                self.host.set_property(self.agent.id(), self.property(key), value.to_value(def.ty));
+                let (program, value) = (&self.agent.world.program, value.to_value(def.ty));
+                self.host.set_property(program, self.agent.id(), self.property(key), value);
             }
             // A write that changes nothing is no effect: the key is watched instead.
             Home::Agent | Home::Private(_) if !self.agent.write(key.into(), value) => {

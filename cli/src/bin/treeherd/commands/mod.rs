@@ -1,6 +1,7 @@
 //! One module for each command, with its `Arguments` and an `execute` that carries them out.
 
 pub mod bench;
+pub mod bindings;
 pub mod check;
 pub mod compile;
 pub mod inspect;

@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use treeherd_vm::{AgentId, Call, Host, Outcome, Property, Status, Ticket, Value};
+use treeherd_vm::{AgentId, Call, Host, Outcome, Program, Property, Status, Ticket, Value};
 
 /// How many values a property has across the crowd.
 pub const PROPERTY_VALUES: usize = 256;
@@ -80,7 +80,7 @@ impl Host for Recorder<'_> {
     }
 
     #[inline]
-    fn get_property(&mut self, agent: AgentId, property: Property) -> Option<Value> {
+    fn get_property(&mut self, _: &Program, agent: AgentId, property: Property) -> Option<Value> {
         self.properties[property.index()].get(scatter(agent, property.index())).copied()
     }
 }

@@ -1,0 +1,54 @@
+//! Reading trees from disk, for build scripts and for the command. Not a stable API.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use treeherd_vm::format::MAGIC;
+
+const MEBIBYTE: u64 = 1 << 20;
+const LARGEST_TEXT: u64 = 16 * MEBIBYTE;
+const LARGEST_COMPILED: u64 = 1024 * MEBIBYTE;
+
+/// Whether `bytes` set out to be a compiled file. The rest of the signature is left to the VM,
+/// which can then say that a transfer has damaged it.
+pub fn is_compiled(bytes: &[u8]) -> bool {
+    bytes.starts_with(&MAGIC[..4])
+}
+
+/// A file's contents. An endless or enormous one is refused without being read to its end.
+pub fn read(path: &Path) -> io::Result<Vec<u8>> {
+    // Not every system says so when a folder is opened.
+    if path.is_dir() {
+        return Err(io::ErrorKind::IsADirectory.into());
+    }
+    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+    (&mut file).take(MAGIC.len() as u64).read_to_end(&mut bytes)?;
+    let limit = if is_compiled(&bytes) { LARGEST_COMPILED } else { LARGEST_TEXT };
+    file.take(limit).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > limit {
+        return Err(io::Error::other(format!("it is over the limit of {} MiB", limit / MEBIBYTE)));
+    }
+    Ok(bytes)
+}
+
+/// What the compiler knows the file at `path` as.
+pub fn name(path: &Path) -> Result<&str, String> {
+    path.to_str().ok_or_else(|| format!("the name of `{}` is not Unicode", path.display()))
+}
+
+/// The compiler's [`Resolver`](treeherd_compiler::Resolver) for files on disk.
+pub fn resolve(name: &str) -> Result<Vec<u8>, String> {
+    read(Path::new(name)).map_err(|error| reason(&error))
+}
+
+/// An I/O error in plain words.
+pub fn reason(error: &io::Error) -> String {
+    match error.kind() {
+        io::ErrorKind::NotFound => "there is no such file or folder".to_owned(),
+        io::ErrorKind::IsADirectory => "it is a folder, not a file".to_owned(),
+        io::ErrorKind::PermissionDenied => "permission is denied".to_owned(),
+        io::ErrorKind::StorageFull => "the disk is full".to_owned(),
+        _ => error.to_string(),
+    }
+}

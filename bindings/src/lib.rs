@@ -1,0 +1,25 @@
+//! Generates typed bindings for behavior trees.
+//!
+//! One line in `build.rs` compiles a tree and writes a Rust module for it:
+//!
+//! ```no_run
+//! treeherd_bindings::build("trees/warrior.bt");
+//! ```
+//!
+//! The game includes that module, and links only `treeherd-vm`:
+//!
+//! ```text
+//! mod warrior {
+//!     include!(concat!(env!("OUT_DIR"), "/warrior.rs"));
+//! }
+//! ```
+//!
+//! [`Builder`] has the options. [`rust::generate`] is the generator alone, and does no I/O.
+#![forbid(unsafe_code)]
+
+mod builder;
+#[doc(hidden)]
+pub mod files;
+pub mod rust;
+
+pub use builder::{Builder, build};

@@ -1,0 +1,58 @@
+//! Source text that indents itself.
+
+use super::docs;
+
+/// Adds formatted lines to some [`Code`].
+macro_rules! emit {
+    ($code:expr, $($format:tt)*) => {
+        $code.lines(&format!($($format)*))
+    };
+}
+pub(super) use emit;
+
+#[derive(Default)]
+pub struct Code {
+    text: String,
+    depth: usize,
+}
+
+impl Code {
+    /// Adds lines, each indented by the blocks that are open. No block begins with an empty line.
+    pub fn lines(&mut self, lines: &str) {
+        for line in lines.lines().map(str::trim) {
+            if line.is_empty() && self.text.ends_with("{\n") {
+                continue;
+            }
+            self.depth -= usize::from(line.starts_with(['}', ']']));
+            self.push(line);
+            self.depth += usize::from(line.ends_with(['{', '[']) && !line.starts_with("//"));
+        }
+    }
+
+    /// Begins an item with its author's documentation, if any, and then says what it is in the tree.
+    pub fn document(&mut self, written: &str, what: &str, name: &str) {
+        self.lines("\n");
+        if !written.trim().is_empty() {
+            for line in written.trim().lines().chain([""]) {
+                self.push(format!("/// {}", docs::prose(line)).trim_end());
+            }
+        }
+        self.push(&format!("/// {what} {}.", docs::name(name)));
+    }
+
+    pub fn finish(self) -> String {
+        self.text
+    }
+
+    fn push(&mut self, line: &str) {
+        if !line.is_empty() {
+            self.text.extend(std::iter::repeat_n("    ", self.depth).chain([line]));
+        }
+        self.text.push('\n');
+    }
+}
+
+/// The items, with commas between them.
+pub fn listed(items: impl IntoIterator<Item = String>) -> String {
+    items.into_iter().collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,41 @@
+//! The modules of constants: `trees`, `keys`, `shared` and `leaves`.
+
+use super::code::{Code, emit};
+use super::schema::{Key, Named, Schema, signature};
+
+/// Writes a module that is to hold names from the tree, and so imports only lower-case ones.
+pub fn module(code: &mut Code, doc: &str, name: &str, body: impl FnOnce(&mut Code)) {
+    emit!(code, "\n/// {doc}\npub mod {name} {{\nuse super::{{enums, typed, vm}};");
+    body(code);
+    emit!(code, "}}");
+}
+
+pub fn write(code: &mut Code, schema: &Schema<'_>) {
+    module(code, "The names of the trees that a crowd can run.", "trees", |code| {
+        for Named { ident, item: name } in &schema.trees {
+            code.document("", "The tree", name);
+            emit!(code, "pub const {ident}: &str = {name:?};");
+        }
+    });
+    module(code, "The blackboard keys.", "keys", |code| keys(code, "Key", &schema.keys));
+    module(code, "The shared keys.", "shared", |code| keys(code, "Shared", &schema.shared));
+    module(code, "The handles of the actions, instants and conditions.", "leaves", |code| {
+        for (index, leaf) in schema.leaves.iter().enumerate() {
+            let (ident, name, params) = (&leaf.constant, leaf.info.name(), signature(&leaf.params));
+            code.document(leaf.info.doc(), "The leaf", name);
+            emit!(
+                code,
+                "pub const {ident}: vm::Leaf = vm::Leaf::declared({name:?}, {index}, {params});"
+            );
+        }
+    });
+}
+
+fn keys(code: &mut Code, handle: &str, keys: &[Named<Key<'_>>]) {
+    for Named { ident, item: Key { info, index, ty } } in keys {
+        let what = if info.private_to().is_some() { "The private key" } else { "The key" };
+        code.document(info.doc(), what, info.name());
+        let value = format!("vm::{handle}::declared({:?}, {index})", info.name());
+        emit!(code, "pub const {ident}: vm::{handle}<{ty}> = {value};");
+    }
+}

@@ -1,0 +1,148 @@
+//! The trait `Leaves`, which the game implements, and the enum `Action`.
+
+use super::code::{Code, emit, listed};
+use super::schema::{Leaf, Property, Schema};
+
+/// A method of the trait, without its `&mut self`.
+struct Method<'a> {
+    ident: &'a str,
+    params: Vec<(&'a str, String)>,
+    returns: &'a str,
+}
+
+impl<'a> Method<'a> {
+    fn new(ident: &'a str, params: &[(&'a str, &str)], returns: &'a str) -> Self {
+        let params = params.iter().map(|&(name, ty)| (name, ty.to_owned())).collect();
+        Self { ident, params, returns }
+    }
+
+    /// Adds the leaf's own parameters.
+    fn of(mut self, leaf: &'a Leaf<'_>) -> Self {
+        self.params.extend(leaf.params.iter().map(|param| (&*param.ident, param.passed())));
+        self
+    }
+
+    fn signature(&self) -> String {
+        let params = listed(self.params.iter().map(|(name, ty)| format!("{name}: {ty}")));
+        let arrow = if self.returns.is_empty() { "" } else { " -> " };
+        format!("fn {}(&mut self, {params}){arrow}{}", self.ident, self.returns)
+    }
+}
+
+const CALL: (&str, &str) = ("call", "&mut Call<'_>");
+const TICKET: (&str, &str) = ("ticket", "Ticket");
+const AGENT: (&str, &str) = ("agent", "AgentId");
+
+/// The calls that tell the game about an action that runs, and what each says.
+pub const NOTICES: [(&str, &str); 3] = [
+    ("abort", "An unfinished action is no longer wanted."),
+    ("suspend", "The agent of an unfinished action is suspended."),
+    ("resume", "The agent of an unfinished action is resumed."),
+];
+
+pub fn write(code: &mut Code, schema: &Schema<'_>) {
+    actions(code, schema);
+    emit!(code, "\n/// What the game does for the tree. An [`Adapter`] makes a host of it.");
+    emit!(code, "pub trait Leaves {{");
+    let mut methods = required(code, schema);
+    methods.extend(provided(code));
+    emit!(code, "}}\n\nimpl<L: Leaves + ?Sized> Leaves for &mut L {{");
+    for method in methods {
+        let args = listed(method.params.iter().map(|&(name, _)| name.to_owned()));
+        let (signature, ident) = (method.signature(), method.ident);
+        emit!(
+            code,
+            "\n#[inline(always)]\n{signature} {{\n<L as Leaves>::{ident}(self, {args})\n}}"
+        );
+    }
+    emit!(code, "}}");
+}
+
+fn required<'a>(code: &mut Code, schema: &'a Schema<'_>) -> Vec<Method<'a>> {
+    let mut methods = Vec::new();
+    let mut declare = |doc: &str, what: &str, name: &str, method: Method<'a>| {
+        code.document(doc, what, name);
+        emit!(code, "{};", method.signature());
+        methods.push(method);
+    };
+    for leaf @ Leaf { info, method, .. } in &schema.leaves {
+        let (what, method) = match info.kind() {
+            kind if kind.is_action() => {
+                ("Starts the action", Method::new(method, &[CALL, TICKET], "Status"))
+            }
+            kind if kind.is_condition() => {
+                ("Answers the condition", Method::new(method, &[CALL], "bool"))
+            }
+            _ => ("Does the instant", Method::new(method, &[CALL], "Outcome")),
+        };
+        declare(info.doc(), what, info.name(), method.of(leaf));
+        if let Some(updater) = &leaf.updater {
+            let method = Method::new(updater, &[CALL, TICKET, ("elapsed", "Duration")], "Status");
+            declare(
+                "",
+                "Goes on, `elapsed` after its last call, with",
+                info.name(),
+                method.of(leaf),
+            );
+        }
+    }
+    for Property { key, getter, setter } in &schema.properties {
+        let (doc, name) = (key.info.doc(), key.info.name());
+        declare(doc, "Reads the property", name, Method::new(getter, &[AGENT], &key.ty));
+        declare(
+            "",
+            "Writes the property",
+            name,
+            Method::new(setter, &[AGENT, ("value", &key.ty)], ""),
+        );
+    }
+    methods
+}
+
+fn provided(code: &mut Code) -> Vec<Method<'static>> {
+    let mut methods = Vec::new();
+    let mut define = |doc: &str, method: Method<'static>, body: &str| {
+        emit!(code, "\n/// {doc}\n{} {{{body}}}", method.signature());
+        methods.push(method);
+    };
+    for (ident, doc) in NOTICES {
+        define(doc, Method::new(ident, &[CALL, TICKET, ("action", "Action")], ""), "");
+    }
+    define(
+        "An agent's root has ended. Called only with `Options::report_ends`.",
+        Method::new("root_ended", &[AGENT, ("outcome", "Outcome")], ""),
+        "",
+    );
+    define(
+        "The crowd runs a program that [`check`] would have refused, and a call has no method.
+        ///
+        /// This panics. If it is made to return, the leaf fails, or the property reads as zero.",
+        Method::new("mismatch", &[AGENT, ("error", "Error")], ""),
+        "\n::core::panic!(\"{error}: rebuild the game, and `check` a program before reloading it\")\n",
+    );
+    methods
+}
+
+fn actions(code: &mut Code, schema: &Schema<'_>) {
+    let all = schema.leaves.iter().enumerate();
+    let all = all.filter_map(|(index, leaf)| Some((index, leaf.info, leaf.variant.as_ref()?)));
+    emit!(code, "\n/// One of the tree's actions.");
+    emit!(code, "#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]");
+    emit!(code, "pub enum Action {{");
+    for (_, info, variant) in all.clone() {
+        code.document(info.doc(), "The action", info.name());
+        emit!(code, "{variant},");
+    }
+    emit!(
+        code,
+        "}}
+
+        impl Action {{
+            /// The action that `leaf` stands for, as in a `Collector`'s lists.
+            #[inline(always)]
+            pub fn of(leaf: Leaf) -> Option<Self> {{
+                match typed::leaf_position(LEAVES, leaf)? {{"
+    );
+    all.for_each(|(index, _, variant)| emit!(code, "{index} => Some(Self::{variant}),"));
+    emit!(code, "_ => None,\n}}\n}}\n}}");
+}

@@ -1,0 +1,226 @@
+//! A program's declarations, each with its Rust names.
+
+use std::collections::HashMap;
+
+use treeherd_vm::{
+    Enum, EnumInfo, EventInfo, KeyInfo, KeyKind, LeafInfo, LeafKind, ParamInfo, Passing, Program,
+    Type,
+};
+
+use super::code::listed;
+use super::names::{Case, Namer, Scope};
+
+/// The methods that `Leaves` has for any tree.
+const OWN_METHODS: &[&str] = &["abort", "suspend", "resume", "root_ended", "mismatch"];
+/// The parameters that come before a leaf's own.
+const OWN_PARAMETERS: &[&str] = &["call", "ticket", "elapsed"];
+
+pub struct Schema<'a> {
+    pub trees: Vec<Named<&'a str>>,
+    pub enums: Vec<EnumType<'a>>,
+    pub keys: Vec<Named<Key<'a>>>,
+    pub shared: Vec<Named<Key<'a>>>,
+    pub properties: Vec<Property<'a>>,
+    pub events: Vec<Event<'a>>,
+    pub leaves: Vec<Leaf<'a>>,
+}
+
+pub struct Named<T> {
+    pub ident: String,
+    pub item: T,
+}
+
+impl<T> Named<T> {
+    fn zip(idents: Vec<String>, items: impl IntoIterator<Item = T>) -> Vec<Self> {
+        idents.into_iter().zip(items).map(|(ident, item)| Self { ident, item }).collect()
+    }
+}
+
+pub struct EnumType<'a> {
+    pub info: EnumInfo<'a>,
+    pub ident: String,
+    pub variants: Vec<Named<&'a str>>,
+}
+
+pub struct Key<'a> {
+    pub info: KeyInfo<'a>,
+    pub index: usize,
+    pub ty: String,
+}
+
+pub struct Property<'a> {
+    pub key: Key<'a>,
+    pub getter: String,
+    pub setter: String,
+}
+
+pub struct Event<'a> {
+    pub info: EventInfo<'a>,
+    pub ident: String,
+    pub fields: Vec<Param<'a>>,
+}
+
+pub struct Leaf<'a> {
+    pub info: LeafInfo<'a>,
+    pub constant: String,
+    pub method: String,
+    /// For an action, its variant of `Action`.
+    pub variant: Option<String>,
+    /// For an `updates` action, its second method.
+    pub updater: Option<String>,
+    pub params: Vec<Param<'a>>,
+}
+
+pub struct Param<'a> {
+    pub info: ParamInfo<'a>,
+    pub ident: String,
+    /// The type of its value, its items or its key.
+    pub ty: String,
+}
+
+impl Param<'_> {
+    /// The type of its argument.
+    pub fn passed(&self) -> String {
+        match self.info.passing() {
+            Passing::List => format!("List<'_, {}>", self.ty),
+            Passing::Out => format!("Out<{}>", self.ty),
+            _ => self.ty.clone(),
+        }
+    }
+}
+
+/// What the `declared` constructor of an event or a leaf takes.
+pub fn signature(params: &[Param<'_>]) -> String {
+    let parameter = |param: &Param<'_>| {
+        format!("typed::Parameter::of::<{}>({:?})", param.ty, param.info.name())
+    };
+    format!("&[{}]", listed(params.iter().map(parameter)))
+}
+
+impl<'a> Schema<'a> {
+    pub fn of(program: &'a Program) -> Self {
+        let mut reader = Reader { program, namer: Namer::default(), enums: HashMap::new() };
+        // The first reading learns which scripts are in use, and so lets more names keep theirs.
+        reader.read();
+        reader.read()
+    }
+}
+
+struct Reader<'a> {
+    program: &'a Program,
+    namer: Namer,
+    enums: HashMap<Enum, String>,
+}
+
+impl<'a> Reader<'a> {
+    fn read(&mut self) -> Schema<'a> {
+        let mut methods = Scope::reserving(OWN_METHODS);
+        Schema {
+            trees: self.named(Case::Screaming, self.program.trees().collect(), |name| name),
+            enums: self.enums(),
+            keys: self.constants(KeyKind::Blackboard),
+            shared: self.constants(KeyKind::Shared),
+            events: self.events(),
+            leaves: self.leaves(&mut methods),
+            properties: self.properties(&mut methods),
+        }
+    }
+
+    fn named<T>(&mut self, case: Case, items: Vec<T>, name: fn(&T) -> &'a str) -> Vec<Named<T>> {
+        let idents = self.namer.name(case, items.iter().map(name));
+        Named::zip(idents, items)
+    }
+
+    fn enums(&mut self) -> Vec<EnumType<'a>> {
+        let all = self.named(Case::Camel, self.program.enums().collect(), EnumInfo::name);
+        self.enums = all.iter().map(|named| (named.item.id(), named.ident.clone())).collect();
+        let complete = |Named { ident, item: info }: Named<EnumInfo<'a>>| {
+            let idents =
+                self.namer.name_in(&mut Scope::reserving(&["ALL"]), Case::Camel, info.variants());
+            let variants = Named::zip(idents, info.variants());
+            EnumType { info, ident, variants }
+        };
+        all.into_iter().map(complete).collect()
+    }
+
+    fn keys(&self, kind: KeyKind) -> Vec<Key<'a>> {
+        let all = self.program.keys().enumerate().filter(|(_, info)| info.kind() == kind);
+        all.map(|(index, info)| Key { info, index, ty: self.ty(info.ty()) }).collect()
+    }
+
+    fn constants(&mut self, kind: KeyKind) -> Vec<Named<Key<'a>>> {
+        self.named(Case::Screaming, self.keys(kind), |key| key.info.name())
+    }
+
+    fn properties(&mut self, methods: &mut Scope) -> Vec<Property<'a>> {
+        let keys = self.keys(KeyKind::Property);
+        let [getters, setters] = ["get", "set"].map(|verb| {
+            let names = keys.iter().map(|key| format!("{verb} {}", key.info.name()));
+            self.namer.name_in(methods, Case::Snake, names)
+        });
+        let all = keys.into_iter().zip(getters).zip(setters);
+        all.map(|((key, getter), setter)| Property { key, getter, setter }).collect()
+    }
+
+    fn events(&mut self) -> Vec<Event<'a>> {
+        let all = self.named(Case::Camel, self.program.events().collect(), EventInfo::name);
+        let complete = |Named { ident, item: info }: Named<EventInfo<'a>>| Event {
+            info,
+            ident,
+            fields: self.params(info.fields(), &[]),
+        };
+        all.into_iter().map(complete).collect()
+    }
+
+    fn leaves(&mut self, methods: &mut Scope) -> Vec<Leaf<'a>> {
+        let all: Vec<_> = self.program.leaves().collect();
+        let is_action = |info: &LeafInfo<'_>| info.kind().is_action();
+        let updates = |info: &LeafInfo<'_>| info.kind() == LeafKind::UpdatingAction;
+        let names = |keep: fn(&LeafInfo<'_>) -> bool| {
+            all.iter().filter(move |info| keep(info)).map(LeafInfo::name)
+        };
+        let constants = self.namer.name(Case::Screaming, names(|_| true));
+        let starters = self.namer.name_in(methods, Case::Snake, names(|_| true));
+        let mut variants = self.namer.name(Case::Camel, names(is_action)).into_iter();
+        let updaters = names(updates).map(|name| format!("update {name}"));
+        let mut updaters = self.namer.name_in(methods, Case::Snake, updaters).into_iter();
+        let complete = |((info, constant), method): ((LeafInfo<'a>, _), _)| Leaf {
+            info,
+            constant,
+            method,
+            variant: is_action(&info).then(|| variants.next()).flatten(),
+            updater: updates(&info).then(|| updaters.next()).flatten(),
+            params: self.params(info.params(), OWN_PARAMETERS),
+        };
+        all.into_iter().zip(constants).zip(starters).map(complete).collect()
+    }
+
+    fn params(
+        &mut self,
+        all: impl Iterator<Item = ParamInfo<'a>> + Clone,
+        reserved: &[&str],
+    ) -> Vec<Param<'a>> {
+        let names = all.clone().map(|info| info.name());
+        let idents = self.namer.name_in(&mut Scope::reserving(reserved), Case::Snake, names);
+        all.zip(idents).map(|(info, ident)| Param { info, ident, ty: self.ty(info.ty()) }).collect()
+    }
+
+    /// A path that holds in every generated module: none of the tree's names can hide its start.
+    fn ty(&self, ty: Type) -> String {
+        let path = match ty {
+            Type::Bool => "bool",
+            Type::Int => "i32",
+            Type::Float => "f32",
+            Type::Long => "i64",
+            Type::Double => "f64",
+            Type::Duration => "vm::Nanos",
+            Type::String => "vm::StringId",
+            Type::Handle => "vm::Handle",
+            Type::Vec2 => "[f32; 2]",
+            Type::Vec3 => "[f32; 3]",
+            Type::Enum(id) => return format!("enums::{}", self.enums[&id]),
+            _ => unreachable!("the VM is pinned to this version, and has no type {ty}"),
+        };
+        path.to_owned()
+    }
+}

@@ -1,0 +1,5 @@
+//! The generated bindings at work.
+
+mod calls;
+mod game;
+mod reload;

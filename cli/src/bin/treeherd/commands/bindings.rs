@@ -1,0 +1,36 @@
+//! `treeherd bindings`.
+
+use std::path::PathBuf;
+
+use treeherd_compiler::Compiler;
+
+use crate::failure::Failure;
+use crate::terminal::Output;
+use crate::trees::Build;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Source files (.bt, .json), which together form one program, or one compiled file (.btc)
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// The language to write
+    #[arg(long, value_name = "LANGUAGE")]
+    lang: Language,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Language {
+    /// A module with the program, its keys, events and enums, and a trait for its leaves
+    Rust,
+}
+
+pub fn execute(arguments: &Arguments, out: &mut Output) -> Result<(), Failure> {
+    let build = Build::new(&arguments.files, Compiler::new())?;
+    build.show_diagnostics();
+    let program = build.program()?;
+    let code = match arguments.lang {
+        Language::Rust => treeherd_bindings::rust::generate(&program, build.bytes()?),
+    };
+    write!(out, "{code}");
+    Ok(())
+}

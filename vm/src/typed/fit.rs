@@ -1,0 +1,64 @@
+//! Whether bindings that were made from one program can serve another.
+
+use alloc::format;
+
+use crate::format::{EnumDef, Home, LeafDef, LeafKind};
+use crate::{Error, Program};
+
+impl Program {
+    /// Checks that bindings which were generated from `original` can serve this program.
+    ///
+    /// They must have a method for each of its leaves and properties. It must still declare each
+    /// of their events and keys, private keys aside. An enum must keep its variants. Anything may
+    /// have changed its place.
+    pub fn fits_bindings_of(&self, original: &Self) -> Result<(), Error> {
+        let (new, old) = (&*self.0, &*original.0);
+        for (id, leaf) in new.module.leaves.rows() {
+            let known = old.leaves.find(new.leaves.stamps[id]);
+            if !known.is_some_and(|known| serves(&old.module.leaves[known], leaf)) {
+                return Err(Error::unbound("leaf", &leaf.name));
+            }
+        }
+        for (id, key) in new.module.keys.rows() {
+            if key.home == Home::Host && old.keys.find(new.keys.stamps[id]).is_none() {
+                return Err(Error::unbound("property", &key.name));
+            }
+        }
+        for (id, key) in old.module.keys.rows() {
+            let is_public = matches!(key.home, Home::Agent | Home::Shared);
+            if is_public && new.keys.find(old.keys.stamps[id]).is_none() {
+                return Err(Error::undeclared("key", &key.name));
+            }
+        }
+        for (id, event) in old.module.events.rows() {
+            if new.events.find(old.events.stamps[id]).is_none() {
+                return Err(Error::undeclared("event", &event.name));
+            }
+        }
+        new.module.enums.iter().try_for_each(|new| {
+            let old = old.module.enums.iter().find(|old| old.name == new.name);
+            old.map_or(Ok(()), |old| {
+                lacks_none(old, new, Error::unbound)?;
+                lacks_none(new, old, Error::undeclared)
+            })
+        })
+    }
+}
+
+/// Whether the methods for `known` take every call of `leaf`, which has the same handle.
+fn serves(known: &LeafDef, leaf: &LeafDef) -> bool {
+    let is_called_alike = known.kind == leaf.kind
+        || known.kind.is_condition() && leaf.kind.is_condition()
+        || (known.kind, leaf.kind) == (LeafKind::UpdatingAction, LeafKind::Action);
+    is_called_alike && known.params.iter().zip(&leaf.params).all(|(a, b)| a.passing == b.passing)
+}
+
+/// Checks that `def` has every variant of `other`.
+fn lacks_none(
+    def: &EnumDef,
+    other: &EnumDef,
+    error: fn(&'static str, &str) -> Error,
+) -> Result<(), Error> {
+    let lacking = other.variants.iter().find(|variant| !def.variants.contains(variant));
+    lacking.map_or(Ok(()), |variant| Err(error("variant", &format!("{}.{variant}", def.name))))
+}

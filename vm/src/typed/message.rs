@@ -1,0 +1,41 @@
+//! Events as Rust values.
+
+use crate::{AgentId, Call, Crowd, Error, Event, Program, Value};
+
+/// An event together with its fields.
+pub trait Message {
+    /// The event.
+    const EVENT: Event;
+
+    /// An array with a value for each field.
+    type Fields: AsRef<[Value]>;
+
+    /// The fields as `program`'s values, in declared order.
+    fn fields(&self, program: &Program) -> Result<Self::Fields, Error>;
+}
+
+impl Crowd {
+    /// [`send`](Self::send)s a typed event.
+    #[inline]
+    pub fn emit<M: Message>(&mut self, agent: AgentId, message: M) -> Result<(), Error> {
+        self.send(agent, M::EVENT, message.fields(self.program())?.as_ref())
+    }
+
+    /// [`broadcast`](Self::broadcast)s a typed event.
+    pub fn emit_to_all<M: Message>(&mut self, message: M) -> Result<(), Error> {
+        self.broadcast(M::EVENT, message.fields(self.program())?.as_ref())
+    }
+}
+
+impl Call<'_> {
+    /// [`send`](Self::send)s a typed event.
+    #[inline]
+    pub fn emit<M: Message>(&mut self, agent: AgentId, message: M) -> Result<(), Error> {
+        self.send(agent, M::EVENT, message.fields(self.program())?.as_ref())
+    }
+
+    /// [`broadcast`](Self::broadcast)s a typed event.
+    pub fn emit_to_all<M: Message>(&mut self, message: M) -> Result<(), Error> {
+        self.broadcast(M::EVENT, message.fields(self.program())?.as_ref())
+    }
+}
