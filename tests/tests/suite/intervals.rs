@@ -37,6 +37,17 @@ fn the_hosts_interval_spreads_the_crowd_evenly() {
 }
 
 #[test]
+fn a_cleared_interval_gives_way_to_the_trees() {
+    for (every, own, calls) in [("every 100ms", 0, 2), ("every 100ms", 900, 2), ("", 900, 20)] {
+        let mut scene = Scene::new(&format!("instant Look tree T {every} {{ Look }}"), 1);
+        scene.crowd.set_interval(scene.agents[0], Duration::from_millis(own)).unwrap();
+        let mut scene = scene.settled();
+        scene.crowd.clear_interval(scene.agents[0]).unwrap();
+        assert_eq!((0..20).map(|_| scene.next().len()).sum::<usize>(), calls, "{every} {own}");
+    }
+}
+
+#[test]
 fn an_agent_with_an_interval_still_sleeps() {
     let mut scene = Scene::new("action Work tree T every 100ms { Work }", 5000);
     assert_spread(&mut scene);

@@ -11,6 +11,7 @@ mod draws;
 mod hash;
 mod intervals;
 mod keeping;
+mod key_changes;
 mod meaning;
 mod misuse;
 mod property;

@@ -32,6 +32,16 @@ impl Crowd {
         self.find(agent).map(|slot| self.pace(slot, Nanos::from(interval).0))
     }
 
+    /// Undoes [`set_interval`](Self::set_interval): the agent follows its tree's `every` again.
+    pub fn clear_interval(&mut self, agent: AgentId) -> Result<(), Error> {
+        let slot = self.find(agent)?;
+        if self.world.own_interval(slot).is_some() {
+            self.pace(slot, self.world.every);
+            self.world.intervals[slot] = INHERITED;
+        }
+        Ok(())
+    }
+
     pub(super) fn pace(&mut self, slot: usize, interval: Time) {
         let intervals = &mut self.world.intervals;
         intervals.resize(intervals.len().max(slot + 1), INHERITED);

@@ -6,7 +6,7 @@ use core::time::Duration;
 
 use super::{Call, Host, Outcome, Status};
 use crate::format::Passing;
-use crate::{AgentId, Leaf, Program, Property, Ticket, Value};
+use crate::{AgentId, Key, Leaf, Program, Property, Ticket, Value};
 
 /// A host that answers every start with [`Status::Running`], and lists starts and aborts for the
 /// engine to read after the tick.
@@ -166,6 +166,10 @@ impl<H: Host> Host for Collector<H> {
         value: Value,
     ) {
         self.inner.set_property(program, agent, property, value);
+    }
+
+    fn key_changed(&mut self, agent: AgentId, key: Key) {
+        self.inner.key_changed(agent, key);
     }
 
     fn root_ended(&mut self, agent: AgentId, outcome: Outcome) {

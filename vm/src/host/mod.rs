@@ -12,7 +12,7 @@ pub use collector::{Abort, Collector, Start};
 pub use list::List;
 pub(crate) use outbox::{Outbox, Request};
 
-use crate::{AgentId, Program, Property, Ticket, Value};
+use crate::{AgentId, Key, Program, Property, Ticket, Value};
 
 /// How a node or an action ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -119,6 +119,11 @@ pub trait Host {
         value: Value,
     ) {
     }
+
+    /// A `set` node has given a blackboard key another value. This lets a host copy keys out
+    /// without looking at every agent.
+    #[inline(always)]
+    fn key_changed(&mut self, agent: AgentId, key: Key) {}
 
     /// An agent's root has ended. Called only with
     /// [`Options::report_ends`](crate::Options::report_ends).

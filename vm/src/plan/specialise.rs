@@ -44,7 +44,7 @@ fn simpler(plan: &Plan, step: Step) -> Option<Step> {
                 _ => return None,
             };
             let narrow = plan.columns[column].exists && plan.columns[column].words == 1;
-            narrow.then_some(Step::Adjust { node, column, keep, add })
+            narrow.then_some(Step::Adjust { node, key, keep, add })
         }
         _ => None,
     }

@@ -60,7 +60,7 @@ pub enum Step {
     /// `set`.
     Set { node: NodeId, key: KeyId, value: Code },
     /// A `set` of a one-word key to its old bits under `keep`, plus `add`.
-    Adjust { node: NodeId, column: ColumnId, keep: u32, add: u32 },
+    Adjust { node: NodeId, key: KeyId, keep: u32, add: u32 },
     /// `send` or `broadcast`.
     Send { node: NodeId, event: EventId, fields: Span<OperandId>, audience: Audience },
 

@@ -1,7 +1,6 @@
 //! Nodes without children.
 
 use super::Walk;
-use crate::Host;
 use crate::agent::{Environment, Values};
 use crate::arena::Cursor;
 use crate::format::{EventId, Home, KeyId, NodeId};
@@ -9,6 +8,7 @@ use crate::host::Request;
 use crate::plan::{Audience, Code, ColumnId, Link, OperandId, Role, SiteId};
 use crate::table::Span;
 use crate::values::Raw;
+use crate::{Host, Key};
 
 impl<H: Host> Walk<'_, H> {
     #[inline(always)]
@@ -101,19 +101,29 @@ impl<H: Host> Walk<'_, H> {
             Home::Agent | Home::Private(_) if !self.agent.write(key.into(), value) => {
                 return info.success;
             }
-            Home::Agent | Home::Private(_) => {}
+            Home::Agent | Home::Private(_) => self.report_change(key),
         }
         self.effect(info.own);
         info.success
     }
 
     #[inline(always)]
-    pub(super) fn adjust(&mut self, node: NodeId, column: ColumnId, keep: u32, add: u32) -> Link {
+    pub(super) fn adjust(&mut self, node: NodeId, key: KeyId, keep: u32, add: u32) -> Link {
+        let column = ColumnId::from(key);
         let value = (self.agent.read(column).word() & keep).wrapping_add(add);
         if self.agent.write(column, Raw::from_word(value)) {
+            self.report_change(key);
             self.effect(self.node(node).own);
         }
         self.node(node).success
+    }
+
+    #[inline(always)]
+    fn report_change(&mut self, key: KeyId) {
+        // With no index to panic, nothing is left of this for a host that ignores the call.
+        if let Some(&stamp) = self.agent.world.program.0.keys.stamps.row(key) {
+            self.host.key_changed(self.agent.id(), Key::new(stamp));
+        }
     }
 
     pub(super) fn send(

@@ -107,7 +107,7 @@ impl<'a, H: Host> Walk<'a, H> {
                 Step::Wait { node, least, most } => self.wait(node, least, most),
                 Step::Waiting(node) => self.waiting(node),
                 Step::Set { node, key, value } => self.set(node, key, value),
-                Step::Adjust { node, column, keep, add } => self.adjust(node, column, keep, add),
+                Step::Adjust { node, key, keep, add } => self.adjust(node, key, keep, add),
                 Step::Send { node, event, fields, audience } => {
                     self.send(node, event, fields, audience)
                 }
