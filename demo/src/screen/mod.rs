@@ -1,0 +1,117 @@
+//! A run in a terminal: the loop, and the keys.
+
+mod ground;
+mod meter;
+mod palette;
+mod panel;
+mod picture;
+#[cfg(test)]
+mod tests;
+mod view;
+
+use std::io::{self, BufWriter};
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use anyhow::Context;
+use ratatui::Terminal;
+use ratatui::backend::CrosstermBackend;
+use ratatui::crossterm::event::{self, KeyCode, KeyEvent, KeyModifiers};
+
+pub use palette::Depth;
+
+use crate::reload::{Notice, Source};
+use crate::village::{FRAME, Village};
+use meter::Meter;
+use view::View;
+
+/// How often the tree's source is looked at.
+const WATCH: Duration = Duration::from_millis(100);
+/// After a longer frame than this, the village slows down rather than jumps.
+const LONGEST_STEP: Duration = Duration::from_millis(200);
+/// How long good news stays up. A refusal stays until the next save, or until it is dismissed.
+const NOTICE: Duration = Duration::from_secs(4);
+
+/// All that is shown.
+struct Scene {
+    village: Village,
+    meter: Meter,
+    notice: Option<Notice>,
+    is_paused: bool,
+}
+
+/// Gives the terminal back as it was, however the run ends.
+struct Restore;
+
+impl Drop for Restore {
+    fn drop(&mut self) {
+        // After a panic ratatui has done it already, and a second time would spoil the message.
+        if !std::thread::panicking() {
+            _ = ratatui::try_restore();
+        }
+    }
+}
+
+pub fn run(
+    village: Village,
+    mut source: Source,
+    notice: Option<Notice>,
+    depth: Depth,
+) -> anyhow::Result<()> {
+    let is_stopped = Arc::new(AtomicBool::new(false));
+    for &signal in signal_hook::consts::TERM_SIGNALS {
+        signal_hook::flag::register(signal, is_stopped.clone())?;
+    }
+    let _restore = Restore;
+    ratatui::try_init().context("cannot draw on this terminal; try `--frames 300`")?;
+    // A frame that is written all at once does not tear.
+    let output = BufWriter::with_capacity(1 << 20, io::stdout());
+    let mut terminal = Terminal::new(CrosstermBackend::new(output))?;
+
+    let mut scene = Scene { village, meter: Meter::default(), notice, is_paused: false };
+    let mut view = View::new(depth);
+    let [mut began, mut watched, mut noticed] = [Instant::now(); 3];
+    while !is_stopped.load(Ordering::Relaxed) {
+        let dt = std::mem::replace(&mut began, Instant::now()).elapsed().min(LONGEST_STEP);
+        if watched.elapsed() >= WATCH {
+            watched = began;
+            if let Some(notice) = source.poll(&mut scene.village) {
+                (scene.notice, noticed) = (Some(notice), began);
+            }
+        }
+        scene
+            .notice
+            .take_if(|notice| matches!(notice, Notice::Reloaded(_)) && noticed.elapsed() > NOTICE);
+
+        let cost = (!scene.is_paused).then(|| scene.village.step(dt)).transpose()?;
+        let drawing = Instant::now();
+        terminal.draw(|frame| view.draw(&scene, frame.buffer_mut()))?;
+        cost.inspect(|&cost| scene.meter.record(cost, drawing.elapsed()));
+
+        while event::poll(FRAME.saturating_sub(began.elapsed()))? {
+            if let Some(key) = event::read()?.as_key_press_event()
+                && scene.press(key)?.is_break()
+            {
+                return Ok(());
+            }
+        }
+    }
+    Ok(())
+}
+
+impl Scene {
+    fn press(&mut self, key: KeyEvent) -> anyhow::Result<ControlFlow<()>> {
+        let is_control = key.modifiers.contains(KeyModifiers::CONTROL);
+        match key.code {
+            KeyCode::Char('a' | 'A') => self.village.ring_alarm()?,
+            KeyCode::Char(' ' | 'p' | 'P') => self.is_paused = !self.is_paused,
+            KeyCode::Enter => self.notice = None,
+            KeyCode::Char('q' | 'Q') | KeyCode::Esc => return Ok(ControlFlow::Break(())),
+            KeyCode::Char('c') if is_control => return Ok(ControlFlow::Break(())),
+            _ => {}
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+}
