@@ -28,6 +28,7 @@ mod host;
 mod plan;
 mod program;
 mod random;
+mod record;
 mod simd;
 mod state;
 mod table;
@@ -45,6 +46,7 @@ pub use program::{
     EnumInfo, Event, EventInfo, Key, KeyInfo, KeyKind, Leaf, LeafInfo, NodeInfo, ParamInfo,
     Program, Property, Shared,
 };
+pub use record::RecordOptions;
 pub use state::{Entry, Fate, Report, StateError, Subject};
 pub use tick::{FrameStats, Range};
 pub use values::{Data, Enum, Handle, Nanos, StringId, Type, Value, Variant};

@@ -10,18 +10,18 @@ use super::{Auditor, Director, ENDING, Entry, Machine, Manner, Setup, contrast};
 use crate::generate::Dice;
 use crate::script::Step;
 
-type Checked<T = ()> = Result<T, String>;
+pub(super) type Checked<T = ()> = Result<T, String>;
 
 /// What a step gave, and the hash after it.
 type Trace = (Vec<Entry>, u64);
 
-struct Run<'m> {
-    machine: Machine,
+pub(super) struct Run<'m> {
+    pub(super) machine: Machine,
     director: Director<'m>,
 }
 
 impl<'m> Run<'m> {
-    fn new(program: &'m Program, drive: Drive, manner: Manner, setup: Setup) -> Self {
+    pub(super) fn new(program: &'m Program, drive: Drive, manner: Manner, setup: Setup) -> Self {
         let machine = Machine::new(program, drive, manner, setup.settings);
         Self { machine, director: Director::new(program.module()) }
     }
@@ -32,7 +32,7 @@ impl<'m> Run<'m> {
         Self::new(program, drive, setup.bulk, setup)
     }
 
-    fn play(&mut self, step: &Step) -> Trace {
+    pub(super) fn play(&mut self, step: &Step) -> Trace {
         (self.director.play(step, &mut self.machine), self.hash())
     }
 
@@ -45,7 +45,7 @@ impl<'m> Run<'m> {
     }
 }
 
-fn agree(module: &Module, expected: &Trace, name: &str, found: &Trace) -> Checked {
+pub(super) fn agree(module: &Module, expected: &Trace, name: &str, found: &Trace) -> Checked {
     if expected.0 != found.0 {
         Err(contrast(module, [("the first crowd", &expected.0), (name, &found.0)]))
     } else if expected.1 != found.1 {
@@ -56,7 +56,7 @@ fn agree(module: &Module, expected: &Trace, name: &str, found: &Trace) -> Checke
 }
 
 /// Plays each step, and says where one went wrong.
-fn each_step(script: &[Step], mut play: impl FnMut(&Step) -> Checked) -> Checked {
+pub(super) fn each_step(script: &[Step], mut play: impl FnMut(&Step) -> Checked) -> Checked {
     script.iter().chain(&ENDING).enumerate().try_for_each(|(number, step)| {
         play(step).map_err(|problem| format!("at step {number}, {step:?}:\n{problem}"))
     })

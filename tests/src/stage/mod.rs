@@ -4,6 +4,7 @@ mod director;
 mod guarantees;
 pub mod keeping;
 mod machine;
+pub mod recorded;
 
 use std::fmt::Debug;
 use std::num::NonZeroUsize;

@@ -3,9 +3,11 @@
 use std::panic::catch_unwind;
 
 use treeherd_tests::{compile, hostile};
+use treeherd_vm::format::recording::Recording;
+use treeherd_vm::format::seal_save;
 use treeherd_vm::{Program, StateError};
 
-use crate::support::{EVERY_NODE, WARRIOR};
+use crate::support::{EVERY_NODE, FRAME, WARRIOR};
 
 fn compiled(text: &str, strip: bool) -> Vec<u8> {
     let mut read = |_: &str| Ok(text.as_bytes().to_vec());
@@ -94,6 +96,26 @@ fn past_the_checksum_a_save_is_refused_or_runs() {
     let edited = compile(&EVERY_NODE.replace("finally Spend(gold)", "not"));
     assert!(!crowd.reload(&edited).unwrap().is_lossless());
     assert!(load_resealed(&program, &crowd.save()) > 100);
+}
+
+#[test]
+fn a_damaged_recording_is_refused_and_past_the_checksum_is_refused_or_replays() {
+    let mut crowd = hostile::busy_crowd(&compile(WARRIOR));
+    let agent = crowd.agents().next().unwrap();
+    crowd.record_agent(agent).unwrap();
+    crowd.restart(agent).unwrap();
+    crowd.set(agent, crowd.program().key("health").unwrap(), 3).unwrap();
+    (0..3).for_each(|_| _ = crowd.tick(FRAME, &mut ()));
+    let mut accepted = 0;
+    for (what, file) in damaged(&crowd.recording().unwrap(), |_| [1, 0x80]) {
+        let error = Recording::from_bytes(&file).expect_err(&what).to_string();
+        assert!(error.contains("recording"), "{what}: {error}");
+        if let Ok(recording) = Recording::from_bytes(&seal_save(file)) {
+            recording.agents.iter().for_each(|agent| _ = agent.after(recording.end()));
+            accepted += 1;
+        }
+    }
+    assert!(accepted > 30);
 }
 
 #[test]

@@ -21,7 +21,7 @@ const PROFILES: [(Profile, u64); 8] = [
     (Profile::Timed, 4),
 ];
 
-fn for_every_kind(times: u64, check: impl Fn(&Case) -> Result<(), String>) {
+pub fn for_every_kind(times: u64, check: impl Fn(&Case) -> Result<(), String>) {
     PROFILES.into_iter().for_each(|(profile, share)| for_all(profile, share * times, &check));
 }
 

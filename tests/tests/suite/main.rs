@@ -16,6 +16,7 @@ mod meaning;
 mod misuse;
 mod property;
 mod ranges;
+mod recording;
 mod regressions;
 mod reload;
 mod saves;

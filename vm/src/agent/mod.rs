@@ -10,7 +10,7 @@ use bytemuck::TransparentWrapper;
 pub use evaluate::{Defaults, Environment, Values};
 pub use timers::NEVER;
 
-use crate::arena::{Cells, Cursor, Lane, PAGE, Row, Stale};
+use crate::arena::{Cells, Cursor, Flags, Lane, PAGE, Row, Stale};
 use crate::format::NodeId;
 use crate::host::Outcome;
 use crate::plan::{ColumnId, Plan};
@@ -45,6 +45,12 @@ impl<'a> Agents<'a> {
     #[inline(always)]
     pub fn at(&mut self, slot: usize) -> Agent<'_> {
         self.reborrow().into_agent(slot)
+    }
+
+    /// The agent in `slot`, if there is such a slot and it is not vacant.
+    pub fn occupant(&mut self, slot: usize) -> Option<Agent<'_>> {
+        let exists = slot - self.first < self.rows.len() / self.world.plan.layout.stride;
+        exists.then(|| self.at(slot)).filter(|agent| !agent.row.flags().any(Flags::VACANT))
     }
 
     /// Starts loading what a tick of the agent at `place` in the first page is likely to need.

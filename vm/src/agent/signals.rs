@@ -78,6 +78,26 @@ impl<'a> Agent<'a> {
         }
     }
 
+    /// Finds out ahead of its tick whether the agent is awake. It [`settle`](Self::settle)s, unless
+    /// the recorder will want to know which signals woke it.
+    #[inline]
+    pub fn sift(&mut self) {
+        if self.plan().causes.is_none() || self.watched().next().is_none() {
+            self.settle();
+        }
+    }
+
+    /// The raised signals that the agent watches.
+    pub fn watched(&self) -> impl Iterator<Item = Signal> {
+        let is_raised = self.row.flags().any(Flags::RAISED);
+        let words = 0..if is_raised { self.plan().layout.signal_words } else { 0 };
+        let raised = words.flat_map(|word| {
+            let bits = ones(self.row[Row::signal_word(word).plus(1)]);
+            bits.map(move |bit| Signal(32 * word + bit as u32))
+        });
+        raised.filter(|&signal| self.watches(signal))
+    }
+
     /// Whether raising `signal` would wake the agent.
     pub fn watches(&self, signal: Signal) -> bool {
         let plan = self.plan();

@@ -88,7 +88,7 @@ impl Agent<'_> {
 
     /// Visits each running `wait`, `timeout` and `service`.
     #[inline(always)]
-    fn each_timer(&mut self, mut visit: impl FnMut(&mut Self, NodeId)) {
+    pub fn each_timer(&mut self, mut visit: impl FnMut(&mut Self, NodeId)) {
         let (nodes, lanes) = (&self.plan().nodes, self.plan().layout.lanes());
         for lane in lanes {
             let mut node = nodes[self.row.cursor(lane).node()].timer;

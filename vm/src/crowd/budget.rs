@@ -97,8 +97,8 @@ impl Crowd {
         waiting
     }
 
-    /// Puts the steady agents on the dirty list, since their updates count as ticks too.
-    fn unsettle(&mut self) {
+    /// Puts the steady agents on the dirty list, where their updates are ticks like any other.
+    pub(super) fn unsettle(&mut self) {
         let before = self.world.before;
         for page in 0..self.steady.len() {
             let members = core::mem::replace(&mut self.steady[page], SteadyPage::EMPTY).members;
@@ -112,7 +112,7 @@ impl Crowd {
     /// False if a visit to the agent is sure not to tick it, and so costs no budget.
     fn may_tick(&mut self, slot: usize) -> bool {
         let mut agent = self.agent(slot);
-        agent.settle();
+        agent.sift();
         let (world, flags) = (agent.world, agent.row.flags());
         let absent = flags.any(Flags::VACANT | Flags::LEAVING)
             || flags.any(Flags::SUSPENDED) != flags.any(Flags::TOGGLE)

@@ -4,6 +4,7 @@ use core::fmt;
 use core::time::Duration;
 
 use super::Crowd;
+use super::recorder::ALL_SLOTS;
 use crate::agent::Agents;
 use crate::arena::{DirtyPage, PAGE};
 
@@ -20,6 +21,8 @@ pub struct Frame<'a> {
     crowd: &'a mut Crowd,
     /// Whether there is anything to do, and it has not been handed out.
     pending: bool,
+    /// Whether the recorder is yet to be told that it has ended.
+    recorded: bool,
     /// How many workers have something to merge.
     workers: usize,
     stats: FrameStats,
@@ -52,9 +55,14 @@ impl Crowd {
         self.world.before = self.world.now;
         self.world.now = self.world.now.saturating_add(Nanos::from(dt).0);
         self.spread_shared();
+        let recorded = self.recorder.is_some();
+        if recorded {
+            self.note_changes(ALL_SLOTS);
+            self.unsettle();
+        }
         let stats = FrameStats { waiting: self.hold_back(), ..FrameStats::default() };
         let pending = self.dirty.any || self.alarms.earliest <= self.world.now;
-        Frame { crowd: self, pending, workers: 0, stats }
+        Frame { crowd: self, pending, recorded, workers: 0, stats }
     }
 
     /// Shows `host` each unfinished action of `agents` as a call of [`Host::start`], with its ticket
@@ -104,17 +112,20 @@ impl Crowd {
         let (mut rows, mut cells) = (&mut self.rows[..], &mut self.cells[..]);
         let (mut dirty, mut alarms) = (&mut self.dirty.pages[..], &mut self.alarms.pages[..]);
         let (mut steady, mut first) = (&mut self.steady[..], 0);
+        let mut logs = self.recorder.as_mut().map_or(&mut [][..], |recorder| &mut recorder.logs);
         self.workers[..count].iter_mut().enumerate().map(move |(index, worker)| {
             let pages = dirty.len().div_ceil(count - index);
             let rows = take(&mut rows, pages * PAGE * layout.stride);
             let agents =
                 Agents { world, rows, cells: take(&mut cells, pages * layout.page_words), first };
             first += pages * PAGE;
+            let chosen = logs.partition_point(|log| log.slot < first);
             Range {
                 agents,
                 dirty: take(&mut dirty, pages),
                 steady: take(&mut steady, pages),
                 alarms: take(&mut alarms, pages),
+                logs: take(&mut logs, chosen),
                 worker,
             }
         })
@@ -169,6 +180,9 @@ impl Frame<'_> {
     #[inline]
     fn finish(&mut self) {
         let (crowd, workers) = (&mut *self.crowd, core::mem::take(&mut self.workers));
+        if core::mem::take(&mut self.recorded) {
+            crowd.note_frame();
+        }
         if workers > 0 {
             let steady = crowd.steady.iter().map(|page| &page.members);
             crowd.dirty.any = !crowd.dirty.pages.iter().chain(steady).all(DirtyPage::is_clean);

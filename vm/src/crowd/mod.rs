@@ -8,9 +8,11 @@ mod input;
 mod keeping;
 mod merge;
 mod query;
+mod recorder;
 mod shared;
 mod spawn;
 
+use alloc::boxed::Box;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
@@ -48,6 +50,7 @@ pub struct Crowd {
     /// For each event, the broadcasts in the frame that is ending.
     broadcasts: Vec<merge::Broadcasts>,
     workers: Vec<Worker>,
+    recorder: Option<Box<recorder::Recorder>>,
     /// Working memory for `set_column`.
     spared: Vec<(usize, Value)>,
 }
@@ -80,6 +83,7 @@ impl Crowd {
             routes: bulk::Route::all(&world),
             broadcasts: world.module().events.iter().map(|_| Default::default()).collect(),
             spared: Vec::new(),
+            recorder: None,
 
             workers: alloc::vec![Worker::new(&world.plan)],
             world,
@@ -135,6 +139,9 @@ impl Crowd {
         let result = change(&mut agent);
         let awake = agent.row.is_awake();
         self.dirty.mark_if(awake, slot);
+        if self.recorder.is_some() {
+            self.note_changes(slot..slot + 1);
+        }
         result
     }
 
@@ -150,6 +157,7 @@ impl Crowd {
                 self.dirty.mark_if(agent.row.is_awake(), slot);
             }
         }
+        self.note_changes(recorder::ALL_SLOTS);
     }
 }
 

@@ -67,10 +67,7 @@ impl Crowd {
     pub fn node_state(&self, agent: AgentId, node: NodeId) -> Result<NodeState, Error> {
         let (row, plan) = (self.row(self.find(agent)?), &self.world.plan);
         let info = plan.nodes.row(node).ok_or(Error::StaleHandle)?;
-        let runs = |node: NodeId| {
-            let cursor = row.cursor(plan.nodes[node].lane);
-            !cursor.is_idle() && plan.subtree(node).contains(cursor.node())
-        };
+        let runs = |node| plan.runs(row, node);
         let cursor = row.cursor(info.lane);
         let outcome = match self.world.tree_def().nodes[info.parent].kind {
             _ if cursor.node() == node && cursor.outcome().is_some() => cursor.outcome(),

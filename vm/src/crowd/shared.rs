@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use super::Crowd;
+use super::recorder::ALL_SLOTS;
 use crate::agent::{Defaults, Environment};
 use crate::format::{KeyId, Table};
 use crate::plan::Signal;
@@ -55,10 +56,15 @@ impl Crowd {
     }
 
     pub(super) fn write_shared(&mut self, key: KeyId, value: Raw) {
+        if core::mem::replace(&mut self.world.shared[key], value) == value {
+            return;
+        }
         let Changes { keys, listed, .. } = &mut self.shared_changes;
-        if core::mem::replace(&mut self.world.shared[key], value) != value && !listed[key] {
-            listed[key] = true;
+        if !core::mem::replace(&mut listed[key], true) {
             keys.push(key);
+        }
+        if self.recorder.is_some() {
+            self.note_changes(ALL_SLOTS);
         }
     }
 
@@ -93,7 +99,7 @@ impl Crowd {
                 }
                 change.into_iter().for_each(|signal| agent.raise(signal));
                 mail.into_iter().for_each(|mail| agent.post(mail));
-                agent.settle();
+                agent.sift();
             });
         }
         news.clear();

@@ -10,6 +10,7 @@ use crate::arena::{AlarmPage, Cells, DirtyPage, Flags, PAGE, Row, Stale, SteadyP
 use crate::format::NodeId;
 use crate::plan::{ColumnId, Instr, Mail, Role};
 use crate::random::mix;
+use crate::record::Arrival;
 use crate::values::Raw;
 use crate::world::{INHERITED, World};
 use crate::{AgentId, Drive, Error};
@@ -175,6 +176,9 @@ impl Crowd {
         }
         self.dirty.mark_range(added.clone());
         self.population.len += count;
+        if self.recorder.is_some() {
+            self.note_arrivals(added.clone(), Arrival::Spawned);
+        }
         added
     }
 
@@ -190,6 +194,9 @@ impl Crowd {
         self.seed_from_id(slot);
         self.dirty.mark(slot);
         self.population.len += 1;
+        if self.recorder.is_some() {
+            self.note_arrivals(slot..slot + 1, Arrival::Spawned);
+        }
         slot
     }
 

@@ -30,10 +30,18 @@ pub use module::{
     ListId, Module, Param, Passing, TextId, TreeDef, TreeId,
 };
 pub use node::{Invocation, Kind, Node, NodeId, Order};
-pub(crate) use rows::{Listed, Word};
+pub(crate) use rows::{Listed, Word, numbers};
 pub use verify::verify;
 
 pub use crate::plan::{Source, Survey, Wake, survey};
 pub use crate::state::save::seal as seal_save;
 pub use crate::table::{Id, Table};
 pub use crate::values::{Plain, Raw};
+
+/// What [`Crowd::recording`](crate::Crowd::recording) writes.
+pub mod recording {
+    pub use crate::record::{
+        Arrival, Cause, Counts, Fact, FrameNumber, FrameRecord, History, Mark, Phase, Picture,
+        Recording, RecordingError, Verdict,
+    };
+}

@@ -229,6 +229,15 @@ impl Kind {
         exprs!(self, &mut [Expr], core::slice::from_mut)
     }
 
+    /// The test that this node branches on.
+    pub fn test(&self) -> Option<&Expr> {
+        use Kind::*;
+        match self {
+            Check(test) | WaitUntil(test) | If(test) | When(test) | RestartOn(test) => Some(test),
+            _ => None,
+        }
+    }
+
     /// The leaf that this node itself calls.
     pub fn invocation(&self) -> Option<&Invocation> {
         match self {

@@ -98,6 +98,7 @@ macro_rules! numbers {
         }
     )*};
 }
+pub(crate) use numbers;
 
 numbers! {
     /// Where a key lives.

@@ -16,6 +16,8 @@ pub struct Condition {
 #[derive(Clone, Copy)]
 pub struct Term {
     pub code: Code,
+    /// The position of its last operation in the condition.
+    pub last: u32,
     pub yes: Target,
     pub no: Target,
 }
@@ -30,7 +32,8 @@ pub enum Target {
 impl Condition {
     pub fn new(lowering: &mut Lowering<'_>, ops: &[Op]) -> Self {
         let expr = Parsed::new(lowering.module, ops);
-        let unset = Term { code: Code::default(), yes: Target::Term(0), no: Target::Term(0) };
+        let unset =
+            Term { code: Code::default(), last: 0, yes: Target::Term(0), no: Target::Term(0) };
         let mut terms = alloc::vec![unset];
         // Each item is a subexpression's last operation, its first term, and where it leads.
         let mut work = alloc::vec![(ops.len() - 1, 0, Target::Answer(true), Target::Answer(false))];
@@ -48,7 +51,7 @@ impl Condition {
                 }
                 _ => {
                     let code = lowering.part(&expr, expr.starts[last]..last + 1);
-                    terms[term] = Term { code, yes, no };
+                    terms[term] = Term { code, last: last as u32, yes, no };
                 }
             }
         }

@@ -38,6 +38,11 @@ pub struct Layout {
 }
 
 impl Layout {
+    /// Whether a running action may be other than its agent's latest.
+    pub fn is_overlapping(&self) -> bool {
+        self.tickets != self.first_lane.serial()
+    }
+
     /// Every lane. Those in use are in tree order.
     #[inline]
     pub fn lanes(&self) -> impl Iterator<Item = Lane> + use<> {

@@ -17,6 +17,7 @@ mod signals;
 mod specialise;
 mod step;
 mod survey;
+mod trace;
 mod watch;
 
 use alloc::vec::Vec;
@@ -31,9 +32,10 @@ pub use shortcuts::Shortcuts;
 pub use signals::{Edge, Gate, Interval, Predicate, Signal, SignalPlan, Watcher};
 pub use step::{Audience, Link, Step};
 pub use survey::{Source, Survey, Wake, survey};
+pub use trace::Note;
 
 use crate::StringId;
-use crate::arena::{Cursor, Lane};
+use crate::arena::{Cursor, Lane, Row};
 use crate::format::{KeyId, Module, NodeId, TreeId};
 use crate::table::Table;
 
@@ -62,6 +64,8 @@ pub struct Plan {
     /// Whether any action has `updates`.
     pub has_updates: bool,
     pub layout: Layout,
+    /// Only in a plan that is [`trace`](Self::trace)d.
+    pub causes: Option<trace::Causes>,
 }
 
 impl Plan {
@@ -70,19 +74,35 @@ impl Plan {
     /// Its agents are `overlapping` if they may come with a running action that is not their
     /// latest, even though this tree runs one at a time.
     pub fn new(module: &Module, id: TreeId, literals: &[StringId], overlapping: bool) -> Self {
-        let tree = &module.trees[id];
-        let mut plan = Self::default();
-        let inputs = columns::plan(&mut plan, module, id, literals);
-        nodes::relate(&mut plan, module, tree);
-        scopes::plan(&mut plan, tree);
-        let owners = flow::plan(&mut plan, module, tree, &inputs);
+        let (mut plan, owners) = Self::threaded(module, id, literals, flow::Notes::None);
         watch::plan(&mut plan, module, &owners);
         fuse::plan(&mut plan);
         scan::plan(&mut plan);
-        layout::plan(&mut plan, module, tree, overlapping);
+        layout::plan(&mut plan, module, &module.trees[id], overlapping);
         specialise::plan(&mut plan);
         plan.shortcuts = Shortcuts::plan(&plan);
         plan
+    }
+
+    /// The first passes, as far as plain steps, with the node that each belongs to.
+    fn threaded(
+        module: &Module,
+        id: TreeId,
+        literals: &[StringId],
+        notes: flow::Notes,
+    ) -> (Self, flow::Owners) {
+        let (mut plan, tree) = (Self::default(), &module.trees[id]);
+        let inputs = columns::plan(&mut plan, module, id, literals);
+        nodes::relate(&mut plan, module, tree);
+        scopes::plan(&mut plan, tree);
+        let owners = flow::plan(&mut plan, module, tree, &inputs, notes);
+        (plan, owners)
+    }
+
+    /// Whether `node` is running, for the agent with this `row`.
+    pub fn runs(&self, row: &Row, node: NodeId) -> bool {
+        let cursor = row.cursor(self.nodes[node].lane);
+        !cursor.is_idle() && self.subtree(node).contains(cursor.node())
     }
 
     /// The call of the unfinished action at `cursor`, if there is one.

@@ -6,7 +6,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Code, ColumnId, Gate, Interval, OperandId, ScanId, ScopeId, Signal, SiteId};
+use super::{Code, ColumnId, Gate, Interval, Note, OperandId, ScanId, ScopeId, Signal, SiteId};
 use crate::format::{EventId, KeyId, NodeId};
 use crate::host::Outcome;
 use crate::table::{Span, ids};
@@ -40,6 +40,8 @@ pub enum Step {
     Within { column: ColumnId, interval: Interval, yes: Link, no: Link },
     /// Has the next tick come back to a scope, if that is live then.
     Stir { scope: ScopeId, next: Link },
+    /// Tells the recorder. Only in a traced plan.
+    Note { node: NodeId, note: Note, next: Link },
     /// Ends the tick with the root running.
     Stop,
     /// Ends the tick and the root.
@@ -144,6 +146,7 @@ impl Step {
             }
             Goto(next)
             | Stir { next, .. }
+            | Note { next, .. }
             | Decide { next, .. }
             | Branch { next, .. }
             | Lane { next, .. }

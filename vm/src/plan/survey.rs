@@ -53,21 +53,11 @@ pub fn survey(module: &Module, tree: TreeId) -> Survey {
         }
     }
 
-    let columns = reads.iter().map(|(&column, &op)| (op, &plan.columns[column].readers));
-    let shared = plan.shared.rows().map(|(key, readers)| (Op::Key(key), readers));
     let mut wakes = BTreeMap::<_, BTreeSet<NodeId>>::new();
-    for (op, readers) in columns.chain(shared) {
-        let source = match op {
-            Op::Count(event) | Op::Field(event, _) => Source::Event(event),
-            Op::Key(key) | Op::Changed(key) => Source::Key(key),
-            _ => continue,
-        };
-        let intervals = readers.intervals.iter().map(|(_, signal)| signal);
-        for signal in intervals.chain(&readers.formulas).chain(&readers.change) {
-            let watchers = plan.signals[*signal].watchers.iter();
-            let nodes = watchers.map(|watcher| plan.scopes[watcher.scope].wakes.first);
-            wakes.entry((source, positions.get(signal).copied())).or_default().extend(nodes);
-        }
+    for (source, signal) in sourced_signals(&plan, module) {
+        let watchers = plan.signals[signal].watchers.iter();
+        let nodes = watchers.map(|watcher| plan.scopes[watcher.scope].wakes.first);
+        wakes.entry((source, positions.get(&signal).copied())).or_default().extend(nodes);
     }
 
     let wake =
@@ -78,6 +68,24 @@ pub fn survey(module: &Module, tree: TreeId) -> Survey {
         predicates,
         wakes: wakes.into_iter().map(wake).collect(),
     }
+}
+
+/// Each key and event, with each signal that it can raise.
+pub(super) fn sourced_signals(plan: &Plan, module: &Module) -> Vec<(Source, Signal)> {
+    let columns = reads(plan, module).into_iter().map(|(id, op)| (op, &plan.columns[id].readers));
+    let shared = plan.shared.rows().map(|(key, readers)| (Op::Key(key), readers));
+    let mut pairs = Vec::new();
+    for (op, readers) in columns.chain(shared) {
+        let source = match op {
+            Op::Count(event) | Op::Field(event, _) => Source::Event(event),
+            Op::Key(key) | Op::Changed(key) => Source::Key(key),
+            _ => continue,
+        };
+        let intervals = readers.intervals.iter().map(|(_, signal)| signal);
+        let signals = intervals.chain(&readers.formulas).chain(&readers.change);
+        pairs.extend(signals.map(|&signal| (source, signal)));
+    }
+    pairs
 }
 
 /// The operation that reads each column.

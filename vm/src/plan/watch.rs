@@ -97,6 +97,7 @@ impl Search<'_> {
             Step::Test { yes, no, .. } | Step::Bits { yes, no, .. } => smallvec![yes, no],
             Step::Goto(next)
             | Step::Stir { next, .. }
+            | Step::Note { next, .. }
             | Step::Offer { open: next, .. }
             | Step::Decide { next, .. }
             | Step::Count { next, .. } => smallvec![next],
@@ -125,7 +126,7 @@ impl Search<'_> {
             | Step::NextBest { .. } | Step::Lane { .. } | Step::Join { .. } | Step::Win { .. }
             | Step::Continue(_)
             // Not part of a fresh entry, or not yet planned.
- | Step::Within { .. } | Step::Adjust { .. }
+            | Step::Within { .. } | Step::Adjust { .. }
             | Step::Poll(_) | Step::Waiting(_) | Step::Below(_) | Step::Challenge(_)
             | Step::Branch { .. } | Step::Restart(_) | Step::Recount(_) | Step::Serve { .. }
             | Step::Scan { .. } | Step::Stop | Step::End(_) => smallvec![],

@@ -7,6 +7,7 @@ mod stamp;
 
 use alloc::string::String;
 use alloc::sync::Arc;
+use alloc::vec::Vec;
 use core::fmt;
 
 pub use declarations::{EnumInfo, EventInfo, KeyInfo, KeyKind, LeafInfo, ParamInfo};
@@ -116,6 +117,12 @@ impl Program {
     #[doc(hidden)]
     pub fn descriptions(&self) -> Option<&ArchivedDescriptions> {
         self.0.archive.as_ref()?.open()
+    }
+
+    /// A compiled file of this program.
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+        let copy = |archived| rkyv::deserialize::<_, rkyv::rancor::Failure>(archived).ok();
+        format::encode(self.module(), self.descriptions().and_then(copy).as_ref())
     }
 
     pub(crate) fn tree(&self, name: &str) -> Result<TreeId, Error> {

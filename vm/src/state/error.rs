@@ -3,6 +3,8 @@
 use alloc::boxed::Box;
 use core::fmt;
 
+use super::save::{ENVELOPE, Envelope};
+
 /// Why a snapshot, a save or a new program was refused. The crowd is as it was.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -45,21 +47,28 @@ pub enum StateError {
 
 impl fmt::Display for StateError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.describe(f, &ENVELOPE)
+    }
+}
+
+impl StateError {
+    /// Writes the message for one kind of file.
+    pub(crate) fn describe(&self, f: &mut fmt::Formatter<'_>, kind: &Envelope) -> fmt::Result {
+        let Envelope { noun, version, .. } = kind;
         match self {
-            Self::NotASave => f.write_str("not a save: the signature is missing"),
+            Self::NotASave => write!(f, "not a {noun}: the signature is missing"),
             Self::UnknownVersion(found) => write!(
                 f,
-                "the save is of format version {found}, and this VM reads up to {}",
-                super::save::VERSION
+                "the {noun} is of format version {found}, and this VM reads up to {version}"
             ),
             Self::WrongLength { expected, found } if found < expected => {
-                write!(f, "the save is cut short: it has {found} of {expected} bytes")
+                write!(f, "the {noun} is cut short: it has {found} of {expected} bytes")
             }
             Self::WrongLength { expected, found } => {
-                write!(f, "the save has {found} bytes, but its header says {expected}")
+                write!(f, "the {noun} has {found} bytes, but its header says {expected}")
             }
-            Self::Damaged => f.write_str("the save is damaged: its checksum does not match"),
-            Self::Invalid(problem) => write!(f, "the save is invalid: {problem}"),
+            Self::Damaged => write!(f, "the {noun} is damaged: its checksum does not match"),
+            Self::Invalid(problem) => write!(f, "the {noun} is invalid: {problem}"),
             Self::NotACrowd => f.write_str("the save holds some agents, not a whole crowd"),
             Self::NotAgents => f.write_str("the save holds a whole crowd, not some agents"),
             Self::OtherTree { saved, running } => {

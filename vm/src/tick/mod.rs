@@ -7,6 +7,7 @@ mod page;
 mod range;
 mod shortcuts;
 mod steady;
+mod traced;
 mod visit;
 mod walk;
 
@@ -19,6 +20,7 @@ pub use walk::Walk;
 use crate::arena::Places;
 use crate::host::Outbox;
 use crate::plan::{Plan, ScopeId};
+use crate::record::Tracer;
 
 /// What a frame did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -55,6 +57,8 @@ pub struct Worker {
 pub struct Scratch {
     pub outbox: Outbox,
     pub stats: FrameStats,
+    /// Only while the crowd records.
+    pub tracer: Option<Box<Tracer>>,
     /// Ticks of one node each that `stats` does not count yet: by the table, and of steady agents.
     switches: u64,
     updates: u64,
@@ -70,6 +74,7 @@ impl Worker {
         let scratch = Scratch {
             outbox: Outbox::default(),
             stats: FrameStats::default(),
+            tracer: plan.causes.as_ref().map(|_| Box::new(Tracer::new(plan.nodes.len()))),
             switches: 0,
             updates: 0,
             effects: Vec::with_capacity(plan.steps.len()),

@@ -6,6 +6,7 @@ use super::page::Page;
 use super::{FrameStats, Scratch, Worker, shortcuts};
 use crate::agent::Agents;
 use crate::arena::{AlarmPage, DirtyPage, Flags, PAGE, Row, SteadyPage};
+use crate::record::Log;
 use crate::{Host, simd};
 
 /// Consecutive slots of a crowd, to be ticked on any thread. From
@@ -17,6 +18,8 @@ pub struct Range<'a> {
     /// These two have one for each page, or none.
     pub(crate) steady: &'a mut [SteadyPage],
     pub(crate) alarms: &'a mut [AlarmPage],
+    /// Those of its agents that are being recorded.
+    pub(crate) logs: &'a mut [Log],
     pub(crate) worker: &'a mut Worker,
 }
 
@@ -84,6 +87,7 @@ impl Range<'_> {
         );
         let mut whole = Page { agents, dirty, alarms, scratch, host };
         match self.steady.get_mut(page) {
+            _ if plan.causes.is_some() => whole.run_traced(&places[..count], self.logs),
             Some(steady) => whole.run_with_steady(&places[..count], steady),
             None => whole.run(&places[..count]),
         }

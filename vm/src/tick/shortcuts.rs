@@ -6,7 +6,7 @@ use crate::agent::{Agent, Agents, Environment, Values};
 use crate::arena::{DirtyPage, Flags, PAGE, Places, Row, Stale};
 use crate::format::NodeId;
 use crate::host::Outbox;
-use crate::plan::{Arguments, Role, Shortcuts, Site};
+use crate::plan::{Arguments, Link, Role, Shortcuts, Site};
 use crate::values::Raw;
 use crate::{Call, Host, Outcome};
 
@@ -20,6 +20,8 @@ pub enum Shortcut {
     None,
     /// Nothing.
     Done,
+    /// The tick has begun, and goes on from this step.
+    Begun(Link),
     /// The tick goes on from an action that has ended.
     Ended(NodeId, Outcome),
     /// The host wrote to the agent while it was told of an abort, so the table no longer knows the

@@ -22,6 +22,7 @@ impl<H: Host> Walk<'_, H> {
                 }
                 self.first_step(drive)
             }
+            Shortcut::Begun(first) => Some(first),
             Shortcut::Ended(node, outcome) => {
                 self.agent.row.set_stale(Stale::NONE);
                 self.effect(plan.nodes[node].outer);
@@ -45,7 +46,7 @@ impl<H: Host> Walk<'_, H> {
 
     /// Begins a tick, if anything is stale.
     #[inline(always)]
-    fn first_step(&mut self, drive: Drive) -> Option<Link> {
+    pub(super) fn first_step(&mut self, drive: Drive) -> Option<Link> {
         let stale = if drive == Drive::Polling {
             Stale::ALL
         } else {
@@ -65,7 +66,7 @@ impl<H: Host> Walk<'_, H> {
     /// Does all that comes before a tick. If there is to be none in this frame, says whether the
     /// agent is dirty for the next.
     #[inline(always)]
-    fn prepare(&mut self, drive: Drive) -> Option<bool> {
+    pub(super) fn prepare(&mut self, drive: Drive) -> Option<bool> {
         const APART: Flags = Flags(Flags::VACANT.0 | Flags::SUSPENDED.0 | Flags::HELD.0);
         if self.agent.row.flags().any(Flags::CONTROL) {
             self.obey();
@@ -128,7 +129,7 @@ impl<H: Host> Walk<'_, H> {
         let has_turn = turn < self.agent.world.now || self.agent.row.flags().any(Flags::OWED);
         self.agent.row.remove(Flags::OWED);
         if !has_turn {
-            self.agent.settle();
+            self.agent.sift();
             if drive == Drive::Polling || self.agent.row.is_awake() {
                 self.set_alarm(turn.saturating_add(1));
             }

@@ -6,6 +6,7 @@ use super::kernels::{self, BLOCK, CopyWords, Matters, Touched};
 
 use crate::arena::{Cells, PAGE, Row};
 use crate::bits::ones;
+use crate::crowd::recorder::ALL_SLOTS;
 use crate::format::KeyId;
 use crate::plan::Column;
 use crate::values::Packed;
@@ -43,6 +44,7 @@ impl Crowd {
                 let woken = copy(crowd, key, packed);
                 crowd.dirty.any |= woken > 0;
             });
+            self.note_changes(ALL_SLOTS);
             return Ok(());
         }
         for (slot, &value) in values.iter().enumerate() {

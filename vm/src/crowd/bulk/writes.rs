@@ -42,7 +42,7 @@ impl Crowd {
     pub fn set_many(&mut self, writes: impl IntoIterator<Item = Write>) -> Result<(), Error> {
         let (mut writes, mut result, mut done) = (writes.into_iter(), Ok(()), 0);
         let (least, most) = writes.size_hint();
-        if most.is_some_and(|most| most <= FEW) {
+        if most.is_some_and(|most| most <= FEW) || self.recorder.is_some() {
             writes
                 .enumerate()
                 .for_each(|(index, write)| keep_first(&mut result, index, self.set_one(write)));

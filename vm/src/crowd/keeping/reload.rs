@@ -44,6 +44,7 @@ impl Crowd {
             crowd.adopt(slot, exporter.export(slot), &mut migration);
         }
         let report = migration.report(&crowd.world, true);
+        crowd.inherit_recording(self);
         *self = crowd;
         Ok(report)
     }
@@ -62,7 +63,7 @@ impl Crowd {
         Surroundings {
             seed: world.options.seed,
             now: world.now,
-            overlapping: layout.tickets != layout.first_lane.serial(),
+            overlapping: layout.is_overlapping(),
             strings: world.strings.clone(),
             shared: shared_keys(world.module()).map(|key| world.shared[key]).collect(),
             generations: self.generations.to_vec(),

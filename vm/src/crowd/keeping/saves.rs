@@ -54,6 +54,7 @@ impl Crowd {
         }
         reader.end()?;
         let report = migration.report(&crowd.world, true);
+        crowd.inherit_recording(self);
         *self = crowd;
         Ok(report)
     }

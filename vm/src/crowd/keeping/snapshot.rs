@@ -5,7 +5,9 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use crate::arena::{AlarmPage, DirtyPage, SteadyPage, Time, Words};
+use crate::crowd::recorder::ALL_SLOTS;
 use crate::format::{KeyId, TreeId};
+use crate::record::Arrival;
 use crate::values::Raw;
 use crate::world::{Farewells, Strings, World};
 use crate::{Crowd, Options, Program, StateError, StringId};
@@ -149,6 +151,8 @@ impl Crowd {
             any_dirty: self.dirty.any,
             next_in_budget: self.budget.next,
         } = snapshot.scalars;
+        self.note_arrivals(ALL_SLOTS, Arrival::Restored);
+        self.review_chosen();
         Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! The steps of nodes with a body.
 
-use super::{Flow, Ways};
+use super::{Flow, Notes, Ways};
 use crate::format::{Expr, Invocation, Op, Order};
 use crate::host::Outcome::{self, Failure, Success};
 use crate::plan::{Link, Role, Step};
@@ -32,7 +32,10 @@ impl Flow<'_> {
         let stir = Step::Stir { scope: self.plan().lone_scope(node, subtree), next: body };
         let enter = if condition.terms.iter().all(|term| self.lowering.plan.is_pure(term.code)) {
             let stir = self.add(stir);
-            self.branch(&condition, stir, body)
+            let notes = core::mem::replace(&mut self.notes, Notes::None);
+            let look_ahead = self.branch(&condition, stir, body);
+            self.notes = notes;
+            look_ahead
         } else {
             stir
         };

@@ -13,17 +13,31 @@ use alloc::vec::Vec;
 use super::code::Lowering;
 use super::columns::Inputs;
 use super::condition::{Condition, Target};
-use super::{Audience, Link, NodePlan, Plan, Step};
+use super::{Audience, Link, NodePlan, Note, Plan, Step};
 use crate::format::{Kind, Module, NodeId, Op, Order, TreeDef};
 use crate::host::Outcome::{self, Failure, Success};
+use crate::record::Verdict;
 use crate::table::Table;
 
 /// The node that each step belongs to.
 pub type Owners = Table<Link, NodeId>;
 
-pub fn plan(plan: &mut Plan, module: &Module, tree: &TreeDef, inputs: &Inputs) -> Owners {
+/// Whether steps tell the recorder what they do.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Notes {
+    None,
+    Taken,
+}
+
+pub fn plan(
+    plan: &mut Plan,
+    module: &Module,
+    tree: &TreeDef,
+    inputs: &Inputs,
+    notes: Notes,
+) -> Owners {
     let lowering = Lowering { plan, module, inputs, node: NodeId::ROOT };
-    let mut flow = Flow { lowering, tree, node: NodeId::ROOT, owners: Owners::default() };
+    let mut flow = Flow { lowering, tree, notes, node: NodeId::ROOT, owners: Owners::default() };
     let stop = flow.add(Step::Stop);
     for id in tree.nodes.ids() {
         flow.lowering.plan.nodes[id].enter = flow.label();
@@ -32,9 +46,17 @@ pub fn plan(plan: &mut Plan, module: &Module, tree: &TreeDef, inputs: &Inputs) -
     flow.route(NodeId::ROOT, [success, failure, stop]);
     for (id, node) in tree.nodes.rows() {
         (flow.node, flow.lowering.node) = (id, id);
+        let [success, failure] =
+            [Success, Failure].map(|how| flow.noting(Note::Ended(how), flow.this().exit(how)));
+        flow.route(id, [success, failure, flow.this().running]);
         let Ways { enter, resume } = flow.ways(&node.kind);
-        flow.define(flow.this().enter, enter);
-        flow.lowering.plan.nodes[id].resume = flow.add(resume);
+        let [enter, resume] =
+            [(Note::Entered, enter), (Note::Resumed, resume)].map(|(note, step)| {
+                let link = flow.add(step);
+                flow.noting(note, link)
+            });
+        flow.define(flow.this().enter, Step::Goto(enter));
+        flow.lowering.plan.nodes[id].resume = resume;
     }
     threading::remove_gotos(flow.lowering.plan, flow.owners)
 }
@@ -48,6 +70,7 @@ struct Ways {
 struct Flow<'a> {
     lowering: Lowering<'a>,
     tree: &'a TreeDef,
+    notes: Notes,
     /// The node being planned.
     node: NodeId,
     owners: Owners,
@@ -140,6 +163,14 @@ impl Flow<'_> {
         self.plan().steps.add(step)
     }
 
+    /// A way to `next` that makes a note about this node, if notes are taken.
+    fn noting(&mut self, note: Note, next: Link) -> Link {
+        match self.notes {
+            Notes::None => next,
+            Notes::Taken => self.add(Step::Note { node: self.node, note, next }),
+        }
+    }
+
     /// A step that is defined later.
     fn label(&mut self) -> Link {
         self.add(Step::Stop)
@@ -157,13 +188,15 @@ impl Flow<'_> {
     /// Lays out a copy of `condition`, and returns the way into it.
     fn branch(&mut self, condition: &Condition, yes: Link, no: Link) -> Step {
         let labels: Vec<_> = condition.terms.iter().map(|_| self.label()).collect();
-        let link = |target| match target {
-            Target::Answer(true) => yes,
-            Target::Answer(false) => no,
-            Target::Term(term) => labels[term],
-        };
+        let has_terms = self.tree.nodes[self.node].kind.test().is_some();
         for (term, &label) in condition.terms.iter().zip(&labels) {
-            let (yes, no) = (link(term.yes), link(term.no));
+            let [yes, no] = [term.yes, term.no].map(|target| match target {
+                Target::Answer(holds) => {
+                    let verdict = Verdict { holds, term: if has_terms { term.last } else { 0 } };
+                    self.noting(Note::Tested(verdict), if holds { yes } else { no })
+                }
+                Target::Term(term) => labels[term],
+            });
             let step = match self.lowering.plan.constant(term.code) {
                 Some(answer) => Step::Goto(if answer.get() { yes } else { no }),
                 None => Step::Test { term: term.code, scope: self.this().own, yes, no },

@@ -6,10 +6,15 @@ use crate::agent::Values;
 use crate::arena::{Cursor, Lane, Row};
 use crate::format::NodeId;
 use crate::plan::{Role, argument_words};
+use crate::record::Fact;
 
 impl<H: Host> Walk<'_, H> {
     pub fn abort_root(&mut self) {
+        let was_running = !self.agent.cursor_at(NodeId::ROOT).is_idle();
         self.abort_below(NodeId::ROOT);
+        if was_running {
+            self.trace(|tracer, agent| tracer.add(agent, Fact::Aborted(NodeId::ROOT)));
+        }
     }
 
     /// Aborts what runs below `node`, which is not a `parallel` or `race`.
@@ -47,6 +52,7 @@ impl<H: Host> Walk<'_, H> {
             self.clean_up(cleaner);
             cleaner = self.node(cleaner).cleaner;
         }
+        self.trace(|tracer, agent| tracer.abort(agent, cursor.node(), above));
     }
 
     /// Passes a `cycle`'s turn on, begins a `cooldown`, or makes a `finally`'s call.

@@ -99,6 +99,11 @@ impl<'a, H: Host> Walk<'a, H> {
                     self.effect(scope);
                     next
                 }
+                Step::Note { node, note, next } => {
+                    self.trace(|tracer, agent| tracer.note(agent, node, note));
+                    link = next;
+                    continue;
+                }
 
                 Step::Start(node) => self.start(node),
                 Step::Poll(node) => self.poll(node),

@@ -1,0 +1,166 @@
+//! Plays one script on a crowd that records, and holds the recording to what really happened.
+
+use std::collections::BTreeMap;
+
+use treeherd_vm::format::recording::{Cause, Fact, FrameNumber, History, Phase, Recording};
+use treeherd_vm::format::{Home, KeyId, Kind, NodeId, Raw, TreeId};
+use treeherd_vm::{AgentId, Crowd, Drive, NodeState, Program, RecordOptions, Value};
+
+use super::keeping::{Checked, Run, agree, each_step};
+use super::{Entry, Setup};
+use crate::generate::Dice;
+use crate::script::Step;
+use crate::{Call, Moment};
+
+/// The slots that are recorded.
+const CHOSEN: usize = 3;
+
+/// An agent at the end of a frame, and the actions that it started in it.
+#[derive(Debug, PartialEq)]
+struct Truth {
+    keys: Vec<Raw>,
+    running: Vec<NodeId>,
+    started: Vec<usize>,
+}
+
+/// Requires that recording does not show, even as it is turned on and off and the crowd is rolled
+/// back or loaded, and that each recording replays to the crowd's own state. Returns the causes.
+pub fn faithful(program: &Program, script: &[Step], setup: Setup) -> Checked<Vec<Cause>> {
+    let mut dice = Dice::new(setup.settings.seed);
+    let drive =
+        if dice.percent(10) && !setup.settings.hybrid { Drive::Polling } else { setup.drive() };
+    let [mut plain, mut recorded] = [(); 2].map(|()| Run::new(program, drive, setup.bulk, setup));
+    let options = RecordOptions::new().frames(dice.pick(&[4, 1000, 1000]));
+    let options = options.bytes_per_agent(dice.pick(&[0, 900, 1 << 20, 1 << 20]));
+    let (mut truths, mut causes, mut frame) = (BTreeMap::new(), Vec::new(), None);
+    each_step(script, |step| {
+        let crowd = recorded.machine.crowd();
+        match frame {
+            None if !crowd.is_empty() && dice.percent(40) => {
+                crowd.start_recording(options);
+                let chosen: Vec<_> = crowd.agents().filter(|it| it.slot() < CHOSEN).collect();
+                chosen.into_iter().for_each(|agent| crowd.record_agent(agent).unwrap());
+                (frame, truths) = (Some(FrameNumber(0)), BTreeMap::new());
+            }
+            Some(_) if dice.percent(1) => {
+                causes.extend(replay(crowd, &truths)?);
+                crowd.stop_recording();
+                frame = None;
+            }
+            Some(_) if dice.percent(1) => _ = crowd.load(&crowd.save()).unwrap(),
+            Some(_) if dice.percent(1) => {
+                let bookmark = recorded.machine.bookmark();
+                recorded.machine.roll_back(&bookmark);
+            }
+            _ => {}
+        }
+        let trace = recorded.play(step);
+        agree(program.module(), &plain.play(step), "the crowd that records", &trace)?;
+        if let (Step::Tick(_), Some(frame)) = (step, &mut frame) {
+            *frame = frame.plus(1);
+            let crowd = recorded.machine.crowd();
+            for agent in crowd.agents().filter(|agent| agent.slot() < CHOSEN) {
+                truths.insert((agent.slot(), *frame), truth(crowd, agent, &trace.0));
+            }
+        }
+        Ok(())
+    })?;
+    if frame.is_some() {
+        causes.extend(replay(recorded.machine.crowd(), &truths)?);
+    }
+    Ok(causes)
+}
+
+/// The agent's own keys. Shared ones may change as the frame ends.
+fn own_keys(program: &Program) -> impl Iterator<Item = KeyId> {
+    let keys = program.module().keys.rows();
+    keys.filter(|(_, key)| [Home::Agent, Home::Private(TreeId(0))].contains(&key.home))
+        .map(|it| it.0)
+}
+
+fn truth(crowd: &Crowd, agent: AgentId, log: &[Entry]) -> Truth {
+    let (program, module) = (crowd.program(), crowd.program().module());
+    let read = |key: KeyId| crowd.get::<Value>(agent, program.key(&module.keys[key].name).unwrap());
+    let nodes = &module.trees[TreeId(0)].nodes;
+    let is_leaf = |node: NodeId| matches!(nodes[node].kind, Kind::Leaf(_));
+    let runs =
+        |&node: &NodeId| !is_leaf(node) && crowd.node_state(agent, node) == Ok(NodeState::Running);
+    let started = log.iter().filter_map(|entry| match entry {
+        Entry::Called(who, Call::Leaf { moment: Moment::Start, leaf, .. }, _)
+            if who.slot as usize == agent.slot() =>
+        {
+            Some(leaf.0 as usize)
+        }
+        _ => None,
+    });
+    Truth {
+        keys: own_keys(program).map(|key| Raw::of(read(key).unwrap())).collect(),
+        running: nodes.ids().filter(runs).collect(),
+        started: started.collect(),
+    }
+}
+
+fn replay(crowd: &Crowd, truths: &BTreeMap<(usize, FrameNumber), Truth>) -> Checked<Vec<Cause>> {
+    let bytes = crowd.recording().ok_or("the recording has stopped")?;
+    let recording = Recording::from_bytes(&bytes).map_err(|error| error.to_string())?;
+    if recording.to_bytes() != bytes {
+        return Err("the recording is not written as it was read".into());
+    }
+    for history in &recording.agents {
+        let slot = history.slot as usize;
+        let known = (slot, history.first_frame)..(slot + 1, FrameNumber(0));
+        for (&(_, frame), truth) in truths.range(known) {
+            let replayed = replayed(&recording.program, history, frame);
+            if replayed != *truth {
+                return Err(format!("slot {slot}, frame {frame}: {replayed:?} is not {truth:?}"));
+            }
+        }
+        is_well_formed(history)?;
+    }
+    Ok(recording.counts.wakes.into_keys().collect())
+}
+
+fn replayed(program: &Program, history: &History, frame: FrameNumber) -> Truth {
+    let (module, picture) = (program.module(), history.after(frame));
+    let nodes = &module.trees[TreeId(0)].nodes;
+    let started = history.during(frame).filter_map(|fact| match fact {
+        Fact::Entered(node) => match &nodes[node].kind {
+            Kind::Leaf(call) if module.leaves[call.leaf].kind.is_action() => {
+                Some(call.leaf.0 as usize)
+            }
+            _ => None,
+        },
+        _ => None,
+    });
+    let runs = |&node: &NodeId| {
+        !matches!(nodes[node].kind, Kind::Leaf(_)) && picture.nodes[node].phase == Phase::Running
+    };
+    Truth {
+        keys: own_keys(program).map(|key| picture.keys[key]).collect(),
+        running: nodes.ids().filter(runs).collect(),
+        started: started.collect(),
+    }
+}
+
+/// A node is entered only in a frame with a cause, and only if it is not running. It stops only if
+/// it is.
+fn is_well_formed(history: &History) -> Checked {
+    let (mut picture, mut woke) = (history.start.clone(), None);
+    for &(frame, fact) in &history.facts {
+        let runs = |node: NodeId| picture.nodes[node].phase == Phase::Running;
+        let fits = match fact {
+            Fact::Woke(_) => {
+                woke = Some(frame);
+                picture.present && !picture.suspended
+            }
+            Fact::Entered(node) => woke == Some(frame) && !runs(node),
+            Fact::Tested(node, _) | Fact::Ended(node, _) | Fact::Aborted(node) => runs(node),
+            _ => true,
+        };
+        if !fits {
+            return Err(format!("slot {}, frame {frame}: {fact:?} cannot come here", history.slot));
+        }
+        picture.apply(frame, fact);
+    }
+    Ok(())
+}

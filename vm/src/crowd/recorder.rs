@@ -1,0 +1,183 @@
+//! Turning the recorder on and off, and telling it what happens between ticks.
+
+use alloc::boxed::Box;
+use alloc::collections::VecDeque;
+use alloc::vec::Vec;
+
+use super::Crowd;
+use crate::agent::{Agent, Agents};
+use crate::arena::{Flags, Stale};
+use crate::plan::Plan;
+use crate::record::*;
+use crate::tick::Worker;
+use crate::world::World;
+use crate::{AgentId, Error, Nanos, StringId};
+
+pub struct Recorder {
+    options: RecordOptions,
+    first_frame: FrameNumber,
+    frames: VecDeque<FrameRecord>,
+    /// In slot order.
+    pub logs: Vec<Log>,
+    /// All that the workers' own counts lack.
+    counts: Counts,
+}
+
+impl Recorder {
+    fn next_frame(&self) -> FrameNumber {
+        self.first_frame.plus(self.frames.len() as u64)
+    }
+}
+
+impl Crowd {
+    /// Begins a new recording. It counts where the whole crowd's work goes, and keeps all that
+    /// happens to the agents that are given to [`record_agent`](Self::record_agent).
+    ///
+    /// The host is called just as it would have been, but frames take longer. A
+    /// [`reload`](Self::reload) begins the recording again, with the same agents.
+    pub fn start_recording(&mut self, options: RecordOptions) {
+        self.trace();
+        self.recorder = Some(Box::new(Recorder {
+            options,
+            first_frame: FrameNumber(options.first_frame),
+            frames: VecDeque::new(),
+            logs: Vec::new(),
+            counts: Counts::new(self.world.plan.nodes.len()),
+        }));
+    }
+
+    /// Records, from now on, what happens in an agent's slot: to it, and to any that come after it.
+    /// If the crowd is not recording, it begins to, with the default options.
+    pub fn record_agent(&mut self, agent: AgentId) -> Result<(), Error> {
+        let slot = self.find(agent)?;
+        if self.recorder.is_none() {
+            self.start_recording(RecordOptions::new());
+        }
+        self.record_slot(slot);
+        Ok(())
+    }
+
+    /// The frames that have been recorded, as a file for `treeherd why` and `treeherd view`;
+    /// `None` if the crowd is not recording. It goes on recording.
+    pub fn recording(&self) -> Option<Vec<u8>> {
+        let (recorder, world) = (self.recorder.as_deref()?, &self.world);
+        let agents: Vec<_> = recorder.logs.iter().map(Log::history).collect();
+        let ids = agents.iter().flat_map(|agent| agent.strings(world.module()));
+        let strings = ids.filter_map(|id| Some((id, world.strings.text(StringId(id))?.into())));
+        let recording = Recording {
+            program: world.program.clone(),
+            tree: world.tree,
+            drive: world.options.drive,
+            population: self.len() as u64,
+            strings: strings.collect(),
+            first_frame: recorder.first_frame,
+            frames: recorder.frames.iter().copied().collect(),
+            counts: self.counted(recorder),
+            agents,
+        };
+        Some(recording.to_bytes())
+    }
+
+    /// Drops the recording, and has the crowd run at full speed again.
+    pub fn stop_recording(&mut self) {
+        if self.recorder.take().is_some() {
+            let World { program, tree, literals, plan, .. } = &mut self.world;
+            *plan = Plan::new(program.module(), *tree, literals, plan.layout.is_overlapping());
+            self.workers = alloc::vec![Worker::new(plan)];
+        }
+    }
+
+    /// Notes what the host has done to the agents in these slots.
+    #[cold]
+    pub(super) fn note_changes(&mut self, slots: core::ops::Range<usize>) {
+        self.each_log(slots, |log, agent| agent.into_iter().for_each(|it| log.catch_up(it, None)));
+    }
+
+    /// Notes the new state of these slots.
+    #[cold]
+    pub(super) fn note_arrivals(&mut self, slots: core::ops::Range<usize>, arrival: Arrival) {
+        self.each_log(slots, |log, agent| log.arrive(arrival, agent));
+    }
+
+    /// Notes that the frame has ended. What its ticks have queued belongs to the next.
+    #[cold]
+    pub(super) fn note_frame(&mut self) {
+        let ticks = self.workers.iter().map(|worker| worker.scratch.stats.ticks).sum();
+        let Some(recorder) = self.recorder.as_deref_mut() else { return };
+        recorder.counts.frames += 1;
+        recorder.counts.ticks += ticks;
+        recorder.frames.push_back(FrameRecord { clock: Nanos(self.world.now), ticks });
+        if recorder.frames.len() > recorder.options.frames {
+            recorder.frames.pop_front();
+            recorder.first_frame = recorder.first_frame.plus(1);
+        }
+        let (next, first) = (recorder.next_frame(), recorder.first_frame);
+        recorder.logs.iter_mut().for_each(|log| log.advance(next, first));
+    }
+
+    /// Goes on with the recording of `old`, whose place this crowd is about to take.
+    pub(super) fn inherit_recording(&mut self, old: &mut Self) {
+        let Some(mut recorder) = old.recorder.take() else { return };
+        if alloc::sync::Arc::ptr_eq(&self.world.program.0, &old.world.program.0) {
+            recorder.counts = old.counted(&recorder);
+            self.trace();
+            self.recorder = Some(recorder);
+            return self.note_arrivals(ALL_SLOTS, Arrival::Restored);
+        }
+        self.start_recording(recorder.options.first_frame(recorder.next_frame().0));
+        recorder.logs.iter().for_each(|log| self.record_slot(log.slot));
+    }
+
+    /// Has the next tick of each chosen agent look at every guard, so that their results are known.
+    pub(super) fn review_chosen(&mut self) {
+        let logs = self.recorder.iter().flat_map(|recorder| &recorder.logs);
+        Vec::from_iter(logs.map(|log| log.slot)).into_iter().for_each(|slot| self.review(slot));
+    }
+
+    fn review(&mut self, slot: usize) {
+        if slot < self.slots() && !self.row(slot).flags().any(Flags::VACANT) {
+            self.change(slot, |agent| agent.row.invalidate(Stale::ALL));
+        }
+    }
+
+    fn trace(&mut self) {
+        let World { program, tree, literals, plan, .. } = &mut self.world;
+        plan.trace(program.module(), *tree, literals);
+        self.workers = alloc::vec![Worker::new(plan)];
+    }
+
+    fn record_slot(&mut self, slot: usize) {
+        let Self { recorder: Some(recorder), world, rows, cells, .. } = self else { return };
+        if let Err(at) = recorder.logs.binary_search_by_key(&slot, |log| log.slot) {
+            let mut agents = Agents { world, rows, cells, first: 0 };
+            let (frame, agent) = (recorder.next_frame(), agents.occupant(slot));
+            recorder
+                .logs
+                .insert(at, Log::new(world, slot, agent.as_ref(), frame, recorder.options));
+            self.review(slot);
+        }
+    }
+
+    fn counted(&self, recorder: &Recorder) -> Counts {
+        let mut counts = recorder.counts.clone();
+        let tracers = self.workers.iter().flat_map(|worker| &worker.scratch.tracer);
+        tracers.for_each(|tracer| counts.add(&tracer.counts));
+        counts
+    }
+
+    fn each_log(
+        &mut self,
+        slots: core::ops::Range<usize>,
+        mut visit: impl FnMut(&mut Log, Option<&Agent<'_>>),
+    ) {
+        let Self { recorder: Some(recorder), world, rows, cells, .. } = self else { return };
+        let mut agents = Agents { world, rows, cells, first: 0 };
+        let first = recorder.logs.partition_point(|log| log.slot < slots.start);
+        for log in recorder.logs[first..].iter_mut().take_while(|log| log.slot < slots.end) {
+            let agent = agents.occupant(log.slot);
+            visit(log, agent.as_ref());
+        }
+    }
+}
+
+pub const ALL_SLOTS: core::ops::Range<usize> = 0..usize::MAX;

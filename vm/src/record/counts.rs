@@ -1,0 +1,32 @@
+//! Where a crowd's work has gone.
+
+use alloc::collections::BTreeMap;
+
+use super::Cause;
+use crate::format::{NodeId, Table};
+
+/// Totals for the whole crowd, since recording began.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Counts {
+    /// The frames, with those that have been forgotten.
+    pub frames: u64,
+    /// The agents' ticks.
+    pub ticks: u64,
+    /// How often each node was entered, or looked at again while it ran.
+    pub visits: Table<NodeId, u64>,
+    /// How many ticks had each cause. A tick can have several.
+    pub wakes: BTreeMap<Cause, u64>,
+}
+
+impl Counts {
+    pub(crate) fn new(nodes: usize) -> Self {
+        Self { visits: alloc::vec![0; nodes].into(), ..Self::default() }
+    }
+
+    pub(crate) fn add(&mut self, other: &Self) {
+        self.frames += other.frames;
+        self.ticks += other.ticks;
+        self.visits.iter_mut().zip(other.visits.iter()).for_each(|(sum, more)| *sum += more);
+        other.wakes.iter().for_each(|(&cause, more)| *self.wakes.entry(cause).or_default() += more);
+    }
+}

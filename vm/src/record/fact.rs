@@ -1,0 +1,111 @@
+//! The things that are recorded.
+
+use core::fmt;
+
+use crate::format::{EventId, KeyId, LeafId, NodeId};
+use crate::values::Raw;
+use crate::{Nanos, Outcome};
+
+/// A frame of a recording. What the host does between two frames belongs to the second.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FrameNumber(pub u64);
+
+impl FrameNumber {
+    /// The frame that comes so many `frames` later.
+    pub fn plus(self, frames: u64) -> Self {
+        Self(self.0.saturating_add(frames))
+    }
+}
+
+impl fmt::Display for FrameNumber {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// One thing that happened to an agent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "each variant explains its fields")]
+pub enum Fact {
+    /// The slot has a new state, of which the `Has`, `Runs` and `Suspended` that follow are all.
+    Arrived(Arrival),
+    /// A key's value on arrival.
+    Has { key: KeyId, value: Raw },
+    /// A node that is running on arrival.
+    Runs(NodeId),
+
+    /// A blackboard or shared key changed, `by` a node or a call that it made, or else by the host.
+    Wrote { key: KeyId, value: Raw, by: Option<NodeId> },
+    /// An event was sent to the agent `count` times. The latest one's `Field`s follow.
+    Received { event: EventId, count: u32 },
+    /// A field of the event that was just received.
+    Field { event: EventId, index: u8, value: Raw },
+    /// The `count` events that waited are the agent's to see, in this frame only.
+    Delivered { event: EventId, count: u32 },
+
+    /// The host suspended it.
+    Suspended,
+    /// The host resumed it.
+    Resumed,
+    /// The host restarted it.
+    Restarted,
+    /// The slot has no agent any more.
+    Despawned,
+
+    /// A reason for the tick that follows. Every tick has at least one.
+    Woke(Cause),
+    /// A node was entered. For an action, that is its start.
+    Entered(NodeId),
+    /// A node's test was evaluated. A condition that stands as a node is its own test.
+    Tested(NodeId, Verdict),
+    /// A node ended.
+    Ended(NodeId, Outcome),
+    /// A node was aborted, after those below it.
+    Aborted(NodeId),
+    /// A `cooldown` refuses entry until the crowd's clock says `until`.
+    Cooling { node: NodeId, until: Nanos },
+}
+
+/// How a slot came by a new state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arrival {
+    /// An agent was spawned in it.
+    Spawned,
+    /// The crowd was restored from a snapshot or loaded from a save.
+    Restored,
+}
+
+/// What a test came to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Verdict {
+    /// Its value.
+    pub holds: bool,
+    /// The term that settled it, among those joined by `&&`, `||` and `!`: the position in the
+    /// test of that term's last operation. Zero for a condition that stands as a node.
+    pub term: u32,
+}
+
+/// Why an agent is ticked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Cause {
+    /// Something that it watches, and that reads this key, has changed. A test of several keys
+    /// names them all.
+    Key(KeyId),
+    /// An event that it watches has arrived, or has passed.
+    Event(EventId),
+    /// A `wait`, `timeout` or `service` is due, or a `cooldown` is over.
+    Timer(NodeId),
+    /// The host has finished this action.
+    Finished(NodeId),
+    /// The host has invalidated this `cached` condition.
+    Invalidated(LeafId),
+    /// The last tick left this node to be run again, since that may call the host, draw a number
+    /// or go another way.
+    Unsettled(NodeId),
+    /// It is new, or has been restarted.
+    Fresh,
+    /// The whole tree is looked at, as it is when recording begins and after a reload or a load.
+    Review,
+    /// The drive is `polling`.
+    Polled,
+}

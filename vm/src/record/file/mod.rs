@@ -1,0 +1,54 @@
+//! The bytes of a recording. `docs/format.md` describes them, and their numbers never change.
+
+mod read;
+mod write;
+
+use alloc::vec::Vec;
+
+use super::{Recording, RecordingError};
+use crate::format::Listed;
+use crate::state::save::Envelope;
+use crate::{Drive, Outcome};
+
+pub const ENVELOPE: Envelope =
+    Envelope { noun: "recording", magic: *b"\x89BTR\r\n\x1a\n", version: 1 };
+
+impl Recording {
+    /// The recording as a file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        write::recording(self)
+    }
+
+    /// Reads a file. Any bytes are safe to try.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, RecordingError> {
+        read::recording(bytes).map_err(RecordingError)
+    }
+}
+
+crate::format::numbers! {
+    /// Facts.
+    facts {
+        SPAWNED = 0, RESTORED = 1, HAS = 2, RUNS = 3, WROTE = 4, RECEIVED = 5, FIELD = 6,
+        DELIVERED = 7, SUSPENDED = 8, RESUMED = 9, RESTARTED = 10, DESPAWNED = 11, WOKE = 12,
+        ENTERED = 13, TESTED = 14, ENDED = 15, ABORTED = 16, COOLING = 17,
+    }
+    /// Causes.
+    causes {
+        KEY = 0, EVENT = 1, TIMER = 2, FINISHED = 3, INVALIDATED = 4, UNSETTLED = 5, FRESH = 6,
+        REVIEW = 7, POLLED = 8,
+    }
+}
+
+impl Listed for Drive {
+    const ALL: &'static [Self] = &[Self::Events, Self::Polling, Self::Hybrid];
+}
+
+impl Listed for super::Phase {
+    const ALL: &'static [Self] = &[
+        Self::Unseen,
+        Self::Running,
+        Self::Ended(Outcome::Success),
+        Self::Ended(Outcome::Failure),
+        Self::Aborted,
+    ];
+}

@@ -1,0 +1,167 @@
+//! Reads a recording, and checks every id and value in it against its program.
+
+use core::ops::RangeInclusive;
+
+use super::{ENVELOPE, causes, facts};
+use crate::format::{Id, Listed, Module, NodeId, Table, TreeDef, Word};
+use crate::record::*;
+use crate::state::save::Reader;
+use crate::values::Raw;
+use crate::{Nanos, Program, StateError, Type};
+
+type Result<T> = core::result::Result<T, StateError>;
+
+const UNKNOWN_NUMBER: StateError = StateError::Invalid("it uses an unknown number");
+const NO_SUCH_THING: StateError = StateError::Invalid("it names something that its tree lacks");
+const OUT_OF_ORDER: StateError = StateError::Invalid("its frames or agents are out of order");
+
+pub fn recording(bytes: &[u8]) -> Result<Recording> {
+    let mut reader = ENVELOPE.open(bytes)?;
+    let r = &mut reader;
+    let program = Program::load(r.blob()?);
+    let program = program.map_err(|_| StateError::Invalid("the tree in it does not load"))?;
+    let (module, tree) = (program.module(), id(r, &program.module().trees)?);
+    let (drive, population) = (listed(r)?, r.number()?);
+    let strings = r.list(|r| Ok((r.word()?, r.text()?.into())))?.into_iter().collect();
+    let (first_frame, mut clock) = (FrameNumber(r.number()?), 0);
+    let frames = r.list(|r| {
+        clock = r.time()?.wrapping_add(clock);
+        Ok(FrameRecord { clock: Nanos(clock), ticks: r.number()? })
+    })?;
+
+    let span = first_frame..=first_frame.plus(frames.len() as u64);
+    let context = Context { module, tree: &module.trees[tree], span };
+    let (agents, counts) = (r.list(|r| context.history(r))?, context.counts(r)?);
+    if !agents.is_sorted_by(|a, b| a.slot < b.slot) {
+        return Err(OUT_OF_ORDER);
+    }
+    reader.end()?;
+    Ok(Recording { program, tree, drive, population, strings, first_frame, frames, agents, counts })
+}
+
+fn id<I: Id, T>(r: &mut Reader<'_>, table: &Table<I, T>) -> Result<I> {
+    let index = r.word()? as usize;
+    (index < table.len()).then(|| I::at(index)).ok_or(NO_SUCH_THING)
+}
+
+fn listed<T: Listed>(r: &mut Reader<'_>) -> Result<T> {
+    T::numbered(Word::new(r.word()?)).ok_or(UNKNOWN_NUMBER)
+}
+
+struct Context<'a> {
+    module: &'a Module,
+    tree: &'a TreeDef,
+    /// From the first frame to the one after the last.
+    span: RangeInclusive<FrameNumber>,
+}
+
+impl Context<'_> {
+    fn history(&self, r: &mut Reader<'_>) -> Result<History> {
+        let (slot, first_frame, start) = (r.word()?, FrameNumber(r.number()?), self.picture(r)?);
+        let mut frame = first_frame;
+        let facts = r.list(|r| {
+            frame = frame.plus(r.number()?);
+            Ok((frame, self.fact(r)?))
+        })?;
+        let fits =
+            self.span.contains(&first_frame) && (facts.is_empty() || frame < *self.span.end());
+        fits.then_some(History { slot, first_frame, start, facts }).ok_or(OUT_OF_ORDER)
+    }
+
+    fn picture(&self, r: &mut Reader<'_>) -> Result<Picture> {
+        let (present, suspended) = (r.flag()?, r.flag()?);
+        let keys =
+            self.module.keys.iter().map(|key| self.value(r, key.ty)).collect::<Result<_>>()?;
+        let mark = |node| {
+            Ok(Mark {
+                phase: listed(r)?,
+                since: FrameNumber(r.number()?),
+                verdict: r.maybe(|r| self.verdict(r, node))?,
+                cooling_until: r.maybe(Reader::time)?.map(Nanos),
+            })
+        };
+        let nodes = self.tree.nodes.ids().map(mark).collect::<Result<_>>()?;
+        Ok(Picture { present, suspended, keys, nodes })
+    }
+
+    fn fact(&self, r: &mut Reader<'_>) -> Result<Fact> {
+        let Module { keys, events, .. } = self.module;
+        Ok(match r.word()? {
+            facts::SPAWNED => Fact::Arrived(Arrival::Spawned),
+            facts::RESTORED => Fact::Arrived(Arrival::Restored),
+            facts::HAS => {
+                let key = id(r, keys)?;
+                Fact::Has { key, value: self.value(r, keys[key].ty)? }
+            }
+            facts::RUNS => Fact::Runs(self.node(r)?),
+            facts::WROTE => {
+                let key = id(r, keys)?;
+                let value = self.value(r, keys[key].ty)?;
+                Fact::Wrote { key, value, by: r.maybe(|r| self.node(r))? }
+            }
+            facts::RECEIVED => Fact::Received { event: id(r, events)?, count: r.word()? },
+            facts::FIELD => {
+                let (event, index) = (id(r, events)?, r.word()?);
+                let index = u8::try_from(index).map_err(|_| NO_SUCH_THING)?;
+                let field = events[event].fields.get(usize::from(index)).ok_or(NO_SUCH_THING)?;
+                Fact::Field { event, index, value: self.value(r, field.ty)? }
+            }
+            facts::DELIVERED => Fact::Delivered { event: id(r, events)?, count: r.word()? },
+            facts::SUSPENDED => Fact::Suspended,
+            facts::RESUMED => Fact::Resumed,
+            facts::RESTARTED => Fact::Restarted,
+            facts::DESPAWNED => Fact::Despawned,
+            facts::WOKE => Fact::Woke(self.cause(r)?),
+            facts::ENTERED => Fact::Entered(self.node(r)?),
+            facts::TESTED => {
+                let node = self.node(r)?;
+                Fact::Tested(node, self.verdict(r, node)?)
+            }
+            facts::ENDED => Fact::Ended(self.node(r)?, r.flag()?.into()),
+            facts::ABORTED => Fact::Aborted(self.node(r)?),
+            facts::COOLING => Fact::Cooling { node: self.node(r)?, until: Nanos(r.time()?) },
+            _ => return Err(UNKNOWN_NUMBER),
+        })
+    }
+
+    fn cause(&self, r: &mut Reader<'_>) -> Result<Cause> {
+        Ok(match r.word()? {
+            causes::KEY => Cause::Key(id(r, &self.module.keys)?),
+            causes::EVENT => Cause::Event(id(r, &self.module.events)?),
+            causes::TIMER => Cause::Timer(self.node(r)?),
+            causes::FINISHED => Cause::Finished(self.node(r)?),
+            causes::INVALIDATED => Cause::Invalidated(id(r, &self.module.leaves)?),
+            causes::UNSETTLED => Cause::Unsettled(self.node(r)?),
+            causes::FRESH => Cause::Fresh,
+            causes::REVIEW => Cause::Review,
+            causes::POLLED => Cause::Polled,
+            _ => return Err(UNKNOWN_NUMBER),
+        })
+    }
+
+    fn counts(&self, r: &mut Reader<'_>) -> Result<Counts> {
+        Ok(Counts {
+            frames: r.number()?,
+            ticks: r.number()?,
+            visits: self.tree.nodes.iter().map(|_| r.number()).collect::<Result<_>>()?,
+            wakes: r.list(|r| Ok((self.cause(r)?, r.number()?)))?.into_iter().collect(),
+        })
+    }
+
+    fn node(&self, r: &mut Reader<'_>) -> Result<NodeId> {
+        id(r, &self.tree.nodes)
+    }
+
+    fn verdict(&self, r: &mut Reader<'_>, node: NodeId) -> Result<Verdict> {
+        let verdict = Verdict { holds: r.flag()?, term: r.word()? };
+        let terms = self.tree.nodes[node].kind.test().map_or(1, |test| test.len());
+        ((verdict.term as usize) < terms).then_some(verdict).ok_or(NO_SUCH_THING)
+    }
+
+    fn value(&self, r: &mut Reader<'_>, ty: Type) -> Result<Raw> {
+        let value = r.value(ty)?;
+        let Type::Enum(id) = ty else { return Ok(value) };
+        let exists = (value.word() as usize) < self.module.enums[id].variants.len();
+        exists.then_some(value).ok_or(NO_SUCH_THING)
+    }
+}

@@ -1,0 +1,121 @@
+//! Writes a recording.
+
+use alloc::vec::Vec;
+
+use super::{ENVELOPE, causes, facts};
+use crate::Outcome;
+use crate::format::{Listed, Module};
+use crate::record::{Arrival, Cause, Counts, Fact, History, Mark, Picture, Recording, Verdict};
+use crate::state::save::{Writer, seal};
+
+pub fn recording(recording: &Recording) -> Vec<u8> {
+    let (mut w, module) = (ENVELOPE.begin(), recording.program.module());
+    w.blob(&recording.program.to_bytes());
+    w.number(recording.tree.0);
+    w.number(recording.drive.number().get());
+    w.number(recording.population);
+    w.list(recording.strings.iter(), |w, (&id, text)| {
+        w.number(id);
+        w.blob(text.as_bytes());
+    });
+    w.number(recording.first_frame.0);
+    let mut clock = 0;
+    w.list(recording.frames.iter(), |w, frame| {
+        w.time(frame.clock.0.wrapping_sub(core::mem::replace(&mut clock, frame.clock.0)));
+        w.number(frame.ticks);
+    });
+    w.list(recording.agents.iter(), |w, agent| history(w, module, agent));
+    counts(&mut w, &recording.counts);
+    seal(w.bytes)
+}
+
+fn history(w: &mut Writer, module: &Module, history: &History) {
+    w.number(history.slot);
+    w.number(history.first_frame.0);
+    picture(w, module, &history.start);
+    let mut latest = history.first_frame;
+    w.list(history.facts.iter(), |w, &(frame, happened)| {
+        w.number(frame.0 - core::mem::replace(&mut latest, frame).0);
+        fact(w, module, happened);
+    });
+}
+
+fn picture(w: &mut Writer, module: &Module, picture: &Picture) {
+    w.flag(picture.present);
+    w.flag(picture.suspended);
+    picture.keys.rows().for_each(|(key, &value)| w.value(module.keys[key].ty, value));
+    for &Mark { phase, since, verdict: latest, cooling_until } in picture.nodes.iter() {
+        w.number(phase.number().get());
+        w.number(since.0);
+        w.maybe(latest, verdict);
+        w.maybe(cooling_until, |w, until| w.time(until.0));
+    }
+}
+
+fn verdict(w: &mut Writer, Verdict { holds, term }: Verdict) {
+    w.flag(holds);
+    w.number(term);
+}
+
+fn fact(w: &mut Writer, module: &Module, fact: Fact) {
+    let numbers: &[u32] = match fact {
+        Fact::Arrived(Arrival::Spawned) => &[facts::SPAWNED],
+        Fact::Arrived(Arrival::Restored) => &[facts::RESTORED],
+        Fact::Has { key, .. } => &[facts::HAS, key.0],
+        Fact::Runs(node) => &[facts::RUNS, node.0],
+        Fact::Wrote { key, .. } => &[facts::WROTE, key.0],
+        Fact::Received { event, count } => &[facts::RECEIVED, event.0, count],
+        Fact::Field { event, index, .. } => &[facts::FIELD, event.0, index.into()],
+        Fact::Delivered { event, count } => &[facts::DELIVERED, event.0, count],
+        Fact::Suspended => &[facts::SUSPENDED],
+        Fact::Resumed => &[facts::RESUMED],
+        Fact::Restarted => &[facts::RESTARTED],
+        Fact::Despawned => &[facts::DESPAWNED],
+        Fact::Woke(_) => &[facts::WOKE],
+        Fact::Entered(node) => &[facts::ENTERED, node.0],
+        Fact::Tested(node, _) => &[facts::TESTED, node.0],
+        Fact::Ended(node, outcome) => &[facts::ENDED, node.0, (outcome == Outcome::Success).into()],
+        Fact::Aborted(node) => &[facts::ABORTED, node.0],
+        Fact::Cooling { node, .. } => &[facts::COOLING, node.0],
+    };
+    numbers.iter().for_each(|&number| w.number(number));
+    match fact {
+        Fact::Has { key, value } => w.value(module.keys[key].ty, value),
+        Fact::Wrote { key, value, by } => {
+            w.value(module.keys[key].ty, value);
+            w.maybe(by, |w, node| w.number(node.0));
+        }
+        Fact::Field { event, index, value } => {
+            w.value(module.events[event].fields[usize::from(index)].ty, value);
+        }
+        Fact::Woke(why) => cause(w, why),
+        Fact::Tested(_, result) => verdict(w, result),
+        Fact::Cooling { until, .. } => w.time(until.0),
+        _ => {}
+    }
+}
+
+fn cause(w: &mut Writer, cause: Cause) {
+    let numbers: &[u32] = match cause {
+        Cause::Key(key) => &[causes::KEY, key.0],
+        Cause::Event(event) => &[causes::EVENT, event.0],
+        Cause::Timer(node) => &[causes::TIMER, node.0],
+        Cause::Finished(node) => &[causes::FINISHED, node.0],
+        Cause::Invalidated(leaf) => &[causes::INVALIDATED, leaf.0],
+        Cause::Unsettled(node) => &[causes::UNSETTLED, node.0],
+        Cause::Fresh => &[causes::FRESH],
+        Cause::Review => &[causes::REVIEW],
+        Cause::Polled => &[causes::POLLED],
+    };
+    numbers.iter().for_each(|&number| w.number(number));
+}
+
+fn counts(w: &mut Writer, counts: &Counts) {
+    w.number(counts.frames);
+    w.number(counts.ticks);
+    counts.visits.iter().for_each(|&visits| w.number(visits));
+    w.list(counts.wakes.iter(), |w, (&why, &ticks)| {
+        cause(w, why);
+        w.number(ticks);
+    });
+}

@@ -1,0 +1,23 @@
+//! The recorder: what chosen agents did and why, and where the whole crowd's work goes.
+//!
+//! A crowd that records runs a copy of its steps with notes in them, so one that does not pays
+//! nothing for the notes. Each chosen agent has a [`Log`] of [`Fact`]s.
+
+mod counts;
+mod error;
+mod fact;
+mod file;
+mod log;
+mod options;
+mod picture;
+mod recording;
+mod tracer;
+
+pub use counts::Counts;
+pub use error::RecordingError;
+pub use fact::{Arrival, Cause, Fact, FrameNumber, Verdict};
+pub(crate) use log::Log;
+pub use options::RecordOptions;
+pub use picture::{Mark, Phase, Picture};
+pub use recording::{FrameRecord, History, Recording};
+pub(crate) use tracer::Tracer;

@@ -1,0 +1,40 @@
+//! How much a crowd records.
+
+/// The settings of [`Crowd::start_recording`](crate::Crowd::start_recording).
+///
+/// When either bound is reached the oldest frames are forgotten.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct RecordOptions {
+    pub(crate) frames: usize,
+    pub(crate) bytes_per_agent: usize,
+    pub(crate) first_frame: u64,
+}
+
+impl RecordOptions {
+    /// The latest 10,000 frames, in at most 4 MiB for each chosen agent, numbered from 1.
+    pub const fn new() -> Self {
+        Self { frames: 10_000, bytes_per_agent: 4 << 20, first_frame: 1 }
+    }
+
+    /// How many frames are kept. Each takes 16 bytes, beside what the agents did in it.
+    pub const fn frames(self, frames: usize) -> Self {
+        Self { frames, ..self }
+    }
+
+    /// The memory for what one chosen agent did. A node that runs takes about 100 bytes of it.
+    pub const fn bytes_per_agent(self, bytes_per_agent: usize) -> Self {
+        Self { bytes_per_agent, ..self }
+    }
+
+    /// The number of the next frame, so that a recording can go by the game's own numbers.
+    pub const fn first_frame(self, first_frame: u64) -> Self {
+        Self { first_frame, ..self }
+    }
+}
+
+impl Default for RecordOptions {
+    fn default() -> Self {
+        Self::new()
+    }
+}

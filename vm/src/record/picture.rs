@@ -1,0 +1,85 @@
+//! An agent at one moment, as far as the facts tell.
+
+use super::{Fact, FrameNumber, Verdict};
+use crate::format::{KeyId, Module, NodeId, Table, TreeId};
+use crate::values::Raw;
+use crate::{Nanos, Outcome};
+
+/// What is known of an agent at one moment.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Picture {
+    /// Whether the slot has an agent.
+    pub present: bool,
+    /// Whether it is suspended.
+    pub suspended: bool,
+    /// Its keys and the shared ones. Properties and other trees' private keys are zero.
+    pub keys: Table<KeyId, Raw>,
+    /// Its nodes.
+    pub nodes: Table<NodeId, Mark>,
+}
+
+/// The latest that is known of a node.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Mark {
+    /// Whether it runs, or how it last stopped.
+    pub phase: Phase,
+    /// When it came to that.
+    pub since: FrameNumber,
+    /// What its test last came to. A test that is not evaluated again may be out of date, unless
+    /// the agent watches it.
+    pub verdict: Option<Verdict>,
+    /// For a `cooldown`, when it lets its body run again.
+    pub cooling_until: Option<Nanos>,
+}
+
+/// Whether a node runs, or how it last stopped.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Phase {
+    /// It has not been seen to run.
+    #[default]
+    Unseen,
+    /// It is running.
+    Running,
+    /// It ended.
+    Ended(Outcome),
+    /// It was aborted.
+    Aborted,
+}
+
+impl Picture {
+    /// A slot without an agent.
+    pub(super) fn vacant(module: &Module, tree: TreeId) -> Self {
+        Self {
+            keys: module.keys.iter().map(|_| Raw::ZERO).collect(),
+            nodes: module.trees[tree].nodes.iter().map(|_| Mark::default()).collect(),
+            ..Self::default()
+        }
+    }
+
+    /// Moves on by one fact, which happened in `frame`.
+    pub fn apply(&mut self, frame: FrameNumber, fact: Fact) {
+        match fact {
+            Fact::Arrived(_) => {
+                (self.present, self.suspended) = (true, false);
+                self.nodes.fill(Mark::default());
+            }
+            Fact::Has { key, value } | Fact::Wrote { key, value, .. } => self.keys[key] = value,
+            Fact::Suspended | Fact::Resumed => self.suspended = fact == Fact::Suspended,
+            Fact::Despawned => self.present = false,
+            Fact::Runs(node) | Fact::Entered(node) => self.turn(node, Phase::Running, frame),
+            Fact::Ended(node, outcome) => self.turn(node, Phase::Ended(outcome), frame),
+            Fact::Aborted(node) => self.turn(node, Phase::Aborted, frame),
+            Fact::Tested(node, verdict) => self.nodes[node].verdict = Some(verdict),
+            Fact::Cooling { node, until } => self.nodes[node].cooling_until = Some(until),
+            Fact::Received { .. }
+            | Fact::Field { .. }
+            | Fact::Delivered { .. }
+            | Fact::Restarted
+            | Fact::Woke(_) => {}
+        }
+    }
+
+    fn turn(&mut self, node: NodeId, phase: Phase, since: FrameNumber) {
+        self.nodes[node] = Mark { phase, since, cooling_until: None, ..self.nodes[node] };
+    }
+}

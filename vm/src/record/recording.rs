@@ -1,0 +1,99 @@
+//! A whole recording, as tools read it.
+
+use alloc::collections::BTreeMap;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::{Counts, Fact, FrameNumber, Picture};
+use crate::format::{Module, TreeId};
+use crate::{Drive, Nanos, Program, Type};
+
+/// What a crowd recorded. Every id in it is one of its program's.
+#[derive(Clone, Debug)]
+pub struct Recording {
+    /// The program that the crowd ran.
+    pub program: Program,
+    /// Its tree.
+    pub tree: TreeId,
+    /// Its drive.
+    pub drive: Drive,
+    /// How many agents it had at the end.
+    pub population: u64,
+    /// The text of the strings in the facts, by id, but for those that had been released.
+    pub strings: BTreeMap<u32, String>,
+    /// The number of the first of `frames`.
+    pub first_frame: FrameNumber,
+    /// The frames that were kept.
+    pub frames: Vec<FrameRecord>,
+    /// The chosen agents, in slot order.
+    pub agents: Vec<History>,
+    /// The whole crowd's totals.
+    pub counts: Counts,
+}
+
+/// One frame of the whole crowd.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FrameRecord {
+    /// The crowd's clock in it.
+    pub clock: Nanos,
+    /// How many agents were ticked.
+    pub ticks: u64,
+}
+
+/// What happened in one slot.
+#[derive(Clone, Debug, PartialEq)]
+pub struct History {
+    /// The slot.
+    pub slot: u32,
+    /// The first frame that is known. It is later than the recording's if the agent was chosen
+    /// later, or did more than its memory holds; it may be the one after the last.
+    pub first_frame: FrameNumber,
+    /// The agent before that frame.
+    pub start: Picture,
+    /// All that happened from then on, in order.
+    pub facts: Vec<(FrameNumber, Fact)>,
+}
+
+impl Recording {
+    /// The frame after the last.
+    pub fn end(&self) -> FrameNumber {
+        self.first_frame.plus(self.frames.len() as u64)
+    }
+
+    /// One of the frames that were kept.
+    pub fn frame(&self, number: FrameNumber) -> Option<&FrameRecord> {
+        self.frames.get(usize::try_from(number.0.checked_sub(self.first_frame.0)?).ok()?)
+    }
+}
+
+impl History {
+    /// The agent at the end of `frame`.
+    pub fn after(&self, frame: FrameNumber) -> Picture {
+        let mut picture = self.start.clone();
+        let so_far = self.facts.iter().take_while(|&&(then, _)| then <= frame);
+        so_far.for_each(|&(then, fact)| picture.apply(then, fact));
+        picture
+    }
+
+    /// The ids of the strings among its values.
+    pub(crate) fn strings<'a>(&'a self, module: &'a Module) -> impl Iterator<Item = u32> + 'a {
+        let at_start = self.start.keys.rows().map(|(key, &value)| (module.keys[key].ty, value));
+        let later = self.facts.iter().filter_map(|&(_, fact)| match fact {
+            Fact::Has { key, value } | Fact::Wrote { key, value, .. } => {
+                Some((module.keys[key].ty, value))
+            }
+            Fact::Field { event, index, value } => {
+                Some((module.events[event].fields[usize::from(index)].ty, value))
+            }
+            _ => None,
+        });
+        at_start.chain(later).filter(|&(ty, _)| ty == Type::String).map(|(_, value)| value.word())
+    }
+
+    /// What happened in `frame`.
+    pub fn during(&self, frame: FrameNumber) -> impl DoubleEndedIterator<Item = Fact> + Clone {
+        let first = self.facts.partition_point(|&(then, _)| then < frame);
+        let end = self.facts.partition_point(|&(then, _)| then <= frame);
+        self.facts[first..end].iter().map(|&(_, fact)| fact)
+    }
+}

@@ -1,0 +1,88 @@
+//! The part of the recorder that one range has to itself.
+
+use alloc::vec::Vec;
+
+use super::{Cause, Counts, Fact, Log};
+use crate::Nanos;
+use crate::agent::Agent;
+use crate::format::NodeId;
+use crate::plan::{Note, Role};
+
+pub struct Tracer {
+    pub counts: Counts,
+    /// The log of the agent in hand, if it is a chosen one.
+    pub log: Option<Log>,
+    /// The causes of the tick that is about to begin.
+    pub causes: Vec<Cause>,
+    /// The node at work, which any write is put down to.
+    at: Option<NodeId>,
+}
+
+impl Tracer {
+    pub fn new(nodes: usize) -> Self {
+        Self { counts: Counts::new(nodes), log: None, causes: Vec::new(), at: None }
+    }
+
+    pub fn add(&mut self, agent: &Agent<'_>, fact: Fact) {
+        if let Some(log) = &mut self.log {
+            log.catch_up(agent, self.at);
+            log.add(fact);
+        }
+    }
+
+    /// Counts and logs the `causes`, since they have led to a tick.
+    pub fn wake(&mut self, agent: &Agent<'_>) {
+        self.causes.sort_unstable();
+        self.causes.dedup();
+        for index in 0..self.causes.len() {
+            *self.counts.wakes.entry(self.causes[index]).or_default() += 1;
+            self.add(agent, Fact::Woke(self.causes[index]));
+        }
+    }
+
+    #[inline(never)]
+    pub fn note(&mut self, agent: &Agent<'_>, node: NodeId, note: Note) {
+        if let Some(log) = &mut self.log {
+            // A node that ends or has a verdict has just been at work. One that begins has not.
+            let by =
+                if matches!(note, Note::Entered | Note::Resumed) { self.at } else { Some(node) };
+            log.catch_up(agent, by);
+            match note {
+                Note::Entered => log.add(Fact::Entered(node)),
+                Note::Resumed => {}
+                Note::Tested(verdict) => log.add(Fact::Tested(node, verdict)),
+                Note::Ended(outcome) => stop(log, agent, node, Fact::Ended(node, outcome)),
+            }
+        }
+        self.at = Some(node);
+        self.counts.visits[node] += u64::from(matches!(note, Note::Entered | Note::Resumed));
+    }
+
+    /// Notes the abort of `deepest` and of its ancestors below `above`.
+    #[inline(never)]
+    pub fn abort(&mut self, agent: &Agent<'_>, deepest: NodeId, above: NodeId) {
+        let Some(log) = &mut self.log else { return };
+        log.catch_up(agent, Some(deepest));
+        let upwards =
+            core::iter::successors(Some(deepest), |&n| Some(agent.plan().nodes[n].parent));
+        for node in upwards.take_while(|&node| node > above) {
+            stop(log, agent, node, Fact::Aborted(node));
+        }
+    }
+
+    /// Ends an agent's share of the frame, and gives its log back.
+    pub fn leave(&mut self, agent: &Agent<'_>) -> Option<Log> {
+        let by = self.at.take();
+        self.log.iter_mut().for_each(|log| log.catch_up(agent, by));
+        self.log.take()
+    }
+}
+
+/// Logs that `node` has stopped, and whether that leaves it cooling down.
+fn stop(log: &mut Log, agent: &Agent<'_>, node: NodeId, fact: Fact) {
+    log.add(fact);
+    let info = &agent.plan().nodes[node];
+    if matches!(info.role, Role::Cooldown { .. }) && agent.row.time(info.state) > agent.world.now {
+        log.add(Fact::Cooling { node, until: Nanos(agent.row.time(info.state)) });
+    }
+}

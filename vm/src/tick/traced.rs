@@ -1,0 +1,123 @@
+//! An agent's share of a frame while its crowd records: as ever, but it says why it is awake.
+
+use alloc::vec::Vec;
+
+use super::page::Page;
+use super::shortcuts::Shortcut;
+use super::walk::Walk;
+use crate::agent::Agent;
+use crate::arena::{Cursor, Flags, Stale};
+use crate::format::NodeId;
+use crate::plan::{Link, Note};
+use crate::record::{Cause, Fact, Log, Tracer};
+use crate::{Drive, Host};
+
+impl<H: Host> Page<'_, H> {
+    /// `logs` are those of the range's chosen agents.
+    #[inline(never)]
+    pub fn run_traced(&mut self, places: &[u32], logs: &mut [Log]) {
+        self.fetch_first(places);
+        for (index, &place) in places.iter().enumerate() {
+            self.fetch_ahead(places, index);
+            let slot = self.agents.first + place as usize;
+            let chosen = logs.binary_search_by_key(&slot, |log| log.slot).ok();
+            let (agent, alarms) = (self.agents.at(slot), self.alarms.as_deref_mut());
+            let awake = Walk::new(agent, self.host, self.scratch, alarms)
+                .visit_traced(chosen.map(|at| &mut logs[at]));
+            self.dirty.mark_if(awake, place as usize);
+        }
+    }
+}
+
+impl<H: Host> Walk<'_, H> {
+    /// Has the tracer, if there is one, do something with the agent.
+    #[inline(always)]
+    pub(super) fn trace(&mut self, with: impl FnOnce(&mut Tracer, &mut Agent<'_>)) {
+        if let Some(tracer) = &mut self.scratch.tracer {
+            with(tracer, &mut self.agent);
+        }
+    }
+
+    fn visit_traced(&mut self, mut log: Option<&mut Log>) -> bool {
+        let drive = self.agent.world.options.drive;
+        self.trace(|tracer, agent| {
+            tracer.log = log.as_deref_mut().map(core::mem::take);
+            orders(agent.row.flags()).for_each(|fact| tracer.add(agent, fact));
+        });
+        let left = self.agent.row.stale();
+        let awake = self.prepare(drive).unwrap_or_else(|| {
+            let first = self.wake(drive, left);
+            self.visit(Shortcut::Begun(first))
+        });
+        self.trace(|tracer, agent| {
+            log.into_iter().zip(tracer.leave(agent)).for_each(|(place, log)| *place = log);
+        });
+        awake
+    }
+
+    /// Begins a tick, if there is cause for one. `left` was stale before this frame.
+    fn wake(&mut self, drive: Drive, left: Stale) -> Link {
+        self.trace(|tracer, agent| find_causes(agent, drive, left, &mut tracer.causes));
+        let Some(first) = self.first_step(drive) else { return Link::STOP };
+        self.trace(|tracer, agent| {
+            tracer.wake(agent);
+            // A tick that goes straight on from a finished action does not pass that one's note.
+            let cursor = agent.cursor_at(NodeId::ROOT);
+            let exit = cursor.outcome().map(|how| agent.plan().nodes[cursor.node()].exit(how));
+            if exit == Some(first) {
+                tracer.note(agent, cursor.node(), Note::Resumed);
+            }
+        });
+        first
+    }
+}
+
+/// What the host has asked of an agent with these `flags`.
+fn orders(flags: Flags) -> impl Iterator<Item = Fact> {
+    let stays = !flags.any(Flags::LEAVING);
+    let toggle = if flags.any(Flags::SUSPENDED) { Fact::Resumed } else { Fact::Suspended };
+    let orders = [
+        (!stays).then_some(Fact::Despawned),
+        (stays && flags.any(Flags::TOGGLE)).then_some(toggle),
+        (stays && flags.any(Flags::RESTART)).then_some(Fact::Restarted),
+    ];
+    orders.into_iter().flatten()
+}
+
+/// Lists the reasons for ticking an agent whose signals are not settled yet. There is at least one.
+fn find_causes(agent: &mut Agent<'_>, drive: Drive, left: Stale, causes: &mut Vec<Cause>) {
+    let (plan, root) = (agent.plan(), agent.cursor_at(NodeId::ROOT));
+    causes.clear();
+    if drive == Drive::Polling {
+        return causes.push(Cause::Polled);
+    }
+    if root == Cursor::IDLE {
+        return causes.push(Cause::Fresh);
+    }
+    let meanings = plan.causes.as_ref().expect("the plan is traced");
+    causes.extend(agent.watched().flat_map(|signal| &meanings[signal]));
+    if drive == Drive::Hybrid {
+        causes.retain(|cause| matches!(cause, Cause::Event(_)));
+    }
+    agent.each_timer(|agent, node| {
+        let is_due = agent.row.time(plan.nodes[node].state) <= agent.now();
+        causes.extend(is_due.then_some(Cause::Timer(node)));
+    });
+    let cursors = plan.layout.lanes().map(|lane| agent.row.cursor(lane));
+    let finished = cursors.filter(|cursor| !cursor.is_idle() && cursor.has_ended());
+    causes.extend(finished.map(|cursor| Cause::Finished(cursor.node())));
+
+    if left.last == Stale::ALL.last {
+        causes.push(Cause::Review);
+    } else if !left.is_none() && drive == Drive::Events {
+        for node in [left.first, left.last] {
+            let explains = |cause: &_| [Cause::Finished(node), Cause::Timer(node)].contains(cause);
+            if !causes.iter().any(explains) {
+                causes.push(Cause::Unsettled(node));
+            }
+        }
+    }
+    if causes.is_empty() {
+        causes.push(Cause::Unsettled(root.node()));
+    }
+}
