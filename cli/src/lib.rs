@@ -4,6 +4,8 @@
 #[doc(hidden)]
 pub mod notation;
 #[doc(hidden)]
+pub mod outline;
+#[doc(hidden)]
 pub mod postfix;
 #[doc(hidden)]
 pub mod scenario;

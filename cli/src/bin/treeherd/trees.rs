@@ -76,6 +76,14 @@ impl Build {
         Ok(Self::Source(compiler.compile(&names, &mut resolver)))
     }
 
+    /// The source files that were read, imports included.
+    pub fn sources(&self) -> Vec<&Path> {
+        match self {
+            Self::Source(compilation) => compilation.files().map(Path::new).collect(),
+            Self::Compiled(..) => Vec::new(),
+        }
+    }
+
     /// The compiled file, unless the source has errors.
     pub fn bytes(&self) -> Result<&[u8], Failure> {
         match self {

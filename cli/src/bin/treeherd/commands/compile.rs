@@ -56,15 +56,7 @@ fn write(build: &Build, arguments: &Arguments) -> Result<String, Failure> {
     let program = build.program()?;
     let default = trees::find(&program, source.tree.as_deref())?;
 
-    let is_output = |path: &str| same_file::is_same_file(path, output).unwrap_or(false);
-    let is_input = || matches!(build, Build::Source(read) if read.files().any(is_output));
-    // `-o *.bt` makes the first source the output, and only the others inputs.
-    let is_uncompiled = || !files::read(output).is_ok_and(|old| files::is_compiled(&old));
-    // Opening a pipe to compare it would wait for a writer.
-    if files::is_source(output) && is_uncompiled() || output.is_file() && is_input() {
-        let message = format!("the output would overwrite the source `{}`", output.display());
-        return Err(Failure::new(message));
-    }
+    files::protect_sources(output, build.sources())?;
     let bytes = if default.index() > 0 || (*strip && matches!(build, Build::Compiled(..))) {
         repack(&program, default, *strip)
     } else {

@@ -4,6 +4,7 @@ mod nodes;
 mod wakes;
 
 use treeherd::notation;
+use treeherd::outline::Outline;
 use treeherd::wording::{counted, printable};
 use treeherd_vm::format::survey;
 
@@ -21,9 +22,10 @@ pub fn execute(arguments: &Arguments, out: &mut Output) -> Result<(), Failure> {
     let (program, id) = arguments.source.load()?;
     let module = program.module();
     let (tree, survey) = (&module.trees[id], survey(module, id));
+    let outline = Outline::new(&program, id);
 
     write!(out, "{STRONG}{}{STRONG:#}: ", printable(&tree.name));
-    write!(out, "{}, ", counted(tree.nodes.len(), "node"));
+    write!(out, "{}, ", counted(outline.nodes().len(), "node"));
     write!(out, "{}, ", counted(survey.predicates.len(), "predicate"));
     write!(out, "{} an agent", counted(survey.bytes_per_agent, "byte"));
     if tree.every.0 > 0 {
@@ -36,7 +38,7 @@ pub fn execute(arguments: &Arguments, out: &mut Output) -> Result<(), Failure> {
     }
 
     writeln!(out, "\n{STRONG}Nodes{STRONG:#}");
-    nodes::show(&program, id, out);
-    wakes::show(module, id, &survey, out);
+    nodes::show(&outline, out);
+    wakes::show(module, id, &outline, &survey, out);
     Ok(())
 }

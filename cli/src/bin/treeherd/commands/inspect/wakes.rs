@@ -1,15 +1,16 @@
 //! What each key and event can wake.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use treeherd::notation;
+use treeherd::outline::Outline;
 use treeherd::wording::printable;
 use treeherd_vm::format::{Home, KeyDef, Module, Raw, Source, Survey, TreeId, Wake};
 use unicode_width::UnicodeWidthStr;
 
 use crate::terminal::{ACCENT, FAINT, Output, STRONG, padding};
 
-pub fn show(module: &Module, tree: TreeId, survey: &Survey, out: &mut Output) {
+pub fn show(module: &Module, tree: TreeId, outline: &Outline, survey: &Survey, out: &mut Output) {
     let (mut by_key, mut by_event) = (BTreeMap::new(), BTreeMap::new());
     for wake in &survey.wakes {
         let (causes, any): (&mut Vec<_>, _) = match wake.source {
@@ -41,7 +42,7 @@ pub fn show(module: &Module, tree: TreeId, survey: &Survey, out: &mut Output) {
     for (declared, causes, idle) in entries {
         writeln!(out, "  {ACCENT}{}{ACCENT:#}", printable(&declared));
         match causes {
-            Some(causes) => show_causes(&causes, out),
+            Some(causes) => show_causes(&causes, outline, out),
             None => writeln!(out, "    {FAINT}{idle}{FAINT:#}"),
         }
     }
@@ -60,10 +61,11 @@ fn declaration(module: &Module, key: &KeyDef) -> String {
     }
 }
 
-fn show_causes(causes: &[(String, &Wake)], out: &mut Output) {
+fn show_causes(causes: &[(String, &Wake)], outline: &Outline, out: &mut Output) {
     let width = causes.iter().map(|(cause, _)| cause.width()).max().unwrap_or(0);
     for (cause, wake) in causes {
-        let nodes: Vec<_> = wake.nodes.iter().map(|node| node.0.to_string()).collect();
+        let shown: BTreeSet<_> = wake.nodes.iter().map(|&node| outline[node].id).collect();
+        let nodes: Vec<_> = shown.iter().map(|node| node.0.to_string()).collect();
         let target = match nodes.len() {
             0 => "no node".to_owned(),
             1 => format!("node {}", nodes[0]),

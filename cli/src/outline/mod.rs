@@ -1,0 +1,125 @@
+//! A tree as people see it. Every tool that shows a tree takes its shape and text from here.
+//!
+//! A shown node may stand for several of the VM's, so ids have gaps: find a node by indexing the
+//! outline, which takes any id, and walk it through [`Shown::parent`] and [`Shown::children`].
+
+mod rows;
+mod shown;
+
+use std::ops::Index;
+
+use treeherd_vm::Program;
+use treeherd_vm::format::{Id, Kind, NodeId, Table, TreeId};
+
+pub use rows::Row;
+pub use shown::{Category, Edge, Position, Shown};
+
+use crate::notation;
+use crate::wording::printable;
+
+/// A text is cut after this many characters, since inlining can repeat one name in every node.
+const LONGEST: usize = 4_000;
+
+/// The shown nodes of one tree.
+pub struct Outline<'a> {
+    shown: Vec<Shown<'a>>,
+    /// For each of the VM's nodes, the index of the one that stands for it.
+    indexes: Table<NodeId, usize>,
+}
+
+impl<'a> Outline<'a> {
+    /// Outlines a root tree, with its subtrees inlined.
+    pub fn new(program: &'a Program, tree: TreeId) -> Self {
+        let (module, descriptions) = (program.module(), program.descriptions());
+        let nodes = &module.trees[tree].nodes;
+        let mut outline = Self { shown: Vec::new(), indexes: Table::default() };
+        let mut ancestors: Vec<NodeId> = Vec::new();
+        for (id, node) in nodes.rows() {
+            while ancestors.pop_if(|&mut above| nodes[above].end <= id).is_some() {}
+            let parent = ancestors.last().copied();
+            ancestors.push(id);
+
+            let edge = parent.and_then(|parent| {
+                Edge::of(module, &nodes[parent].kind, outline[parent].children.len())
+            });
+            let source = descriptions.and_then(|all| all.source(tree, id));
+            let leaf_doc = || match &node.kind {
+                Kind::Leaf(call) => descriptions?.leaf_docs.get(call.leaf.index()),
+                _ => None,
+            };
+            let own_doc = source.map(|(_, source)| &source.doc).filter(|doc| !doc.is_empty());
+            outline.add(Shown {
+                id,
+                index: outline.shown.len(),
+                parent,
+                drawn_under: parent.map(|parent| outline.hook(parent, edge.as_ref())),
+                children: Vec::new(),
+                text: legible(&notation::node(module, &node.kind)),
+                label: (!node.label.is_empty()).then(|| legible(&node.label)),
+                category: Category::of(module, &node.kind),
+                edge,
+                begins_subtree: parent.is_some() && matches!(node.kind, Kind::Tree(_)),
+                position: source.map(|(file, at)| Position {
+                    file,
+                    line: at.line.into(),
+                    column: at.column.into(),
+                }),
+                doc: own_doc.or_else(leaf_doc).map_or("", |doc| doc.as_str()),
+            });
+        }
+        outline
+    }
+
+    /// The tree itself.
+    pub fn root(&self) -> &Shown<'a> {
+        &self.shown[0]
+    }
+
+    /// Every shown node, each before its children.
+    pub fn nodes(&self) -> &[Shown<'a>] {
+        &self.shown
+    }
+
+    /// The shown node that stands for `node`, unless the tree has no such node.
+    pub fn get(&self, node: NodeId) -> Option<&Shown<'a>> {
+        self.indexes.row(node).map(|&index| &self.shown[index])
+    }
+
+    /// The shown nodes above the one that stands for `node`, nearest first.
+    pub fn ancestors(&self, node: NodeId) -> impl Iterator<Item = &Shown<'a>> {
+        let parent = |below: &Shown| below.parent.map(|parent| &self[parent]);
+        std::iter::successors(parent(&self[node]), move |&below| parent(below))
+    }
+
+    fn add(&mut self, node: Shown<'a>) {
+        if let Some(parent) = node.parent {
+            self.shown[self.indexes[parent]].children.push(node.id);
+        }
+        self.indexes.add(node.index);
+        self.shown.push(node);
+    }
+
+    /// What a child of `parent` is drawn under.
+    fn hook(&self, parent: NodeId, edge: Option<&Edge>) -> NodeId {
+        let above = &self[parent];
+        let goes_on = edge == Some(&Edge::Else) && above.edge == Some(Edge::Else);
+        above.drawn_under.filter(|_| goes_on).unwrap_or(parent)
+    }
+}
+
+impl<'a> Index<NodeId> for Outline<'a> {
+    type Output = Shown<'a>;
+
+    /// The shown node that stands for `node`, which must be of this tree.
+    fn index(&self, node: NodeId) -> &Shown<'a> {
+        &self.shown[self.indexes[node]]
+    }
+}
+
+/// `text` on one line, and of a length that can be held for every node.
+fn legible(text: &str) -> String {
+    match text.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("{}…", printable(&text[..end])),
+        None => printable(text).into_owned(),
+    }
+}

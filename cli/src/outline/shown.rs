@@ -1,0 +1,160 @@
+//! What is shown of one node.
+
+use std::fmt::{self, Display};
+
+use treeherd_vm::format::{Kind, LeafKind, Module, NodeId};
+
+use super::legible;
+use crate::notation;
+use crate::wording::printable;
+
+/// A node as people see it. Its `text`, `label` and `edge` are [`printable`].
+#[derive(Clone, Debug)]
+pub struct Shown<'a> {
+    /// The outermost of the VM's nodes that it stands for.
+    pub id: NodeId,
+    /// Its place in [`Outline::nodes`](super::Outline::nodes).
+    pub index: usize,
+    /// The shown node above it, unless it is the root.
+    pub parent: Option<NodeId>,
+    /// Its parent, except that every `else` of a chain is drawn under the chain's first link.
+    /// Parents nest as deep as a chain is long; these only as deep as blocks do.
+    pub drawn_under: Option<NodeId>,
+    /// The shown nodes below it, in order.
+    pub children: Vec<NodeId>,
+    /// What stands before its block in source: `when health < 500`, `Shoot(power: 4)`.
+    pub text: String,
+    /// The name that its author gave it.
+    pub label: Option<String>,
+    /// The sort of thing that it does.
+    pub category: Category,
+    /// What its parent says of it.
+    pub edge: Option<Edge>,
+    /// Whether it is the use of a tree, with that tree's nodes below it. The root is not.
+    pub begins_subtree: bool,
+    /// Where it was written, unless the program is stripped.
+    pub position: Option<Position<'a>>,
+    /// Its `///` text, or else its leaf's, as written; empty if there is none.
+    pub doc: &'a str,
+}
+
+impl Shown<'_> {
+    /// Its label and text: `idle: random`.
+    pub fn title(&self) -> String {
+        match &self.label {
+            Some(label) => format!("{label}: {}", self.text),
+            None => self.text.clone(),
+        }
+    }
+
+    /// Its edge, label and text: `else when night`, `weight 3.0: nap: Rest`.
+    pub fn line(&self) -> String {
+        match &self.edge {
+            None => self.title(),
+            Some(Edge::Else) => format!("else {}", self.title()),
+            Some(edge) => format!("{edge}: {}", self.title()),
+        }
+    }
+}
+
+/// The sorts of node that are drawn differently.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Category {
+    /// The root, or the use of a tree.
+    Tree,
+    /// Runs or chooses among a list of children: `sequence`, `parallel`, `utility`.
+    Composite,
+    /// `if` or `when`.
+    Guard,
+    /// Any other node with a body: `repeat`, `cooldown`, `restart_on`.
+    Decorator,
+    /// An action or instant of the host's.
+    Action,
+    /// A `check`, or a condition of the host's.
+    Condition,
+    /// Any other leaf: `wait`, `set`, `send`, `success`.
+    Builtin,
+}
+
+impl Category {
+    pub(super) fn of(module: &Module, kind: &Kind) -> Self {
+        match kind {
+            Kind::Tree(_) => Self::Tree,
+            Kind::If(_) | Kind::When(_) => Self::Guard,
+            Kind::Check(_) => Self::Condition,
+            Kind::Leaf(call) => match module.leaves[call.leaf].kind {
+                LeafKind::Condition | LeafKind::CachedCondition => Self::Condition,
+                _ => Self::Action,
+            },
+            Kind::Random(_) | Kind::Utility { .. } => Self::Composite,
+            _ => match kind.arity().end() {
+                0 => Self::Builtin,
+                1 => Self::Decorator,
+                _ => Self::Composite,
+            },
+        }
+    }
+
+    /// One word in lower case, fit for a CSS class.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Tree => "tree",
+            Self::Composite => "composite",
+            Self::Guard => "guard",
+            Self::Decorator => "decorator",
+            Self::Action => "action",
+            Self::Condition => "condition",
+            Self::Builtin => "builtin",
+        }
+    }
+}
+
+/// What a parent says of one child.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Edge {
+    /// It runs when the guard is false.
+    Else,
+    /// Its weight under a `random`.
+    Weight(String),
+    /// Its score under a `utility`.
+    Score(String),
+}
+
+impl Edge {
+    pub(super) fn of(module: &Module, parent: &Kind, position: usize) -> Option<Self> {
+        let written = |each: &[Vec<_>]| legible(&notation::expr(module, &each[position]));
+        match parent {
+            Kind::If(_) | Kind::When(_) if position == 1 => Some(Self::Else),
+            Kind::Random(weights) => Some(Self::Weight(written(weights))),
+            Kind::Utility { scores, .. } => Some(Self::Score(written(scores))),
+            _ => None,
+        }
+    }
+}
+
+impl Display for Edge {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Else => f.write_str("else"),
+            Self::Weight(weight) => write!(f, "weight {weight}"),
+            Self::Score(score) => write!(f, "score {score}"),
+        }
+    }
+}
+
+/// A place in source. It displays as `guard.bt:21:9`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position<'a> {
+    /// The file's name, as it is stored.
+    pub file: &'a str,
+    /// From 1.
+    pub line: u32,
+    /// In characters, from 1.
+    pub column: u32,
+}
+
+impl Display for Position<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}", printable(self.file), self.line, self.column)
+    }
+}
