@@ -8,7 +8,7 @@ use treeherd_vm::format::MAGIC;
 
 const MEBIBYTE: u64 = 1 << 20;
 const LARGEST_TEXT: u64 = 16 * MEBIBYTE;
-const LARGEST_COMPILED: u64 = 1024 * MEBIBYTE;
+const LARGEST_BINARY: u64 = 1024 * MEBIBYTE;
 
 /// Whether `bytes` set out to be a compiled file. The rest of the signature is left to the VM,
 /// which can then say that a transfer has damaged it.
@@ -24,7 +24,8 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     }
     let (mut file, mut bytes) = (File::open(path)?, Vec::new());
     (&mut file).take(MAGIC.len() as u64).read_to_end(&mut bytes)?;
-    let limit = if is_compiled(&bytes) { LARGEST_COMPILED } else { LARGEST_TEXT };
+    // The signatures of compiled files, saves and recordings begin alike.
+    let limit = if bytes.starts_with(&MAGIC[..3]) { LARGEST_BINARY } else { LARGEST_TEXT };
     file.take(limit).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > limit {
         return Err(io::Error::other(format!("it is over the limit of {} MiB", limit / MEBIBYTE)));

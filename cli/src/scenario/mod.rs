@@ -22,6 +22,7 @@ use treeherd_vm::{Options, Program};
 pub use expectations::bless;
 pub use folder::{Folder, NoFolder};
 pub use mistake::Mistakes;
+use player::Player;
 pub use player::TraceLine;
 pub use settings::{DRIVES, Settings};
 
@@ -35,11 +36,35 @@ pub fn play(
     options: Options,
     folder: &mut dyn Folder,
 ) -> Result<Vec<TraceLine>, Mistakes> {
-    let mut player = player::Player::new(program, tree, options).map_err(Mistakes::unplaced)?;
+    let player = Player::new(program, tree, options).map_err(Mistakes::unplaced)?;
+    Ok(perform(player, program, tree, scenario, folder)?.into_trace())
+}
+
+/// As [`play`], and gives a recording of every frame as well.
+pub fn record(
+    program: &Program,
+    tree: &str,
+    scenario: &str,
+    options: Options,
+    folder: &mut dyn Folder,
+) -> Result<(Vec<TraceLine>, Vec<u8>), Mistakes> {
+    let player = Player::new(program, tree, options).and_then(Player::recorded);
+    let player = perform(player.map_err(Mistakes::unplaced)?, program, tree, scenario, folder)?;
+    let recording = player.recording().expect("no step stops the recorder");
+    Ok((player.into_trace(), recording))
+}
+
+fn perform(
+    mut player: Player,
+    program: &Program,
+    tree: &str,
+    scenario: &str,
+    folder: &mut dyn Folder,
+) -> Result<Player, Mistakes> {
     for (line, step) in reader::read(program, tree, scenario, folder)? {
         player.play(&step, line.number, folder).map_err(|error| Mistakes::at_line(line, error))?;
     }
-    Ok(player.into_trace())
+    Ok(player)
 }
 
 /// Whether `scenario` does anything at all.

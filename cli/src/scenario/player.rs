@@ -4,7 +4,7 @@ use std::fmt;
 
 use treeherd_vm::format::{EventId, Home, KeyId, LeafId};
 use treeherd_vm::{
-    AgentId, Crowd, Error, Event, Leaf, Options, Program, Report, StateError, Value,
+    AgentId, Crowd, Error, Event, Leaf, Options, Program, RecordOptions, Report, StateError, Value,
 };
 
 use super::folder::Folder;
@@ -40,13 +40,34 @@ pub struct Player {
     memory: Memory,
     frame: u64,
     trace: Vec<TraceLine>,
+    records: bool,
 }
 
 impl Player {
     pub fn new(program: &Program, tree: &str, options: Options) -> Result<Self, Error> {
         let mut crowd = Crowd::with_options(program, tree, options)?;
         let (agent, host) = (crowd.spawn(), ScriptedHost::new(program));
-        Ok(Self { crowd, agent, host, memory: Memory::default(), frame: 0, trace: Vec::new() })
+        Ok(Self {
+            crowd,
+            agent,
+            host,
+            memory: Memory::default(),
+            frame: 0,
+            trace: Vec::new(),
+            records: false,
+        })
+    }
+
+    /// Turns the recorder on, with no bounds.
+    pub fn recorded(mut self) -> Result<Self, Error> {
+        let everything = RecordOptions::new().frames(usize::MAX).bytes_per_agent(usize::MAX);
+        self.crowd.start_recording(everything);
+        self.crowd.record_agent(self.agent)?;
+        Ok(Self { records: true, ..self })
+    }
+
+    pub fn recording(&self) -> Option<Vec<u8>> {
+        self.crowd.recording()
     }
 
     pub fn into_trace(self) -> Vec<TraceLine> {
@@ -127,6 +148,10 @@ impl Player {
             return Err(format!("it holds {all}, and a scenario plays one").into());
         };
         self.agent = agent;
+        if self.records {
+            // A save's agent may be in another slot.
+            self.crowd.record_agent(agent)?;
+        }
         Ok(())
     }
 

@@ -7,6 +7,7 @@ mod examples;
 mod inspect;
 mod keeping;
 mod manners;
+mod record;
 mod run;
 mod sandbox;
 mod test;

@@ -9,6 +9,13 @@ use crate::StateError;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RecordingError(pub(super) StateError);
 
+impl RecordingError {
+    /// Whether the file is of a later version than this VM reads.
+    pub fn is_newer(&self) -> bool {
+        matches!(self.0, StateError::UnknownVersion(version) if version > ENVELOPE.version)
+    }
+}
+
 impl fmt::Display for RecordingError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.describe(f, &ENVELOPE)

@@ -44,6 +44,16 @@ impl<'a> ScenarioFile<'a> {
 
     /// Plays the scenario under its own settings, except where there are `overrides`.
     pub fn play(&self, program: &Program, overrides: Settings) -> Result<Vec<TraceLine>, Failure> {
+        self.play_with(scenario::play, program, overrides)
+    }
+
+    /// As [`play`](Self::play), but in the manner of `player`.
+    pub fn play_with<T>(
+        &self,
+        player: impl FnOnce(&Program, &str, &str, Options, &mut dyn Folder) -> Result<T, Mistakes>,
+        program: &Program,
+        overrides: Settings,
+    ) -> Result<T, Failure> {
         // Playing reports a wrong setting again, together with every other mistake.
         let settings = overrides.or(self.settings().unwrap_or_default());
         let tree = &program.module().trees[trees::find(program, settings.tree.as_deref())?];
@@ -52,7 +62,7 @@ impl<'a> ScenarioFile<'a> {
             .seed(settings.seed.unwrap_or(0))
             .report_ends(true);
         let mut folder = Beside(self.path.parent().unwrap_or(Path::new("")));
-        scenario::play(program, &tree.name, &self.contents.text, options, &mut folder)
+        player(program, &tree.name, &self.contents.text, options, &mut folder)
             .map_err(|mistakes| self.show(&mistakes))
     }
 

@@ -19,6 +19,11 @@ impl Recording {
         write::recording(self)
     }
 
+    /// Whether `bytes` set out to be a recording, however damaged.
+    pub fn is_signed(bytes: &[u8]) -> bool {
+        bytes.starts_with(&ENVELOPE.magic[..4])
+    }
+
     /// Reads a file. Any bytes are safe to try.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, RecordingError> {
         read::recording(bytes).map_err(RecordingError)

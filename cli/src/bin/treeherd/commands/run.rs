@@ -2,7 +2,10 @@
 
 use std::path::PathBuf;
 
+use treeherd::scenario::{TraceLine, record};
+
 use crate::failure::Failure;
+use crate::recordings::Destination;
 use crate::scenarios::{PlayArguments, ScenarioFile};
 use crate::terminal::Output;
 use crate::trees::{self, TreeArguments};
@@ -16,14 +19,20 @@ pub struct Arguments {
     scenario: PathBuf,
     #[command(flatten)]
     play: PlayArguments,
+    /// Write a recording of every frame, for `why` and `view`
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
 }
 
 pub fn execute(arguments: &Arguments, out: &mut Output) -> Result<(), Failure> {
     let program = trees::load(&arguments.source.files)?;
     let scenario = ScenarioFile::read(&arguments.scenario)?;
     let settings = arguments.play.settings(arguments.source.tree.clone());
-    for line in scenario.play(&program, settings)? {
-        writeln!(out, "{line}");
-    }
-    Ok(())
+    let mut show = |trace: Vec<TraceLine>| trace.iter().for_each(|line| writeln!(out, "{line}"));
+    let Some(path) = &arguments.record else { return scenario.play(&program, settings).map(show) };
+    let destination = Destination::new(path)?;
+    let (trace, recording) = scenario.play_with(record, &program, settings)?;
+    show(trace);
+    out.flush();
+    destination.write(&recording)
 }

@@ -29,7 +29,8 @@ pub fn show(report: &Report, out: &mut Output) {
 
 fn show_times(report: &Report, out: &mut Output) {
     let times = &report.frame_us;
-    writeln!(out, "\n{STRONG}Frame time{STRONG:#}");
+    let remark = if report.recorded { ", with the recorder on" } else { "" };
+    writeln!(out, "\n{STRONG}Frame time{STRONG:#}{remark}");
     let rows = [
         ("median", times.median, GOOD.bold()),
         ("p99", times.p99, STRONG),

@@ -18,22 +18,37 @@ use crate::failure::Failure;
 /// Frames that are not counted: every agent's first tick, and buffers finding their size.
 pub const WARM_UP: usize = 30;
 
-pub fn measure(program: &Program, tree: TreeId, workload: Workload) -> Result<Report, Failure> {
+/// The figures, and a recording if any slot was chosen for one.
+type Measured = (Report, Option<Vec<u8>>);
+
+pub fn measure(
+    program: &Program,
+    tree: TreeId,
+    workload: Workload,
+    chosen: &[usize],
+) -> Result<Measured, Failure> {
     if workload.threads == 1 {
-        return run(program, tree, workload);
+        return run(program, tree, workload, chosen);
     }
     // The whole run goes inside the pool, so that this thread's share needs no hand-over.
     let pool = rayon::ThreadPoolBuilder::new().num_threads(workload.threads).build();
     let pool = pool.map_err(|error| Failure::new(format!("cannot start the threads: {error}")))?;
-    pool.install(|| run(program, tree, workload))
+    pool.install(|| run(program, tree, workload, chosen))
 }
 
-fn run(program: &Program, tree: TreeId, workload: Workload) -> Result<Report, Failure> {
+fn run(
+    program: &Program,
+    tree: TreeId,
+    workload: Workload,
+    chosen: &[usize],
+) -> Result<Measured, Failure> {
     let progress = progress_bar(WARM_UP + workload.frames);
     let options = Options::new().drive(workload.drive).seed(workload.seed);
     let mut crowd = Crowd::with_options(program, &program.module().trees[tree].name, options)?;
     ensure_room(&crowd, workload.agents)?;
-    crowd.spawn_many(workload.agents);
+    let agents = crowd.spawn_many(workload.agents);
+    chosen.iter().try_for_each(|&slot| crowd.record_agent(agents[slot]))?;
+    drop(agents);
     let (mut inputs, properties) = Inputs::new(program, tree, &mut crowd, workload)?;
     inputs.scramble(&mut crowd)?;
 
@@ -52,7 +67,8 @@ fn run(program: &Program, tree: TreeId, workload: Workload) -> Result<Report, Fa
         }
         progress.inc(1);
     }
-    Ok(Report::new(program, tree, workload, &crowd, &tally, ledger.checksum)?)
+    let report = Report::new(program, tree, workload, &crowd, &tally, ledger.checksum)?;
+    Ok((Report { recorded: !chosen.is_empty(), ..report }, crowd.recording()))
 }
 
 #[inline(never)]

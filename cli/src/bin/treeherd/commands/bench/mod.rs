@@ -14,16 +14,21 @@ mod report;
 mod shuffle;
 mod values;
 
+use std::path::PathBuf;
+
 use clap::builder::RangedU64ValueParser;
 use treeherd_vm::Drive;
 
 use super::drive_parser;
 use crate::failure::Failure;
+use crate::recordings::Destination;
 use crate::terminal::Output;
 use crate::trees::TreeArguments;
 
 const MOST_AGENTS: u64 = 1 << 24;
 const MOST_THREADS: u64 = 256;
+/// How many agents are recorded, where none is named.
+const RECORDED: usize = 8;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -34,6 +39,27 @@ pub struct Arguments {
     /// Print the figures as JSON
     #[arg(long)]
     json: bool,
+    /// Write a recording, for `why` and `view`; the times then include the recorder
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// The agents to record, by slot, with commas between [default: 0 to 7]
+    #[arg(long, value_name = "N", value_delimiter = ',', requires = "record")]
+    record_agents: Vec<usize>,
+}
+
+impl Arguments {
+    /// The slots to record: none without `--record`.
+    fn chosen(&self) -> Result<Vec<usize>, Failure> {
+        let agents = self.workload.agents;
+        if let Some(slot) = self.record_agents.iter().find(|&&slot| slot >= agents) {
+            let help = format!("agents are numbered from 0, and the last is {}", agents - 1);
+            return Err(Failure::new(format!("there is no agent {slot} to record")).help(help));
+        }
+        Ok(match self.record {
+            Some(_) if self.record_agents.is_empty() => (0..agents.min(RECORDED)).collect(),
+            _ => self.record_agents.clone(),
+        })
+    }
 }
 
 #[derive(Clone, Copy, clap::Args)]
@@ -78,11 +104,14 @@ fn share(text: &str) -> Result<f64, &'static str> {
 
 pub fn execute(arguments: &Arguments, out: &mut Output) -> Result<(), Failure> {
     let (program, tree) = arguments.source.load()?;
-    let report = measure::measure(&program, tree, arguments.workload)?;
+    let destination = arguments.record.as_deref().map(Destination::new).transpose()?;
+    let (report, recording) =
+        measure::measure(&program, tree, arguments.workload, &arguments.chosen()?)?;
     if arguments.json {
         out.json(&report)
     } else {
         display::show(&report, out)
     }
-    Ok(())
+    out.flush();
+    destination.zip(recording).map_or(Ok(()), |(file, recording)| file.write(&recording))
 }

@@ -82,6 +82,8 @@ pub struct Report {
     pub drive: &'static str,
     pub threads: usize,
     pub seed: u64,
+    /// Whether the times include the recorder.
+    pub recorded: bool,
     pub frame_us: FrameTimes,
     pub bytes_per_agent: usize,
     pub writes_per_frame: f64,
@@ -138,6 +140,7 @@ impl Report {
             drive: DRIVES.into_iter().find(|(_, it)| *it == drive).map_or("", |(name, _)| name),
             threads,
             seed,
+            recorded: false,
             frame_us: FrameTimes {
                 median: tally.quantile(0.5),
                 p99: tally.quantile(0.99),

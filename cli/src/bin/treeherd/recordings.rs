@@ -1,0 +1,57 @@
+//! Recordings on disk: where `--record` may put one, and how the commands that read one open it.
+
+use std::path::Path;
+
+use treeherd::wording::printable;
+use treeherd_vm::format::recording::Recording;
+
+use crate::failure::Failure;
+use crate::files;
+use crate::terminal::{HELP, NOTABLE, complain};
+
+const HOW_TO_RECORD: &str = "`run` and `bench` write one with `--record FILE`";
+
+/// Reads a recording. One from a stripped program gets a warning, since it has no positions.
+#[expect(dead_code, reason = "no command reads a recording yet")]
+pub fn load(path: &Path) -> Result<Recording, Failure> {
+    let bytes = files::read(path).map_err(|error| Failure::file("read", path, &error))?;
+    let recording = Recording::from_bytes(&bytes).map_err(|error| {
+        let help = match error.is_newer() {
+            true => Some("a newer `treeherd` can read it"),
+            false => (!Recording::is_signed(&bytes)).then_some(HOW_TO_RECORD),
+        };
+        Failure::new(format!("cannot load `{}`: {error}", path.display()))
+            .help(help.map(str::to_owned))
+    })?;
+    if recording.program.descriptions().is_none() {
+        complain(format_args!(
+            "{NOTABLE}warning{NOTABLE:#}: `{}` is from a stripped program, so it has no source \
+             positions\n  {HELP}help{HELP:#}: record a program compiled without `--strip`\n",
+            printable(&path.to_string_lossy())
+        ));
+    }
+    Ok(recording)
+}
+
+/// Where a recording is to go. It is checked first, since making one can take long.
+pub struct Destination<'a>(&'a Path);
+
+impl<'a> Destination<'a> {
+    /// Refuses a file that holds anything but an earlier recording.
+    pub fn new(path: &'a Path) -> Result<Self, Failure> {
+        let is_spare = |old: Vec<u8>| old.is_empty() || Recording::is_signed(&old);
+        if path.is_file() && !files::read(path).is_ok_and(is_spare) {
+            let path = path.display();
+            let message = format!("the recording would overwrite `{path}`, which is not one");
+            return Err(Failure::new(message));
+        }
+        if !files::folder_of(path).is_dir() {
+            return Err(Failure::file("write", path, &std::io::ErrorKind::NotFound.into()));
+        }
+        Ok(Self(path))
+    }
+
+    pub fn write(self, recording: &[u8]) -> Result<(), Failure> {
+        files::write(self.0, recording)
+    }
+}

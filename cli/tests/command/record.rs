@@ -1,0 +1,46 @@
+use treeherd_vm::format::recording::Recording;
+
+use crate::sandbox::{DOOR, Sandbox};
+
+/// The number of frames in `it.btr`, and its agents' slots.
+fn extent(sandbox: &Sandbox) -> (usize, Vec<u32>) {
+    let recording = Recording::from_bytes(&sandbox.read("it.btr")).unwrap();
+    assert!(recording.agents.iter().all(|agent| agent.first_frame.0 == 1));
+    (recording.frames.len(), recording.agents.iter().map(|agent| agent.slot).collect())
+}
+
+#[test]
+fn run_keeps_every_frame_and_prints_the_same_trace() {
+    let sandbox = Sandbox::new();
+    sandbox.write("s", format!("tick\nset open = true\n{}", "tick\n".repeat(10_500)));
+    let run = |flags| sandbox.run(&format!("run door.bt --scenario s {flags}")).ok();
+    assert_eq!(run("--record it.btr"), run(""));
+    assert_eq!(extent(&sandbox), (10_501, vec![0]));
+}
+
+#[test]
+fn bench_records_the_chosen_agents_and_says_so() {
+    let sandbox = Sandbox::new();
+    let bench = |flags| sandbox.run(&format!("bench door.bt --frames 5 --agents {flags}"));
+    assert!(bench("50 --record it.btr").ok().contains("with the recorder on"));
+    assert_eq!(extent(&sandbox), (35, (0..8).collect()));
+    bench("2 --record it.btr").ok();
+    assert_eq!(extent(&sandbox), (35, vec![0, 1]));
+    let recorded = bench("50 --json --record it.btr --record-agents 49,3,3").json();
+    assert_eq!(extent(&sandbox), (35, vec![3, 49]));
+    assert_eq!(recorded["checksum"], bench("50 --json").json()["checksum"]);
+    bench("50 --record it.btr --record-agents 50").ends(1, "the last is 49");
+    bench("50 --record-agents 1").ends(2, "--record");
+}
+
+#[test]
+fn a_recording_replaces_only_a_recording() {
+    let sandbox = Sandbox::new();
+    sandbox.write("s", "tick");
+    for command in ["run door.bt --scenario s", "bench door.bt"] {
+        for (file, words) in [("door.bt", "overwrite"), ("s", "overwrite"), ("no/it", "folder")] {
+            assert_eq!(sandbox.run(&format!("{command} --record {file}")).ends(1, words).out, "");
+        }
+    }
+    assert_eq!(sandbox.read("door.bt"), DOOR.as_bytes());
+}
