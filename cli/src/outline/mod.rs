@@ -15,7 +15,7 @@ pub use rows::Row;
 pub use shown::{Category, Edge, Position, Shown};
 
 use crate::notation;
-use crate::wording::printable;
+use crate::wording::{abridged, printable};
 
 /// A text is cut after this many characters, since inlining can repeat one name in every node.
 const LONGEST: usize = 4_000;
@@ -118,8 +118,5 @@ impl<'a> Index<NodeId> for Outline<'a> {
 
 /// `text` on one line, and of a length that can be held for every node.
 fn legible(text: &str) -> String {
-    match text.char_indices().nth(LONGEST) {
-        Some((end, _)) => format!("{}…", printable(&text[..end])),
-        None => printable(text).into_owned(),
-    }
+    printable(&abridged(text, LONGEST)).into_owned()
 }

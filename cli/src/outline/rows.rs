@@ -24,21 +24,29 @@ impl Outline<'_> {
 
     /// A row for each of [`nodes`](Self::nodes).
     pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
-        let branches = self.branches();
+        self.rows_under(0, self.branches())
+    }
+
+    /// A row for the node at index `top`, and for each that `branches` lead to from there.
+    pub fn rows_under(
+        &self,
+        top: usize,
+        branches: impl AsRef<[Vec<usize>]>,
+    ) -> impl Iterator<Item = Row<'_>> {
         // Each node to come, with the length of the rails to its left and whether it is the last.
-        let mut pending = vec![(0, 0, true)];
+        let mut pending = vec![(top, 0, true)];
         let mut rails = String::new();
         std::iter::from_fn(move || {
             let (index, indent, is_last) = pending.pop()?;
-            let (joint, rail) = match (index, is_last) {
-                (0, _) => ("", ""),
+            let (joint, rail) = match (index == top, is_last) {
+                (true, _) => ("", ""),
                 (_, true) => ("└ ", "  "),
                 (_, false) => ("├ ", "│ "),
             };
             rails.truncate(indent);
             let guides = format!("{rails}{joint}");
             rails.push_str(rail);
-            let below = branches[index].iter().rev().enumerate();
+            let below = branches.as_ref()[index].iter().rev().enumerate();
             pending.extend(below.map(|(from_end, &child)| (child, rails.len(), from_end == 0)));
             Some(Row { guides, node: &self.shown[index] })
         })

@@ -4,6 +4,7 @@ mod bench;
 mod check;
 mod compile;
 mod examples;
+mod graph;
 mod inspect;
 mod keeping;
 mod manners;

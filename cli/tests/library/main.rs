@@ -1,8 +1,10 @@
-//! Scenarios and notation, through the library.
+//! Scenarios, notation and pictures, through the library.
 
 mod blessing;
+mod graph;
 mod mistakes;
 mod notation;
+mod outline;
 mod playing;
 
 use treeherd_vm::{Options, Program};

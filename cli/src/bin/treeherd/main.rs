@@ -14,7 +14,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{bench, bindings, check, compile, inspect, run, test};
+use crate::commands::{bench, bindings, check, compile, graph, inspect, run, test};
 use crate::failure::Failure;
 use crate::terminal::Output;
 
@@ -39,6 +39,8 @@ enum Command {
     Bindings(bindings::Arguments),
     /// Show a tree's nodes, what wakes its agents, and their size
     Inspect(inspect::Arguments),
+    /// Draw a tree as text, SVG or DOT
+    Graph(graph::Arguments),
     /// Play a scenario on one agent and print the trace
     Run(run::Arguments),
     /// Check scenarios against their `>` expectations
@@ -54,6 +56,7 @@ impl Command {
             Self::Check(arguments) => check::execute(&arguments, out),
             Self::Bindings(arguments) => bindings::execute(&arguments, out),
             Self::Inspect(arguments) => inspect::execute(&arguments, out),
+            Self::Graph(arguments) => graph::execute(&arguments, out),
             Self::Run(arguments) => run::execute(&arguments, out),
             Self::Test(arguments) => test::execute(&arguments, out),
             Self::Bench(arguments) => bench::execute(&arguments, out),

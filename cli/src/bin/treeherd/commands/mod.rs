@@ -4,6 +4,7 @@ pub mod bench;
 pub mod bindings;
 pub mod check;
 pub mod compile;
+pub mod graph;
 pub mod inspect;
 pub mod run;
 pub mod test;

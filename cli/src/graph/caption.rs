@@ -1,0 +1,41 @@
+//! A node's text, made to fit a picture.
+
+use textwrap::{Options, WordSplitter};
+
+use crate::outline::Shown;
+use crate::wording::{abridged, printable};
+
+/// The most columns in a line.
+const WIDEST: usize = 36;
+/// The most lines in a box.
+const TALLEST: usize = 3;
+/// The most characters of documentation, or of a position, in a tooltip.
+const LONGEST_NOTE: usize = 1_000;
+
+/// The lines in a node's box: at least one.
+pub fn of_node(node: &Shown) -> Vec<String> {
+    fit(&node.title(), TALLEST)
+}
+
+/// The lines on the edge to a node, if it has any.
+pub fn of_edge(node: &Shown) -> Vec<String> {
+    node.edge.as_ref().map_or(Vec::new(), |edge| fit(&edge.to_string(), 2))
+}
+
+/// The lines of a node's tooltip, which hold what its box has no room for.
+pub fn tooltip(node: &Shown) -> Vec<String> {
+    let position = node.position.map(|at| abridged(&at.to_string(), LONGEST_NOTE).into_owned());
+    let doc = abridged(node.doc, LONGEST_NOTE);
+    let doc = doc.lines().map(|line| printable(line).into_owned());
+    [node.line()].into_iter().chain(position).chain(doc).collect()
+}
+
+fn fit(text: &str, most_lines: usize) -> Vec<String> {
+    let lines =
+        textwrap::wrap(text, Options::new(WIDEST).word_splitter(WordSplitter::NoHyphenation));
+    let mut kept: Vec<_> = lines.iter().take(most_lines).map(|line| line.to_string()).collect();
+    if lines.len() > most_lines {
+        kept[most_lines - 1].push('…');
+    }
+    kept
+}

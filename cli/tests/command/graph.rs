@@ -1,0 +1,72 @@
+use std::fs;
+
+use crate::sandbox::{Ran, Sandbox, command_in, examples};
+
+#[test]
+fn the_manual_shows_what_is_drawn() {
+    let root = examples().join("..");
+    let draw = |line| Ran::from(&mut command_in(&root, line)).ok();
+    let read = |name| fs::read_to_string(root.join(name)).unwrap().replace("\r\n", "\n");
+    let text = draw("graph examples/warrior.bt");
+    let shown = format!("$ treeherd graph examples/warrior.bt\n{text}```");
+    assert!(read("docs/cli.md").contains(&shown), "{text}");
+    assert!(
+        read("docs/graph.svg") == draw("graph examples/warrior.bt --format svg"),
+        "run `treeherd graph examples/warrior.bt -o docs/graph.svg`"
+    );
+}
+
+#[test]
+fn a_compiled_file_is_drawn_like_its_source() {
+    let sandbox = Sandbox::new();
+    sandbox.run("compile door.bt -o door.btc").ok();
+    sandbox.run("compile door.bt -o bare.btc --strip").ok();
+    for format in ["text", "svg", "dot"] {
+        let [source, compiled, stripped] = ["door.bt", "door.btc", "bare.btc"]
+            .map(|file| sandbox.run(&format!("graph {file} --tree Leaver --format {format}")).ok());
+        assert_eq!(source, compiled);
+        assert_eq!(source.contains("door.bt:6:"), format != "text");
+        assert!(stripped.contains("Leave(steps: Leaver.steps)") && !stripped.contains("door.bt"));
+    }
+}
+
+#[test]
+fn the_outputs_name_chooses_the_format_unless_the_flag_does() {
+    let sandbox = Sandbox::new();
+    for (output, flag, format) in [
+        ("a.SVG", "", "svg"),
+        ("a.dot", "", "dot"),
+        ("a.gv", "", "dot"),
+        ("a.txt", "", "text"),
+        ("a.html", "--format svg", "svg"),
+    ] {
+        assert_eq!(sandbox.run(&format!("graph door.bt -o {output} {flag}")).ok(), "");
+        let printed = sandbox.run(&format!("graph door.bt --format {format}")).ok();
+        assert_eq!(String::from_utf8(sandbox.read(output)).unwrap(), printed);
+    }
+    sandbox.run("graph door.bt -o a.png").ends(1, "end its name in `.svg`");
+    assert!(!sandbox.path("a.png").exists());
+}
+
+#[test]
+fn never_draws_over_a_source_or_its_input() {
+    let sandbox = Sandbox::new();
+    sandbox.run("compile door.bt -o door.btc").ok();
+    for (input, output) in [("door.btc", "door.btc"), ("door.btc", "door.bt")] {
+        let before = sandbox.read(output);
+        sandbox.run(&format!("graph {input} --format svg -o {output}")).ends(1, "would overwrite");
+        assert_eq!(sandbox.read(output), before);
+    }
+}
+
+#[test]
+fn a_deep_tree_goes_on_in_parts() {
+    let sandbox = Sandbox::new();
+    let levels: String = (0..100).map(|n| format!("tree T{n} {{ T{}; Go }} ", n + 1)).collect();
+    sandbox.write("deep.bt", format!("{levels} tree T100 {{ Go }} action Go"));
+    let text = sandbox.run("graph deep.bt").ok();
+    assert!(text.lines().all(|line| line.chars().count() < 70), "{text}");
+    assert!(text.contains("├ tree T10  → part 2\n"), "{text}");
+    assert!(text.contains("\n\nPart 2\ntree T10\n└ sequence\n  ├ tree T11\n"), "{text}");
+    assert_eq!(text.matches("Go").count(), 101);
+}
