@@ -1,6 +1,7 @@
 //! A node's text, made to fit a picture.
 
-use textwrap::{Options, WordSplitter};
+use textwrap::core::Word;
+use textwrap::{Options, WordSeparator, WordSplitter};
 
 use crate::outline::Shown;
 use crate::wording::{abridged, printable};
@@ -31,11 +32,20 @@ pub fn tooltip(node: &Shown) -> Vec<String> {
 }
 
 fn fit(text: &str, most_lines: usize) -> Vec<String> {
-    let lines =
-        textwrap::wrap(text, Options::new(WIDEST).word_splitter(WordSplitter::NoHyphenation));
+    let options = Options::new(WIDEST)
+        .word_separator(WordSeparator::Custom(words))
+        .word_splitter(WordSplitter::NoHyphenation);
+    let lines = textwrap::wrap(text, options);
     let mut kept: Vec<_> = lines.iter().take(most_lines).map(|line| line.to_string()).collect();
     if lines.len() > most_lines {
         kept[most_lines - 1].push('…');
     }
     kept
+}
+
+/// Splits at spaces, but keeps an argument with its name.
+fn words(text: &str) -> Box<dyn Iterator<Item = Word<'_>> + '_> {
+    let mut previous = ' ';
+    let ends_word = move |c| std::mem::replace(&mut previous, c) != ':' && c == ' ';
+    Box::new(text.split_inclusive(ends_word).map(Word::from))
 }

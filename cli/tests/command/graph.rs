@@ -70,3 +70,29 @@ fn a_deep_tree_goes_on_in_parts() {
     assert!(text.contains("\n\nPart 2\ntree T10\n└ sequence\n  ├ tree T11\n"), "{text}");
     assert_eq!(text.matches("Go").count(), 101);
 }
+
+#[test]
+fn dot_has_a_cluster_for_each_subtree_and_numbers_its_edges() {
+    let sandbox = Sandbox::new();
+    let source =
+        "action Go tree Main { Part; when chance(0.5) { Go } else { Go } } tree Part { Go }";
+    sandbox.write("parts.bt", source);
+    let dot = sandbox.run("graph parts.bt --format dot").ends(0, "").out;
+    let lines = dot.lines().map(|line| line.split(", tooltip").next().unwrap().trim());
+    let shape = Vec::from_iter(lines.skip_while(|line| !line.starts_with("n1 "))).join(" ");
+    let expected = concat!(
+        r#"n1 [label="sequence" subgraph cluster_2 { n2 [label="tree Part" n3 [label="Go" } "#,
+        r#"n4 [label="when chance(0.5)" n5 [label="Go" n6 [label="Go" n0 -> n1; "#,
+        r#"n1 -> n2 [label="1"]; n1 -> n4 [label="2"]; n2 -> n3; n4 -> n5; "#,
+        r#"n4 -> n6 [label="else"]; }"#,
+    );
+    assert_eq!(shape, expected);
+    sandbox.write("chain.bt", source.replace("else", "else when chance(0.2) { Part } else"));
+    let dot = sandbox.run("graph chain.bt --format dot").ends(0, "").out;
+    assert!(dot.contains(r#"n4 -> n9 [label="3. else"]"#), "{dot}");
+
+    let levels: String = (0..100).map(|n| format!("tree T{n} {{ T{} }} ", n + 1)).collect();
+    sandbox.write("deep.bt", format!("{levels} tree T100 {{ Go }} action Go"));
+    let dot = sandbox.run("graph deep.bt --format dot").ok();
+    assert_eq!([dot.matches("subgraph").count(), dot.matches("  }").count()], [64, 64]);
+}

@@ -84,3 +84,11 @@ fn long_text_is_wrapped_and_then_cut_but_whole_in_the_tooltip() {
     assert_eq!(lines, [line.clone(), line.clone(), line + "…"]);
     assert_eq!(tooltip.lines().next().unwrap(), name);
 }
+
+#[test]
+fn an_argument_stays_on_the_line_of_its_name() {
+    let program =
+        compile("action Walk(distance: int, velocity: int) tree Main { Walk(100000, 200) }");
+    let (_, lines) = action_in(&Svg(&outline(&program)).to_string());
+    assert_eq!(lines, ["Walk(distance: 100000,", "velocity: 200)"]);
+}
