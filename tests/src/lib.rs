@@ -19,9 +19,6 @@ pub use walker::Walker;
 /// The manual's examples, as doctests.
 #[cfg(doctest)]
 mod manual {
-    #[doc = include_str!("../../README.md")]
-    struct Readme;
-
     #[doc = include_str!("../../docs/embedding.md")]
     struct Embedding;
 

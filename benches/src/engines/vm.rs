@@ -80,16 +80,25 @@ impl VmHerd {
         let keys = keys.iter().map(|name| program.key(name.as_ref()).expect("a declared key"));
         Self { crowd: spawn(program, drive, agents).0, keys: keys.collect() }
     }
-}
 
-impl Herd<[KeyWrite]> for VmHerd {
-    fn frame(&mut self, writes: &[KeyWrite], journal: &mut Journal) -> Option<Work> {
+    /// Makes the writes, and ticks.
+    pub fn play(&mut self, writes: &[KeyWrite], host: &mut impl Host) -> Work {
+        self.write(writes);
+        let stats = self.crowd.tick(DT, host);
+        work(&self.crowd, stats)
+    }
+
+    fn write(&mut self, writes: &[KeyWrite]) {
         let keys = &self.keys[..];
         let writes = writes.iter().map(move |&KeyWrite { agent, key, value }| {
             Write::from_bits(agent_in(agent), keys[usize::from(key)], value.into())
         });
         self.crowd.set_many(writes).expect("the agents are alive");
-        let stats = self.crowd.tick(DT, journal);
-        Some(work(&self.crowd, stats))
+    }
+}
+
+impl Herd<[KeyWrite]> for VmHerd {
+    fn frame(&mut self, writes: &[KeyWrite], journal: &mut Journal) -> Option<Work> {
+        Some(self.play(writes, journal))
     }
 }

@@ -9,7 +9,11 @@ use treeherd_vm::Drive;
 pub enum Contender {
     /// The VM under its `events` drive.
     Events,
-    /// The same, ticked on two threads.
+    /// The same, with a host that matches each call to code for its action.
+    Matched,
+    /// That code, called through generated bindings.
+    Typed,
+    /// `events`, ticked on two threads.
     TwoThreads,
     /// The VM under its `polling` drive.
     Polling,

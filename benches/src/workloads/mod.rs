@@ -63,9 +63,17 @@ impl Workload {
     pub fn contenders(self) -> &'static [Contender] {
         use Contender::*;
         match self {
-            Self::Warrior { .. } => {
-                &[Events, HandWritten, HandSweep, Polling, Boxed, BonsaiWhile, BonsaiMemoryless]
-            }
+            Self::Warrior { .. } => &[
+                Events,
+                Matched,
+                Typed,
+                HandWritten,
+                HandSweep,
+                Polling,
+                Boxed,
+                BonsaiWhile,
+                BonsaiMemoryless,
+            ],
             Self::Village => &[Events, TwoThreads, HandWritten, Polling, Boxed],
             Self::Wide { .. } => &[Events, Polling, Boxed, BonsaiMemoryless],
             Self::Busy => &[Events, Polling, Boxed, BonsaiWhile, BonsaiMemoryless],

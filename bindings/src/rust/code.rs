@@ -29,7 +29,7 @@ impl Code {
         }
     }
 
-    /// Begins an item with its author's documentation, if any, and then says what it is in the tree.
+    /// Begins an item with its author's documentation, then says what it is in the tree.
     pub fn document(&mut self, written: &str, what: &str, name: &str) {
         self.lines("\n");
         if !written.trim().is_empty() {

@@ -30,7 +30,7 @@ pub use self::generated::{enums, events, keys, leaves, shared, trees};
 mod generated {
 use ::core::time::Duration;
 
-use ::treeherd_vm::typed::{self, Out, Parameter};
+use ::treeherd_vm::typed::{self, Out};
 use ::treeherd_vm::{AgentId, Call, Error, Host, Leaf, List, Outcome, Program, Property};
 use ::treeherd_vm::{self as vm, Status, Ticket, Value};
 

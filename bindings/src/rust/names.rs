@@ -16,7 +16,8 @@ use unicode_security::{
 /// The keywords of every edition that can be raw identifiers.
 const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else enum \
     extern false final fn for gen if impl in let loop macro match mod move mut override priv pub \
-    ref return static struct trait true try type typeof unsafe unsized use virtual where while yield";
+    ref return static struct trait true try type typeof unsafe unsized use virtual where \
+    while yield";
 
 #[derive(Clone, Copy)]
 pub enum Case {

@@ -1,6 +1,7 @@
 //! The built command, run as its users run it.
 
 mod bench;
+mod bindings;
 mod check;
 mod compile;
 mod examples;

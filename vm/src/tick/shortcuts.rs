@@ -72,7 +72,13 @@ pub fn switch(
     let ticket = agent.next_ticket(Shortcuts::LANE);
     agent.row.set_cursor(Shortcuts::LANE, to);
 
-    let status = with_pure_args(agent, new, &mut scratch.outbox, |call| host.start(call, ticket));
+    let status = with_pure_args(
+        agent,
+        new,
+        &mut scratch.outbox,
+        #[inline(always)]
+        |call| host.start(call, ticket),
+    );
     status.outcome().map_or(Shortcut::Done, |outcome| Shortcut::Ended(to.node(), outcome))
 }
 

@@ -30,15 +30,22 @@ pub struct Spelling {
     pub variants: &'static [&'static str],
     /// Equal to a declaration's [`digest`](Self::digest) if the positions are the same in both.
     pub digest: u64,
+    /// The first variants' marks, so that a write need not hash a name. A constant's length cannot
+    /// depend on a type.
+    marks: [u32; 64],
 }
 
 impl Spelling {
     const fn new(name: &'static str, variants: &'static [&'static str]) -> Self {
-        let (mut digest, mut rest) = (Digest::new("enum", name), variants);
-        while let [first, others @ ..] = rest {
-            (digest, rest) = (digest.text(first), others);
+        let (mut digest, mut marks, mut at) = (Digest::new("enum", name), [0; 64], 0);
+        while at < variants.len() {
+            digest = digest.text(variants[at]);
+            if at < marks.len() {
+                marks[at] = Self::mark(variants[at]);
+            }
+            at += 1;
         }
-        Self { name, variants, digest: digest.finish() }
+        Self { name, variants, digest: digest.finish(), marks }
     }
 
     pub fn digest(def: &EnumDef) -> u64 {
@@ -47,9 +54,15 @@ impl Spelling {
     }
 
     /// A variant's name in one word, for where there is no room for a [`Spelling`].
-    #[inline]
-    pub fn mark(variant: &str) -> u32 {
+    pub const fn mark(variant: &str) -> u32 {
         Digest::new("", variant).finish() as u32
+    }
+
+    /// The [`mark`](Self::mark) of the variant at `position`.
+    #[inline(always)]
+    pub fn mark_at(&self, position: usize) -> u32 {
+        let hashed = || self.variants.get(position).map_or(0, |name| Self::mark(name));
+        self.marks.get(position).copied().unwrap_or_else(hashed)
     }
 }
 

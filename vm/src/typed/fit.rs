@@ -9,8 +9,8 @@ impl Program {
     /// Checks that bindings which were generated from `original` can serve this program.
     ///
     /// They must have a method for each of its leaves and properties. It must still declare each
-    /// of their events and keys, private keys aside. An enum must keep its variants. Anything may
-    /// have changed its place.
+    /// of their events, keys and enums, private keys aside. An enum must have the same variants.
+    /// Anything may have changed its place.
     pub fn fits_bindings_of(&self, original: &Self) -> Result<(), Error> {
         let (new, old) = (&*self.0, &*original.0);
         for (id, leaf) in new.module.leaves.rows() {
@@ -35,12 +35,11 @@ impl Program {
                 return Err(Error::undeclared("event", &event.name));
             }
         }
-        new.module.enums.iter().try_for_each(|new| {
-            let old = old.module.enums.iter().find(|old| old.name == new.name);
-            old.map_or(Ok(()), |old| {
-                lacks_none(old, new, Error::unbound)?;
-                lacks_none(new, old, Error::undeclared)
-            })
+        old.module.enums.iter().try_for_each(|old| {
+            let new = new.module.enums.iter().find(|new| new.name == old.name);
+            let new = new.ok_or_else(|| Error::undeclared("enum", &old.name))?;
+            lacks_none(old, new, Error::unbound)?;
+            lacks_none(new, old, Error::undeclared)
         })
     }
 }

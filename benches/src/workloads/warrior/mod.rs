@@ -2,6 +2,7 @@
 
 mod by_hand;
 mod peers;
+mod typed;
 
 use std::sync::LazyLock;
 
@@ -42,6 +43,8 @@ pub(super) fn run(agents: usize, percent: usize, contender: Contender) -> Run {
 /// New warriors, not yet ticked.
 pub(super) fn herd(agents: usize, contender: Contender) -> Box<dyn Herd<[KeyWrite]>> {
     match contender {
+        Contender::Matched => Box::new(typed::matched(agents)),
+        Contender::Typed => Box::new(typed::adapted(agents)),
         Contender::HandWritten => Box::new(by_hand::Warriors::written_only(agents)),
         Contender::HandSweep => Box::new(by_hand::Warriors::sweeping(agents)),
         Contender::Boxed => Box::new(peers::boxed(agents)),

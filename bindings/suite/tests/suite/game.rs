@@ -137,6 +137,10 @@ impl Leaves for Game {
         self.notes.push(format!("resume {action:?}"));
     }
 
+    fn mismatch(&mut self, _: AgentId, error: treeherd_vm::Error) {
+        self.notes.push(format!("mismatch: {error}"));
+    }
+
     fn root_ended(&mut self, _: AgentId, outcome: Outcome) {
         self.notes.push(format!("done {outcome:?}"));
     }

@@ -1,7 +1,5 @@
 //! Reloads in mid-action, and programs that the bindings cannot serve.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
 use treeherd_bindings_suite::scout::enums::Mood;
 use treeherd_bindings_suite::scout::{self, keys};
 use treeherd_vm::Write;
@@ -41,7 +39,7 @@ fn leaves_that_are_gone_get_their_last_calls() {
 
 #[test]
 fn check_names_what_does_not_fit() {
-    let cases: [(Edits, &str); 11] = [
+    let cases: [(Edits, &str); 12] = [
         (&[("Idle", "Nap")], "leaf `Nap` is new"),
         (&[("b: int", "b: long"), ("steps: int", "steps: long")], "leaf `Carry` is new"),
         (&[("action Idle", "instant Idle")], "leaf `Idle` is new"),
@@ -51,6 +49,7 @@ fn check_names_what_does_not_fit() {
         (&[("order: int", "order: long")], "key `order` is gone"),
         (&[("weather", "sky")], "key `weather` is gone"),
         (&[("event Bell", "event Bell(loud: bool)")], "event `Bell` is gone"),
+        (&[("Unused", "Spare")], "enum `Unused` is gone"),
         (&[FOURTH_MOOD], "variant `Mood.Glad` is new"),
         (&[("Mood.Wary", "Mood.Calm"), ("Wary, ", "")], "variant `Mood.Wary` is gone"),
     ];
@@ -74,21 +73,20 @@ fn check_allows_what_the_game_need_not_know() {
 
 #[test]
 fn an_unchecked_program_never_reaches_the_wrong_method() {
-    let cases: [(Edits, i32, &str); 6] = [
-        (&[("Idle", "Nap")], 0, "leaf `Nap`"),
-        (&[("action Idle", "instant Idle")], 0, "leaf `Idle`"),
-        (&[("fuel", "oil")], 7, "property `oil`"),
-        (&[FOURTH_MOOD, ("Show(mood)", "Show(Mood.Glad)")], 2, "variant `Mood.Glad`"),
-        (&[FOURTH_MOOD, ("Mood.Calm]", "Mood.Glad]")], 3, "variant `Mood.Glad`"),
-        (&[("out place", "place")], 4, "`Search` has no out argument"),
+    let cases: [(Edits, i32, &str, &str); 6] = [
+        (&[("Idle", "Nap")], 0, "leaf `Nap`", "done Failure"),
+        (&[("action Idle", "instant Idle")], 0, "leaf `Idle`", "done Failure"),
+        (&[("fuel", "oil")], 7, "property `oil`", "show Calm"),
+        (&[FOURTH_MOOD, ("Show(mood)", "Show(Mood.Glad)")], 2, "variant `Mood.Glad`", "idle"),
+        (&[FOURTH_MOOD, ("Mood.Calm]", "Mood.Glad]")], 3, "variant `Mood.Glad`", "idle"),
+        (&[("out place", "place")], 4, "`Search` has no out argument", "idle"),
     ];
-    for (edits, order, problem) in cases {
+    for (edits, order, problem, then) in cases {
         let mut stage = Stage::new();
         stage.crowd.reload(&edited(edits)).unwrap();
-        let panic = catch_unwind(AssertUnwindSafe(|| stage.order(order))).unwrap_err();
-        let message = panic.downcast_ref::<String>().unwrap();
-        assert!(message.contains(problem), "{message}");
-        assert!(stage.game.notes.is_empty(), "{:?}", stage.game.notes);
+        let notes = stage.order(order);
+        assert!(notes[0].starts_with("mismatch") && notes[0].contains(problem), "{notes:?}");
+        assert_eq!(notes.last().unwrap(), then, "{notes:?}");
     }
 }
 

@@ -31,8 +31,7 @@ impl Write {
     pub fn new<T: Data>(agent: AgentId, key: Key<T>, value: T) -> Self {
         if let Some(spelling) = T::SPELLING {
             let position = value.to_raw().word();
-            let mark =
-                spelling.variants.get(position as usize).map_or(0, |name| Spelling::mark(name));
+            let mark = spelling.mark_at(position as usize);
             let value = [position, spelling.digest as u32, mark];
             return Self { agent, stamp: key.0.with_class(SPELT), value, key_class: key.0.class() };
         }

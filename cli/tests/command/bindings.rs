@@ -1,0 +1,18 @@
+use crate::sandbox::Sandbox;
+
+#[test]
+fn source_and_compiled_files_give_the_same_rust() {
+    let sandbox = Sandbox::new();
+    let code = sandbox.run("bindings --lang rust door.bt").ok();
+    assert!(code.contains("fn leave(&mut self, call: &mut Call<'_>, ticket: Ticket, steps: i32)"));
+    sandbox.run("compile door.bt -o door.btc").ok();
+    assert_eq!(sandbox.run("bindings --lang rust door.btc").ok(), code);
+}
+
+#[test]
+fn a_mistake_prints_no_code() {
+    let sandbox = Sandbox::new();
+    sandbox.write("bad.bt", "tree Main { Wlak }");
+    assert_eq!(sandbox.run("bindings --lang rust bad.bt").ends(1, "`Wlak`").out, "");
+    sandbox.run("bindings --lang cobol door.bt").ends(2, "rust");
+}
