@@ -1,0 +1,86 @@
+//! Times `App::update` for the `warrior` workload, on Treeherd and on bevy_behave.
+
+mod behave;
+#[path = "../../../../benches/src/harness/random.rs"]
+#[expect(dead_code, reason = "the other workloads draw in more ways")]
+mod random;
+mod treeherd;
+mod workload;
+
+use std::error::Error;
+use std::time::{Duration, Instant};
+
+use behave::Form;
+use workload::{Contender, Write};
+
+const USAGE: &str = "the arguments are [AGENTS [PERCENT_WRITTEN [ROUNDS]]]";
+
+/// Contenders take turns, so that a change in the machine's speed hits them alike. A turn is long
+/// enough for the cache to warm.
+const FRAMES_IN_A_TURN: usize = 50;
+
+struct Player {
+    name: &'static str,
+    app: Box<dyn Contender>,
+    times: Vec<Duration>,
+}
+
+impl Player {
+    fn new(name: &'static str, app: impl Contender + 'static) -> Self {
+        Self { name, app: Box::new(app), times: Vec::new() }
+    }
+
+    /// Gives each frame's checksum.
+    fn play(&mut self, frames: &[Vec<Write>]) -> Vec<u64> {
+        let play = |writes: &Vec<Write>| {
+            self.app.prepare(writes);
+            let start = Instant::now();
+            self.app.update();
+            self.times.push(start.elapsed());
+            self.app.checksum()
+        };
+        frames.iter().map(play).collect()
+    }
+
+    fn median_micros(&mut self) -> f64 {
+        self.times.sort();
+        self.times[self.times.len() / 2].as_secs_f64() * 1e6
+    }
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let mut args = std::env::args().skip(1).map(|arg| arg.parse().map_err(|_| USAGE));
+    let mut next = |default: usize| args.next().unwrap_or(Ok(default));
+    let (agents, percent, rounds) = (next(100_000)?, next(1)?, next(20)?.max(1));
+
+    let mut players = [
+        Player::new("Treeherd", treeherd::app(agents)),
+        Player::new("bevy_behave, triggers", behave::app(agents, Form::Triggers)),
+        Player::new("bevy_behave, tasks", behave::app(agents, Form::Tasks)),
+    ];
+    let mut script = workload::script(agents, agents * percent / 100);
+    let mut total = 0u64;
+    for round in 0..=rounds {
+        let frames: Vec<_> = script.by_ref().take(FRAMES_IN_A_TURN).collect();
+        let [ours, others @ ..] = &mut players;
+        let checksums = ours.play(&frames);
+        for other in others {
+            if other.play(&frames) != checksums {
+                return Err(format!("{} disagrees in round {round}", other.name).into());
+            }
+        }
+        total = checksums.into_iter().fold(total, u64::wrapping_add);
+        if round == 0 {
+            players.iter_mut().for_each(|player| player.times.clear());
+        }
+    }
+
+    println!("{agents} warriors, {percent}% written; all agree on the checksum {total:016x}\n");
+    println!("| | µs a frame | Times Treeherd's |\n|---|--:|--:|");
+    let ours = players[0].median_micros();
+    for player in &mut players {
+        let micros = player.median_micros();
+        println!("| {} | {micros:.0} | {:.1} |", player.name, micros / ours);
+    }
+    Ok(())
+}

@@ -1,0 +1,79 @@
+//! The warriors on Treeherd's plugin.
+
+use bevy_app::{App, First, TaskPoolPlugin, Update};
+use bevy_asset::{AssetPlugin, AssetServer};
+use bevy_ecs::prelude::*;
+use bevy_reflect::structs::Struct;
+use bevy_reflect::{FromReflect, Reflect, Typed};
+use bevy_time::TimePlugin;
+use treeherd_bevy::prelude::*;
+
+use crate::workload::{Contender, Deed, Report, Stage, Warrior, Write};
+
+#[derive(Reflect)]
+struct Patrol;
+#[derive(Reflect)]
+struct Alert;
+#[derive(Reflect)]
+struct Attack;
+#[derive(Reflect)]
+struct CrazyAttack;
+#[derive(Reflect)]
+struct RunAway;
+
+#[derive(Resource)]
+struct Game(Stage<Entity>);
+
+pub fn app(agents: usize) -> App {
+    let mut app = App::new();
+    let file_path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../examples").into();
+    app.add_plugins((TaskPoolPlugin::default(), TimePlugin))
+        .add_plugins((AssetPlugin { file_path, ..Default::default() }, TreeherdPlugin::default()))
+        .bind::<Warrior>();
+    add_action::<Patrol>(&mut app, Deed::Patrol);
+    add_action::<Alert>(&mut app, Deed::Alert);
+    add_action::<Attack>(&mut app, Deed::Attack);
+    add_action::<CrazyAttack>(&mut app, Deed::CrazyAttack);
+    add_action::<RunAway>(&mut app, Deed::RunAway);
+
+    let server = app.world().resource::<AssetServer>().clone();
+    let tree = server.load("warrior.bt");
+    while !server.is_loaded(&tree) {
+        assert!(!server.load_state(&tree).is_failed(), "{:?}", server.load_state(&tree));
+        app.update();
+    }
+    let warrior = (Warrior::NEW, Behavior::new(tree));
+    let warriors = app.world_mut().spawn_batch(vec![warrior; agents]).collect();
+    app.insert_resource(Game(Stage::new(warriors))).add_systems(First, write);
+    app
+}
+
+fn add_action<A: Struct + Typed + FromReflect>(app: &mut App, deed: Deed) {
+    let record = move |mut action: Action<A>, game: If<ResMut<Game>>| {
+        let journal = &mut game.0.into_inner().0.journal;
+        journal.extend(action.aborted().map(|run| (run.entity(), deed, Report::Abort)));
+        journal.extend(action.started().map(|run| (run.entity(), deed, Report::Start)));
+    };
+    app.add_action::<A>().add_systems(Update, record);
+}
+
+fn write(game: Res<Game>, mut warriors: Query<&mut Warrior>) -> Result {
+    for &(number, change) in &game.0.writes {
+        warriors.get_mut(game.0.warriors[number as usize])?.apply(change);
+    }
+    Ok(())
+}
+
+impl Contender for App {
+    fn prepare(&mut self, writes: &[Write]) {
+        writes.clone_into(&mut self.world_mut().resource_mut::<Game>().0.writes);
+    }
+
+    fn update(&mut self) {
+        App::update(self);
+    }
+
+    fn checksum(&mut self) -> u64 {
+        self.world_mut().resource_mut::<Game>().0.take_checksum()
+    }
+}

@@ -1,0 +1,76 @@
+//! Actions, as the systems that do them see them.
+
+mod run;
+mod runs;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemParam;
+
+pub use run::{Aborted, Run};
+use runs::Entry;
+pub use runs::{AnyRuns, Origin, RunId, Runs};
+
+/// A system's view of the action `A`: its runs, each with an entity and arguments.
+///
+/// Like Bevy's change detection, it shows what is new since this system last ran, however many
+/// ticks ago that was. So a run that began and ended in between is not shown at all, and a system
+/// that handles [`aborted`](Self::aborted) before [`started`](Self::started) is never out of step.
+#[derive(SystemParam)]
+pub struct Action<'w, 's, A: Send + Sync + 'static> {
+    #[system_param(validation_message = "The action needs `app.add_action`")]
+    runs: ResMut<'w, Runs<A>>,
+    cursor: Local<'s, Cursor<A>>,
+}
+
+impl<A: Send + Sync + 'static> Action<'_, '_, A> {
+    /// The runs that have started since this system last ran, and not ended.
+    pub fn started(&mut self) -> impl Iterator<Item = Run<'_, A>> {
+        let seen = self.cursor.get();
+        self.runs.started_since(seen)
+    }
+
+    /// Every run that has not ended, new ones included, unless its agent is suspended.
+    pub fn running(&mut self) -> impl Iterator<Item = Run<'_, A>> {
+        self.runs.open(|entry| !entry.is_suspended)
+    }
+
+    /// The runs of an `updates` action that were ticked again since this system last ran.
+    pub fn updated(&mut self) -> impl Iterator<Item = Run<'_, A>> {
+        let seen = self.cursor.get();
+        self.runs.open(move |entry: &Entry<A>| entry.updated > seen)
+    }
+
+    /// The runs that were going on when this system last ran, and have since been aborted.
+    pub fn aborted(&self) -> impl Iterator<Item = &Aborted<A>> {
+        self.runs.aborted_since(self.cursor.get())
+    }
+}
+
+impl<A: Send + Sync + 'static> Drop for Action<'_, '_, A> {
+    fn drop(&mut self) {
+        self.cursor.seen.store(self.runs.now(), Relaxed);
+    }
+}
+
+/// The [moment](Runs::now) at which a system last ran.
+pub struct Cursor<A> {
+    /// Shared with the runs, which keep what some system has yet to see.
+    seen: Arc<AtomicU64>,
+    action: std::marker::PhantomData<A>,
+}
+
+impl<A> Cursor<A> {
+    fn get(&self) -> u64 {
+        self.seen.load(Relaxed)
+    }
+}
+
+impl<A: Send + Sync + 'static> FromWorld for Cursor<A> {
+    fn from_world(world: &mut World) -> Self {
+        let seen = Runs::<A>::of(world).map(Runs::add_reader).unwrap_or_default();
+        Self { seen, action: std::marker::PhantomData }
+    }
+}

@@ -1,0 +1,240 @@
+//! The runs of one action, and the log of starts and aborts that its systems have yet to see.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use bevy_ecs::prelude::*;
+use bevy_reflect::structs::Struct;
+use bevy_reflect::{FromReflect, Typed};
+use treeherd_vm::{Outcome, Ticket};
+
+use super::{Aborted, Run};
+use crate::data::{Blank, name_of};
+use crate::herd::HerdId;
+
+/// How long an action may run before its lack of systems is reported. Those of a schedule are not
+/// known until it first runs.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+/// A count of the starts, updates and aborts of one action.
+pub type Moment = u64;
+
+/// A place in the runs of one action.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct RunId(u32);
+
+/// Where to report a run's outcome.
+#[derive(Clone, Copy)]
+pub struct Origin {
+    pub herd: HerdId,
+    pub ticket: Ticket,
+}
+
+pub struct Entry<A> {
+    pub entity: Entity,
+    pub args: A,
+    pub outcome: Option<Outcome>,
+    pub is_suspended: bool,
+    pub updated: Moment,
+    pub delta: Duration,
+    started: Moment,
+    origin: Origin,
+}
+
+#[derive(Resource)]
+pub struct Runs<A: Send + Sync + 'static> {
+    blank: Blank<A>,
+    entries: Vec<Option<Entry<A>>>,
+    vacant: Vec<RunId>,
+    finished: Mutex<Vec<RunId>>,
+    /// Aborted in this tick. Their entries are cold, and cheaper to fetch together.
+    aborting: Vec<RunId>,
+
+    now: Moment,
+    starts: Vec<(Moment, RunId)>,
+    aborts: Vec<Aborted<A>>,
+    /// How long the two logs were when they were last pruned.
+    kept: usize,
+    readers: Vec<Arc<AtomicU64>>,
+    /// For how long runs have gone without a system, unless that has been reported.
+    neglect: Option<Duration>,
+}
+
+impl<A: Typed + FromReflect> Default for Runs<A> {
+    fn default() -> Self {
+        Self {
+            blank: Blank::default(),
+            entries: Vec::new(),
+            vacant: Vec::new(),
+            finished: Mutex::default(),
+            aborting: Vec::new(),
+
+            now: 0,
+            starts: Vec::new(),
+            aborts: Vec::new(),
+            kept: 0,
+            readers: Vec::new(),
+            neglect: Some(Duration::ZERO),
+        }
+    }
+}
+
+impl<A: Send + Sync + 'static> Runs<A> {
+    pub fn of(world: &mut World) -> Option<&mut Self> {
+        world.get_resource_mut().map(Mut::into_inner)
+    }
+
+    pub fn now(&self) -> Moment {
+        self.now
+    }
+
+    pub fn add_reader(&mut self) -> Arc<AtomicU64> {
+        self.neglect = None;
+        self.readers.push_mut(Arc::default()).clone()
+    }
+
+    /// The unfinished runs that are `wanted`.
+    pub fn open(&mut self, wanted: impl Fn(&Entry<A>) -> bool) -> impl Iterator<Item = Run<'_, A>> {
+        let finished = &self.finished;
+        (0..).zip(&mut self.entries).filter_map(move |(id, entry)| {
+            let entry = entry.as_mut().filter(|entry| entry.outcome.is_none() && wanted(entry))?;
+            Some(Run { id: RunId(id), entry, finished })
+        })
+    }
+
+    pub fn started_since(&mut self, seen: Moment) -> impl Iterator<Item = Run<'_, A>> {
+        // A system that has seen nothing may be younger than the log.
+        let mut ids: Vec<RunId> = if seen == 0 {
+            (0..self.entries.len() as u32).map(RunId).collect()
+        } else {
+            let first = self.starts.partition_point(|&(moment, _)| moment <= seen);
+            self.starts[first..].iter().map(|&(_, id)| id).collect()
+        };
+        // In order, so that one pass over the entries can lend them all.
+        ids.sort_unstable();
+        ids.dedup();
+        let (mut entries, mut next, finished) = (self.entries.iter_mut(), 0, &self.finished);
+        ids.into_iter().filter_map(move |id| {
+            let skipped = id.0 - std::mem::replace(&mut next, id.0 + 1);
+            let entry = entries.nth(skipped as usize)?.as_mut()?;
+            entry.outcome.is_none().then_some(Run { id, entry, finished })
+        })
+    }
+
+    pub fn aborted_since(&self, seen: Moment) -> impl Iterator<Item = &Aborted<A>> {
+        let first = self.aborts.partition_point(|run| run.ended <= seen);
+        self.aborts[first..].iter().filter(move |run| run.spans(seen))
+    }
+
+    fn advance(&mut self) -> Moment {
+        self.now += 1;
+        self.now
+    }
+
+    fn entry(&mut self, id: RunId) -> &mut Option<Entry<A>> {
+        &mut self.entries[id.0 as usize]
+    }
+
+    /// Forgets what no system can still be shown. What stays is at most one item for each run that
+    /// is going on, or was when some system last ran.
+    fn prune(&mut self) {
+        let Self { entries, starts, aborts, readers, .. } = self;
+        readers.retain(|reader| Arc::strong_count(reader) > 1);
+        let seen = || readers.iter().map(|reader| reader.load(Relaxed)).filter(|&seen| seen > 0);
+        let oldest = seen().min().unwrap_or(Moment::MAX);
+        starts.retain(|&(moment, id)| {
+            moment > oldest && entries[id.0 as usize].as_ref().is_some_and(|e| e.started == moment)
+        });
+        aborts.retain(|run| seen().any(|seen| run.spans(seen)));
+        self.kept = starts.len() + aborts.len();
+    }
+}
+
+/// The [`Runs`] of any action, as a tick uses them.
+pub trait AnyRuns {
+    /// Adds a run, and lends its blank arguments to be filled.
+    fn start(&mut self, entity: Entity, origin: Origin) -> Option<(RunId, &mut dyn Struct)>;
+
+    /// Notes a tick of an `updates` action, and lends its arguments to be renewed.
+    fn update(&mut self, id: RunId, delta: Duration) -> Option<&mut dyn Struct>;
+
+    fn abort(&mut self, id: RunId);
+
+    /// Shows the aborts of the tick that has ended.
+    fn publish_aborts(&mut self);
+
+    fn set_suspended(&mut self, id: RunId, is_suspended: bool);
+
+    /// Removes and reports the runs that systems have finished, `dt` after the last call.
+    fn collect(&mut self, dt: Duration, report: &mut dyn FnMut(Origin, Outcome, &dyn Struct));
+}
+
+impl<A: Struct + Typed + FromReflect> AnyRuns for Runs<A> {
+    fn start(&mut self, entity: Entity, origin: Origin) -> Option<(RunId, &mut dyn Struct)> {
+        let (args, started) = (self.blank.make()?, self.advance());
+        let id = self.vacant.pop().unwrap_or_else(|| {
+            self.entries.push(None);
+            RunId(self.entries.len() as u32 - 1)
+        });
+        self.starts.push((started, id));
+        let entry = self.entry(id).insert(Entry {
+            entity,
+            args,
+            outcome: None,
+            is_suspended: false,
+            updated: 0,
+            delta: Duration::ZERO,
+            started,
+            origin,
+        });
+        Some((id, &mut entry.args))
+    }
+
+    fn update(&mut self, id: RunId, delta: Duration) -> Option<&mut dyn Struct> {
+        let now = self.advance();
+        let entry = self.entry(id).as_mut()?;
+        (entry.updated, entry.delta) = (now, delta);
+        Some(&mut entry.args)
+    }
+
+    fn abort(&mut self, id: RunId) {
+        self.aborting.push(id);
+    }
+
+    fn publish_aborts(&mut self) {
+        for id in self.aborting.drain(..) {
+            if let Some(Entry { entity, args, started, .. }) = self.entries[id.0 as usize].take() {
+                self.now += 1;
+                self.aborts.push(Aborted { entity, args, started, ended: self.now });
+                self.vacant.push(id);
+            }
+        }
+    }
+
+    fn set_suspended(&mut self, id: RunId, is_suspended: bool) {
+        if let Some(entry) = self.entry(id) {
+            entry.is_suspended = is_suspended;
+        }
+    }
+
+    fn collect(&mut self, dt: Duration, report: &mut dyn FnMut(Origin, Outcome, &dyn Struct)) {
+        for id in self.finished.get_mut().unwrap_or_else(PoisonError::into_inner).drain(..) {
+            let entry = self.entries[id.0 as usize].take_if(|entry| entry.outcome.is_some());
+            if let Some(Entry { origin, outcome: Some(outcome), args, .. }) = entry {
+                report(origin, outcome, &args);
+                self.vacant.push(id);
+            }
+        }
+        if self.starts.len() + self.aborts.len() > 2 * self.kept {
+            self.prune();
+        }
+        if self.now > 0 {
+            self.neglect = self.neglect.map(|neglect| neglect + dt);
+        }
+        if self.neglect.take_if(|neglect| *neglect > PATIENCE).is_some() {
+            let name = name_of(A::type_info());
+            log::warn!("the action `{name}` was started, but no system takes an `Action<{name}>`");
+        }
+    }
+}

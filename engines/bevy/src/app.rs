@@ -1,0 +1,106 @@
+//! Telling an app which Rust types stand for a tree's declarations.
+
+use bevy_app::App;
+use bevy_ecs::component::Mutable;
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::ReadOnlySystem;
+use bevy_reflect::structs::Struct;
+use bevy_reflect::{FromReflect, Reflect, Typed};
+use treeherd_vm::Outcome;
+
+use crate::action::Runs;
+use crate::binding::Binding;
+use crate::call::{Answerer, Call};
+use crate::registry::{Handler, Registry, Work};
+
+/// The methods of [`App`] that connect trees to the game.
+///
+/// A leaf is a struct of the same name, with a field for each parameter that the game reads. Any
+/// other field needs `#[reflect(ignore)]`, and starts at its default.
+pub trait TreeherdApp: Sealed {
+    /// Lets systems do the work of the action `A`, by taking an [`Action<A>`](crate::Action).
+    fn add_action<A: Struct + Typed + FromReflect>(&mut self) -> &mut Self;
+
+    /// Has `system` do the instant `I`, in the middle of its agent's tick. Its commands are applied
+    /// at once, and what it leaves in the `out` fields is written to their keys.
+    fn add_instant<I: Struct + Typed + FromReflect, M>(
+        &mut self,
+        system: impl IntoSystem<Call<'static, I>, Outcome, M> + 'static,
+    ) -> &mut Self;
+
+    /// Has `system` answer the condition `C`, whenever a tick asks.
+    fn add_condition<C: Struct + Typed + FromReflect, M>(
+        &mut self,
+        system: impl IntoSystem<Call<'static, C>, bool, M, System: ReadOnlySystem> + 'static,
+    ) -> &mut Self;
+
+    /// Binds each field of `C` to the blackboard key or property of the same name, both ways.
+    fn bind<C: Component<Mutability = Mutable> + Struct + Typed>(&mut self) -> &mut Self;
+
+    /// Binds one field of `C` to `key`, both ways. `field` is a name or a position, or several with
+    /// dots between: `0`, `translation`, `stats.health`.
+    fn bind_field<C: Component<Mutability = Mutable> + Reflect + Typed>(
+        &mut self,
+        field: &str,
+        key: &str,
+    ) -> &mut Self;
+
+    /// Binds each field of `R` to the shared key or property of the same name, both ways.
+    fn bind_resource<R: Resource<Mutability = Mutable> + Struct + Typed>(&mut self) -> &mut Self;
+}
+
+pub trait Sealed {}
+
+impl Sealed for App {}
+
+impl TreeherdApp for App {
+    fn add_action<A: Struct + Typed + FromReflect>(&mut self) -> &mut Self {
+        self.init_resource::<Runs<A>>();
+        add_handler::<A>(self, Work::Action(|world| Some(Runs::<A>::of(world)?)))
+    }
+
+    fn add_instant<I: Struct + Typed + FromReflect, M>(
+        &mut self,
+        system: impl IntoSystem<Call<'static, I>, Outcome, M> + 'static,
+    ) -> &mut Self {
+        let answerer = Answerer::new(self.world_mut().register_system(system));
+        add_handler::<I>(self, Work::Instant(Box::new(answerer)))
+    }
+
+    fn add_condition<C: Struct + Typed + FromReflect, M>(
+        &mut self,
+        system: impl IntoSystem<Call<'static, C>, bool, M, System: ReadOnlySystem> + 'static,
+    ) -> &mut Self {
+        let answerer = Answerer::new(self.world_mut().register_system(system));
+        add_handler::<C>(self, Work::Condition(Box::new(answerer)))
+    }
+
+    fn bind<C: Component<Mutability = Mutable> + Struct + Typed>(&mut self) -> &mut Self {
+        let binding = Binding::component::<C>(self.world_mut());
+        add_binding(self, binding.with_all_fields())
+    }
+
+    fn bind_field<C: Component<Mutability = Mutable> + Reflect + Typed>(
+        &mut self,
+        field: &str,
+        key: &str,
+    ) -> &mut Self {
+        let binding = Binding::component::<C>(self.world_mut());
+        add_binding(self, binding.with_field(field, key))
+    }
+
+    fn bind_resource<R: Resource<Mutability = Mutable> + Struct + Typed>(&mut self) -> &mut Self {
+        add_binding(self, Binding::resource::<R>().with_all_fields())
+    }
+}
+
+fn add_handler<T: Typed>(app: &mut App, work: Work) -> &mut App {
+    let handler = Handler { ty: T::type_info(), work };
+    app.world_mut().get_resource_or_init::<Registry>().add_handler(handler);
+    app
+}
+
+fn add_binding(app: &mut App, binding: Binding) -> &mut App {
+    app.world_mut().get_resource_or_init::<Registry>().add_binding(binding);
+    app
+}

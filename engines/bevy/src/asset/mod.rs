@@ -1,0 +1,45 @@
+//! Trees as assets.
+
+mod loader;
+#[cfg(feature = "compiler")]
+mod retry;
+#[cfg(feature = "compiler")]
+mod source;
+
+use std::sync::Arc;
+
+use bevy_app::App;
+use bevy_asset::{Asset, AssetApp};
+use bevy_reflect::TypePath;
+use treeherd_vm::Program;
+
+/// A compiled file of trees, loaded from a `.bt`, `.json` or `.btc` file.
+///
+/// When the asset is replaced, by hot reloading or through `Assets`, its agents move to the new
+/// version with their keys, timers and running actions.
+#[derive(Asset, TypePath, Clone, Debug)]
+pub struct BehaviorTree(Arc<Program>);
+
+impl BehaviorTree {
+    /// The trees, and what they declare.
+    pub fn program(&self) -> &Program {
+        &self.0
+    }
+
+    /// Whether the two are clones of one version.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl From<Program> for BehaviorTree {
+    fn from(program: Program) -> Self {
+        Self(Arc::new(program))
+    }
+}
+
+pub fn plugin(app: &mut App) {
+    #[cfg(feature = "compiler")]
+    app.add_plugins(retry::plugin);
+    app.init_asset::<BehaviorTree>().init_asset_loader::<loader::TreeLoader>();
+}

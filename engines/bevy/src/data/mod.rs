@@ -1,0 +1,19 @@
+//! Carrying values between reflected Rust types and the tree's.
+
+mod codec;
+mod mismatch;
+mod shape;
+mod signature;
+
+use bevy_reflect::TypeInfo;
+
+pub use codec::{Codec, identical};
+pub use mismatch::Mismatch;
+pub use shape::{Blank, part, part_mut};
+pub use signature::Signature;
+
+/// The name by which a Rust type meets a declaration.
+pub fn name_of(ty: &'static TypeInfo) -> &'static str {
+    let paths = ty.type_path_table();
+    paths.ident().unwrap_or(paths.short_path())
+}

@@ -1,0 +1,88 @@
+//! The one system that moves every herd on by a tick.
+
+use std::time::Duration;
+
+use bevy_asset::Assets;
+use bevy_ecs::prelude::*;
+use bevy_time::{Time, Virtual};
+
+use crate::components::Notices;
+use crate::registry::{Registry, Work};
+use crate::roster::Roster;
+use crate::{Agents, BehaviorTree};
+
+/// It is exclusive, because instants, conditions and properties may touch anything.
+pub fn run(world: &mut World) {
+    let dt = world.resource::<Time>().delta();
+    // A tick that took no time would still start actions and call instants.
+    let is_paused = world.resource::<Time<Virtual>>().was_paused();
+    world.resource_scope(|world, registry: Mut<Registry>| {
+        world.resource_scope(|world, roster: Mut<Roster>| {
+            let (registry, roster) = (registry.into_inner(), roster.into_inner());
+            update_roster(world, registry, roster);
+            read_components(world, registry, roster);
+            collect_results(world, registry, roster, dt);
+            for (entity, order) in world.resource_mut::<Agents>().orders.drain(..) {
+                roster.deliver(entity, order);
+            }
+            for (_, herd) in &mut roster.herds {
+                herd.read_resources(world, registry);
+            }
+            for (_, herd) in &mut roster.herds {
+                if !is_paused {
+                    herd.tick(dt, world, registry);
+                }
+                herd.write_back(world, registry);
+            }
+            publish_aborts(world, registry);
+            if !is_paused {
+                roster.drop_unused(world.resource::<Assets<BehaviorTree>>());
+            }
+        });
+    });
+}
+
+fn update_roster(world: &mut World, registry: &Registry, roster: &mut Roster) {
+    for (_, herd) in &mut roster.herds {
+        herd.refresh(world, registry);
+    }
+    for (entity, notice) in std::mem::take(&mut world.resource_mut::<Notices>().0) {
+        roster.note(entity, notice, world);
+    }
+    roster.admit(world, registry);
+}
+
+fn read_components(world: &World, registry: &mut Registry, roster: &mut Roster) {
+    let (mut changed, mut seated) = (Vec::new(), Vec::new());
+    for (index, binding) in registry.bindings.iter_mut().enumerate() {
+        let Some(changes) = &mut binding.changes else { continue };
+        changes.find(world, &mut changed);
+        // A pass of its own, in which the cache misses overlap.
+        seated.clear();
+        seated.extend(changed.drain(..).filter_map(|(at, it)| Some((roster.seat(at)?, it))));
+        for batch in seated.chunk_by(|a, b| a.0.herd == b.0.herd) {
+            let components = batch.iter().map(|&(seat, component)| (seat.agent, component));
+            roster.herd(batch[0].0.herd).read_components(index, components);
+        }
+    }
+}
+
+fn publish_aborts(world: &mut World, registry: &Registry) {
+    for handler in &registry.handlers {
+        if let Work::Action(find) = handler.work
+            && let Some(runs) = find(world)
+        {
+            runs.publish_aborts();
+        }
+    }
+}
+
+fn collect_results(world: &mut World, registry: &Registry, roster: &mut Roster, dt: Duration) {
+    for (index, handler) in registry.handlers.iter().enumerate() {
+        let Work::Action(find) = handler.work else { continue };
+        let Some(runs) = find(world) else { continue };
+        runs.collect(dt, &mut |origin, outcome, args| {
+            roster.herd(origin.herd).finish(origin.ticket, outcome, index, args);
+        });
+    }
+}

@@ -1,0 +1,162 @@
+//! The VM's host: passes each call of a tick on to the world.
+
+use std::time::Duration;
+
+use bevy_ecs::prelude::*;
+use bevy_reflect::structs::Struct;
+use treeherd_vm::{
+    AgentId, Call, Host, Key, Outcome, Passing, Program, Property, Status, Ticket, Value,
+};
+
+use super::keys::Wire;
+use super::{Held, HerdId, Keys, Leaves, Log, Member};
+use crate::action::{AnyRuns, Origin, RunId};
+use crate::call::Exchange;
+use crate::data::Signature;
+use crate::registry::{Registry, Work};
+
+pub struct WorldHost<'a> {
+    pub world: &'a mut World,
+    pub registry: &'a Registry,
+    pub herd: HerdId,
+    pub members: &'a mut [Member],
+    pub touched: &'a mut Vec<AgentId>,
+    pub leaves: &'a Leaves,
+    pub keys: &'a Keys,
+    pub log: &'a mut Log,
+}
+
+impl<'a> WorldHost<'a> {
+    fn begin(&mut self, call: &Call<'_>, ticket: Ticket) -> Option<()> {
+        let link = self.leaves.of(call, self.log)?;
+        let Work::Action(runs) = self.registry.handlers[link.handler].work else { return None };
+        let member = &mut self.members[ticket.agent().slot()];
+        let (id, args) =
+            runs(self.world)?.start(member.entity, Origin { herd: self.herd, ticket })?;
+        link.signature.fill(args, call);
+        member.runs.push(Held { ticket, id, runs });
+        Some(())
+    }
+
+    fn run(&mut self, ticket: Ticket) -> Option<(&mut dyn AnyRuns, RunId)> {
+        let held =
+            self.members[ticket.agent().slot()].runs.iter().find(|it| it.ticket == ticket)?;
+        Some(((held.runs)(self.world)?, held.id))
+    }
+
+    fn set_suspended(&mut self, ticket: Ticket, is_suspended: bool) {
+        if let Some((runs, id)) = self.run(ticket) {
+            runs.set_suspended(id, is_suspended);
+        }
+    }
+
+    fn ask(&mut self, call: &mut Call<'_>) -> Option<Outcome> {
+        let link = self.leaves.of(call, self.log)?;
+        let work = &self.registry.handlers[link.handler].work;
+        let (Work::Instant(answerer) | Work::Condition(answerer)) = work else { return None };
+        let (entity, name) = (self.members[call.agent().slot()].entity, call.name());
+        let mut exchange = Arguments { call, signature: &link.signature, touched: self.touched };
+        let answer = answerer.ask(self.world, entity, &mut exchange);
+        let report = |why| self.log.error(format!("the {} `{name}` fails: {why}", work.keyword()));
+        answer.map_err(report).ok()
+    }
+
+    /// The first field for `property` that `entity` or a resource has.
+    fn holder(&mut self, entity: Entity, property: Property) -> Option<&'a Wire<usize>> {
+        let (name, wires) = &self.keys.properties[property.index()];
+        let is_there = |wire: &&Wire<usize>| {
+            (self.registry.bindings[wire.to].get)(self.world, entity).is_some()
+        };
+        let wire = wires.iter().find(is_there);
+        if wire.is_none() && self.world.get_entity(entity).is_ok() {
+            self.log.error(format!(
+                "the property `{name}` reads as zero: an agent has no bound component for it"
+            ));
+        }
+        wire
+    }
+}
+
+impl Host for WorldHost<'_> {
+    fn start(&mut self, call: &mut Call<'_>, ticket: Ticket) -> Status {
+        self.begin(call, ticket).map_or(Status::Failure, |()| Status::Running)
+    }
+
+    fn update(&mut self, call: &mut Call<'_>, ticket: Ticket, elapsed: Duration) -> Status {
+        let link = self.leaves.of(call, self.log);
+        let args = self.run(ticket).and_then(|(runs, id)| runs.update(id, elapsed));
+        if let Some((link, args)) = link.zip(args) {
+            link.signature.renew(args, call);
+        }
+        Status::Running
+    }
+
+    fn abort(&mut self, _: &mut Call<'_>, ticket: Ticket) {
+        if let Some(held) = self.members[ticket.agent().slot()].release(ticket)
+            && let Some(runs) = (held.runs)(self.world)
+        {
+            runs.abort(held.id);
+        }
+    }
+
+    fn suspend(&mut self, _: &mut Call<'_>, ticket: Ticket) {
+        self.set_suspended(ticket, true);
+    }
+
+    fn resume(&mut self, _: &mut Call<'_>, ticket: Ticket) {
+        self.set_suspended(ticket, false);
+    }
+
+    fn instant(&mut self, call: &mut Call<'_>) -> Outcome {
+        self.ask(call).unwrap_or(Outcome::Failure)
+    }
+
+    fn condition(&mut self, call: &mut Call<'_>) -> bool {
+        self.ask(call) == Some(Outcome::Success)
+    }
+
+    fn key_changed(&mut self, agent: AgentId, key: Key) {
+        if self.keys.is_mirrored[key.index()] && self.touched.last() != Some(&agent) {
+            self.touched.push(agent);
+        }
+    }
+
+    fn get_property(&mut self, _: &Program, agent: AgentId, property: Property) -> Option<Value> {
+        let entity = self.members[agent.slot()].entity;
+        let wire = self.holder(entity, property)?;
+        let whole = (self.registry.bindings[wire.to].get)(self.world, entity)?;
+        wire.codec.read(wire.field.of(whole)?, |_| None)
+    }
+
+    fn set_property(&mut self, _: &Program, agent: AgentId, property: Property, value: Value) {
+        let entity = self.members[agent.slot()].entity;
+        if let Some(wire) = self.holder(entity, property)
+            && let Some(whole) = (self.registry.bindings[wire.to].get_mut)(self.world, entity)
+            && let Some(field) = wire.field.of_mut(whole)
+        {
+            wire.codec.write(field, value, |_| None);
+        }
+    }
+}
+
+/// The arguments of an instant or a condition.
+struct Arguments<'a, 'c> {
+    call: &'a mut Call<'c>,
+    signature: &'a Signature,
+    touched: &'a mut Vec<AgentId>,
+}
+
+impl Exchange for Arguments<'_, '_> {
+    fn fill(&mut self, args: &mut dyn Struct) {
+        self.signature.fill(args, self.call);
+    }
+
+    fn drain(&mut self, args: &dyn Struct) {
+        for (position, value) in self.signature.values(args, Passing::Out, |_| None) {
+            // It is refused only if a reload has removed the key from under a `finally`.
+            if self.call.set_out(position, value).is_ok() {
+                self.touched.push(self.call.agent());
+            }
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Matching a program's keys and properties with the game's bindings.
+
+use bevy_asset::Assets;
+use log::Level;
+use treeherd_vm::{Key, KeyInfo, KeyKind, Program, Shared, Type, Value};
+
+use super::Log;
+use crate::BehaviorTree;
+use crate::binding::{Binding, Field};
+use crate::data::{Codec, Mismatch};
+use crate::registry::Registry;
+
+#[derive(Default)]
+pub struct Keys {
+    /// One for each binding of the registry.
+    pub mirrors: Vec<Mirror>,
+    /// By the property's index: its name, and the fields that can hold it with their bindings.
+    pub properties: Vec<(String, Vec<Wire<usize>>)>,
+    /// By the key's index: whether some component has a field for it.
+    pub is_mirrored: Vec<bool>,
+}
+
+/// One binding's fields in one tree.
+#[derive(Default)]
+pub struct Mirror {
+    pub blackboard: Vec<Wire<Key>>,
+    pub shared: Vec<Wire<Shared>>,
+    /// What each key held when it last agreed with its field: a row for each slot, or one of shared
+    /// keys. Only the side that differs from this is copied, so neither undoes the other.
+    pub agreed: Vec<Value>,
+    /// Held back until the bound type is met, as it may be meant for other trees.
+    complaints: Vec<(Level, String)>,
+}
+
+/// A field, and what it is connected `to`.
+pub struct Wire<T> {
+    pub field: Field,
+    pub codec: Codec,
+    pub to: T,
+}
+
+impl Keys {
+    pub fn link(
+        program: &Program,
+        tree: &str,
+        registry: &Registry,
+        assets: &Assets<BehaviorTree>,
+    ) -> Self {
+        let properties = program.keys().map(|key| (key.name().into(), Vec::new())).collect();
+        let is_mirrored = vec![false; program.keys().len()];
+        let mut keys = Self { mirrors: Vec::new(), properties, is_mirrored };
+        let in_tree = |key: &KeyInfo<'_>| key.private_to().is_none_or(|owner| owner == tree);
+        for binding in &registry.bindings {
+            let mut mirror = Mirror::default();
+            for field in &binding.fields {
+                let Field { label, key: name, .. } = field;
+                let is_it = |key: &KeyInfo<'_>| key.name() == name;
+                if let Some(key) = program.keys().filter(in_tree).find(is_it) {
+                    if let Err(why) = keys.connect(&mut mirror, binding, field, key, program) {
+                        let message = format!("the key `{name}` is not bound: `{label}` {why}");
+                        mirror.complaints.push((Level::Error, message));
+                    }
+                } else if !assets.iter().any(|(_, it)| it.program().keys().any(|key| is_it(&key))) {
+                    let message =
+                        format!("`{label}` is not bound: no loaded tree has a key `{name}`");
+                    mirror.complaints.push((Level::Warn, message));
+                }
+            }
+            keys.mirrors.push(mirror);
+        }
+        for wire in keys.mirrors.iter().flat_map(|mirror| &mirror.blackboard) {
+            keys.is_mirrored[wire.to.index()] = true;
+        }
+        keys
+    }
+
+    /// Wires a field of the binding whose `mirror` is the next to be added.
+    fn connect(
+        &mut self,
+        mirror: &mut Mirror,
+        binding: &Binding,
+        field: &Field,
+        key: KeyInfo<'_>,
+        program: &Program,
+    ) -> Result<(), Mismatch> {
+        let (field, name) = (field.clone(), key.name());
+        let codec = Codec::new(field.ty, key.ty(), program)?;
+        match (key.kind(), binding.is_resource()) {
+            (KeyKind::Shared, false) => return Err(Mismatch::SharedInComponent),
+            (KeyKind::Blackboard, true) => return Err(Mismatch::BlackboardInResource),
+            (KeyKind::Shared, true) => {
+                mirror.shared.extend(program.shared(name).map(|to| Wire { field, codec, to }));
+            }
+            (KeyKind::Blackboard, false) => {
+                mirror.blackboard.extend(program.key(name).map(|to| Wire { field, codec, to }));
+            }
+            _ if key.ty() == Type::String => return Err(Mismatch::StringInTick),
+            _ => {
+                if let Ok(property) = program.property(name) {
+                    let wire = Wire { field, codec, to: self.mirrors.len() };
+                    self.properties[property.index()].1.push(wire);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Mirror {
+    pub fn complain(&mut self, log: &mut Log) {
+        self.complaints.drain(..).for_each(|(level, message)| log.once(level, &message));
+    }
+}

@@ -1,0 +1,77 @@
+//! Matching a program's leaves with the game's handlers.
+
+use bevy_platform::collections::{HashMap, HashSet};
+use treeherd_vm::{Call, LeafInfo, Program};
+
+use super::Log;
+use crate::data::{Signature, name_of};
+use crate::registry::{Registry, Work};
+
+#[derive(Default)]
+pub struct Leaves {
+    /// By the leaf's index, with its name. The error says why no handler fits.
+    current: Vec<(String, Result<Link, String>)>,
+    /// The links of earlier versions, for a `finally` that outlives its instant's declaration.
+    retired: HashMap<String, Link>,
+    /// For each handler, the index of its leaf.
+    by_handler: Vec<Option<usize>>,
+}
+
+pub struct Link {
+    /// Its place in the registry.
+    pub handler: usize,
+    pub signature: Signature,
+}
+
+impl Leaves {
+    /// Reports the leaves of `tree` that have no handler. Those that only an expression uses are
+    /// reported when they are first asked.
+    pub fn link(&mut self, program: &Program, tree: &str, registry: &Registry, log: &mut Log) {
+        self.retired.extend(self.current.drain(..).filter_map(|(name, it)| Some((name, it.ok()?))));
+        self.by_handler = vec![None; registry.handlers.len()];
+        let nodes = program.nodes(tree).into_iter().flatten();
+        let used: HashSet<&str> = nodes.map(|node| node.name()).collect();
+        for (index, leaf) in program.leaves().enumerate() {
+            let link = link(leaf, program, registry);
+            match &link {
+                Ok(link) => self.by_handler[link.handler] = Some(index),
+                Err(why) if used.contains(leaf.name()) => log.error(why),
+                Err(_) => {}
+            }
+            self.current.push((leaf.name().into(), link));
+        }
+    }
+
+    #[inline]
+    pub fn of(&self, call: &Call<'_>, log: &mut Log) -> Option<&Link> {
+        match self.current.get(call.leaf().index()) {
+            Some((_, link)) => link.as_ref().map_err(|why| log.error(why)).ok(),
+            None => self.retired.get(call.name()),
+        }
+    }
+
+    pub fn signature_of(&self, handler: usize) -> Option<&Signature> {
+        let (_, link) = &self.current[self.by_handler[handler]?];
+        link.as_ref().ok().map(|link| &link.signature)
+    }
+}
+
+/// The first handler that fits. Two trees may use one name for different leaves.
+fn link(leaf: LeafInfo<'_>, program: &Program, registry: &Registry) -> Result<Link, String> {
+    let (name, keyword) = (leaf.name(), Work::keyword_for(leaf.kind()));
+    let mut why = format!("nothing handles it; call `app.add_{keyword}` with a struct `{name}`");
+    let handlers = registry.handlers.iter().enumerate();
+    for (index, handler) in handlers.filter(|(_, handler)| name_of(handler.ty) == name) {
+        if handler.work.keyword() != keyword {
+            why =
+                format!("it was added with `add_{}`, not `add_{keyword}`", handler.work.keyword());
+            continue;
+        }
+        let in_tick = !matches!(handler.work, Work::Action(_));
+        match Signature::new(handler.ty, leaf.params(), program, in_tick) {
+            Ok(signature) => return Ok(Link { handler: index, signature }),
+            Err(mismatch) => why = mismatch,
+        }
+    }
+    Err(format!("the {keyword} `{name}` will fail: {why}"))
+}

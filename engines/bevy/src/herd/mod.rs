@@ -1,0 +1,191 @@
+//! A herd: the VM's crowd for one tree of one asset, linked to the game's types.
+
+mod host;
+mod keys;
+mod leaves;
+mod log;
+mod orders;
+mod strings;
+mod sync;
+
+use std::any::TypeId;
+use std::time::Duration;
+
+use bevy_asset::{AssetId, Assets};
+use bevy_ecs::entity_disabling::Disabled;
+use bevy_ecs::prelude::*;
+use bevy_platform::collections::HashMap;
+use bevy_reflect::structs::Struct;
+use smallvec::SmallVec;
+use treeherd_vm::{AgentId, Crowd, Error, Options, Outcome, Passing, Ticket, Write};
+
+pub use self::log::Log;
+use crate::action::RunId;
+use crate::registry::{FindRuns, Registry};
+use crate::{BehaviorTree, Interval, Suspended};
+use host::WorldHost;
+use keys::Keys;
+use leaves::Leaves;
+use orders::EventLink;
+use strings::Strings;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct HerdId(pub u32);
+
+pub struct Herd {
+    pub id: HerdId,
+    pub asset: AssetId<BehaviorTree>,
+    pub tree: String,
+    /// The latest version of the asset, even if the crowd could not move to it.
+    source: BehaviorTree,
+    /// The version of the registry that the links are for.
+    linked: Option<u64>,
+
+    crowd: Crowd,
+    /// By slot. One outlasts its agent, for the aborts that follow a despawn.
+    members: Vec<Member>,
+    /// The agents whose keys may differ from their components.
+    touched: Vec<AgentId>,
+    writes: Vec<Write>,
+    strings: Strings,
+
+    leaves: Leaves,
+    keys: Keys,
+    events: HashMap<TypeId, EventLink>,
+    log: Log,
+}
+
+struct Member {
+    entity: Entity,
+    runs: SmallVec<[Held; 1]>,
+}
+
+/// Where to find the run of a ticket.
+#[derive(Clone, Copy)]
+struct Held {
+    ticket: Ticket,
+    id: RunId,
+    runs: FindRuns,
+}
+
+impl Member {
+    fn release(&mut self, ticket: Ticket) -> Option<Held> {
+        let index = self.runs.iter().position(|held| held.ticket == ticket)?;
+        Some(self.runs.swap_remove(index))
+    }
+}
+
+impl Herd {
+    /// A herd that has yet to be [`refresh`](Self::refresh)ed.
+    pub fn new(
+        id: HerdId,
+        asset: AssetId<BehaviorTree>,
+        source: &BehaviorTree,
+        tree: &str,
+        options: Options,
+        log: Log,
+    ) -> Result<Self, Error> {
+        Ok(Self {
+            id,
+            asset,
+            tree: tree.into(),
+            source: source.clone(),
+            linked: None,
+
+            crowd: Crowd::with_options(source.program(), tree, options.max_strings(usize::MAX))?,
+            members: Vec::new(),
+            touched: Vec::new(),
+            writes: Vec::new(),
+            strings: Strings::default(),
+
+            leaves: Leaves::default(),
+            keys: Keys::default(),
+            events: HashMap::new(),
+            log,
+        })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.crowd.is_empty()
+    }
+
+    /// Catches up with the asset and the registry.
+    pub fn refresh(&mut self, world: &World, registry: &Registry) {
+        let assets = world.resource::<Assets<BehaviorTree>>();
+        if let Some(source) = assets.get(self.asset).filter(|source| !source.is(&self.source)) {
+            self.source = source.clone();
+            self.log.forget();
+            match self.crowd.reload(source.program()) {
+                Ok(report) => {
+                    self.log.info(format!("reloaded\n{report}").trim_end());
+                    self.linked = None;
+                }
+                Err(error) => self.log.error(format!("the old version keeps running: {error}")),
+            }
+        }
+        if self.linked.replace(registry.version) != Some(registry.version) {
+            self.events.clear();
+            self.leaves.link(self.crowd.program(), &self.tree, registry, &mut self.log);
+            self.keys = Keys::link(self.crowd.program(), &self.tree, registry, assets);
+            for agent in self.crowd.agents().collect::<Vec<_>>() {
+                self.adopt_components(agent, world, registry);
+            }
+        }
+    }
+
+    pub fn admit(&mut self, entity: Entity, world: &World, registry: &Registry) -> AgentId {
+        let (agent, member) = (self.crowd.spawn(), Member { entity, runs: SmallVec::new() });
+        match self.members.get_mut(agent.slot()) {
+            Some(former) => *former = member,
+            None => self.members.push(member),
+        }
+        self.adopt_components(agent, world, registry);
+        self.toggle(agent, world);
+        self.pace(agent, world);
+        agent
+    }
+
+    pub fn dismiss(&mut self, agent: AgentId) {
+        self.log.check(self.crowd.despawn(agent));
+    }
+
+    /// Suspends or resumes `agent`, as its components say.
+    pub fn toggle(&mut self, agent: AgentId, world: &World) {
+        let Ok(entity) = world.get_entity(self.members[agent.slot()].entity) else { return };
+        let is_suspended = entity.contains::<Suspended>() || entity.contains::<Disabled>();
+        let toggle = if is_suspended { Crowd::suspend } else { Crowd::resume };
+        self.log.check(toggle(&mut self.crowd, agent));
+    }
+
+    /// Gives `agent` the interval that its component says.
+    pub fn pace(&mut self, agent: AgentId, world: &World) {
+        self.log.check(match world.get(self.members[agent.slot()].entity) {
+            Some(&Interval(interval)) => self.crowd.set_interval(agent, interval),
+            None => self.crowd.clear_interval(agent),
+        });
+    }
+
+    /// Reports the end of a run, whose `args` are of the type of the handler at `handler`.
+    pub fn finish(&mut self, ticket: Ticket, outcome: Outcome, handler: usize, args: &dyn Struct) {
+        let Self { crowd, strings, log, .. } = self;
+        self.members[ticket.agent().slot()].release(ticket);
+        let mut outs = SmallVec::<[_; 4]>::new();
+        if let Some(signature) = self.leaves.signature_of(handler) {
+            outs.extend(signature.values(args, Passing::Out, |it| strings.intern(it, crowd, log)));
+        }
+        if !outs.is_empty() {
+            self.touched.push(ticket.agent());
+            log.check(crowd.finish_with(ticket, outcome, &outs));
+        }
+        // Whatever became of its `out` fields, the run is over.
+        crowd.finish(ticket, outcome);
+    }
+
+    pub fn tick(&mut self, dt: Duration, world: &mut World, registry: &Registry) {
+        let Self { id, members, touched, leaves, keys, log, .. } = self;
+        let mut host =
+            WorldHost { world, registry, herd: *id, members, touched, leaves, keys, log };
+        self.crowd.tick(dt, &mut host);
+        self.strings.collect(&mut self.crowd);
+    }
+}

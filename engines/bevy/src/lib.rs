@@ -1,0 +1,48 @@
+//! Treeherd's behavior trees in Bevy.
+//!
+//! 1. Add [`TreeherdPlugin`], load a [`BehaviorTree`], and give entities a [`Behavior`].
+//! 2. [`bind`](TreeherdApp::bind) components, so that their fields are the tree's keys.
+//! 3. [`add_action`](TreeherdApp::add_action) for each action, and do its work in a system that
+//!    takes an [`Action`].
+//!
+//! Rust types meet the tree's declarations by name, through `#[derive(Reflect)]`. What does not
+//! match is logged once, with the file and the name. `docs/bevy.md` is the manual.
+//!
+//! # Features
+//!
+//! - `compiler` (default): loads `.bt` and `.json` sources. Without it only `.btc` files load.
+
+mod action;
+mod agents;
+mod app;
+mod asset;
+mod binding;
+mod call;
+mod components;
+mod data;
+mod frame;
+mod herd;
+mod plugin;
+mod registry;
+mod roster;
+
+pub use action::{Aborted, Action, Run};
+pub use agents::Agents;
+pub use app::TreeherdApp;
+pub use asset::BehaviorTree;
+pub use call::Call;
+pub use components::{Behavior, Interval, Suspended};
+pub use plugin::{TreeherdPlugin, TreeherdSystems};
+pub use treeherd_vm::{Drive, Outcome, Program};
+
+/// Everything that a game usually needs.
+pub mod prelude {
+    pub use crate::{
+        Action, Agents, Behavior, BehaviorTree, Call, Interval, Outcome, Suspended, TreeherdApp,
+        TreeherdPlugin, TreeherdSystems,
+    };
+}
+
+#[cfg(all(doctest, feature = "compiler"))]
+#[doc = include_str!("../../../docs/bevy.md")]
+struct Manual;

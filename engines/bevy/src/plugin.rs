@@ -1,0 +1,62 @@
+//! The plugin, and where its work runs.
+
+use bevy_app::{App, Plugin, PreUpdate};
+use bevy_asset::AssetTrackingSystems;
+use bevy_ecs::prelude::*;
+use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
+use treeherd_vm::Drive;
+
+use crate::registry::Registry;
+use crate::roster::Roster;
+use crate::{Agents, asset, components, frame};
+
+/// Loads [`BehaviorTree`](crate::BehaviorTree)s, and ticks every entity that has a
+/// [`Behavior`](crate::Behavior).
+///
+/// Add it after Bevy's `AssetPlugin` and `TimePlugin`, which `DefaultPlugins` has. By default it
+/// ticks in `PreUpdate`, so that systems in `Update` need no ordering.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct TreeherdPlugin {
+    schedule: InternedScheduleLabel,
+    seed: u64,
+    drive: Drive,
+}
+
+impl TreeherdPlugin {
+    /// Ticks in `schedule`, by that schedule's clock: in `FixedPreUpdate`, the fixed one.
+    pub fn new(schedule: impl ScheduleLabel) -> Self {
+        Self { schedule: schedule.intern(), seed: 0, drive: Drive::Events }
+    }
+
+    /// What the agents' random streams are derived from. The default is 0.
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// When agents are ticked. The default is [`Drive::Events`].
+    pub fn with_drive(self, drive: Drive) -> Self {
+        Self { drive, ..self }
+    }
+}
+
+impl Default for TreeherdPlugin {
+    fn default() -> Self {
+        Self::new(PreUpdate)
+    }
+}
+
+/// The set in which trees are ticked, for systems in the same schedule to be ordered against.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TreeherdSystems;
+
+impl Plugin for TreeherdPlugin {
+    fn build(&self, app: &mut App) {
+        app.add_plugins((asset::plugin, components::plugin))
+            .init_resource::<Agents>()
+            .init_resource::<Registry>()
+            .insert_resource(Roster::new(self.seed, self.drive))
+            .configure_sets(self.schedule, TreeherdSystems.after(AssetTrackingSystems))
+            .add_systems(self.schedule, frame::run.in_set(TreeherdSystems));
+    }
+}

@@ -1,0 +1,168 @@
+//! Which entity is which agent of which herd, and who still waits for a tree.
+
+use std::collections::VecDeque;
+
+use bevy_asset::Assets;
+use bevy_ecs::entity::EntityIndexMap;
+use bevy_ecs::prelude::*;
+use slab::Slab;
+use treeherd_vm::{AgentId, Drive, Options};
+
+use crate::agents::Order;
+use crate::components::Notice;
+use crate::herd::{Herd, HerdId, Log};
+use crate::registry::Registry;
+use crate::{Behavior, BehaviorTree};
+
+/// How many orders an entity keeps while it waits, since its tree may never load.
+const HELD_ORDERS: usize = 256;
+
+#[derive(Resource)]
+pub struct Roster {
+    pub herds: Slab<Herd>,
+    /// By the entity's index.
+    seats: Vec<Option<Seat>>,
+    queues: Vec<Queue>,
+    seed: u64,
+    drive: Drive,
+}
+
+#[derive(Clone, Copy)]
+pub struct Seat {
+    entity: Entity,
+    pub herd: HerdId,
+    pub agent: AgentId,
+}
+
+/// The entities that are about to join one tree, each with the orders that it has been given.
+struct Queue {
+    behavior: Behavior,
+    entities: EntityIndexMap<VecDeque<Order>>,
+    /// The version of the asset that was found to lack the tree.
+    refused: Option<BehaviorTree>,
+}
+
+impl Roster {
+    pub fn new(seed: u64, drive: Drive) -> Self {
+        Self { herds: Slab::new(), seats: Vec::new(), queues: Vec::new(), seed, drive }
+    }
+
+    #[inline]
+    pub fn seat(&self, entity: Entity) -> Option<Seat> {
+        self.seats.get(entity.index_u32() as usize)?.filter(|seat| seat.entity == entity)
+    }
+
+    pub fn herd(&mut self, id: HerdId) -> &mut Herd {
+        &mut self.herds[id.0 as usize]
+    }
+
+    pub fn note(&mut self, entity: Entity, notice: Notice, world: &World) {
+        match (notice, self.seat(entity)) {
+            (Notice::Joined, _) => self.enqueue(entity, world),
+            (Notice::Left, Some(seat)) => {
+                self.seats[entity.index_u32() as usize] = None;
+                self.herd(seat.herd).dismiss(seat.agent);
+            }
+            (Notice::Left, None) => {
+                self.queues.iter_mut().for_each(|queue| _ = queue.entities.swap_remove(&entity));
+            }
+            (Notice::Toggled, Some(seat)) => self.herd(seat.herd).toggle(seat.agent, world),
+            (Notice::Paced, Some(seat)) => self.herd(seat.herd).pace(seat.agent, world),
+            (Notice::Toggled | Notice::Paced, None) => {}
+        }
+    }
+
+    /// Makes agents of the entities whose tree is there.
+    pub fn admit(&mut self, world: &World, registry: &Registry) {
+        let mut queues = std::mem::take(&mut self.queues);
+        queues.retain_mut(|queue| {
+            if let Some(id) = self.herd_for(queue, world, registry) {
+                for (entity, orders) in queue.entities.drain(..) {
+                    let herd = self.herd(id);
+                    let agent = herd.admit(entity, world, registry);
+                    orders.iter().for_each(|order| herd.obey(agent, order));
+                    let index = entity.index_u32() as usize;
+                    self.seats.resize(self.seats.len().max(index + 1), None);
+                    self.seats[index] = Some(Seat { entity, herd: id, agent });
+                }
+            }
+            !queue.entities.is_empty()
+        });
+        self.queues = queues;
+    }
+
+    /// Gives `order` to one entity, or to all.
+    pub fn deliver(&mut self, entity: Option<Entity>, order: Order) {
+        let Some(entity) = entity else {
+            let obey = |known, (_, herd): (_, &mut Herd)| herd.obey_all(&order) | known;
+            if !self.herds.iter_mut().fold(false, obey) {
+                self.herds.iter_mut().for_each(|(_, herd)| herd.report_unknown(&order));
+            }
+            return;
+        };
+        if let Some(seat) = self.seat(entity) {
+            self.herd(seat.herd).obey(seat.agent, &order);
+        } else if let Some(held) = self.queues.iter_mut().find_map(|q| q.entities.get_mut(&entity))
+        {
+            if held.len() == HELD_ORDERS {
+                held.pop_front();
+            }
+            held.push_back(order);
+        }
+    }
+
+    /// Drops the herds that have neither agents nor an asset.
+    pub fn drop_unused(&mut self, assets: &Assets<BehaviorTree>) {
+        self.herds.retain(|_, herd| !herd.is_empty() || assets.contains(herd.asset));
+    }
+
+    fn enqueue(&mut self, entity: Entity, world: &World) {
+        let Some(behavior) = world.get::<Behavior>(entity) else { return };
+        let known = self.queues.iter().position(|queue| queue.behavior == *behavior);
+        let queue = match known {
+            Some(index) => &mut self.queues[index],
+            None => self.queues.push_mut(Queue {
+                behavior: behavior.clone(),
+                entities: EntityIndexMap::new(),
+                refused: None,
+            }),
+        };
+        queue.entities.insert(entity, VecDeque::new());
+    }
+
+    fn herd_for(
+        &mut self,
+        queue: &mut Queue,
+        world: &World,
+        registry: &Registry,
+    ) -> Option<HerdId> {
+        let asset = queue.behavior.asset.id();
+        let source = world.resource::<Assets<BehaviorTree>>().get(asset)?;
+        let tree = queue.behavior.tree.as_deref().unwrap_or(source.program().default_tree());
+        let known = self.herds.iter().find(|(_, herd)| herd.asset == asset && herd.tree == tree);
+        if let Some((_, herd)) = known {
+            return Some(herd.id);
+        }
+        if queue.refused.as_ref().is_some_and(|refused| refused.is(source)) {
+            return None;
+        }
+        let id = HerdId(self.herds.vacant_key() as u32);
+        // Else the first agents of all herds would draw the same numbers.
+        let seed = self.seed.wrapping_add(u64::from(id.0) << 32);
+        let options = Options::new().seed(seed).drive(self.drive);
+        let mut log = Log::new(&queue.behavior.asset, tree);
+        match Herd::new(id, asset, source, tree, options, log.clone()) {
+            Ok(mut herd) => {
+                herd.refresh(world, registry);
+                self.herds.insert(herd);
+                Some(id)
+            }
+            Err(error) => {
+                let trees = source.program().trees().collect::<Vec<_>>().join(", ");
+                log.error(format!("{error}; its trees are {trees}"));
+                queue.refused = Some(source.clone());
+                None
+            }
+        }
+    }
+}

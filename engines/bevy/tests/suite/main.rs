@@ -1,0 +1,13 @@
+//! The plugin in a headless app. The tests are one binary, since each one costs a link.
+
+mod actions;
+mod assets;
+mod bindings;
+mod calls;
+mod clocks;
+mod events;
+mod lifecycle;
+mod manual;
+mod mistakes;
+mod reload;
+mod support;
