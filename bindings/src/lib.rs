@@ -18,6 +18,7 @@
 #![forbid(unsafe_code)]
 
 mod builder;
+pub mod c;
 #[doc(hidden)]
 pub mod files;
 pub mod rust;

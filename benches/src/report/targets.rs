@@ -15,6 +15,7 @@ enum Figure {
     /// The team's median over the VM's.
     TimesFasterThan(Team),
     GainFromTwoThreads,
+    CostOfCAbi,
     /// The median over that of the same workload on this many agents.
     TimesAsLongAsWith(usize),
     /// The time for each agent woken, over that with this many branches.
@@ -47,6 +48,9 @@ const TARGETS: &[(Workload, usize, Figure, Bound)] = &[
     (warrior(10), 100_000, TimesAsLongAs(Team::BY_HAND), AtMost(3.0)),
     (warrior(100), 100_000, TimesAsLongAs(Team::BY_HAND), AtMost(4.0)),
     (warrior(1), 1_000_000, TimesAsLongAs(Team::BY_HAND), AtMost(2.0)),
+    (warrior(1), 100_000, CostOfCAbi, AtMost(1.25)),
+    (warrior(10), 100_000, CostOfCAbi, AtMost(1.25)),
+    (warrior(100), 100_000, CostOfCAbi, AtMost(1.25)),
     (Workload::Column, 100_000, TimesAsLongAs(Team::MEMCPY), AtMost(2.0)),
     (Workload::Village, 100_000, TimesAsLongAs(Team::BY_HAND), AtMost(3.0)),
     (Workload::Village, 100_000, TimesFasterThan(Team::BOXED), AtLeast(20.0)),
@@ -67,6 +71,7 @@ impl Figure {
             TimesAsLongAs(team) => format!("times as long as {}", team.name),
             TimesFasterThan(team) => format!("times faster than {}", team.name),
             GainFromTwoThreads => format!("times faster on {}", Team::TWO_THREADS.name),
+            CostOfCAbi => format!("times as long through {}", Team::C_ABI.name),
             TimesAsLongAsWith(agents) => format!("times as long as {} agents", grouped(agents)),
             WakeTimesAsLongAsWith(branches) => format!("times a wake with {branches} branches"),
             TicksPerFrame => "agents ticked a frame".into(),
@@ -85,6 +90,7 @@ impl Figure {
             TimesAsLongAs(team) => Some(vm.over(timing(case, team)?)),
             TimesFasterThan(team) => Some(timing(case, team)?.over(vm)),
             GainFromTwoThreads => Some(vm.over(timing(case, Team::TWO_THREADS)?)),
+            CostOfCAbi => Some(timing(case, Team::C_ABI)?.over(vm)),
             TimesAsLongAsWith(agents) => {
                 Some(vm.over(timing(Case { agents, ..case }, Team::EVENTS)?))
             }

@@ -15,6 +15,8 @@ pub enum Contender {
     Typed,
     /// `events`, ticked on two threads.
     TwoThreads,
+    /// The same on one thread, through its C ABI.
+    CAbi,
     /// The VM under its `polling` drive.
     Polling,
     /// Code for this tree alone, which looks only at agents to whom something happened.

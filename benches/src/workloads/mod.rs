@@ -67,6 +67,7 @@ impl Workload {
                 Events,
                 Matched,
                 Typed,
+                CAbi,
                 HandWritten,
                 HandSweep,
                 Polling,

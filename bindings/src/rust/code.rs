@@ -8,7 +8,7 @@ macro_rules! emit {
         $code.lines(&format!($($format)*))
     };
 }
-pub(super) use emit;
+pub(crate) use emit;
 
 #[derive(Default)]
 pub struct Code {

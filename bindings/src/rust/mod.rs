@@ -1,11 +1,11 @@
 //! From a program to a Rust module.
 
 mod adapter;
-mod code;
+pub(crate) mod code;
 mod constants;
 mod docs;
 mod leaves;
-mod names;
+pub(crate) mod names;
 mod schema;
 mod types;
 

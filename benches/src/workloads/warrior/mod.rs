@@ -8,13 +8,16 @@ use std::sync::LazyLock;
 
 use treeherd_vm::Program;
 
+use crate::engines::c_abi::CHerd;
 use crate::engines::vm::{self, VmHerd};
 use crate::harness::{ActionId, Herd, KeyWrite, Lottery, Random, Script};
 use crate::{Contender, Run};
 
+const SOURCE: &str = include_str!("../../../../examples/warrior.bt");
+
 pub(super) static PROGRAM: LazyLock<Program> = LazyLock::new(|| {
     let actions = ["Patrol", "Alert", "Attack", "CrazyAttack", "RunAway"];
-    vm::load(include_str!("../../../../examples/warrior.bt"), &actions)
+    vm::load(SOURCE, &actions)
 });
 
 const PATROL: ActionId = 0;
@@ -45,6 +48,7 @@ pub(super) fn herd(agents: usize, contender: Contender) -> Box<dyn Herd<[KeyWrit
     match contender {
         Contender::Matched => Box::new(typed::matched(agents)),
         Contender::Typed => Box::new(typed::adapted(agents)),
+        Contender::CAbi => Box::new(CHerd::new(SOURCE, agents, &KEYS)),
         Contender::HandWritten => Box::new(by_hand::Warriors::written_only(agents)),
         Contender::HandSweep => Box::new(by_hand::Warriors::sweeping(agents)),
         Contender::Boxed => Box::new(peers::boxed(agents)),

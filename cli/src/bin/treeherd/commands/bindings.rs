@@ -22,6 +22,8 @@ pub struct Arguments {
 enum Language {
     /// A module with the program, its keys, events and enums, and a trait for its leaves
     Rust,
+    /// A header for C and C++ with the ids, the enums, and a struct for each leaf's arguments
+    C,
 }
 
 pub fn execute(arguments: &Arguments, out: &mut Output) -> Result<(), Failure> {
@@ -30,6 +32,7 @@ pub fn execute(arguments: &Arguments, out: &mut Output) -> Result<(), Failure> {
     let program = build.program()?;
     let code = match arguments.lang {
         Language::Rust => treeherd_bindings::rust::generate(&program, build.bytes()?),
+        Language::C => treeherd_bindings::c::generate(&program),
     };
     write!(out, "{code}");
     Ok(())

@@ -1,0 +1,29 @@
+# Builds the examples against an installed Treeherd, as a game would.
+cmake_minimum_required(VERSION 3.20)
+project(TreeherdExamples C CXX)
+
+set(CMAKE_C_STANDARD 99)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_EXTENSIONS OFF)
+if(NOT MSVC)
+    add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror)
+endif()
+
+find_package(Treeherd 0.1 REQUIRED)
+find_program(TREEHERD treeherd REQUIRED)
+set(tree "${CMAKE_CURRENT_SOURCE_DIR}/sentry.bt")
+add_custom_command(OUTPUT sentry.btc sentry.h DEPENDS "${tree}"
+    COMMAND "${TREEHERD}" compile "${tree}" -o sentry.btc
+    COMMAND "${TREEHERD}" bindings --lang c sentry.btc > sentry.h)
+add_custom_target(sentry DEPENDS sentry.btc sentry.h)
+include_directories("${CMAKE_CURRENT_BINARY_DIR}")
+
+add_executable(notices notices.c)
+add_dependencies(notices sentry)
+target_link_libraries(notices Treeherd::static)
+
+find_package(Threads REQUIRED)
+add_executable(callbacks callbacks.cpp)
+add_dependencies(callbacks sentry)
+target_link_libraries(callbacks Treeherd::shared Threads::Threads)

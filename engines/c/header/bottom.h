@@ -1,0 +1,88 @@
+// The rest is compiled into the caller, so that each `size` is that of the caller's own struct.
+
+#define TREEHERD_SIZED(Struct) \
+    Struct sized; \
+    memset(&sized, 0, sizeof sized); \
+    sized.size = sizeof sized; \
+    return sized
+
+static inline TreeherdOptions treeherd_default_options(void) { TREEHERD_SIZED(TreeherdOptions); }
+static inline TreeherdHost treeherd_default_host(void) { TREEHERD_SIZED(TreeherdHost); }
+static inline TreeherdFrame treeherd_empty_frame(void) { TREEHERD_SIZED(TreeherdFrame); }
+static inline TreeherdCensus treeherd_empty_census(void) { TREEHERD_SIZED(TreeherdCensus); }
+static inline TreeherdReport treeherd_empty_report(void) { TREEHERD_SIZED(TreeherdReport); }
+
+#undef TREEHERD_SIZED
+
+// Zero, false, empty, `none` or the first variant.
+static inline TreeherdValue treeherd_zero(TreeherdType type) {
+    TreeherdValue value;
+    memset(&value, 0, sizeof value);
+    value.type = type;
+    return value;
+}
+
+#define TREEHERD_MAKER(name, Contents, type, member) \
+    static inline TreeherdValue name(Contents contents) { \
+        TreeherdValue value = treeherd_zero(type); \
+        value.data.member = contents; \
+        return value; \
+    }
+
+TREEHERD_MAKER(treeherd_bool, bool, TREEHERD_TYPE_BOOL, truth)
+TREEHERD_MAKER(treeherd_int, int32_t, TREEHERD_TYPE_INT, int32)
+TREEHERD_MAKER(treeherd_float, float, TREEHERD_TYPE_FLOAT, float32)
+TREEHERD_MAKER(treeherd_long, int64_t, TREEHERD_TYPE_LONG, int64)
+TREEHERD_MAKER(treeherd_double, double, TREEHERD_TYPE_DOUBLE, float64)
+TREEHERD_MAKER(treeherd_duration, int64_t, TREEHERD_TYPE_DURATION, nanoseconds)
+TREEHERD_MAKER(treeherd_string, TreeherdStringId, TREEHERD_TYPE_STRING, string_id)
+TREEHERD_MAKER(treeherd_handle, uint64_t, TREEHERD_TYPE_HANDLE, handle)
+TREEHERD_MAKER(treeherd_enum, uint32_t, TREEHERD_TYPE_ENUM, variant)
+
+#undef TREEHERD_MAKER
+
+static inline TreeherdValue treeherd_vec2(float x, float y) {
+    TreeherdValue value = treeherd_zero(TREEHERD_TYPE_VEC2);
+    value.data.xy[0] = x;
+    value.data.xy[1] = y;
+    return value;
+}
+
+static inline TreeherdValue treeherd_vec3(float x, float y, float z) {
+    TreeherdValue value = treeherd_vec2(x, y);
+    value.z = z;
+    value.type = TREEHERD_TYPE_VEC3;
+    return value;
+}
+
+// The items of a list argument, which must still be in the array that it came in.
+static inline const TreeherdValue *treeherd_items(const TreeherdValue *list) {
+    return list + list->data.list.offset;
+}
+
+// A notice's arguments.
+static inline const TreeherdValue *treeherd_args(const TreeherdFrame *frame,
+                                                 const TreeherdNotice *notice) {
+    return frame->values + notice->first_arg;
+}
+
+// Whether two ids, perhaps from before and after a reload, are of one leaf.
+static inline bool treeherd_same_leaf(TreeherdLeaf a, TreeherdLeaf b) {
+    return a.bits >> 16 == b.bits >> 16;
+}
+
+// The same for properties.
+static inline bool treeherd_same_property(TreeherdProperty a, TreeherdProperty b) {
+    return a.bits >> 16 == b.bits >> 16;
+}
+
+// A leaf's position in the program that gave its id: a small number to index a table with. In the
+// last calls of a leaf that a reload removed, it is the number of leaves that there now are.
+static inline size_t treeherd_leaf_position(TreeherdLeaf leaf) { return leaf.bits & 0xFFFF; }
+
+// Whether two tickets are of one run of an action.
+static inline bool treeherd_same_ticket(TreeherdTicket a, TreeherdTicket b) {
+    return a.agent.slot == b.agent.slot && a.agent.stamp == b.agent.stamp && a.serial == b.serial;
+}
+
+#endif // TREEHERD_H

@@ -1,0 +1,853 @@
+// Treeherd's C interface, for C99, C++11 and later. The manual is docs/c.md.
+// Generated from engines/c/src and engines/c/header: do not edit.
+//
+// A pointer must be null or valid, and what a function writes to must overlap nothing else that it
+// is given. A callback must return, on the thread that called it. All else is checked.
+//
+// A function with a `capacity` and a `count` lists things: it writes as many as fit, and counts
+// them all. With a capacity of zero it only counts.
+
+#ifndef TREEHERD_H
+#define TREEHERD_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+// Rises with each release that adds to this interface. Nothing is ever changed or removed.
+#define TREEHERD_ABI_VERSION 1
+
+// What a function returns. Any code but `TREEHERD_CODE_OK` comes with a message: see
+// `treeherd_last_error`. A later release may add codes.
+typedef uint32_t TreeherdCode;
+// It worked.
+#define TREEHERD_CODE_OK 0
+// A pointer or an id is null.
+#define TREEHERD_CODE_NULL 1
+// An id names something that is gone, or that belongs elsewhere.
+#define TREEHERD_CODE_STALE 2
+// A value is not of the declared type.
+#define TREEHERD_CODE_WRONG_TYPE 3
+// The program declares nothing of that sort by that name.
+#define TREEHERD_CODE_UNKNOWN_NAME 4
+// A number is out of range, a count or a `size` is wrong, or a text is not UTF-8.
+#define TREEHERD_CODE_INVALID 5
+// The array for the answer is too short. The count that it needs has been written.
+#define TREEHERD_CODE_TOO_SMALL 6
+// The call is not allowed inside this callback.
+#define TREEHERD_CODE_IN_CALLBACK 7
+// The object is in use by a call that has not returned.
+#define TREEHERD_CODE_BUSY 8
+// The bytes are not a sound compiled tree or save, or are of a later format.
+#define TREEHERD_CODE_BAD_DATA 9
+// A save, a snapshot or a program does not fit what it was given to.
+#define TREEHERD_CODE_MISMATCH 10
+// There is no room for more strings, agents or objects.
+#define TREEHERD_CODE_FULL 11
+// The frame has run, but a callback was missing or gave an answer that makes no sense.
+#define TREEHERD_CODE_BAD_ANSWER 12
+// A bug in Treeherd. What the call was changing can now only be destroyed.
+#define TREEHERD_CODE_INTERNAL 13
+
+// The agents of one tree.
+typedef struct {
+    // Opaque.
+    uint64_t bits;
+} TreeherdCrowd;
+
+// An agent of one crowd. It goes stale when the agent is despawned.
+typedef struct {
+    // Its position in the crowd's columns, from 0. Slots are reused.
+    uint32_t slot;
+    // Tells it from the slot's other agents, and from those of other crowds. Never zero.
+    uint32_t stamp;
+} TreeherdAgent;
+
+// A blackboard key.
+typedef struct {
+    // Its position in the program that gave it, in the low 16 bits. The rest stand for its name and
+    // types, in any program. They may differ between releases, so do not store them.
+    uint64_t bits;
+} TreeherdKey;
+
+// The type of a value. A later release may add types.
+typedef uint32_t TreeherdType;
+// No value has this type. In a look-up it accepts any.
+#define TREEHERD_TYPE_ANY 0
+// `bool`. A column has one byte for each.
+#define TREEHERD_TYPE_BOOL 1
+// `int`.
+#define TREEHERD_TYPE_INT 2
+// `float`.
+#define TREEHERD_TYPE_FLOAT 3
+// `long`.
+#define TREEHERD_TYPE_LONG 4
+// `double`.
+#define TREEHERD_TYPE_DOUBLE 5
+// `duration`.
+#define TREEHERD_TYPE_DURATION 6
+// `string`.
+#define TREEHERD_TYPE_STRING 7
+// `handle`.
+#define TREEHERD_TYPE_HANDLE 8
+// `vec2`. A column has two floats for each.
+#define TREEHERD_TYPE_VEC2 9
+// `vec3`. A column has three floats for each.
+#define TREEHERD_TYPE_VEC3 10
+// Any enum.
+#define TREEHERD_TYPE_ENUM 11
+// A list, which only an argument can be.
+#define TREEHERD_TYPE_LIST 12
+
+// An action, instant or condition.
+typedef struct {
+    // As a `TreeherdKey`'s.
+    uint64_t bits;
+} TreeherdLeaf;
+
+// An event.
+typedef struct {
+    // As a `TreeherdKey`'s.
+    uint64_t bits;
+} TreeherdEvent;
+
+// A string in one crowd's table. Zero is the empty string.
+typedef uint32_t TreeherdStringId;
+
+// Where a list's items are.
+typedef struct {
+    // How many values after the list itself its first item comes, in the same array.
+    uint32_t offset;
+    // How many items it has.
+    uint32_t count;
+} TreeherdList;
+
+// A value's contents. Its type says which member holds them.
+typedef union {
+    // A `bool`. Any number but zero is true.
+    uint32_t truth;
+    // An `int`.
+    int32_t int32;
+    // A `float`.
+    float float32;
+    // A `long`.
+    int64_t int64;
+    // A `double`.
+    double float64;
+    // A `duration`.
+    int64_t nanoseconds;
+    // A `string`.
+    TreeherdStringId string_id;
+    // A `handle`. Zero is `none`.
+    uint64_t handle;
+    // A `vec2`, or the start of a `vec3`.
+    float xy[2];
+    // A value of an enum: its position in the declaration, from 0.
+    uint32_t variant;
+    // A list.
+    TreeherdList list;
+} TreeherdData;
+
+// A value and its type, in 16 bytes. `treeherd_int` and its like make one.
+typedef struct {
+    // The contents.
+    TreeherdData data;
+    // The last part of a `vec3`.
+    float z;
+    // The type.
+    TreeherdType type;
+} TreeherdValue;
+
+// A shared key.
+typedef struct {
+    // As a `TreeherdKey`'s.
+    uint64_t bits;
+} TreeherdShared;
+
+// A compiled file that has been verified.
+typedef struct {
+    // Opaque.
+    uint64_t bits;
+} TreeherdProgram;
+
+// When a crowd's agents are ticked.
+typedef uint32_t TreeherdDrive;
+// Only when that could change something. The host is told just what polling would tell it.
+#define TREEHERD_DRIVE_EVENTS 0
+// Every frame, from the root.
+#define TREEHERD_DRIVE_POLLING 1
+// For events, results and timers, but not for writes alone.
+#define TREEHERD_DRIVE_HYBRID 2
+
+// A crowd's settings. Begin with `treeherd_default_options()`: all zero but for `size`.
+typedef struct {
+    // The size of this struct.
+    uint32_t size;
+    // When agents are ticked.
+    TreeherdDrive drive;
+    // What each agent's random stream is derived from.
+    uint64_t seed;
+    // Unless zero, the host is told when a root ends, which keeps such an agent awake.
+    uint32_t report_ends;
+    // How many strings the host may have interned at once. Zero means 65,536.
+    uint32_t max_strings;
+    // Mixed into the ids of agents, tickets and strings, so that a crowd with another tag refuses
+    // them. Zero picks a new one. To use ids with another crowd or process, after a load say,
+    // give both crowds the same number, below 2^30.
+    uint32_t tag;
+    // Zero.
+    uint32_t reserved;
+} TreeherdOptions;
+
+// How large a crowd is. Begin with `treeherd_empty_census()`.
+typedef struct {
+    // The size of this struct.
+    uint32_t size;
+    // How many agents there are.
+    uint32_t agents;
+    // How many slots there are: the length of a column. Despawning does not lower it.
+    uint32_t slots;
+    // The memory that each agent takes.
+    uint32_t bytes_per_agent;
+} TreeherdCensus;
+
+// One run of an action, from its start to its end.
+typedef struct {
+    // The agent that runs it.
+    TreeherdAgent agent;
+    // Tells it from that agent's other runs.
+    uint32_t serial;
+} TreeherdTicket;
+
+// The host's answer for a leaf.
+typedef uint32_t TreeherdStatus;
+// It failed, or the condition does not hold.
+#define TREEHERD_STATUS_FAILURE 0
+// It succeeded, or the condition holds.
+#define TREEHERD_STATUS_SUCCESS 1
+// The action goes on, until the host ends it or is told to abort it.
+#define TREEHERD_STATUS_RUNNING 2
+
+// The end of one action, in a batch.
+typedef struct {
+    // The ticket that it started with.
+    TreeherdTicket ticket;
+    // Success or failure.
+    TreeherdStatus status;
+    // Where its values begin in the batch's `outs`.
+    uint32_t first_out;
+    // How many it has.
+    uint32_t out_count;
+} TreeherdFinish;
+
+// A value for an `out` parameter.
+typedef struct {
+    // The value.
+    TreeherdValue value;
+    // The parameter's position among all of its leaf's, from 0.
+    uint32_t position;
+} TreeherdOut;
+
+// A copy of a crowd's state, for rollback.
+typedef struct {
+    // Opaque.
+    uint64_t bits;
+} TreeherdSnapshot;
+
+// A save. The crowd owns the bytes, until its next save or its destruction.
+typedef struct {
+    // The first.
+    const uint8_t *data;
+    // How many there are.
+    size_t length;
+} TreeherdBytes;
+
+// What a load or a reload did. Begin with `treeherd_empty_report()`. The crowd owns what this
+// points to, until its next load or reload or its destruction.
+typedef struct {
+    // The size of this struct.
+    uint32_t size;
+    // 1 if nothing was reset or dropped; else 0.
+    uint32_t is_lossless;
+    // A line for each key, event or running node that was not simply kept.
+    const char *text;
+    // The agents that `treeherd_load_agents` added, in the order that they were saved in.
+    const TreeherdAgent *agents;
+    // How many they are.
+    size_t agent_count;
+} TreeherdReport;
+
+// One write of a batch.
+typedef struct {
+    // Whose key.
+    TreeherdAgent agent;
+    // Which key.
+    TreeherdKey key;
+    // Its new value.
+    TreeherdValue value;
+} TreeherdWrite;
+
+// How a root ended. A later release may add ways.
+typedef uint16_t TreeherdEnding;
+// This is not about a root.
+#define TREEHERD_ENDING_NONE 0
+// It succeeded.
+#define TREEHERD_ENDING_SUCCESS 1
+// It failed.
+#define TREEHERD_ENDING_FAILURE 2
+
+// A value that lives in the host.
+typedef struct {
+    // As a `TreeherdKey`'s.
+    uint64_t bits;
+} TreeherdProperty;
+
+// What a callback is told, valid until it returns. Fields that do not apply are zero.
+typedef struct {
+    // The size of this struct, as the library has it.
+    uint32_t size;
+    // Which range of the frame this is. Calls in one range never overlap.
+    uint32_t range;
+    // The crowd.
+    TreeherdCrowd crowd;
+    // The agent, and for an action the rest of its ticket.
+    TreeherdTicket ticket;
+    // For `root_ended`: how.
+    TreeherdEnding ending;
+    // The leaf.
+    TreeherdLeaf leaf;
+    // The property.
+    TreeherdProperty property;
+    // For `update`: the agent's time since the action's last call.
+    int64_t nanoseconds;
+    // One for each parameter, in declared order. For an `out` parameter, its key's value.
+    const TreeherdValue *args;
+    // How many they are. An abort, a suspend and a resume have none.
+    size_t arg_count;
+} TreeherdCall;
+
+// A callback that answers.
+typedef TreeherdStatus (*TreeherdAsk)(void *context, const TreeherdCall *call);
+
+// A callback that is only told.
+typedef void (*TreeherdTell)(void *context, const TreeherdCall *call);
+
+// The ranges of one frame, while `run_ranges` has them.
+typedef struct {
+    // Opaque.
+    uint64_t bits;
+} TreeherdJob;
+
+// The game's callbacks. Begin with `treeherd_default_host()`: all zero but for `size`.
+//
+// Where one is null, the call is listed as a notice: an action then runs, and an instant succeeds.
+// Conditions and properties cannot wait, so a tree that uses them needs their callbacks.
+typedef struct {
+    // The size of this struct.
+    uint32_t size;
+    // Above 1, a frame with enough to do is split into at most so many ranges, for `run_ranges`.
+    // Callbacks are then called on the threads that run those.
+    uint32_t max_ranges;
+    // Passed to every callback.
+    void *context;
+    // An action is entered. Keep its ticket to finish it later.
+    TreeherdAsk start;
+    // An `updates` action is ticked again.
+    TreeherdAsk update;
+    // An unfinished action is no longer wanted.
+    TreeherdTell abort;
+    // The agent of an unfinished action is suspended.
+    TreeherdTell suspend;
+    // The agent of an unfinished action is resumed.
+    TreeherdTell resume;
+    // An instant is called. It answers success or failure.
+    TreeherdAsk instant;
+    // A condition is asked. It answers success or failure.
+    TreeherdAsk condition;
+    // A property is read. `value` arrives as a zero of the property's type.
+    void (*get_property)(void *context, const TreeherdCall *call, TreeherdValue *value);
+    // A property is written. The one argument is its value.
+    TreeherdTell set_property;
+    // An agent's root has ended, in a crowd with `report_ends`.
+    TreeherdTell root_ended;
+    // Calls `treeherd_run_range` for each range below `count`, on any threads, and waits for them.
+    void (*run_ranges)(void *context, TreeherdJob job, uint32_t count);
+} TreeherdHost;
+
+// What a notice tells of. A later release may add kinds: pass over those that you do not know.
+typedef uint16_t TreeherdNoticeKind;
+// An action has started, and is running.
+#define TREEHERD_NOTICE_KIND_START 1
+// An action has been aborted.
+#define TREEHERD_NOTICE_KIND_ABORT 2
+// An `updates` action was ticked again. The time since its last call is the value just before
+// its arguments.
+#define TREEHERD_NOTICE_KIND_UPDATE 3
+// An action's agent has been suspended.
+#define TREEHERD_NOTICE_KIND_SUSPEND 4
+// An action's agent has been resumed.
+#define TREEHERD_NOTICE_KIND_RESUME 5
+// An instant was called, and taken to succeed.
+#define TREEHERD_NOTICE_KIND_INSTANT 6
+// An agent's root has ended, in a crowd with `report_ends`.
+#define TREEHERD_NOTICE_KIND_ROOT_ENDED 7
+
+// A call that the host had no callback for, in 32 bytes. Fields that do not apply are zero.
+typedef struct {
+    // The agent, and for an action the rest of its ticket.
+    TreeherdTicket ticket;
+    // What happened.
+    TreeherdNoticeKind kind;
+    // For a root's end: how.
+    TreeherdEnding ending;
+    // The leaf.
+    TreeherdLeaf leaf;
+    // Where its arguments begin in the frame's `values`.
+    uint32_t first_arg;
+    // How many it has: one for each parameter, or none for an abort, a suspend or a resume.
+    uint32_t arg_count;
+} TreeherdNotice;
+
+// What a frame did. Begin with `treeherd_empty_frame()`. The crowd owns the arrays, until its next
+// `treeherd_tick` or `treeherd_list_running` or its destruction.
+typedef struct {
+    // The size of this struct.
+    uint32_t size;
+    // Zero.
+    uint32_t reserved;
+    // The agents that were ticked.
+    uint64_t ticks;
+    // The nodes that were evaluated.
+    uint64_t visits;
+    // The actions that were started.
+    uint64_t starts;
+    // The agents that the budget kept for a later frame.
+    uint64_t waiting;
+    // Starts, aborts and the rest: agent after agent in slot order, and each agent's in the order
+    // that they happened.
+    const TreeherdNotice *notices;
+    // How many they are.
+    size_t notice_count;
+    // The notices' arguments, and the items of their lists.
+    const TreeherdValue *values;
+    // How many they are.
+    size_t value_count;
+} TreeherdFrame;
+
+// What a parameter's argument is.
+typedef uint32_t TreeherdPassing;
+// A value. An event's field is always one.
+#define TREEHERD_PASSING_VALUE 0
+// A key that the host may write.
+#define TREEHERD_PASSING_OUT 1
+// A list.
+#define TREEHERD_PASSING_LIST 2
+
+// A leaf's parameter, or an event's field.
+typedef struct {
+    // Its name.
+    const char *name;
+    // Its type, or that of its items.
+    TreeherdType type;
+    // What its argument is.
+    TreeherdPassing passing;
+} TreeherdParam;
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// The library's `TREEHERD_ABI_VERSION`. It has all that a header of that number or less declares.
+uint32_t treeherd_abi_version(void);
+
+// Why this thread's latest failing call failed, in UTF-8; empty if none has. The text is valid
+// until this thread's next failure.
+const char *treeherd_last_error(void);
+
+// Adds `count` agents with every key at its default, and writes their ids. Their roots are entered
+// in the next frame.
+TreeherdCode treeherd_spawn(TreeherdCrowd crowd, TreeherdAgent *agents, size_t count);
+
+// Makes room for `count` more agents.
+TreeherdCode treeherd_reserve(TreeherdCrowd crowd, size_t count);
+
+// Removes an agent. Its id is stale at once, and its actions are aborted in the next frame.
+//
+// In a leaf's callback it waits for the frame's end.
+TreeherdCode treeherd_despawn(TreeherdCrowd crowd, TreeherdAgent agent);
+
+// Says whether `agent` is one of this crowd's, and not despawned.
+TreeherdCode treeherd_contains(TreeherdCrowd crowd, TreeherdAgent agent, bool *is_there);
+
+// Lists every agent, in slot order.
+TreeherdCode treeherd_agents(TreeherdCrowd crowd,
+                             TreeherdAgent *agents,
+                             size_t capacity,
+                             size_t *count);
+
+// Writes `key` for every agent, from a packed array with a value of its type for each slot.
+//
+// The items are as in `TreeherdData`, but a `bool` is one byte and a `vec3` three floats.
+TreeherdCode treeherd_set_column(TreeherdCrowd crowd,
+                                 TreeherdKey key,
+                                 TreeherdType type,
+                                 const void *values,
+                                 size_t count);
+
+// Reads `key` into an array such as `treeherd_set_column` takes. A vacant slot gives any value.
+TreeherdCode treeherd_get_column(TreeherdCrowd crowd,
+                                 TreeherdKey key,
+                                 TreeherdType type,
+                                 void *values,
+                                 size_t count);
+
+// Stops an agent's clock and ticks from the next frame on. It keeps what arrives meanwhile.
+TreeherdCode treeherd_suspend(TreeherdCrowd crowd, TreeherdAgent agent);
+
+// Undoes `treeherd_suspend`.
+TreeherdCode treeherd_resume(TreeherdCrowd crowd, TreeherdAgent agent);
+
+// Aborts an agent's root in the next frame. Its keys and waiting events are kept.
+TreeherdCode treeherd_restart(TreeherdCrowd crowd, TreeherdAgent agent);
+
+// Has an agent ticked at most once in each interval. Zero means every frame.
+TreeherdCode treeherd_set_interval(TreeherdCrowd crowd, TreeherdAgent agent, int64_t nanoseconds);
+
+// Gives an agent its tree's interval again.
+TreeherdCode treeherd_clear_interval(TreeherdCrowd crowd, TreeherdAgent agent);
+
+// Restarts an agent's random stream.
+TreeherdCode treeherd_seed(TreeherdCrowd crowd, TreeherdAgent agent, uint64_t seed);
+
+// Has an agent ask a `cached` condition again the next time that it needs the answer.
+TreeherdCode treeherd_invalidate(TreeherdCrowd crowd, TreeherdAgent agent, TreeherdLeaf condition);
+
+// Does `treeherd_invalidate` for every agent.
+TreeherdCode treeherd_invalidate_all(TreeherdCrowd crowd, TreeherdLeaf condition);
+
+// Caps the agents that one frame ticks; the others take their turns later. Zero lifts the cap.
+TreeherdCode treeherd_set_budget(TreeherdCrowd crowd, size_t ticks);
+
+// Sends an event to an agent, for its next tick, with a value for each field.
+//
+// In a leaf's callback it waits for the frame's end, and is dropped if the agent is gone by then.
+TreeherdCode treeherd_send(TreeherdCrowd crowd,
+                           TreeherdAgent agent,
+                           TreeherdEvent event,
+                           const TreeherdValue *fields,
+                           size_t count);
+
+// Sends an event to every agent. In a leaf's callback it waits for the frame's end.
+TreeherdCode treeherd_broadcast(TreeherdCrowd crowd,
+                                TreeherdEvent event,
+                                const TreeherdValue *fields,
+                                size_t count);
+
+// Sends an event to `count` agents. `fields` has `fields_each` values for each of them in turn.
+// A send that is refused does not stop the others; the message names the first.
+TreeherdCode treeherd_send_many(TreeherdCrowd crowd,
+                                TreeherdEvent event,
+                                const TreeherdAgent *agents,
+                                size_t count,
+                                const TreeherdValue *fields,
+                                size_t fields_each);
+
+// Reads an agent's key. A leaf's callback can read its own agent's.
+TreeherdCode treeherd_get(TreeherdCrowd crowd,
+                          TreeherdAgent agent,
+                          TreeherdKey key,
+                          TreeherdValue *value);
+
+// Writes an agent's key. A leaf's callback can write its own agent's, which changes at once.
+TreeherdCode treeherd_set(TreeherdCrowd crowd,
+                          TreeherdAgent agent,
+                          TreeherdKey key,
+                          TreeherdValue value);
+
+// Reads a shared key. In a leaf's callback it has the value that it had when the frame began.
+TreeherdCode treeherd_get_shared(TreeherdCrowd crowd, TreeherdShared key, TreeherdValue *value);
+
+// Writes a shared key. In a leaf's callback it waits for the frame's end.
+TreeherdCode treeherd_set_shared(TreeherdCrowd crowd, TreeherdShared key, TreeherdValue value);
+
+// Only in a leaf's callback: writes the key that was given for its `out` parameter at `position`.
+TreeherdCode treeherd_set_out(TreeherdCrowd crowd, uint32_t position, TreeherdValue value);
+
+// Makes an empty crowd. A null `tree` means the program's first, and null `options` the defaults.
+TreeherdCode treeherd_crowd_create(TreeherdProgram program,
+                                   const char *tree,
+                                   const TreeherdOptions *options,
+                                   TreeherdCrowd *crowd);
+
+// Destroys a crowd. The host is not told of the actions that were running.
+TreeherdCode treeherd_crowd_destroy(TreeherdCrowd crowd);
+
+// Counts a crowd's agents and slots.
+TreeherdCode treeherd_census(TreeherdCrowd crowd, TreeherdCensus *census);
+
+// Ends an action with success or failure. The host is then not told to abort it. A ticket whose
+// action has already ended is no error, and does nothing.
+//
+// In a leaf's callback it waits for the frame's end.
+TreeherdCode treeherd_finish(TreeherdCrowd crowd, TreeherdTicket ticket, TreeherdStatus status);
+
+// Ends many actions, and writes their `out` parameters. Unless it is null, `finished` gets the
+// number that had not already ended. One that is refused does not stop the others; the message
+// names the first.
+TreeherdCode treeherd_finish_many(TreeherdCrowd crowd,
+                                  const TreeherdFinish *results,
+                                  size_t count,
+                                  const TreeherdOut *outs,
+                                  size_t out_count,
+                                  size_t *finished);
+
+// Lists the unfinished runs of an action, in slot order. It looks at every agent.
+TreeherdCode treeherd_running(TreeherdCrowd crowd,
+                              TreeherdLeaf action,
+                              TreeherdTicket *tickets,
+                              size_t capacity,
+                              size_t *count);
+
+// Makes an empty snapshot. Reuse one: once it is large enough, neither direction allocates.
+TreeherdCode treeherd_snapshot_create(TreeherdSnapshot *snapshot);
+
+// Destroys a snapshot.
+TreeherdCode treeherd_snapshot_destroy(TreeherdSnapshot snapshot);
+
+// Copies a crowd's whole state to a snapshot.
+TreeherdCode treeherd_snapshot(TreeherdCrowd crowd, TreeherdSnapshot snapshot);
+
+// Puts a crowd back as it was, with its ids and tickets. The host is not told, and rolls its own
+// state back too. The snapshot must be of a crowd with the same program, tree and options.
+TreeherdCode treeherd_restore(TreeherdCrowd crowd, TreeherdSnapshot snapshot);
+
+// Hashes a crowd's logical state, for lockstep games to compare. It reads every agent.
+TreeherdCode treeherd_state_hash(TreeherdCrowd crowd, uint64_t *hash);
+
+// Saves a whole crowd, as bytes that any later release can load, even under an edited tree.
+TreeherdCode treeherd_save(TreeherdCrowd crowd, TreeherdBytes *save);
+
+// Saves some agents, which stay in the crowd.
+TreeherdCode treeherd_save_agents(TreeherdCrowd crowd,
+                                  const TreeherdAgent *agents,
+                                  size_t count,
+                                  TreeherdBytes *save);
+
+// Replaces a crowd's state with that of `treeherd_save`. Ids and tickets are as they were, if the
+// crowds have one `tag`. The host is not told: see `treeherd_list_running`. `report` may be null.
+TreeherdCode treeherd_load(TreeherdCrowd crowd,
+                           const void *bytes,
+                           size_t length,
+                           TreeherdReport *report);
+
+// Adds the agents of `treeherd_save_agents`, with new ids and tickets. `report` may be null.
+TreeherdCode treeherd_load_agents(TreeherdCrowd crowd,
+                                  const void *bytes,
+                                  size_t length,
+                                  TreeherdReport *report);
+
+// Moves a crowd to the tree of the same name in `program`. What still exists keeps running, and
+// its ids stay valid. `report` may be null.
+TreeherdCode treeherd_reload(TreeherdCrowd crowd, TreeherdProgram program, TreeherdReport *report);
+
+// Gives the id of `length` bytes of UTF-8, which are added to the crowd's table if they are new.
+TreeherdCode treeherd_intern(TreeherdCrowd crowd,
+                             const char *text,
+                             size_t length,
+                             TreeherdStringId *id);
+
+// Frees an interned string. The program's own are kept.
+TreeherdCode treeherd_release(TreeherdCrowd crowd, TreeherdStringId id);
+
+// Copies out the text of a string, in a leaf's callback too. `count` includes the NUL.
+TreeherdCode treeherd_text(TreeherdCrowd crowd,
+                           TreeherdStringId id,
+                           char *text,
+                           size_t capacity,
+                           size_t *count);
+
+// Makes many writes, in order, much faster than `treeherd_set` would. A write that is refused does
+// not stop the others; the message names the first.
+TreeherdCode treeherd_set_many(TreeherdCrowd crowd, const TreeherdWrite *writes, size_t count);
+
+// Runs a frame: advances the clock, and ticks the agents that need it.
+//
+// What `host` has no callback for is listed in `frame`. Either may be null.
+TreeherdCode treeherd_tick(TreeherdCrowd crowd,
+                           int64_t nanoseconds,
+                           const TreeherdHost *host,
+                           TreeherdFrame *frame);
+
+// Shows each unfinished action of `agents` as a start, with its arguments as they now are, for a
+// host to catch up after a load. Nothing is started, answers are ignored, and stale ids are passed
+// over. `host` and `frame` are as for `treeherd_tick`.
+TreeherdCode treeherd_list_running(TreeherdCrowd crowd,
+                                   const TreeherdAgent *agents,
+                                   size_t count,
+                                   const TreeherdHost *host,
+                                   TreeherdFrame *frame);
+
+// Ticks one range of a frame, on any thread. Only valid until `run_ranges` returns; a range that
+// has not been begun by then is ticked by `treeherd_tick` itself.
+TreeherdCode treeherd_run_range(TreeherdJob job, uint32_t range);
+
+// Verifies and loads a `.btc` file. The bytes need no alignment, and are not kept.
+TreeherdCode treeherd_program_load(const void *bytes, size_t length, TreeherdProgram *program);
+
+// Destroys a program. Its crowds keep a share of it, and its keys and the like stay valid.
+TreeherdCode treeherd_program_destroy(TreeherdProgram program);
+
+// Checks that the leaf `name` has just these parameters, in this order.
+TreeherdCode treeherd_expect_params(TreeherdProgram program,
+                                    const char *name,
+                                    const TreeherdParam *params,
+                                    size_t count);
+
+// Checks that the event `name` has just these fields, in this order.
+TreeherdCode treeherd_expect_fields(TreeherdProgram program,
+                                    const char *name,
+                                    const TreeherdParam *fields,
+                                    size_t count);
+
+// Checks that the enum `name` has just these variants, in this order.
+TreeherdCode treeherd_expect_variants(TreeherdProgram program,
+                                      const char *name,
+                                      const char *const *variants,
+                                      size_t count);
+
+// Finds a blackboard key of that type. A tree's private key is named as in `Guard.stop`.
+TreeherdCode treeherd_find_key(TreeherdProgram program,
+                               const char *name,
+                               TreeherdType type,
+                               TreeherdKey *id);
+
+// Finds a shared key of that type.
+TreeherdCode treeherd_find_shared(TreeherdProgram program,
+                                  const char *name,
+                                  TreeherdType type,
+                                  TreeherdShared *id);
+
+// Finds a property of that type.
+TreeherdCode treeherd_find_property(TreeherdProgram program,
+                                    const char *name,
+                                    TreeherdType type,
+                                    TreeherdProperty *id);
+
+// Finds an event.
+TreeherdCode treeherd_find_event(TreeherdProgram program, const char *name, TreeherdEvent *id);
+
+// Finds an action, instant or condition.
+TreeherdCode treeherd_find_leaf(TreeherdProgram program, const char *name, TreeherdLeaf *id);
+
+// Finds the position of `variant` in the enum `name`. A reload can change it.
+TreeherdCode treeherd_find_variant(TreeherdProgram program,
+                                   const char *name,
+                                   const char *variant,
+                                   uint32_t *id);
+
+// Lists a program's actions, instants and conditions, in the order of their positions.
+TreeherdCode treeherd_leaves(TreeherdProgram program,
+                             TreeherdLeaf *leaves,
+                             size_t capacity,
+                             size_t *count);
+
+// Copies out a leaf's name. `count` includes the NUL.
+TreeherdCode treeherd_leaf_name(TreeherdProgram program,
+                                TreeherdLeaf leaf,
+                                char *name,
+                                size_t capacity,
+                                size_t *count);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+// The rest is compiled into the caller, so that each `size` is that of the caller's own struct.
+
+#define TREEHERD_SIZED(Struct) \
+    Struct sized; \
+    memset(&sized, 0, sizeof sized); \
+    sized.size = sizeof sized; \
+    return sized
+
+static inline TreeherdOptions treeherd_default_options(void) { TREEHERD_SIZED(TreeherdOptions); }
+static inline TreeherdHost treeherd_default_host(void) { TREEHERD_SIZED(TreeherdHost); }
+static inline TreeherdFrame treeherd_empty_frame(void) { TREEHERD_SIZED(TreeherdFrame); }
+static inline TreeherdCensus treeherd_empty_census(void) { TREEHERD_SIZED(TreeherdCensus); }
+static inline TreeherdReport treeherd_empty_report(void) { TREEHERD_SIZED(TreeherdReport); }
+
+#undef TREEHERD_SIZED
+
+// Zero, false, empty, `none` or the first variant.
+static inline TreeherdValue treeherd_zero(TreeherdType type) {
+    TreeherdValue value;
+    memset(&value, 0, sizeof value);
+    value.type = type;
+    return value;
+}
+
+#define TREEHERD_MAKER(name, Contents, type, member) \
+    static inline TreeherdValue name(Contents contents) { \
+        TreeherdValue value = treeherd_zero(type); \
+        value.data.member = contents; \
+        return value; \
+    }
+
+TREEHERD_MAKER(treeherd_bool, bool, TREEHERD_TYPE_BOOL, truth)
+TREEHERD_MAKER(treeherd_int, int32_t, TREEHERD_TYPE_INT, int32)
+TREEHERD_MAKER(treeherd_float, float, TREEHERD_TYPE_FLOAT, float32)
+TREEHERD_MAKER(treeherd_long, int64_t, TREEHERD_TYPE_LONG, int64)
+TREEHERD_MAKER(treeherd_double, double, TREEHERD_TYPE_DOUBLE, float64)
+TREEHERD_MAKER(treeherd_duration, int64_t, TREEHERD_TYPE_DURATION, nanoseconds)
+TREEHERD_MAKER(treeherd_string, TreeherdStringId, TREEHERD_TYPE_STRING, string_id)
+TREEHERD_MAKER(treeherd_handle, uint64_t, TREEHERD_TYPE_HANDLE, handle)
+TREEHERD_MAKER(treeherd_enum, uint32_t, TREEHERD_TYPE_ENUM, variant)
+
+#undef TREEHERD_MAKER
+
+static inline TreeherdValue treeherd_vec2(float x, float y) {
+    TreeherdValue value = treeherd_zero(TREEHERD_TYPE_VEC2);
+    value.data.xy[0] = x;
+    value.data.xy[1] = y;
+    return value;
+}
+
+static inline TreeherdValue treeherd_vec3(float x, float y, float z) {
+    TreeherdValue value = treeherd_vec2(x, y);
+    value.z = z;
+    value.type = TREEHERD_TYPE_VEC3;
+    return value;
+}
+
+// The items of a list argument, which must still be in the array that it came in.
+static inline const TreeherdValue *treeherd_items(const TreeherdValue *list) {
+    return list + list->data.list.offset;
+}
+
+// A notice's arguments.
+static inline const TreeherdValue *treeherd_args(const TreeherdFrame *frame,
+                                                 const TreeherdNotice *notice) {
+    return frame->values + notice->first_arg;
+}
+
+// Whether two ids, perhaps from before and after a reload, are of one leaf.
+static inline bool treeherd_same_leaf(TreeherdLeaf a, TreeherdLeaf b) {
+    return a.bits >> 16 == b.bits >> 16;
+}
+
+// The same for properties.
+static inline bool treeherd_same_property(TreeherdProperty a, TreeherdProperty b) {
+    return a.bits >> 16 == b.bits >> 16;
+}
+
+// A leaf's position in the program that gave its id: a small number to index a table with. In the
+// last calls of a leaf that a reload removed, it is the number of leaves that there now are.
+static inline size_t treeherd_leaf_position(TreeherdLeaf leaf) { return leaf.bits & 0xFFFF; }
+
+// Whether two tickets are of one run of an action.
+static inline bool treeherd_same_ticket(TreeherdTicket a, TreeherdTicket b) {
+    return a.agent.slot == b.agent.slot && a.agent.stamp == b.agent.stamp && a.serial == b.serial;
+}
+
+#endif // TREEHERD_H

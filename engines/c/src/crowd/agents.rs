@@ -1,0 +1,94 @@
+//! Adding, removing and listing agents.
+
+use std::hint::black_box;
+use std::mem::MaybeUninit;
+
+use treeherd_vm as vm;
+
+use super::access::{Access, Herd, at_any_time, between_frames, reading};
+use crate::boundary::{Checked, fail, guard, list, places, required};
+use crate::{Agent, Code, Crowd};
+
+/// Running out of memory ends the process, so a count that is plainly a mistake is refused first.
+fn check_room(crowd: &vm::Crowd, count: usize) -> Checked {
+    const WORTH_ASKING: usize = 1 << 20;
+    let has_memory = || {
+        let bytes = count.saturating_mul(crowd.bytes_per_agent());
+        black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes).is_ok()
+    };
+    if count > u32::MAX as usize - crowd.slots() || count >= WORTH_ASKING && !has_memory() {
+        fail!(FULL, "there is no room for {count} more agents");
+    }
+    Ok(())
+}
+
+/// Adds `count` agents with every key at its default, and writes their ids. Their roots are entered
+/// in the next frame.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn treeherd_spawn(crowd: Crowd, agents: *mut Agent, count: usize) -> Code {
+    guard(|| {
+        between_frames(crowd, |Herd { crowd, tag, .. }| {
+            check_room(crowd, count)?;
+            // SAFETY: the crate's contract.
+            match unsafe { places("agents", agents, count)? } {
+                [only] => _ = only.write(tag.agent(crowd.spawn())),
+                many => std::iter::zip(many, crowd.spawn_many(count))
+                    .for_each(|(place, agent)| _ = place.write(tag.agent(agent))),
+            }
+            Ok(())
+        })
+    })
+}
+
+/// Makes room for `count` more agents.
+#[unsafe(no_mangle)]
+pub extern "C" fn treeherd_reserve(crowd: Crowd, count: usize) -> Code {
+    guard(|| {
+        between_frames(crowd, |Herd { crowd, .. }| {
+            check_room(crowd, count).map(|()| crowd.reserve(count))
+        })
+    })
+}
+
+/// Removes an agent. Its id is stale at once, and its actions are aborted in the next frame.
+///
+/// In a leaf's callback it waits for the frame's end.
+#[unsafe(no_mangle)]
+pub extern "C" fn treeherd_despawn(crowd: Crowd, agent: Agent) -> Code {
+    guard(|| {
+        at_any_time(crowd, |access, tag| match access {
+            Access::Between(crowd) => Ok(crowd.despawn(tag.open_agent(agent)?)?),
+            Access::Inside(call) => tag.open_agent(agent).map(|agent| call.despawn(agent)),
+        })
+    })
+}
+
+/// Says whether `agent` is one of this crowd's, and not despawned.
+#[unsafe(no_mangle)]
+pub extern "C" fn treeherd_contains(
+    crowd: Crowd,
+    agent: Agent,
+    is_there: Option<&mut MaybeUninit<bool>>,
+) -> Code {
+    guard(|| {
+        reading(crowd, |Herd { crowd, tag, .. }| {
+            let found = tag.try_agent(agent).is_some_and(|agent| crowd.contains(agent));
+            required("is_there", is_there).map(|place| _ = place.write(found))
+        })
+    })
+}
+
+/// Lists every agent, in slot order.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn treeherd_agents(
+    crowd: Crowd,
+    agents: *mut Agent,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> Code {
+    guard(|| {
+        // SAFETY: the crate's contract.
+        let agents = unsafe { places("agents", agents, capacity)? };
+        reading(crowd, |herd| list(herd.crowd.agents().map(|id| herd.tag.agent(id)), agents, count))
+    })
+}

@@ -1,0 +1,159 @@
+//! Saves, loads and reloads.
+
+use std::ffi::{c_char, c_void};
+use std::mem::MaybeUninit;
+
+use treeherd_vm as vm;
+
+use super::KeyTable;
+use super::access::{Herd, between_frames};
+use crate::boundary::{Answer, Checked, Growing, guard, items, required};
+use crate::program::PROGRAMS;
+use crate::{Agent, Code, Crowd, Program};
+
+/// A save. The crowd owns the bytes, until its next save or its destruction.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Bytes {
+    /// The first.
+    pub data: *const u8,
+    /// How many there are.
+    pub length: usize,
+}
+
+/// What a load or a reload did. Begin with `treeherd_empty_report()`. The crowd owns what this
+/// points to, until its next load or reload or its destruction.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Report {
+    /// The size of this struct.
+    pub size: u32,
+    /// 1 if nothing was reset or dropped; else 0.
+    pub is_lossless: u32,
+    /// A line for each key, event or running node that was not simply kept.
+    pub text: *const c_char,
+    /// The agents that `treeherd_load_agents` added, in the order that they were saved in.
+    pub agents: *const Agent,
+    /// How many they are.
+    pub agent_count: usize,
+}
+
+// SAFETY: it is all numbers and pointers, without gaps.
+unsafe impl Growing for Report {
+    const FIRST_SIZE: usize = 8 + 3 * size_of::<usize>();
+}
+
+/// What the latest `Bytes` and `Report` point to.
+#[derive(Default)]
+pub(crate) struct Kept {
+    save: Vec<u8>,
+    text: String,
+    agents: Vec<Agent>,
+}
+
+fn save_with(
+    crowd: Crowd,
+    place: Option<&mut MaybeUninit<Bytes>>,
+    save: impl FnOnce(&Herd) -> Checked<Vec<u8>>,
+) -> Checked {
+    let place = required("save", place)?.write(Bytes { data: std::ptr::null(), length: 0 });
+    between_frames(crowd, |herd| {
+        herd.kept.save = save(herd)?;
+        *place = Bytes { data: herd.kept.save.as_ptr(), length: herd.kept.save.len() };
+        Ok(())
+    })
+}
+
+unsafe fn load_with(
+    crowd: Crowd,
+    report: *mut Report,
+    load: impl FnOnce(&mut Herd) -> Checked<(Vec<vm::AgentId>, vm::Report)>,
+) -> Checked {
+    // SAFETY: passed on to the caller.
+    let answer = unsafe { Answer::new("report", report)? };
+    between_frames(crowd, |herd| {
+        let ((agents, report), kept) = (load(herd)?, &mut herd.kept);
+        kept.text = report.to_string().replace('\0', "\\0") + "\0";
+        kept.agents = agents.into_iter().map(|agent| herd.tag.agent(agent)).collect();
+        answer.give(Report {
+            size: 0,
+            is_lossless: report.is_lossless().into(),
+            text: kept.text.as_ptr().cast(),
+            agents: kept.agents.as_ptr(),
+            agent_count: kept.agents.len(),
+        });
+        Ok(())
+    })
+}
+
+/// Saves a whole crowd, as bytes that any later release can load, even under an edited tree.
+#[unsafe(no_mangle)]
+pub extern "C" fn treeherd_save(crowd: Crowd, save: Option<&mut MaybeUninit<Bytes>>) -> Code {
+    guard(|| save_with(crowd, save, |herd| Ok(herd.crowd.save())))
+}
+
+/// Saves some agents, which stay in the crowd.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn treeherd_save_agents(
+    crowd: Crowd,
+    agents: *const Agent,
+    count: usize,
+    save: Option<&mut MaybeUninit<Bytes>>,
+) -> Code {
+    guard(|| {
+        save_with(crowd, save, |herd| {
+            // SAFETY: the crate's contract.
+            let agents = unsafe { items("agents", agents, count)? }.iter();
+            let agents = agents.map(|&agent| herd.tag.open_agent(agent));
+            Ok(herd.crowd.save_agents(&agents.collect::<Checked<Vec<_>>>()?)?)
+        })
+    })
+}
+
+/// Replaces a crowd's state with that of `treeherd_save`. Ids and tickets are as they were, if the
+/// crowds have one `tag`. The host is not told: see `treeherd_list_running`. `report` may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn treeherd_load(
+    crowd: Crowd,
+    bytes: *const c_void,
+    length: usize,
+    report: *mut Report,
+) -> Code {
+    // SAFETY: the crate's contract.
+    guard(|| unsafe {
+        let bytes = items("bytes", bytes.cast(), length)?;
+        load_with(crowd, report, |herd| Ok((Vec::new(), herd.crowd.load(bytes)?)))
+    })
+}
+
+/// Adds the agents of `treeherd_save_agents`, with new ids and tickets. `report` may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn treeherd_load_agents(
+    crowd: Crowd,
+    bytes: *const c_void,
+    length: usize,
+    report: *mut Report,
+) -> Code {
+    // SAFETY: the crate's contract.
+    guard(|| unsafe {
+        let bytes = items("bytes", bytes.cast(), length)?;
+        load_with(crowd, report, |herd| Ok(herd.crowd.load_agents(bytes)?))
+    })
+}
+
+/// Moves a crowd to the tree of the same name in `program`. What still exists keeps running, and
+/// its ids stay valid. `report` may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn treeherd_reload(
+    crowd: Crowd,
+    program: Program,
+    report: *mut Report,
+) -> Code {
+    let reload = |herd: &mut Herd| {
+        let report = herd.crowd.reload(&*PROGRAMS.read(program.bits)?)?;
+        herd.keys = KeyTable::new(herd.crowd.program());
+        Ok((Vec::new(), report))
+    };
+    // SAFETY: the crate's contract.
+    guard(|| unsafe { load_with(crowd, report, reload) })
+}

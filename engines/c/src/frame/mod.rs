@@ -1,0 +1,91 @@
+//! A frame: the host's callbacks, and the notices that stand in for those that it leaves out.
+
+mod host;
+pub(crate) mod inside;
+mod notices;
+mod ranges;
+mod relay;
+
+use std::time::Duration;
+
+pub use host::*;
+pub(crate) use notices::Log;
+pub use notices::{Frame, Notice, NoticeKind};
+pub use ranges::treeherd_run_range;
+use relay::{Relay, Stage};
+use treeherd_vm as vm;
+
+use crate::boundary::{Answer, Checked, fail, guard, items, settings};
+use crate::crowd::{Herd, between_frames};
+use crate::{Agent, Code, Crowd};
+
+#[inline]
+pub(crate) fn span(nanoseconds: i64) -> Checked<Duration> {
+    if nanoseconds < 0 {
+        fail!(INVALID, "`nanoseconds` is {nanoseconds}, and cannot be negative");
+    }
+    Ok(Duration::from_nanos(nanoseconds as u64))
+}
+
+/// Has `play` fill the crowd's first log, and gives that to the host.
+#[inline(always)]
+fn record(
+    id: Crowd,
+    host: &Host,
+    answer: Answer<Frame>,
+    play: impl FnOnce(&mut vm::Crowd, Stage<'_>, &mut Vec<Log>) -> vm::FrameStats,
+) -> Checked {
+    between_frames(id, |Herd { crowd, tag, keys, logs, .. }| {
+        logs[0].clear();
+        let stats = play(crowd, Stage { crowd: id, tag: *tag, keys, host }, logs);
+        answer.give(logs[0].frame(stats));
+        logs[0].complaint.take().map_or(Ok(()), Err)
+    })
+}
+
+/// Runs a frame: advances the clock, and ticks the agents that need it.
+///
+/// What `host` has no callback for is listed in `frame`. Either may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn treeherd_tick(
+    crowd: Crowd,
+    nanoseconds: i64,
+    host: *const Host,
+    frame: *mut Frame,
+) -> Code {
+    guard(|| {
+        // SAFETY: the crate's contract.
+        let (host, answer) = unsafe { (settings("host", host)?, Answer::new("frame", frame)?) };
+        let dt = span(nanoseconds)?;
+        if host.max_ranges > 1 && host.run_ranges.is_none() {
+            fail!(NULL, "`host->max_ranges` is {}, but `run_ranges` is null", host.max_ranges);
+        }
+        record(crowd, &host, answer, |crowd, stage, logs| match host.max_ranges {
+            0 | 1 => crowd.tick(dt, &mut Relay::new(stage, 0, &mut logs[0])),
+            _ => ranges::tick(crowd, dt, stage, logs),
+        })
+    })
+}
+
+/// Shows each unfinished action of `agents` as a start, with its arguments as they now are, for a
+/// host to catch up after a load. Nothing is started, answers are ignored, and stale ids are passed
+/// over. `host` and `frame` are as for `treeherd_tick`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn treeherd_list_running(
+    crowd: Crowd,
+    agents: *const Agent,
+    count: usize,
+    host: *const Host,
+    frame: *mut Frame,
+) -> Code {
+    // SAFETY: the crate's contract.
+    guard(|| unsafe {
+        let (agents, answer) = (items("agents", agents, count)?, Answer::new("frame", frame)?);
+        record(crowd, &settings("host", host)?, answer, |crowd, stage, logs| {
+            let agents =
+                Vec::from_iter(agents.iter().flat_map(|&agent| stage.tag.try_agent(agent)));
+            crowd.list_running(&agents, &mut Relay::new(stage, 0, &mut logs[0]));
+            vm::FrameStats::default()
+        })
+    })
+}

@@ -1,0 +1,157 @@
+//! From names to ids, and back.
+
+use std::ffi::c_char;
+use std::mem::MaybeUninit;
+
+use treeherd_vm as vm;
+
+use super::PROGRAMS;
+use crate::boundary::{Checked, fail, guard, list, list_text, places, required, text};
+use crate::{Code, Event, Key, Leaf, Program, Property, Shared, Type};
+
+/// Looks `name` up. If that fails, the id is null.
+unsafe fn find<T: Default>(
+    program: Program,
+    name: *const c_char,
+    id: Option<&mut MaybeUninit<T>>,
+    look_up: impl FnOnce(&vm::Program, &str) -> Checked<T>,
+) -> Checked {
+    let id = required("id", id)?.write(T::default());
+    // SAFETY: passed on to the caller.
+    *id = look_up(&*PROGRAMS.read(program.bits)?, unsafe { text("name", name)? })?;
+    Ok(())
+}
+
+fn check_type(program: &vm::Program, index: usize, wanted: Type) -> Checked {
+    match program.keys().nth(index) {
+        Some(key) if wanted != Type::ANY && wanted != Type::of(key.ty()) => {
+            fail!(WRONG_TYPE, "`{}` is of type {}, not {wanted}", key.name(), key.ty())
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Finds a blackboard key of that type. A tree's private key is named as in `Guard.stop`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn treeherd_find_key(
+    program: Program,
+    name: *const c_char,
+    r#type: Type,
+    id: Option<&mut MaybeUninit<Key>>,
+) -> Code {
+    let look_up = |program: &vm::Program, name: &str| {
+        let key: vm::Key = program.key(name)?;
+        check_type(program, key.index(), r#type).map(|()| Key { bits: key.to_bits() })
+    };
+    // SAFETY: the crate's contract.
+    guard(|| unsafe { find(program, name, id, look_up) })
+}
+
+/// Finds a shared key of that type.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn treeherd_find_shared(
+    program: Program,
+    name: *const c_char,
+    r#type: Type,
+    id: Option<&mut MaybeUninit<Shared>>,
+) -> Code {
+    let look_up = |program: &vm::Program, name: &str| {
+        let key: vm::Shared = program.shared(name)?;
+        check_type(program, key.index(), r#type).map(|()| Shared { bits: key.to_bits() })
+    };
+    // SAFETY: the crate's contract.
+    guard(|| unsafe { find(program, name, id, look_up) })
+}
+
+/// Finds a property of that type.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn treeherd_find_property(
+    program: Program,
+    name: *const c_char,
+    r#type: Type,
+    id: Option<&mut MaybeUninit<Property>>,
+) -> Code {
+    let look_up = |program: &vm::Program, name: &str| {
+        let key = program.property(name)?;
+        check_type(program, key.index(), r#type).map(|()| Property { bits: key.to_bits() })
+    };
+    // SAFETY: the crate's contract.
+    guard(|| unsafe { find(program, name, id, look_up) })
+}
+
+/// Finds an event.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn treeherd_find_event(
+    program: Program,
+    name: *const c_char,
+    id: Option<&mut MaybeUninit<Event>>,
+) -> Code {
+    let look_up =
+        |program: &vm::Program, name: &str| Ok(Event { bits: program.event(name)?.to_bits() });
+    // SAFETY: the crate's contract.
+    guard(|| unsafe { find(program, name, id, look_up) })
+}
+
+/// Finds an action, instant or condition.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn treeherd_find_leaf(
+    program: Program,
+    name: *const c_char,
+    id: Option<&mut MaybeUninit<Leaf>>,
+) -> Code {
+    let look_up =
+        |program: &vm::Program, name: &str| Ok(Leaf { bits: program.leaf(name)?.to_bits() });
+    // SAFETY: the crate's contract.
+    guard(|| unsafe { find(program, name, id, look_up) })
+}
+
+/// Finds the position of `variant` in the enum `name`. A reload can change it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn treeherd_find_variant(
+    program: Program,
+    name: *const c_char,
+    variant: *const c_char,
+    id: Option<&mut MaybeUninit<u32>>,
+) -> Code {
+    // SAFETY: the crate's contract.
+    guard(|| unsafe {
+        let variant = text("variant", variant)?;
+        find(program, name, id, |program, name| Ok(program.variant(name, variant)?.0))
+    })
+}
+
+/// Lists a program's actions, instants and conditions, in the order of their positions.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn treeherd_leaves(
+    program: Program,
+    leaves: *mut Leaf,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> Code {
+    guard(|| {
+        // SAFETY: the crate's contract.
+        let leaves = unsafe { places("leaves", leaves, capacity)? };
+        let program = PROGRAMS.read(program.bits)?;
+        list(program.leaves().map(|info| Leaf { bits: info.leaf().to_bits() }), leaves, count)
+    })
+}
+
+/// Copies out a leaf's name. `count` includes the NUL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn treeherd_leaf_name(
+    program: Program,
+    leaf: Leaf,
+    name: *mut c_char,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> Code {
+    guard(|| {
+        // SAFETY: the crate's contract.
+        let name = unsafe { places("name", name, capacity)? };
+        let (program, leaf) = (PROGRAMS.read(program.bits)?, leaf.open()?);
+        let Some(info) = program.leaves().find(|info| info.leaf() == leaf) else {
+            fail!(STALE, "the program has no such leaf");
+        };
+        list_text(info.name(), name, count)
+    })
+}

@@ -1,0 +1,9 @@
+//! The plain data that crosses the boundary, and its translation to the VM's.
+
+mod ids;
+mod tag;
+mod value;
+
+pub use ids::*;
+pub(crate) use tag::Tag;
+pub use value::*;

@@ -1,0 +1,151 @@
+//! What a callback can do, and what it cannot.
+
+use std::ffi::c_void;
+use std::mem::MaybeUninit;
+use std::ptr::{null, null_mut};
+
+use treeherd_c::*;
+
+use crate::support::*;
+
+#[test]
+fn a_callback_changes_its_agent_at_once_and_the_rest_later() {
+    let game = Game::new(
+        "blackboard { n: int, found: int } shared { all: int } event Hit
+         instant Look(out at: int) action Go(n: int, at: int, all: int)
+         tree T { when Hit { Go(0, 0, all) } else { Look(found) Go(n, found, all) } }",
+    );
+    let (n, all, hit) = (game.key("n"), game.shared("all"), game.event("Hit"));
+    let mut look = |&Call { crowd, ticket: Ticket { agent, .. }, .. }: &Call| {
+        ok(treeherd_set(crowd, agent, n, int(3)));
+        assert_eq!(game.get(agent, "n"), "3");
+        ok(treeherd_set_out(crowd, 0, int(4)));
+        ok(treeherd_set_shared(crowd, all, int(5)));
+        assert_eq!(unsafe { show(&out(|value| treeherd_get_shared(crowd, all, value))) }, "0");
+        ok(unsafe { treeherd_send(crowd, agent, hit, null(), 0) });
+        Status::SUCCESS
+    };
+    let frame = game.frame(&Host { start: None, ..host_of(&mut look) });
+    assert_eq!(game.lines(&frame), ["start Go(3, 4, 0)"]);
+    assert_eq!(game.tick(), ["abort Go", "start Go(0, 0, 5)"]);
+}
+
+#[test]
+fn a_callback_can_finish_and_despawn() {
+    let game = Game::new("action A action B tree T { A B }");
+    game.spawn(1);
+    let mut start = |call: &Call| {
+        ok(match call.ticket.agent.slot {
+            0 => treeherd_finish(call.crowd, call.ticket, Status::SUCCESS),
+            _ => treeherd_despawn(call.crowd, call.ticket.agent),
+        });
+        Status::RUNNING
+    };
+    game.frame(&host_of(&mut start));
+    assert_eq!(game.tick(), ["start B", "abort A"]);
+}
+
+#[test]
+fn all_else_is_refused_in_a_callback() {
+    let game = Game::new("blackboard { n: int } action A tree T { A }");
+    let (crowd, other, key) = (game.crowd, game.spawn(1)[0], game.key("n"));
+    let mut start = |call: &Call| unsafe {
+        let refused = |code| fails(code, Code::IN_CALLBACK, "inside a callback of the same crowd");
+        refused(treeherd_crowd_destroy(crowd));
+        refused(treeherd_tick(crowd, DT, null(), null_mut()));
+        refused(treeherd_spawn(crowd, &mut Agent::default(), 1));
+        refused(treeherd_reload(crowd, game.program, null_mut()));
+        refused(treeherd_state_hash(crowd, Some(&mut MaybeUninit::uninit())));
+        if call.ticket.agent != other {
+            fails(treeherd_set(crowd, other, key, int(1)), Code::IN_CALLBACK, "only its own agent");
+        }
+        Status::RUNNING
+    };
+    assert_eq!(game.frame(&host_of(&mut start)).starts, 2);
+    assert_eq!(game.get(other, "n"), "0");
+}
+
+#[test]
+fn a_callback_can_tick_another_crowd() {
+    let [outer, inner] = [(); 2].map(|()| Game::new("blackboard { n: int } action A tree T { A }"));
+    let set = || treeherd_set(outer.crowd, outer.agent, outer.key("n"), int(1));
+    let mut deeper = |_: &Call| {
+        fails(set(), Code::BUSY, "a call that has not returned");
+        Status::RUNNING
+    };
+    let mut start = |_: &Call| {
+        assert_eq!(inner.frame(&host_of(&mut deeper)).starts, 1);
+        ok(set());
+        Status::RUNNING
+    };
+    outer.frame(&host_of(&mut start));
+    assert_eq!(outer.get(outer.agent, "n"), "1");
+}
+
+#[test]
+fn a_bad_or_missing_answer_is_a_failure_and_is_reported() {
+    let game = Game::new("condition C action A action B tree T { selector { C A B } }");
+    let mut frame = sized();
+    let code = unsafe { treeherd_tick(game.crowd, DT, null(), &mut frame) };
+    fails(code, Code::BAD_ANSWER, "slot 0, `C` needs the callback `condition`");
+    assert_eq!(game.lines(&frame), ["start A"]);
+
+    ok(treeherd_restart(game.crowd, game.agent));
+    let mut answers = [Status::FAILURE, Status(7), Status::RUNNING].into_iter();
+    let code = game.try_tick(&host_of(&mut |_: &Call| answers.next().unwrap()));
+    fails(code, Code::BAD_ANSWER, "`A` cannot answer status 7");
+    assert_eq!((game.running("B").len(), game.tick().len()), (1, 0));
+}
+
+#[test]
+fn a_cached_condition_is_asked_again_when_invalidated() {
+    let game = Game::new("condition C cached action A tree T { when C { A } }");
+    let (leaf, asked) = (game.leaf("C"), std::cell::Cell::new(0));
+    let mut ask = |_: &Call| (asked.set(asked.get() + 1), Status::SUCCESS).1;
+    let host = Host { start: None, ..host_of(&mut ask) };
+    let asks = || (game.frame(&host), asked.take()).1;
+    assert_eq!([asks(), asks()], [1, 0]);
+    ok(treeherd_invalidate(game.crowd, game.agent, leaf));
+    assert_eq!([asks(), asks()], [1, 0]);
+    ok(treeherd_invalidate_all(game.crowd, leaf));
+    assert_eq!(asks(), 1);
+}
+
+#[test]
+fn properties_live_in_the_host() {
+    type Home = (Property, Value);
+    unsafe extern "C-unwind" fn get(home: *mut c_void, call: *const Call, value: *mut Value) {
+        let (home, call) = unsafe { (&*home.cast::<Home>(), &*call) };
+        assert_eq!((call.property, unsafe { show(value) }), (home.0, "0".into()));
+        fails(treeherd_despawn(call.crowd, call.ticket.agent), Code::IN_CALLBACK, "of a leaf");
+        unsafe { *value = home.1 };
+    }
+    unsafe extern "C-unwind" fn set(home: *mut c_void, call: *const Call) {
+        unsafe { (*home.cast::<Home>()).1 = *(*call).args };
+    }
+    let game = Game::new("property gold: int tree T { set gold += 2 }");
+    let gold = |id: Option<&mut _>| unsafe {
+        treeherd_find_property(game.program, c"gold".as_ptr(), Type::INT, id)
+    };
+    let home = &raw mut *Box::leak(Box::new((out(gold), int(5))));
+    let host =
+        Host { context: home.cast(), get_property: Some(get), set_property: Some(set), ..sized() };
+    ok(game.try_tick(&host));
+    assert_eq!(unsafe { show(&(*home).1) }, "7");
+
+    unsafe { (*home).1 = truth(1) };
+    fails(game.try_tick(&host), Code::BAD_ANSWER, "`gold` was given a value of another type");
+    let code = game.try_tick(&Host { set_property: None, ..host });
+    fails(code, Code::BAD_ANSWER, "`gold` needs the callback `set_property`");
+    fails(game.try_tick(&sized()), Code::BAD_ANSWER, "`gold` needs the callback `get_property`");
+}
+
+#[test]
+fn a_panic_in_a_frame_spoils_only_that_crowd() {
+    let [game, other] = [(); 2].map(|()| Game::new("action A tree T { A }"));
+    let code = game.try_tick(&host_of(&mut |_: &Call| panic!("oh no")));
+    fails(code, Code::INTERNAL, "treeherd_tick: internal error: oh no");
+    fails(game.try_tick(&sized()), Code::INTERNAL, "destroy it");
+    ok(treeherd_crowd_destroy(game.crowd));
+    assert_eq!(other.tick(), ["start A"]);
+}

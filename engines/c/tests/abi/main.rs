@@ -1,0 +1,12 @@
+//! The C ABI, called as C would call it.
+#![allow(unsafe_code, clippy::undocumented_unsafe_blocks, reason = "every pointer is to a local")]
+
+mod callbacks;
+mod conformance;
+mod header;
+mod keeping;
+mod misuse;
+mod notices;
+mod support;
+mod threads;
+mod values;

@@ -1,0 +1,145 @@
+//! Whatever a host can get wrong between frames is a code with a message.
+
+use std::mem::MaybeUninit;
+use std::ptr::{null, null_mut};
+
+use treeherd_c::*;
+
+use crate::support::*;
+
+const TREE: &str = "
+    enum Mood { Calm, Cross }
+    blackboard { n: int, s: string }
+    event Hit(by: int)
+    action A(out at: int, xs: list<float>)
+    tree T { A(n, []) }";
+
+fn place<T>() -> MaybeUninit<T> {
+    MaybeUninit::uninit()
+}
+
+#[test]
+fn null_is_refused() {
+    let game = Game::new(TREE);
+    let (Game { crowd, agent, program }, key) = (&game, game.key("n"));
+    let (crowd, agent, program) = (*crowd, *agent, *program);
+    let code = treeherd_set(Crowd::default(), agent, key, int(1));
+    assert_eq!((code, &*message()), (Code::NULL, "treeherd_set: the crowd is null"));
+    fails(treeherd_suspend(crowd, Agent::default()), Code::NULL, "the agent is null");
+    fails(treeherd_get(crowd, agent, key, None), Code::NULL, "`value` is null");
+    fails(treeherd_finish(crowd, Ticket::default(), Status::SUCCESS), Code::NULL, "agent");
+    fails(treeherd_restore(crowd, Snapshot::default()), Code::NULL, "the snapshot is null");
+    fails(treeherd_invalidate_all(crowd, Leaf::default()), Code::NULL, "the leaf is null");
+    unsafe {
+        fails(treeherd_spawn(crowd, null_mut(), 1), Code::NULL, "`agents` is null");
+        fails(treeherd_census(crowd, null_mut()), Code::NULL, "`census` is null");
+        fails(treeherd_find_leaf(program, null(), Some(&mut place())), Code::NULL, "`name`");
+        fails(treeherd_program_load(null(), 1, Some(&mut place())), Code::NULL, "`bytes`");
+        fails(treeherd_send(crowd, agent, game.event("Hit"), null(), 1), Code::NULL, "`fields`");
+        ok(treeherd_set_many(crowd, null(), 0));
+        ok(treeherd_tick(crowd, DT, null(), null_mut()));
+    }
+}
+
+#[test]
+fn what_is_destroyed_stays_stale_when_its_place_is_reused() {
+    let game = Game::new(TREE);
+    ok(treeherd_program_destroy(game.program));
+    assert_eq!(game.frame(null()).starts, 1, "a crowd outlives its program");
+    ok(treeherd_crowd_destroy(game.crowd));
+    let _heirs = [(); 8].map(|()| Game::new(TREE));
+    fails(treeherd_crowd_destroy(game.crowd), Code::STALE, "the crowd does not exist");
+    fails(treeherd_program_destroy(game.program), Code::STALE, "the program does not exist");
+    for bits in [game.crowd.bits, game.crowd.bits + (1 << 32), 1 << 32, 1, u64::MAX] {
+        fails(treeherd_reserve(Crowd { bits }, 1), Code::STALE, "does not exist");
+    }
+}
+
+#[test]
+fn an_id_of_one_sort_is_not_that_of_another() {
+    let game = Game::new(TREE);
+    fails(treeherd_crowd_destroy(Crowd { bits: game.program.bits }), Code::STALE, "crowd");
+    fails(treeherd_program_destroy(Program { bits: game.crowd.bits }), Code::STALE, "program");
+    let shared = Shared { bits: game.key("n").bits };
+    fails(treeherd_set_shared(game.crowd, shared, int(1)), Code::STALE, "matches nothing");
+}
+
+#[test]
+fn another_crowds_ids_are_refused() {
+    let (ours, theirs) = (Game::new(TREE), Game::new(TREE));
+    let [ticket, _] = [&theirs, &ours].map(|game| notices(&game.frame(null()))[0].ticket);
+    let [text, _] = [&theirs, &ours].map(|game| game.intern("word"));
+    fails(treeherd_despawn(ours.crowd, theirs.agent), Code::STALE, "of another crowd");
+    let text = value(Type::STRING, |data| data.string_id = text);
+    fails(treeherd_set(ours.crowd, ours.agent, ours.key("s"), text), Code::STALE, "another crowd");
+    ok(treeherd_finish(ours.crowd, ticket, Status::SUCCESS));
+    assert_eq!(ours.running("A").len(), 1);
+}
+
+#[test]
+fn numbers_out_of_range_are_refused() {
+    let game = Game::new(TREE);
+    let (crowd, ticket) = (game.crowd, notices(&game.frame(null()))[0].ticket);
+    fails(treeherd_finish(crowd, ticket, Status::RUNNING), Code::INVALID, "neither success nor");
+    fails(treeherd_set_interval(crowd, game.agent, -1), Code::INVALID, "negative");
+    fails(treeherd_reserve(crowd, usize::MAX), Code::FULL, "no room");
+    fails(treeherd_set_out(crowd, 0, int(1)), Code::INVALID, "in no callback");
+    let words = [0_u64; 8];
+    unsafe {
+        fails(treeherd_tick(crowd, -1, null(), null_mut()), Code::INVALID, "negative");
+        fails(treeherd_set_many(crowd, words.as_ptr().cast(), usize::MAX), Code::INVALID, "items");
+        let askew = words.as_ptr().byte_add(1).cast();
+        fails(treeherd_set_many(crowd, askew, 1), Code::INVALID, "not aligned");
+        let code = treeherd_program_load(words.as_ptr().cast(), 64, Some(&mut place()));
+        fails(code, Code::BAD_DATA, "signature");
+    }
+}
+
+#[test]
+fn a_struct_is_read_and_written_as_far_as_its_size() {
+    #[repr(C)]
+    struct Later<T>(T, u64);
+
+    let game = Game::new(TREE);
+    let create = |options: *const Options| unsafe {
+        treeherd_crowd_create(game.program, null(), options, Some(&mut place()))
+    };
+    fails(create(&Options::default()), Code::INVALID, "`options->size` is 0");
+    fails(create(&Options { size: 0xCCCC_CCCC, ..sized() }), Code::INVALID, "`options->size`");
+    fails(create(&Options { drive: Drive(3), ..sized() }), Code::INVALID, "no drive");
+    let mut later: Later<Options> = sized();
+    ok(create((&raw const later).cast()));
+    later.1 = 1;
+    fails(create((&raw const later).cast()), Code::INVALID, "too old");
+
+    let mut later = Later::<Census> { 1: 7, ..sized() };
+    ok(unsafe { treeherd_census(game.crowd, (&raw mut later).cast()) });
+    assert_eq!((later.0.size, later.0.agents, later.0.slots, later.1), (24, 1, 1, 0));
+    let code = unsafe { treeherd_tick(game.crowd, DT, null(), &mut Frame::default()) };
+    fails(code, Code::INVALID, "`frame->size`");
+    assert_eq!(game.tick().len(), 1, "the refused frame did not run");
+}
+
+#[test]
+fn declarations_are_held_to_what_the_host_expects() {
+    let game = Game::new(TREE);
+    let (program, [a, n, hit, mood]) =
+        (game.program, [c"A", c"n", c"Hit", c"Mood"].map(|c| c.as_ptr()));
+    let at = Param { name: c"at".as_ptr(), r#type: Type::INT, passing: Passing::OUT };
+    let params = [at, Param { name: c"xs".as_ptr(), r#type: Type::FLOAT, passing: Passing::LIST }];
+    let variants = [c"Calm".as_ptr(), c"Cross".as_ptr()];
+    unsafe {
+        let code = treeherd_find_key(program, n, Type::FLOAT, Some(&mut place()));
+        fails(code, Code::WRONG_TYPE, "treeherd_find_key: `n` is of type int, not float");
+        fails(treeherd_find_event(program, a, Some(&mut place())), Code::UNKNOWN_NAME, "event `A`");
+        assert_eq!(out(|id| treeherd_find_variant(program, mood, variants[1], id)), 1);
+        assert_eq!(listed(|to, room, n| treeherd_leaves(program, to, room, n)), [game.leaf("A")]);
+
+        ok(treeherd_expect_params(program, a, params.as_ptr(), 2));
+        let words = "has (out at: int, xs: list<float>), and the host expects (out at: int)";
+        fails(treeherd_expect_params(program, a, params.as_ptr(), 1), Code::MISMATCH, words);
+        fails(treeherd_expect_fields(program, hit, null(), 0), Code::MISMATCH, "(by: int)");
+        ok(treeherd_expect_variants(program, mood, variants.as_ptr(), 2));
+        fails(treeherd_expect_variants(program, mood, &variants[1], 1), Code::MISMATCH, "(Cross)");
+    }
+}
