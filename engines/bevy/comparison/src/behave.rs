@@ -97,8 +97,8 @@ fn is_still_wanted(deed: Deed, it: &Warrior) -> bool {
 }
 
 fn write(game: Res<Game>, mut warriors: Query<&mut Keys>) -> Result {
-    for &(number, change) in &game.0.writes {
-        warriors.get_mut(game.0.warriors[number as usize])?.0.apply(change);
+    for &(entity, change) in &game.0.writes {
+        warriors.get_mut(entity)?.0.apply(change);
     }
     Ok(())
 }
@@ -154,7 +154,7 @@ fn start(
 
 impl Contender for App {
     fn prepare(&mut self, writes: &[Write]) {
-        writes.clone_into(&mut self.world_mut().resource_mut::<Game>().0.writes);
+        self.world_mut().resource_mut::<Game>().0.prepare(writes);
     }
 
     fn update(&mut self) {

@@ -58,15 +58,15 @@ fn add_action<A: Struct + Typed + FromReflect>(app: &mut App, deed: Deed) {
 }
 
 fn write(game: Res<Game>, mut warriors: Query<&mut Warrior>) -> Result {
-    for &(number, change) in &game.0.writes {
-        warriors.get_mut(game.0.warriors[number as usize])?.apply(change);
+    for &(entity, change) in &game.0.writes {
+        warriors.get_mut(entity)?.apply(change);
     }
     Ok(())
 }
 
 impl Contender for App {
     fn prepare(&mut self, writes: &[Write]) {
-        writes.clone_into(&mut self.world_mut().resource_mut::<Game>().0.writes);
+        self.world_mut().resource_mut::<Game>().0.prepare(writes);
     }
 
     fn update(&mut self) {

@@ -80,8 +80,8 @@ pub enum Report {
 /// A game's side of a frame. `E` is an entity, of either version of Bevy.
 pub struct Stage<E> {
     /// By the warrior's number.
-    pub warriors: Vec<E>,
-    pub writes: Vec<Write>,
+    warriors: Vec<E>,
+    pub writes: Vec<(E, Change)>,
     pub journal: Vec<(E, Deed, Report)>,
 }
 
@@ -89,6 +89,12 @@ impl<E: Copy + Ord> Stage<E> {
     pub fn new(mut warriors: Vec<E>) -> Self {
         warriors.sort();
         Self { warriors, writes: Vec::new(), journal: Vec::new() }
+    }
+
+    /// Looks up each write's entity, which a game would have at hand.
+    pub fn prepare(&mut self, writes: &[Write]) {
+        let with_entity = |&(number, change): &Write| (self.warriors[number as usize], change);
+        self.writes = writes.iter().map(with_entity).collect();
     }
 
     /// Empties the journal, and gives a hash of it that ignores order.

@@ -20,7 +20,7 @@ pub struct WorldHost<'a> {
     pub registry: &'a Registry,
     pub herd: HerdId,
     pub members: &'a mut [Member],
-    pub touched: &'a mut Vec<AgentId>,
+    pub touched: &'a mut Vec<(AgentId, Key)>,
     pub leaves: &'a Leaves,
     pub keys: &'a Keys,
     pub log: &'a mut Log,
@@ -55,7 +55,8 @@ impl<'a> WorldHost<'a> {
         let work = &self.registry.handlers[link.handler].work;
         let (Work::Instant(answerer) | Work::Condition(answerer)) = work else { return None };
         let (entity, name) = (self.members[call.agent().slot()].entity, call.name());
-        let mut exchange = Arguments { call, signature: &link.signature, touched: self.touched };
+        let mut exchange =
+            Arguments { call, signature: &link.signature, keys: self.keys, touched: self.touched };
         let answer = answerer.ask(self.world, entity, &mut exchange);
         let report = |why| self.log.error(format!("the {} `{name}` fails: {why}", work.keyword()));
         answer.map_err(report).ok()
@@ -116,8 +117,8 @@ impl Host for WorldHost<'_> {
     }
 
     fn key_changed(&mut self, agent: AgentId, key: Key) {
-        if self.keys.is_mirrored[key.index()] && self.touched.last() != Some(&agent) {
-            self.touched.push(agent);
+        if self.keys.holders[key.index()] > 0 {
+            self.touched.push((agent, key));
         }
     }
 
@@ -143,7 +144,8 @@ impl Host for WorldHost<'_> {
 struct Arguments<'a, 'c> {
     call: &'a mut Call<'c>,
     signature: &'a Signature,
-    touched: &'a mut Vec<AgentId>,
+    keys: &'a Keys,
+    touched: &'a mut Vec<(AgentId, Key)>,
 }
 
 impl Exchange for Arguments<'_, '_> {
@@ -152,11 +154,12 @@ impl Exchange for Arguments<'_, '_> {
     }
 
     fn drain(&mut self, args: &dyn Struct) {
-        for (position, value) in self.signature.values(args, Passing::Out, |_| None) {
+        let Self { call, signature, keys, touched } = self;
+        for (position, value) in signature.values(args, Passing::Out, |_| None) {
+            let sample = keys.sample(|key| call.get(key));
             // It is refused only if a reload has removed the key from under a `finally`.
-            if self.call.set_out(position, value).is_ok() {
-                self.touched.push(self.call.agent());
-            }
+            _ = call.set_out(position, value);
+            touched.extend(sample.changed(|key| call.get(key)).map(|key| (call.agent(), key)));
         }
     }
 }

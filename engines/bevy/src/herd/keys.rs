@@ -2,12 +2,13 @@
 
 use bevy_asset::Assets;
 use log::Level;
-use treeherd_vm::{Key, KeyInfo, KeyKind, Program, Shared, Type, Value};
+use smallvec::SmallVec;
+use treeherd_vm::{Error, Key, KeyInfo, KeyKind, Program, Shared, Type, Value};
 
 use super::Log;
 use crate::BehaviorTree;
 use crate::binding::{Binding, Field};
-use crate::data::{Codec, Mismatch};
+use crate::data::{Codec, Mismatch, identical};
 use crate::registry::Registry;
 
 #[derive(Default)]
@@ -16,8 +17,8 @@ pub struct Keys {
     pub mirrors: Vec<Mirror>,
     /// By the property's index: its name, and the fields that can hold it with their bindings.
     pub properties: Vec<(String, Vec<Wire<usize>>)>,
-    /// By the key's index: whether some component has a field for it.
-    pub is_mirrored: Vec<bool>,
+    /// By the key's index: how many components have a field for it.
+    pub holders: Vec<usize>,
 }
 
 /// One binding's fields in one tree.
@@ -25,9 +26,8 @@ pub struct Keys {
 pub struct Mirror {
     pub blackboard: Vec<Wire<Key>>,
     pub shared: Vec<Wire<Shared>>,
-    /// What each key held when it last agreed with its field: a row for each slot, or one of shared
-    /// keys. Only the side that differs from this is copied, so neither undoes the other.
-    pub agreed: Vec<Value>,
+    /// What each of the shared keys held before the tick.
+    pub before: Vec<Value>,
     /// Held back until the bound type is met, as it may be meant for other trees.
     complaints: Vec<(Level, String)>,
 }
@@ -39,6 +39,16 @@ pub struct Wire<T> {
     pub to: T,
 }
 
+pub struct Sample(SmallVec<[(Key, Value); 8]>);
+
+impl Sample {
+    pub fn changed(self, get: impl Fn(Key) -> Result<Value, Error>) -> impl Iterator<Item = Key> {
+        let differs =
+            move |&(key, old): &(Key, Value)| get(key).is_ok_and(|it| !identical(it, old));
+        self.0.into_iter().filter(differs).map(|(key, _)| key)
+    }
+}
+
 impl Keys {
     pub fn link(
         program: &Program,
@@ -47,8 +57,8 @@ impl Keys {
         assets: &Assets<BehaviorTree>,
     ) -> Self {
         let properties = program.keys().map(|key| (key.name().into(), Vec::new())).collect();
-        let is_mirrored = vec![false; program.keys().len()];
-        let mut keys = Self { mirrors: Vec::new(), properties, is_mirrored };
+        let holders = vec![0; program.keys().len()];
+        let mut keys = Self { mirrors: Vec::new(), properties, holders };
         let in_tree = |key: &KeyInfo<'_>| key.private_to().is_none_or(|owner| owner == tree);
         for binding in &registry.bindings {
             let mut mirror = Mirror::default();
@@ -69,9 +79,15 @@ impl Keys {
             keys.mirrors.push(mirror);
         }
         for wire in keys.mirrors.iter().flat_map(|mirror| &mirror.blackboard) {
-            keys.is_mirrored[wire.to.index()] = true;
+            keys.holders[wire.to.index()] += 1;
         }
         keys
+    }
+
+    /// An agent's bound keys, to tell which of them an `out` argument then changes.
+    pub fn sample(&self, get: impl Fn(Key) -> Result<Value, Error>) -> Sample {
+        let wires = self.mirrors.iter().flat_map(|mirror| &mirror.blackboard);
+        Sample(wires.filter_map(|wire| Some((wire.to, get(wire.to).ok()?))).collect())
     }
 
     /// Wires a field of the binding whose `mirror` is the next to be added.

@@ -17,7 +17,7 @@ use bevy_ecs::prelude::*;
 use bevy_platform::collections::HashMap;
 use bevy_reflect::structs::Struct;
 use smallvec::SmallVec;
-use treeherd_vm::{AgentId, Crowd, Error, Options, Outcome, Passing, Ticket, Write};
+use treeherd_vm::{AgentId, Crowd, Error, Key, Options, Outcome, Passing, Ticket, Write};
 
 pub use self::log::Log;
 use crate::action::RunId;
@@ -44,9 +44,9 @@ pub struct Herd {
     crowd: Crowd,
     /// By slot. One outlasts its agent, for the aborts that follow a despawn.
     members: Vec<Member>,
-    /// The agents whose keys may differ from their components.
-    touched: Vec<AgentId>,
-    writes: Vec<Write>,
+    /// The keys that have yet to be copied back to their fields.
+    touched: Vec<(AgentId, Key)>,
+    writes: Vec<(AgentId, Write)>,
     strings: Strings,
 
     leaves: Leaves,
@@ -174,8 +174,11 @@ impl Herd {
             outs.extend(signature.values(args, Passing::Out, |it| strings.intern(it, crowd, log)));
         }
         if !outs.is_empty() {
-            self.touched.push(ticket.agent());
+            let agent = ticket.agent();
+            let sample = self.keys.sample(|key| crowd.get(agent, key));
             log.check(crowd.finish_with(ticket, outcome, &outs));
+            self.touched
+                .extend(sample.changed(|key| crowd.get(agent, key)).map(|key| (agent, key)));
         }
         // Whatever became of its `out` fields, the run is over.
         crowd.finish(ticket, outcome);

@@ -1,4 +1,7 @@
 //! Copying between bound fields and keys, in both directions.
+//!
+//! A field and its key agree after every tick. So a field that differs before the next is the
+//! game's news, and only keys that the tick has changed are copied back: neither undoes the other.
 
 use bevy_ecs::prelude::*;
 use bevy_reflect::PartialReflect;
@@ -15,11 +18,6 @@ impl Herd {
     pub(super) fn adopt_components(&mut self, agent: AgentId, world: &World, registry: &Registry) {
         let bindings = registry.bindings.iter().enumerate();
         for (index, binding) in bindings.filter(|(_, binding)| !binding.is_resource()) {
-            let Mirror { blackboard, agreed, .. } = &mut self.keys.mirrors[index];
-            agreed.resize(self.crowd.slots() * blackboard.len(), Value::Bool(false));
-            for (wire, agreed) in blackboard.iter().zip(row(agreed, agent, blackboard.len())) {
-                *agreed = self.crowd.get(agent, wire.to).unwrap_or(*agreed);
-            }
             if let Some(component) = (binding.get)(world, self.members[agent.slot()].entity) {
                 self.read_components(index, [(agent, component)].into_iter());
             }
@@ -32,26 +30,25 @@ impl Herd {
         index: usize,
         components: impl Iterator<Item = (AgentId, &'w dyn PartialReflect)> + Clone,
     ) {
-        let Self { crowd, strings, log, writes, members, .. } = self;
-        self.keys.mirrors[index].complain(log);
-        let Mirror { blackboard, agreed, .. } = &mut self.keys.mirrors[index];
-        // Cache misses overlap in a short loop, and would each be waited for in the long one or in
-        // the tick.
-        for (agent, _) in components.clone() {
-            let (row, member) = (row(agreed, agent, blackboard.len()), &members[agent.slot()]);
-            let ends = [row.first(), row.last()].map(|end| matches!(end, Some(Value::Bool(_))));
-            std::hint::black_box((ends, member.entity, member.runs.len()));
-        }
+        let Self { crowd, strings, log, writes, members, keys, touched, .. } = self;
+        keys.mirrors[index].complain(log);
         // Field by field, so that the calls through reflection are predicted.
-        for (column, wire) in blackboard.iter().enumerate() {
+        for wire in &keys.mirrors[index].blackboard {
+            let has_twin = keys.holders[wire.to.index()] > 1;
             for (agent, component) in components.clone() {
-                let agreed = &mut agreed[agent.slot() * blackboard.len() + column];
-                if wire.pull(component, agreed, |text| strings.intern(text, crowd, log)) {
-                    writes.push(Write::new(agent, wire.to, *agreed));
+                let Ok(old) = crowd.get(agent, wire.to) else { continue };
+                if let Some(new) = wire.news(component, old, |it| strings.intern(it, crowd, log)) {
+                    writes.push((agent, Write::new(agent, wire.to, new)));
+                    touched.extend(has_twin.then_some((agent, wire.to)));
                 }
             }
         }
-        log.check(crowd.set_many(writes.drain(..)));
+        // The tick will need these. Their cache misses overlap in a short loop, and not there.
+        for (agent, _) in &*writes {
+            let member = &members[agent.slot()];
+            std::hint::black_box((member.entity, member.runs.len()));
+        }
+        log.check(crowd.set_many(writes.drain(..).map(|(_, write)| write)));
     }
 
     /// Writes the shared keys whose fields have changed.
@@ -59,15 +56,17 @@ impl Herd {
         let Self { crowd, strings, log, .. } = self;
         let mirrors = registry.bindings.iter().zip(&mut self.keys.mirrors);
         for (binding, mirror) in mirrors.filter(|(binding, _)| binding.is_resource()) {
-            if mirror.agreed.is_empty() {
-                mirror.agreed.extend(mirror.shared.iter().flat_map(|it| crowd.get_shared(it.to)));
+            let resource = (binding.get)(world, Entity::PLACEHOLDER);
+            if resource.is_some() {
+                mirror.complain(log);
             }
-            let Some(resource) = (binding.get)(world, Entity::PLACEHOLDER) else { continue };
-            mirror.complain(log);
-            for (wire, agreed) in mirror.shared.iter().zip(&mut mirror.agreed) {
-                if wire.pull(resource, agreed, |text| strings.intern(text, crowd, log)) {
-                    log.check(crowd.set_shared(wire.to, *agreed));
-                }
+            mirror.before.clear();
+            for wire in &mirror.shared {
+                let Ok(old) = crowd.get_shared(wire.to) else { continue };
+                let intern = |text: &str| strings.intern(text, crowd, log);
+                let new = resource.and_then(|resource| wire.news(resource, old, intern));
+                new.into_iter().for_each(|new| _ = log.check(crowd.set_shared(wire.to, new)));
+                mirror.before.push(new.unwrap_or(old));
             }
         }
     }
@@ -75,18 +74,19 @@ impl Herd {
     /// Writes the fields whose keys the tree or an `out` argument has changed.
     pub fn write_back(&mut self, world: &mut World, registry: &Registry) {
         let Self { crowd, members, touched, .. } = self;
-        for (binding, mirror) in registry.bindings.iter().zip(&mut self.keys.mirrors) {
-            let Mirror { blackboard, shared, agreed, .. } = mirror;
-            for (wire, agreed) in shared.iter().zip(&mut *agreed) {
-                if crowd.get_shared(wire.to).is_ok_and(|value| renew(agreed, value)) {
-                    wire.push(*agreed, crowd, binding, world, Entity::PLACEHOLDER);
+        for (binding, mirror) in registry.bindings.iter().zip(&self.keys.mirrors) {
+            let Mirror { blackboard, shared, before, .. } = mirror;
+            for (wire, &before) in shared.iter().zip(before) {
+                if let Some(now) =
+                    crowd.get_shared(wire.to).ok().filter(|&it| !identical(it, before))
+                {
+                    wire.store(now, crowd, binding, world, Entity::PLACEHOLDER);
                 }
             }
-            for (column, wire) in blackboard.iter().enumerate() {
-                for &agent in &*touched {
-                    let agreed = &mut row(agreed, agent, blackboard.len())[column];
-                    if crowd.get(agent, wire.to).is_ok_and(|value| renew(agreed, value)) {
-                        wire.push(*agreed, crowd, binding, world, members[agent.slot()].entity);
+            for wire in blackboard {
+                for &(agent, key) in touched.iter().filter(|(_, key)| *key == wire.to) {
+                    if let Ok(now) = crowd.get(agent, key) {
+                        wire.store(now, crowd, binding, world, members[agent.slot()].entity);
                     }
                 }
             }
@@ -96,33 +96,30 @@ impl Herd {
 }
 
 impl<T> Wire<T> {
-    /// Takes the field's value as the `agreed` one, and says whether that is news.
+    /// The field's value, if it is not the key's `old` one.
     #[inline(always)]
-    fn pull(
+    fn news(
         &self,
         whole: &dyn PartialReflect,
-        agreed: &mut Value,
+        old: Value,
         intern: impl FnOnce(&str) -> Option<StringId>,
-    ) -> bool {
-        let field = self.field.of(whole).filter(|&field| !Codec::surely_holds(field, agreed));
-        let value = field.and_then(|field| self.codec.read(field, intern));
-        value.filter(|&value| !Codec::shows(value, *agreed)).map(|value| *agreed = value).is_some()
+    ) -> Option<Value> {
+        let field = self.field.of(whole).filter(|&field| !Codec::surely_holds(field, &old))?;
+        self.codec.read(field, intern).filter(|&new| !Codec::shows(new, old))
     }
 
-    fn push(&self, value: Value, crowd: &Crowd, binding: &Binding, world: &mut World, to: Entity) {
-        if let Some(field) = (binding.get_mut)(world, to).and_then(|it| self.field.of_mut(it)) {
+    /// Leaves a field that already shows `value` unmarked.
+    fn store(&self, value: Value, crowd: &Crowd, binding: &Binding, world: &mut World, to: Entity) {
+        let id_if_same = |text: &str| match value {
+            Value::String(id) if crowd.string(id) == Some(text) => Some(id),
+            _ => None,
+        };
+        let field = (binding.get)(world, to).and_then(|whole| self.field.of(whole));
+        let held = field.and_then(|field| self.codec.read(field, id_if_same));
+        if !held.is_some_and(|held| Codec::shows(held, value))
+            && let Some(field) = (binding.get_mut)(world, to).and_then(|it| self.field.of_mut(it))
+        {
             self.codec.write(field, value, |id| crowd.string(id));
         }
     }
-}
-
-/// Takes a key's `value` as the `agreed` one, and says whether that is news.
-#[inline]
-fn renew(agreed: &mut Value, value: Value) -> bool {
-    !identical(std::mem::replace(agreed, value), value)
-}
-
-#[inline]
-fn row(agreed: &mut [Value], agent: AgentId, width: usize) -> &mut [Value] {
-    &mut agreed[agent.slot() * width..][..width]
 }

@@ -145,6 +145,19 @@ fn writing_one_field_back_keeps_what_an_instant_did_to_another() {
 }
 
 #[test]
+fn two_fields_on_one_key_follow_each_other() {
+    #[derive(Component, Reflect)]
+    struct Bar(i32);
+    let mut game = Game::new();
+    game.app.bind_field::<Health>("0", "health").bind_field::<Bar>("0", "health");
+    let agent = game.spawn(WHEN_LOW, (Health(90), Bar(90)));
+    game.frame();
+    game.insert(agent, Health(10));
+    assert_eq!(game.frames(3), ["abort Idle", "start Work"]);
+    assert_eq!((game.get::<Health>(agent).0, game.get::<Bar>(agent).0), (10, 10));
+}
+
+#[test]
 fn a_resource_joins_the_shared_keys_of_all_trees() {
     #[derive(Resource, Reflect)]
     struct Town {
