@@ -85,6 +85,26 @@ impl Write {
     }
 }
 
+/// Unlike `map`'s, this `next` is sure to be inlined into the VM's loops.
+struct Translated<'a> {
+    writes: std::slice::Iter<'a, Write>,
+    keys: &'a [Entry],
+    tag: Tag,
+}
+
+impl Iterator for Translated<'_> {
+    type Item = vm::Write;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<vm::Write> {
+        Some(self.writes.next()?.translate(self.keys, self.tag))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.writes.size_hint()
+    }
+}
+
 /// Makes many writes, in order, much faster than `treeherd_set` would. A write that is refused does
 /// not stop the others; the message names the first.
 #[unsafe(no_mangle)]
@@ -97,13 +117,10 @@ pub unsafe extern "C" fn treeherd_set_many(
         // SAFETY: the crate's contract.
         let writes = unsafe { items("writes", writes, count)? };
         between_frames(crowd, |Herd { crowd, tag, keys, .. }| {
-            let (keys, tag) = (&keys.0[..], *tag);
-            let result = crowd.set_many(writes.iter().map(
-                #[inline(always)]
-                move |write| write.translate(keys, tag),
-            ));
+            let result =
+                crowd.set_many(Translated { writes: writes.iter(), keys: &keys.0, tag: *tag });
             if let Err(vm::Error::InBatch { index, .. }) = result {
-                writes[index].open(tag).map_err(|failure| failure.in_batch(index))?;
+                writes[index].open(*tag).map_err(|failure| failure.in_batch(index))?;
             }
             Ok(result?)
         })
