@@ -1,0 +1,125 @@
+//! Copying between bound fields and keys, in both directions.
+//!
+//! A field and its key agree after every tick. So a field that differs before the next is the
+//! game's news, and only keys that the tick has changed are copied back: neither undoes the other.
+
+use bevy_ecs::prelude::*;
+use bevy_reflect::PartialReflect;
+use treeherd_vm::{AgentId, Crowd, StringId, Value, Write};
+
+use super::Herd;
+use super::keys::{Mirror, Wire};
+use crate::binding::Binding;
+use crate::data::{Codec, identical};
+use crate::registry::Registry;
+
+impl Herd {
+    /// Gives the keys of a new or reloaded agent the values of its components.
+    pub(super) fn adopt_components(&mut self, agent: AgentId, world: &World, registry: &Registry) {
+        let bindings = registry.bindings.iter().enumerate();
+        for (index, binding) in bindings.filter(|(_, binding)| !binding.is_resource()) {
+            if let Some(component) = (binding.get)(world, self.members[agent.slot()].entity) {
+                self.read_components(index, [(agent, component)].into_iter());
+            }
+        }
+    }
+
+    /// Writes the keys whose fields have changed, in components of the binding at `index`.
+    pub fn read_components<'w>(
+        &mut self,
+        index: usize,
+        components: impl Iterator<Item = (AgentId, &'w dyn PartialReflect)> + Clone,
+    ) {
+        let Self { crowd, strings, log, writes, members, keys, touched, .. } = self;
+        keys.mirrors[index].complain(log);
+        // Field by field, so that the calls through reflection are predicted.
+        for wire in &keys.mirrors[index].blackboard {
+            let has_twin = keys.holders[wire.to.index()] > 1;
+            for (agent, component) in components.clone() {
+                let Ok(old) = crowd.get(agent, wire.to) else { continue };
+                if let Some(new) = wire.news(component, old, |it| strings.intern(it, crowd, log)) {
+                    writes.push((agent, Write::new(agent, wire.to, new)));
+                    touched.extend(has_twin.then_some((agent, wire.to)));
+                }
+            }
+        }
+        // The tick will need these. Their cache misses overlap in a short loop, and not there.
+        for (agent, _) in &*writes {
+            let member = &members[agent.slot()];
+            std::hint::black_box((member.entity, member.runs.len()));
+        }
+        log.check(crowd.set_many(writes.drain(..).map(|(_, write)| write)));
+    }
+
+    /// Writes the shared keys whose fields have changed.
+    pub fn read_resources(&mut self, world: &World, registry: &Registry) {
+        let Self { crowd, strings, log, .. } = self;
+        let mirrors = registry.bindings.iter().zip(&mut self.keys.mirrors);
+        for (binding, mirror) in mirrors.filter(|(binding, _)| binding.is_resource()) {
+            let resource = (binding.get)(world, Entity::PLACEHOLDER);
+            if resource.is_some() {
+                mirror.complain(log);
+            }
+            mirror.before.clear();
+            for wire in &mirror.shared {
+                let Ok(old) = crowd.get_shared(wire.to) else { continue };
+                let intern = |text: &str| strings.intern(text, crowd, log);
+                let new = resource.and_then(|resource| wire.news(resource, old, intern));
+                new.into_iter().for_each(|new| _ = log.check(crowd.set_shared(wire.to, new)));
+                mirror.before.push(new.unwrap_or(old));
+            }
+        }
+    }
+
+    /// Writes the fields whose keys the tree or an `out` argument has changed.
+    pub fn write_back(&mut self, world: &mut World, registry: &Registry) {
+        let Self { crowd, members, touched, .. } = self;
+        for (binding, mirror) in registry.bindings.iter().zip(&self.keys.mirrors) {
+            let Mirror { blackboard, shared, before, .. } = mirror;
+            for (wire, &before) in shared.iter().zip(before) {
+                if let Some(now) =
+                    crowd.get_shared(wire.to).ok().filter(|&it| !identical(it, before))
+                {
+                    wire.store(now, crowd, binding, world, Entity::PLACEHOLDER);
+                }
+            }
+            for wire in blackboard {
+                for &(agent, key) in touched.iter().filter(|(_, key)| *key == wire.to) {
+                    if let Ok(now) = crowd.get(agent, key) {
+                        wire.store(now, crowd, binding, world, members[agent.slot()].entity);
+                    }
+                }
+            }
+        }
+        touched.clear();
+    }
+}
+
+impl<T> Wire<T> {
+    /// The field's value, if it is not the key's `old` one.
+    #[inline(always)]
+    fn news(
+        &self,
+        whole: &dyn PartialReflect,
+        old: Value,
+        intern: impl FnOnce(&str) -> Option<StringId>,
+    ) -> Option<Value> {
+        let field = self.field.of(whole).filter(|&field| !Codec::surely_holds(field, &old))?;
+        self.codec.read(field, intern).filter(|&new| !Codec::shows(new, old))
+    }
+
+    /// Leaves a field that already shows `value` unmarked.
+    fn store(&self, value: Value, crowd: &Crowd, binding: &Binding, world: &mut World, to: Entity) {
+        let id_if_same = |text: &str| match value {
+            Value::String(id) if crowd.string(id) == Some(text) => Some(id),
+            _ => None,
+        };
+        let field = (binding.get)(world, to).and_then(|whole| self.field.of(whole));
+        let held = field.and_then(|field| self.codec.read(field, id_if_same));
+        if !held.is_some_and(|held| Codec::shows(held, value))
+            && let Some(field) = (binding.get_mut)(world, to).and_then(|it| self.field.of_mut(it))
+        {
+            self.codec.write(field, value, |id| crowd.string(id));
+        }
+    }
+}
