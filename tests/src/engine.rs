@@ -91,6 +91,8 @@ pub enum Call {
     Put(KeyId, Val),
     /// The root has ended.
     Ended(Status),
+    /// The root was skipped.
+    Skipped,
 }
 
 impl Call {
@@ -106,6 +108,7 @@ impl Call {
             Self::Get(key) => format!("Get {}", module.keys[key].name),
             Self::Put(key, value) => format!("Put {} {value:?}", module.keys[key].name),
             Self::Ended(status) => format!("Ended {status:?}"),
+            Self::Skipped => "Skipped".into(),
         }
     }
 }

@@ -33,7 +33,8 @@ pub fn compile_to_bytes(text: &str) -> Result<Vec<u8>, String> {
 
 /// Compiles and loads one `.bt` file, or says why not.
 pub fn try_compile(text: &str) -> Result<Program, String> {
-    Program::load(&compile_to_bytes(text)?).map_err(|error| error.to_string())
+    let program = Program::load(&compile_to_bytes(text)?).map_err(|error| error.to_string())?;
+    generate::stand_ins::replace(program)
 }
 
 /// Compiles and loads one `.bt` file that has no errors.

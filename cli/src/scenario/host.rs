@@ -118,6 +118,10 @@ impl Host for ScriptedHost {
         self.properties[KeyId(property.index() as u32)] = value;
     }
 
+    fn root_skipped(&mut self, _: AgentId) {
+        self.told.push("done skipped".into());
+    }
+
     fn root_ended(&mut self, _: AgentId, outcome: Outcome) {
         let result = if outcome == Outcome::Success { "success" } else { "failure" };
         self.told.push(format!("done {result}"));

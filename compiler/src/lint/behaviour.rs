@@ -104,7 +104,7 @@ impl Linter<'_> {
             | Kind::Set(..)
             | Kind::Send(..)
             | Kind::Broadcast(..) => Behaviour::passes(quiet, Never),
-            Kind::Failure => Behaviour::passes(Never, quiet),
+            Kind::Failure | Kind::Skip => Behaviour::passes(Never, quiet),
             Kind::Running => Behaviour::default(),
             Kind::Check(test) if needs_news(test, self.module) => Behaviour::passes(Never, quiet),
             Kind::Check(_) => Behaviour::passes(quiet, quiet),
@@ -132,7 +132,7 @@ impl Linter<'_> {
                     Behaviour { success: body.success.or(body.failure), failure: Never, ..body };
                 forced.swapped_if(*kind == Kind::ForceFailure)
             }
-            Kind::Repeat(_) => Behaviour { success: Never, ..body },
+            Kind::Repeat(_) | Kind::Loop => Behaviour { success: Never, ..body },
             Kind::Retry(_) | Kind::RunningIfFail => Behaviour { failure: Never, ..body },
             // Only a body that fails untried is asked again at once.
             Kind::Cooldown(_) => Behaviour::passes(Never, quiet.or(body.failure.guarded())),
@@ -140,6 +140,8 @@ impl Linter<'_> {
             | Kind::Cycle
             | Kind::Random(_)
             | Kind::RestartOn(_)
+            | Kind::PauseWhile(_)
+            | Kind::OnAbort
             | Kind::FailIfRunning
             | Kind::Timeout(_)
             | Kind::Service(..)

@@ -42,7 +42,7 @@ impl Outcomes {
             Kind::Success | Kind::Set(..) | Kind::Send(..) | Kind::Broadcast(..) => {
                 Self { succeed: true, ..Self::NONE }
             }
-            Kind::Failure => Self { fail: true, ..Self::NONE },
+            Kind::Failure | Kind::Skip => Self { fail: true, ..Self::NONE },
             Kind::Running => Self { run: true, ..Self::NONE },
             Kind::Check(_) => Self { run: false, ..Self::ANY },
             Kind::WaitUntil(_) | Kind::Wait(_) | Kind::WaitBetween(..) => {
@@ -66,12 +66,15 @@ impl Outcomes {
             Kind::RunningIfFail => Self { succeed, fail: false, run: run || fail },
             Kind::Repeat(n) => Self { succeed: succeed && n.is_some(), fail, run: run || succeed },
             Kind::Retry(n) => Self { succeed, fail: fail && n.is_some(), run: run || fail },
+            Kind::Loop => Self { succeed: false, fail, run: run || succeed },
             Kind::Timeout(_) => Self { fail: fail || run, ..any },
             Kind::Cooldown(_) => Self { fail: true, ..any },
             Kind::Parallel(Some(_))
             | Kind::Race
             | Kind::Cycle
             | Kind::RestartOn(_)
+            | Kind::PauseWhile(_)
+            | Kind::OnAbort
             | Kind::Service(..)
             | Kind::Finally(_)
             | Kind::Tree(_) => any,

@@ -9,6 +9,7 @@ mod profile;
 mod scripts;
 mod shrink;
 mod source;
+pub(crate) mod stand_ins;
 mod wide;
 
 use std::fmt;

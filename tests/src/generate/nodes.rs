@@ -5,6 +5,7 @@ use treeherd_vm::format::{Home, LeafKind, Passing};
 
 use super::names::{Author, Callee, Scope, signature, type_name};
 use super::source::{Node, Phrase, led, words};
+use super::stand_ins;
 
 /// A kind of node with children.
 #[derive(Clone, Copy)]
@@ -32,6 +33,10 @@ pub enum Branch {
     Utility,
     Service,
     Finally,
+    PauseWhile,
+    OnAbort,
+    /// A `loop` that mostly ends.
+    Spin,
 }
 
 impl Branch {
@@ -72,6 +77,16 @@ impl Branch {
         (Self::Finally, 2),
     ];
 
+    /// Those that only imported trees have.
+    pub const IMPORTED: [(Self, usize); 6] = [
+        (Self::List(stand_ins::OVERLAPPING_SEQUENCE), 10),
+        (Self::List(stand_ins::OVERLAPPING_SELECTOR), 12),
+        (Self::Checked(stand_ins::OVERLAPPING_SEQUENCE), 4),
+        (Self::PauseWhile, 10),
+        (Self::OnAbort, 14),
+        (Self::Spin, 3),
+    ];
+
     /// Those that a tick can pass through with no effect, and that read keys or keep state.
     const SILENT: [(Self, usize); 14] = [
         (Self::List("sequence"), 2),
@@ -107,6 +122,7 @@ pub enum Twig {
     Increase,
     SetAnywhere,
     Post(&'static str),
+    Skip,
 }
 
 impl Twig {
@@ -270,6 +286,15 @@ impl Author {
                 let parts = [self.use_of(LeafKind::Instant), self.span()];
                 Phrase::new("service # every #", parts).over(self.body(size))
             }
+            Branch::PauseWhile => led(stand_ins::PAUSE_WHILE, self.test()).over(self.body(size)),
+            Branch::OnAbort => {
+                words(stand_ins::ON_ABORT).over([self.node(size.div_ceil(2)), self.node(size / 2)])
+            }
+            Branch::Spin => {
+                let goes_on =
+                    words(self.dice.pick(&["check chance(0.7)", "success", "wait 100ms"]));
+                words(stand_ins::LOOP).over([self.node(size), goes_on.leaf()])
+            }
             Branch::Finally => led("finally", self.use_of(LeafKind::Instant)).over(self.body(size)),
         }
     }
@@ -303,6 +328,7 @@ impl Author {
             }
             Twig::Action => self.use_of(LeafKind::Action),
             Twig::Constant => words(self.dice.pick(&["success", "failure", "running"])),
+            Twig::Skip => words(stand_ins::SKIP),
             Twig::Check => led("check", self.test()),
             Twig::WaitUntil => led("wait until", self.test()),
             Twig::Wait => led("wait", self.span()),

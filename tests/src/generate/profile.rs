@@ -30,6 +30,8 @@ pub enum Profile {
     Throng,
     /// Thousands of agents on timers.
     TimedThrong,
+    /// The nodes that only imported trees have, among the others.
+    Imported,
 }
 
 impl Profile {
@@ -154,6 +156,14 @@ impl Odds {
                 size: dice.pick(&[3, 5, 8]),
                 ..sleepy.plain()
             },
+            Profile::Imported => {
+                let kinds =
+                    [Profile::Sleepy, Profile::Restless, Profile::Entangled, Profile::Timed];
+                let mut odds = Self::draw(dice.pick(&kinds), dice);
+                odds.branches.extend(dice.swarm(&Branch::IMPORTED));
+                odds.twigs.push((Twig::Skip, 1));
+                odds
+            }
             Profile::Throng => Self {
                 twigs: vec![(Twig::Action, 1)],
                 nudges: [&sleepy.nudges[..], &[(Nudge::Set, 60)]].concat(),

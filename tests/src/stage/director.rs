@@ -264,7 +264,7 @@ impl Host for Director<'_> {
             }
             Call::Get(key) => reply.value = self.properties.get(&(agent, key)).copied(),
             Call::Put(key, value) => drop(self.properties.insert((agent, key), value)),
-            Call::Ended(_) => {}
+            Call::Ended(_) | Call::Skipped => {}
         }
         self.log.push(Entry::Called(agent, call, reply.clone()));
         reply

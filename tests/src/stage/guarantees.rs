@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use treeherd_vm::format::{Kind, LeafId, Module, NodeId, Table, TreeDef};
+use treeherd_vm::format::{self, Kind, LeafId, Module, NodeId, Table, TreeDef};
 
 use super::Entry;
 use crate::{Agent, Call, Moment, Order, Status, Ticket};
@@ -156,6 +156,14 @@ impl<'m> Auditor<'m> {
     /// Guarantee 2, abort comes before start; and 3, every tick ends.
     fn check_entry(&self, agent: Agent, leaf: LeafId, times: usize) -> Checked {
         let kind = |node: &NodeId| &self.tree.nodes[*node].kind;
+        // These nodes, which only imported trees have, keep an order of their own.
+        let is_exempt = |node| match kind(node) {
+            Kind::Sequence(order) | Kind::Selector(order) => *order == format::Order::Overlapping,
+            kind => matches!(kind, Kind::OnAbort | Kind::Loop),
+        };
+        if self.paths[leaf].iter().flatten().any(is_exempt) {
+            return Ok(());
+        }
         // Only these nodes let one child begin while another runs.
         let side_by_side = |a: &[NodeId], b: &[NodeId]| {
             let fork = a.iter().zip(b).take_while(|(a, b)| a == b).last().unwrap().0;

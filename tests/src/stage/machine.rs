@@ -409,6 +409,10 @@ impl vm::Host for Relay<'_> {
         self.host.hear(agent(of), Call::Put(KeyId::at(property.index()), value.into()));
     }
 
+    fn root_skipped(&mut self, of: AgentId) {
+        self.host.hear(agent(of), Call::Skipped);
+    }
+
     fn root_ended(&mut self, of: AgentId, outcome: Outcome) {
         self.host.hear(agent(of), Call::Ended((outcome == Outcome::Success).into()));
     }

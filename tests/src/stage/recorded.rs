@@ -153,6 +153,11 @@ fn is_well_formed(history: &History) -> Checked {
                 woke = Some(frame);
                 picture.present && !picture.suspended
             }
+            // Either may run an abort's handler.
+            Fact::Despawned | Fact::Restarted => {
+                woke = Some(frame);
+                true
+            }
             Fact::Entered(node) => woke == Some(frame) && !runs(node),
             Fact::Tested(node, _) | Fact::Ended(node, _) | Fact::Aborted(node) => runs(node),
             _ => true,

@@ -99,7 +99,8 @@ impl State {
     fn has_news(&self, tree: &TreeDef) -> bool {
         let asks_for_tick = |(node, memory): (NodeId, &Memory)| {
             let kind = &tree.nodes[node].kind;
-            let loops = matches!(kind, Kind::Repeat(_) | Kind::Retry(_) | Kind::RunningIfFail);
+            let loops =
+                matches!(kind, Kind::Loop | Kind::Repeat(_) | Kind::Retry(_) | Kind::RunningIfFail);
             memory.result.is_some()
                 || memory.due.is_some_and(|due| self.clock >= due)
                 || loops && !self.nodes[node.next()].running
@@ -124,6 +125,10 @@ pub struct Walk<'a> {
     pub displaced: Option<NodeId>,
     /// Actions started and instant leaves called.
     pub efforts: usize,
+    /// Rounds that `loop`s have added.
+    pub rounds: u32,
+    /// Whether a `skip` has been ticked.
+    pub skipped: bool,
 }
 
 impl Walk<'_> {
@@ -158,6 +163,12 @@ impl Walk<'_> {
         ticked
     }
 
+    /// The last frame of a despawned agent, which lasts `dt`.
+    pub fn depart(&mut self, dt: u64) {
+        self.agent.clock += if self.agent.was_suspended { 0 } else { dt };
+        self.abort(NodeId::ROOT);
+    }
+
     fn tick_root(&mut self) {
         for (key, _) in self.module.keys.rows().filter(|(_, key)| key.home != Home::Host) {
             let value = self.read(key);
@@ -172,7 +183,9 @@ impl Walk<'_> {
         }
         let status = self.tick(NodeId::ROOT);
         if status != Status::Running && self.settings.report_ends {
-            self.host.hear(self.agent.id, Call::Ended(status));
+            let skipped = self.skipped && status == Status::Failure;
+            self.host
+                .hear(self.agent.id, if skipped { Call::Skipped } else { Call::Ended(status) });
         }
         self.agent.changed.fill(false);
         self.agent.delivered.iter_mut().for_each(|mail| mail.count = 0);

@@ -128,11 +128,13 @@ impl Engine for Walker<'_> {
                 queue: &mut queue,
                 displaced: None,
                 efforts: 0,
+                rounds: 0,
+                skipped: false,
             };
             match walk.agent.life {
                 Life::Alive => ticks += u64::from(walk.frame(self.clock..self.clock + dt)),
                 Life::Leaving => {
-                    walk.abort(NodeId::ROOT);
+                    walk.depart(dt);
                     agent.life = Life::Gone;
                     self.free.push(agent.id);
                 }

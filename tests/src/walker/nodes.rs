@@ -51,6 +51,13 @@ impl Walk<'_> {
             self.notify(node, Moment::Abort);
             self.memory(node).stopped = Some(self.agent.clock);
             self.leave(node);
+            if self.tree.nodes[node].kind == Kind::OnAbort {
+                let handler = self.tree.nodes[node.next()].end;
+                let outer = (self.displaced.take(), self.efforts);
+                self.tick(handler);
+                self.abort(handler);
+                (self.displaced, self.efforts) = outer;
+            }
         }
     }
 
@@ -109,7 +116,7 @@ impl Walk<'_> {
             Kind::Selector(order) => self.series(node, &children, *order, Failure),
             Kind::Utility { scores, margin } => {
                 let ranked = self.rank(&children, scores, margin);
-                self.reactive(&ranked, Failure)
+                self.reactive(&ranked, Failure, false)
             }
             Kind::Parallel(_) => self.parallel(node, &children),
             Kind::Race => self.until_not(Running, &children),
@@ -128,6 +135,18 @@ impl Walk<'_> {
                 }
                 self.tick(body)
             }
+            Kind::PauseWhile(test) if !entering && self.holds(test) => Running,
+            Kind::Skip => {
+                self.skipped = true;
+                Failure
+            }
+            Kind::Loop => loop {
+                match self.tick(body) {
+                    Success if self.rounds == format::limits::ROUNDS => break Running,
+                    Success => self.rounds += 1,
+                    other => break other,
+                }
+            },
             Kind::Not => self.recast(body, [Failure, Success, Running]),
             Kind::ForceSuccess => self.recast(body, [Success, Success, Running]),
             Kind::ForceFailure => self.recast(body, [Failure, Failure, Running]),
@@ -145,7 +164,11 @@ impl Walk<'_> {
                 }
                 self.tick(body)
             }
-            Kind::Timeout(_) | Kind::Finally(_) | Kind::Tree(_) => self.tick(body),
+            Kind::Timeout(_)
+            | Kind::Finally(_)
+            | Kind::Tree(_)
+            | Kind::PauseWhile(_)
+            | Kind::OnAbort => self.tick(body),
         }
     }
 
@@ -254,8 +277,8 @@ impl Walk<'_> {
         order: format::Order,
         go_on: Status,
     ) -> Status {
-        if order == format::Order::Reactive {
-            return self.reactive(children, go_on);
+        if order.is_reactive() {
+            return self.reactive(children, go_on, order == format::Order::Overlapping);
         }
         let mut status = self.running_child(children).map_or(go_on, |child| self.tick(child));
         while status == go_on && !self.memory(node).untried.is_empty() {
@@ -267,13 +290,14 @@ impl Walk<'_> {
         status
     }
 
-    fn reactive(&mut self, children: &[NodeId], go_on: Status) -> Status {
+    fn reactive(&mut self, children: &[NodeId], go_on: Status, overlaps: bool) -> Status {
         let Some(later) = self.running_child(children) else {
             return self.until_not(go_on, children);
         };
         let (earlier, rest) = children.split_at(children.iter().position(|&c| c == later).unwrap());
         // A node with a running child was not entered in this tick, so nothing else is displaced.
-        assert_eq!(self.displaced.replace(later), None);
+        assert_eq!(self.displaced, None);
+        self.displaced = Some(later).filter(|_| !overlaps);
         let status = self.until_not(go_on, earlier);
         self.displaced = None;
         if status == go_on {

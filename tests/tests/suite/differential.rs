@@ -67,6 +67,11 @@ fn timers_and_suspension() {
 }
 
 #[test]
+fn nodes_of_imported_trees() {
+    hold(Profile::Imported, 800, 25);
+}
+
+#[test]
 fn crowds_of_several_pages_on_guards() {
     hold(Profile::Throng, 6, 40);
 }
@@ -88,4 +93,17 @@ fn the_generator_writes_every_node_and_type() {
     let every_node = all.nodes("Everything").unwrap().map(|node| node.keyword().to_owned());
     assert_eq!(nodes, every_node.collect());
     assert_eq!(types, all.module().keys.iter().map(|key| key.ty).collect());
+}
+
+#[test]
+fn the_generator_writes_every_node_that_has_no_syntax() {
+    let mut nodes = BTreeSet::new();
+    for seed in 0..40 {
+        let program = Case::new(Profile::Imported, seed).compile().unwrap();
+        nodes.extend(program.nodes("Main").unwrap().map(|node| node.keyword()));
+    }
+    let ordered = ["overlapping sequence", "overlapping selector"];
+    for keyword in ordered.into_iter().chain(["pause_while", "on_abort", "loop", "skip"]) {
+        assert!(nodes.contains(keyword), "{keyword}");
+    }
 }

@@ -10,7 +10,7 @@ use treeherd_vm::{Fate, Report, Subject};
 use crate::property::for_all;
 
 /// Each kind of case, with its share of the cases.
-const PROFILES: [(Profile, u64); 8] = [
+const PROFILES: [(Profile, u64); 9] = [
     (Profile::Sleepy, 8),
     (Profile::Restless, 6),
     (Profile::Guards, 2),
@@ -19,6 +19,7 @@ const PROFILES: [(Profile, u64); 8] = [
     (Profile::Probing, 2),
     (Profile::Entangled, 3),
     (Profile::Timed, 4),
+    (Profile::Imported, 6),
 ];
 
 pub fn for_every_kind(times: u64, check: impl Fn(&Case) -> Result<(), String>) {
@@ -28,7 +29,7 @@ pub fn for_every_kind(times: u64, check: impl Fn(&Case) -> Result<(), String>) {
 #[test]
 fn saves_and_reloads_of_the_same_tree_do_not_show() {
     for_every_kind(4, |case| {
-        let reformatted = format!("// Tidied.\n{}", case.text().replace('\n', " /* */ "));
+        let reformatted = format!("// Tidied.\n{}", case.text().replace('\n', " \n/* */ "));
         undisturbed(&case.compile()?, &try_compile(&reformatted)?, &case.script, case.setup)
     });
 }

@@ -4,7 +4,7 @@
 //! moment that it stopped, which stands in for a clock of its own.
 
 use super::Agent;
-use crate::arena::{Flags, Stale, Time};
+use crate::arena::{Flags, Row, Stale, Time};
 use crate::format::NodeId;
 use crate::plan::Role;
 
@@ -63,8 +63,13 @@ impl Agent<'_> {
         self.row.set_time(self.plan().nodes[node].state, time);
     }
 
-    /// Moves every time in the row, as the agent is suspended or resumed.
-    pub fn shift_times(&mut self, by: Time) {
+    /// Stops the agent's clock at the crowd's time `at`, or lets it go on from then.
+    pub fn toggle_suspension(&mut self, at: Time) {
+        self.shift_times(if self.row.flags().any(Flags::SUSPENDED) { at } else { -at });
+        self.row[Row::FLAGS] ^= Flags::SUSPENDED.0;
+    }
+
+    fn shift_times(&mut self, by: Time) {
         let plan = self.plan();
         let shift = |agent: &mut Self, at| match agent.row.time(at) {
             NEVER => {}

@@ -59,7 +59,7 @@ impl Binary {
         }
     }
 
-    /// `+ - * / %`.
+    /// `+ - * / %`, and the operations on bits.
     fn calculate(self, types: (Type, Type), a: Raw, b: Raw) -> Raw {
         let on_floats = |a, b| self.on_reals::<f32>(a, b);
         let spread = |x: Raw| Raw::load(&[x.word(); 3]);
@@ -91,6 +91,9 @@ impl Binary {
             Self::Add => a.wrapping_add(b),
             Self::Subtract => a.wrapping_sub(b),
             Self::Multiply => a.wrapping_mul(b),
+            Self::BitAnd => a & b,
+            Self::BitOr => a | b,
+            Self::BitXor => a ^ b,
             _ if b == 0 => 0,
             Self::Divide => a.wrapping_div(b),
             _ => a.wrapping_rem(b),

@@ -175,6 +175,10 @@ impl<'a> Reader<'a> {
             }
             kinds::FINALLY => Kind::Finally(call(rest(exprs))),
             kinds::TREE => Kind::Tree(self.text(row.subject)?),
+            kinds::SKIP => Kind::Skip,
+            kinds::PAUSE_WHILE => Kind::PauseWhile(last(exprs)?),
+            kinds::ON_ABORT => Kind::OnAbort,
+            kinds::LOOP => Kind::Loop,
             _ => return Err(fault::<NodeRow>("a node is of an unknown kind")),
         })
     }

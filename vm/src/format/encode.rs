@@ -117,6 +117,10 @@ impl Writer {
             Kind::Service(call, _) => [kinds::SERVICE, call.leaf.0],
             Kind::Finally(call) => [kinds::FINALLY, call.leaf.0],
             Kind::Tree(name) => [kinds::TREE, self.text(name).get()],
+            Kind::Skip => [kinds::SKIP, 0],
+            Kind::PauseWhile(_) => [kinds::PAUSE_WHILE, 0],
+            Kind::OnAbort => [kinds::ON_ABORT, 0],
+            Kind::Loop => [kinds::LOOP, 0],
         }
         .map(Word::new);
         let exprs = Word::from_len(node.kind.exprs().count());

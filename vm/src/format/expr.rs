@@ -98,6 +98,12 @@ pub enum Binary {
     NotEqual,
     /// Builds a vector: two `float`s make a `vec2`, and that with another a `vec3`.
     Join,
+    /// The bits that both whole numbers have.
+    BitAnd,
+    /// The bits that either has.
+    BitOr,
+    /// The bits that just one has.
+    BitXor,
 }
 
 impl Unary {
@@ -133,6 +139,7 @@ impl Binary {
         match (self, left, right) {
             (Equal | NotEqual, ..) => alike.then_some(Bool),
             (Less | LessOrEqual | Greater | GreaterOrEqual, ..) => ordered.then_some(Bool),
+            (BitAnd | BitOr | BitXor, ..) => (alike && matches!(left, Int | Long)).then_some(left),
             (Join, Float, Float) => Some(Vec2),
             (Join, Vec2, Float) => Some(Vec3),
             (Join, ..) | (Multiply, Duration, Duration) => None,

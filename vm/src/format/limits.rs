@@ -17,6 +17,12 @@ pub const NESTING: usize = 256;
 /// One block of source can make three nodes: `on` is two, and a body of several is a `sequence`.
 pub const DEPTH: usize = 4 * NESTING;
 
+/// How many handlers of `on_abort` may be inside each other. Each runs on the stack of the last.
+pub const HANDLERS: usize = 8;
+
+/// The rounds that an agent's `loop`s may add in one frame. Then they wait, so every tick ends.
+pub const ROUNDS: u32 = 1024;
+
 /// Keys, events, leaves, enums or trees in a program, each counted alone. A handle keeps its index
 /// in 16 bits.
 pub const DECLARATIONS: usize = u16::MAX as usize;

@@ -1,4 +1,5 @@
-//! The nodes of a tree. `docs/language.md` gives their meaning.
+//! The nodes of a tree. `docs/language.md` gives their meaning, and `docs/format.md` that of
+//! the few that have no syntax.
 
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -54,6 +55,15 @@ pub enum Order {
     Reactive,
     /// The running one, of an order drawn on entry.
     Shuffled,
+    /// Always the first, and a later running child is aborted only once an earlier one decides.
+    Overlapping,
+}
+
+impl Order {
+    /// Whether every tick begins at the first child.
+    pub fn is_reactive(self) -> bool {
+        matches!(self, Self::Reactive | Self::Overlapping)
+    }
 }
 
 /// What a node does. Tests are `bool`, counts `int` and times `duration`.
@@ -130,6 +140,14 @@ pub enum Kind {
     Finally(Invocation),
     /// The named tree, as the root or inlined. It gives its one child's result.
     Tree(String),
+    /// Fails. If the root then fails in the same frame, the host is told that it was skipped.
+    Skip,
+    /// Runs its body, but at each later tick where the test holds gives `running` without ticking it.
+    PauseWhile(Expr),
+    /// Runs its first child. If that is aborted, ticks the second once, and aborts it if it runs.
+    OnAbort,
+    /// Enters its body again at once whenever that succeeds, within [`ROUNDS`](super::limits::ROUNDS).
+    Loop,
 }
 
 /// Iterates over the expressions of `$kind`, through either sort of reference.
@@ -144,6 +162,7 @@ macro_rules! exprs {
             | If(e)
             | When(e)
             | RestartOn(e)
+            | PauseWhile(e)
             | Timeout(e)
             | Cooldown(e) => (Default::default(), Some(e)),
             Parallel(count) | Repeat(count) | Retry(count) => (Default::default(), count.into()),
@@ -153,9 +172,8 @@ macro_rules! exprs {
             Service(Invocation { args, .. }, every) => (args, Some(every)),
             Utility { scores, margin } => (scores, Some(margin)),
             Success | Failure | Running | Sequence(_) | Selector(_) | Race | Cycle | Not
-            | ForceSuccess | ForceFailure | FailIfRunning | RunningIfFail | Tree(_) => {
-                (Default::default(), None)
-            }
+            | ForceSuccess | ForceFailure | FailIfRunning | RunningIfFail | Tree(_) | Skip
+            | OnAbort | Loop => (Default::default(), None),
         };
         many.into_iter().chain(last)
     }};
@@ -178,6 +196,8 @@ impl Kind {
             Self::Sequence(Order::Resuming) => "sequence",
             Self::Sequence(Order::Reactive) => "reactive sequence",
             Self::Sequence(Order::Shuffled) => "shuffle sequence",
+            Self::Sequence(Order::Overlapping) => "overlapping sequence",
+            Self::Selector(Order::Overlapping) => "overlapping selector",
             Self::Selector(Order::Resuming) => "selector",
             Self::Selector(Order::Reactive) => "reactive selector",
             Self::Selector(Order::Shuffled) => "shuffle selector",
@@ -201,6 +221,10 @@ impl Kind {
             Self::Service(..) => "service",
             Self::Finally(_) => "finally",
             Self::Tree(_) => "tree",
+            Self::Skip => "skip",
+            Self::PauseWhile(_) => "pause_while",
+            Self::OnAbort => "on_abort",
+            Self::Loop => "loop",
         }
     }
 
@@ -209,13 +233,14 @@ impl Kind {
         use Kind::*;
         match self {
             Success | Failure | Running | Check(_) | WaitUntil(_) | Wait(_) | WaitBetween(..)
-            | Set(..) | Send(..) | Broadcast(..) | Leaf(_) => 0..=0,
+            | Set(..) | Send(..) | Broadcast(..) | Leaf(_) | Skip => 0..=0,
             Sequence(_) | Selector(_) | Parallel(_) | Race | Cycle => 1..=usize::MAX,
             Random(each) | Utility { scores: each, .. } => each.len().max(1)..=each.len(),
             If(_) | When(_) => 1..=2,
             RestartOn(_) | Not | ForceSuccess | ForceFailure | FailIfRunning | RunningIfFail
             | Repeat(_) | Retry(_) | Timeout(_) | Cooldown(_) | Service(..) | Finally(_)
-            | Tree(_) => 1..=1,
+            | Tree(_) | PauseWhile(_) | Loop => 1..=1,
+            OnAbort => 2..=2,
         }
     }
 
@@ -233,7 +258,8 @@ impl Kind {
     pub fn test(&self) -> Option<&Expr> {
         use Kind::*;
         match self {
-            Check(test) | WaitUntil(test) | If(test) | When(test) | RestartOn(test) => Some(test),
+            Check(test) | WaitUntil(test) | If(test) | When(test) | RestartOn(test)
+            | PauseWhile(test) => Some(test),
             _ => None,
         }
     }

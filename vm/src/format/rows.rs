@@ -115,7 +115,8 @@ numbers! {
         SELECTOR = 12, PARALLEL = 13, RACE = 14, CYCLE = 15, RANDOM = 16, UTILITY = 17, IF = 18,
         WHEN = 19, RESTART_ON = 20, NOT = 21, FORCE_SUCCESS = 22, FORCE_FAILURE = 23,
         FAIL_IF_RUNNING = 24, RUNNING_IF_FAIL = 25, REPEAT = 26, RETRY = 27, TIMEOUT = 28,
-        COOLDOWN = 29, SERVICE = 30, FINALLY = 31, TREE = 32,
+        COOLDOWN = 29, SERVICE = 30, FINALLY = 31, TREE = 32, SKIP = 33, PAUSE_WHILE = 34,
+        ON_ABORT = 35, LOOP = 36,
     }
 }
 
@@ -144,7 +145,8 @@ impl Listed for Passing {
 }
 
 impl Listed for super::Order {
-    const ALL: &'static [Self] = &[Self::Resuming, Self::Reactive, Self::Shuffled];
+    const ALL: &'static [Self] =
+        &[Self::Resuming, Self::Reactive, Self::Shuffled, Self::Overlapping];
 }
 
 /// A conversion is an operation of its own in the file, since it carries a type.
@@ -162,6 +164,7 @@ impl Listed for Binary {
         &[
             Add, Subtract, Multiply, Divide, Remainder, Min, Max,
             Less, LessOrEqual, Greater, GreaterOrEqual, Equal, NotEqual, Join,
+            BitAnd, BitOr, BitXor,
         ]
     };
 }

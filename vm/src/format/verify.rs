@@ -126,17 +126,20 @@ fn shape(tree: &TreeDef, at: impl Fn(NodeId) -> String) -> Result<(), LoadError>
     }
 
     let is_choice = |node: NodeId| matches!(tree.nodes[node].kind, Kind::If(_) | Kind::When(_));
-    let mut ancestors = alloc::vec![(NodeId::ROOT, 0)];
+    let mut ancestors = alloc::vec![(NodeId::ROOT, 0, 0)];
     for (id, node) in tree.nodes.rows().skip(1) {
-        while ancestors.pop_if(|&mut (above, _)| tree.nodes[above].end <= id).is_some() {}
-        let (parent, depth) = ancestors.last().copied().unwrap_or_default();
+        while ancestors.pop_if(|&mut (above, ..)| tree.nodes[above].end <= id).is_some() {}
+        let (parent, depth, handlers) = ancestors.last().copied().unwrap_or_default();
         if node.end <= id || node.end > tree.nodes[parent].end {
             return Err(fault(id, "its subtree is not inside its parent's"));
         }
         let continues_chain = is_choice(id) && is_choice(parent) && id != parent.next();
         let depth = depth + usize::from(!continues_chain);
         within(depth, limits::DEPTH, "levels of nesting")?;
-        ancestors.push((id, depth));
+        let is_handler = tree.nodes[parent].kind == Kind::OnAbort && id != parent.next();
+        let handlers = handlers + usize::from(is_handler);
+        within(handlers, limits::HANDLERS, "abort handlers inside each other")?;
+        ancestors.push((id, depth, handlers));
     }
     match tree.nodes.rows().find(|(id, n)| !n.kind.arity().contains(&tree.children(*id).count())) {
         Some((id, _)) => Err(fault(id, "it has the wrong number of children")),
@@ -156,7 +159,9 @@ impl<'a> Checker<'a> {
         use Kind::*;
         let mut all = |ty| kind.exprs().try_for_each(|e| self.expect(e, (Passing::Value, ty)));
         match kind {
-            Check(_) | WaitUntil(_) | If(_) | When(_) | RestartOn(_) => all(Type::Bool),
+            Check(_) | WaitUntil(_) | If(_) | When(_) | RestartOn(_) | PauseWhile(_) => {
+                all(Type::Bool)
+            }
             Wait(_) | WaitBetween(..) | Timeout(_) | Cooldown(_) => all(Type::Duration),
             Parallel(_) | Repeat(_) | Retry(_) => all(Type::Int),
             Random(_) => all(Type::Double),
@@ -173,7 +178,8 @@ impl<'a> Checker<'a> {
                 self.expect(every, (Passing::Value, Type::Duration))
             }
             Success | Failure | Running | Sequence(_) | Selector(_) | Race | Cycle | Not
-            | ForceSuccess | ForceFailure | FailIfRunning | RunningIfFail | Tree(_) => Ok(()),
+            | ForceSuccess | ForceFailure | FailIfRunning | RunningIfFail | Tree(_) | Skip
+            | OnAbort | Loop => Ok(()),
         }
     }
 

@@ -175,4 +175,8 @@ impl<H: Host> Host for Collector<H> {
     fn root_ended(&mut self, agent: AgentId, outcome: Outcome) {
         self.inner.root_ended(agent, outcome);
     }
+
+    fn root_skipped(&mut self, agent: AgentId) {
+        self.inner.root_skipped(agent);
+    }
 }

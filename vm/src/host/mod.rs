@@ -128,6 +128,12 @@ pub trait Host {
     /// An agent's root has ended. Called only with
     /// [`Options::report_ends`](crate::Options::report_ends).
     fn root_ended(&mut self, agent: AgentId, outcome: Outcome) {}
+
+    /// In place of [`root_ended`](Self::root_ended), for a tree imported from XML whose root was
+    /// skipped. By default that counts as a failure.
+    fn root_skipped(&mut self, agent: AgentId) {
+        self.root_ended(agent, Outcome::Failure);
+    }
 }
 
 /// The host that does nothing: its actions run until they are finished or aborted.

@@ -62,7 +62,7 @@ pub fn plan(plan: &mut Plan, module: &Module, tree: &TreeDef, overlapping: bool)
     let own: Table<NodeId, u32> =
         tree.nodes.rows().map(|(id, node)| running_words(plan, module, id, &node.kind)).collect();
     let rooms = measure(plan, &own);
-    let whole = rooms[NodeId::ROOT];
+    let (whole, overlapping) = (rooms[NodeId::ROOT], overlapping || plan.interleaves());
 
     let layout = &mut plan.layout;
     layout.signal_words = (plan.signals.len() as u32).div_ceil(32).max(1);

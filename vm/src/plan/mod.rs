@@ -63,6 +63,8 @@ pub struct Plan {
     pub busy_columns: [(u32, u32); specialise::MOST_FETCHED],
     /// Whether any action has `updates`.
     pub has_updates: bool,
+    /// Whether it has an `on_abort`.
+    pub has_handlers: bool,
     pub layout: Layout,
     /// Only in a plan that is [`trace`](Self::trace)d.
     pub causes: Option<trace::Causes>,
@@ -97,6 +99,11 @@ impl Plan {
         scopes::plan(&mut plan, tree);
         let owners = flow::plan(&mut plan, module, tree, &inputs, notes);
         (plan, owners)
+    }
+
+    /// Whether an action can start while an earlier one of its lane is yet to be forgotten.
+    fn interleaves(&self) -> bool {
+        self.has_handlers || self.nodes.iter().any(|node| node.overlaps)
     }
 
     /// Whether `node` is running, for the agent with this `row`.

@@ -13,6 +13,8 @@ use crate::host::Outcome;
 #[derive(Clone, Default)]
 pub struct NodePlan {
     pub role: Role,
+    /// Whether it is a reactive node that lets an earlier child act before a later one is aborted.
+    pub overlaps: bool,
     pub parent: NodeId,
     /// The first node after its subtree.
     pub end: NodeId,
@@ -86,6 +88,8 @@ pub enum Role {
     Cooldown { fixed: Option<Time> },
     /// Its state is its arguments.
     Finally(SiteId),
+    /// An `on_abort`.
+    Handled,
 }
 
 pub fn relate(plan: &mut Plan, module: &Module, tree: &TreeDef) {
@@ -96,10 +100,14 @@ pub fn relate(plan: &mut Plan, module: &Module, tree: &TreeDef) {
         let children = tree.children(id).count() as u32;
         let role = match node.kind {
             Kind::Parallel(_) | Kind::Race => Role::Fork,
-            Kind::Sequence(Order::Reactive) | Kind::Selector(Order::Reactive) if children > 1 => {
+            Kind::Sequence(order) | Kind::Selector(order)
+                if order.is_reactive() && children > 1 =>
+            {
+                plan.nodes[id].overlaps = order == Order::Overlapping;
                 Role::Reactive
             }
-            Kind::Repeat(_) | Kind::Retry(_) | Kind::RunningIfFail => Role::Loop,
+            Kind::Repeat(_) | Kind::Retry(_) | Kind::RunningIfFail | Kind::Loop => Role::Loop,
+            Kind::OnAbort => Role::Handled,
             Kind::Cycle if children > 1 => Role::Cycle { children },
             _ => plan.nodes[id].role,
         };
@@ -114,7 +122,11 @@ pub fn relate(plan: &mut Plan, module: &Module, tree: &TreeDef) {
         let guards = role == Role::Reactive
             || matches!(
                 node.kind,
-                Kind::When(_) | Kind::RestartOn(_) | Kind::Utility { .. } | Kind::Service(..)
+                Kind::When(_)
+                    | Kind::RestartOn(_)
+                    | Kind::PauseWhile(_)
+                    | Kind::Utility { .. }
+                    | Kind::Service(..)
             );
         let catches =
             role == Role::Fork || matches!(node.kind, Kind::Timeout(_) | Kind::FailIfRunning);
@@ -127,7 +139,8 @@ pub fn relate(plan: &mut Plan, module: &Module, tree: &TreeDef) {
             below.parent = id;
             below.guardian = if guards { id } else { above.guardian };
             below.catcher = if catches { id } else { above.catcher };
-            below.cleaner = if cleans { id } else { above.cleaner };
+            let is_handled = role == Role::Handled && child == id.next();
+            below.cleaner = if cleans || is_handled { id } else { above.cleaner };
             below.timer = if role == Role::Fork { NodeId::ROOT } else { above.timer };
             if matches!(node.kind, Kind::Parallel(_)) && is_monitor(module, tree, child) {
                 below.role = Role::Monitor;

@@ -96,7 +96,10 @@ pub fn plan(plan: &mut Plan, tree: &TreeDef) {
     for (id, node) in tree.nodes.rows() {
         plan.nodes[id].own = plan.nodes[id].outer;
         let is_utility = matches!(node.kind, Kind::Utility { .. });
-        if matches!(node.kind, Kind::When(_) | Kind::RestartOn(_) | Kind::WaitUntil(_)) {
+        if matches!(
+            node.kind,
+            Kind::When(_) | Kind::RestartOn(_) | Kind::PauseWhile(_) | Kind::WaitUntil(_)
+        ) {
             plan.own_scope(id);
         } else if is_utility {
             // Its order depends on which child runs, so no tick that changes that predicts the next.

@@ -52,7 +52,7 @@ impl Shortcuts {
     }
 
     pub(super) fn plan(plan: &Plan) -> Option<Self> {
-        if plan.layout.first_lane != Self::LANE {
+        if plan.layout.first_lane != Self::LANE || plan.interleaves() {
             return None;
         }
         let known = (1 << MOST_BITS) - 1;

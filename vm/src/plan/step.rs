@@ -8,7 +8,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::{Code, ColumnId, Gate, Interval, Note, OperandId, ScanId, ScopeId, Signal, SiteId};
 use crate::format::{EventId, KeyId, NodeId};
-use crate::host::Outcome;
+use crate::host::{Outcome, Status};
 use crate::table::{Span, ids};
 
 ids! {
@@ -131,6 +131,17 @@ pub enum Step {
     Cooldown { node: NodeId, time: Code },
     /// The body of a `cycle`, `cooldown` or `finally` has ended.
     Leave { node: NodeId, outcome: Outcome },
+
+    /// `skip`.
+    Skip(NodeId),
+    /// Resumes a `pause_while` whose test holds.
+    Pause(NodeId),
+    /// Resumes one whose test does not.
+    Unpause(NodeId),
+    /// The handler of an `on_abort` has been ticked.
+    Handled { node: NodeId, status: Status },
+    /// The body of a `loop` has succeeded.
+    Spin(NodeId),
 }
 
 impl Step {
@@ -187,7 +198,12 @@ impl Step {
             | Serve { .. }
             | Defer { .. }
             | Cooldown { .. }
-            | Leave { .. } => smallvec![],
+            | Leave { .. }
+            | Skip(_)
+            | Pause(_)
+            | Unpause(_)
+            | Handled { .. }
+            | Spin(_) => smallvec![],
         }
     }
 }

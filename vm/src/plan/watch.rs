@@ -112,7 +112,7 @@ impl Search<'_> {
                 let exits = [nodes[node].success, nodes[node].failure, nodes[node].running];
                 plan.children(node).map(|child| nodes[child].enter).chain(exits).collect()
             }
-            Step::Draw { node, .. } | Step::Refuse(node) => smallvec![nodes[node].failure],
+            Step::Draw { node, .. } | Step::Refuse(node) | Step::Skip(node) => smallvec![nodes[node].failure],
             Step::Round(node) | Step::Timeout { node, .. } => smallvec![body(node)],
             Step::Again { node, done, .. } => smallvec![done, nodes[node].running],
             Step::Expire(node) => smallvec![nodes[node].failure, nodes[node].running],
@@ -121,7 +121,7 @@ impl Search<'_> {
             // Sure effects. A `cycle` or `finally` has one when it is left, as it must be.
             Step::Start(_) | Step::Instant { .. } | Step::Wait { .. } | Step::Set { .. }
             | Step::Send { .. } | Step::Shuffle { .. } | Step::Deal { .. } | Step::Cycle(_)
-            | Step::Service { .. } | Step::Defer { .. }
+            | Step::Service { .. } | Step::Defer { .. } | Step::Spin(_)
             // Covered by the step that enters their node.
             | Step::NextBest { .. } | Step::Lane { .. } | Step::Join { .. } | Step::Win { .. }
             | Step::Continue(_)
@@ -129,7 +129,8 @@ impl Search<'_> {
             | Step::Within { .. } | Step::Adjust { .. }
             | Step::Poll(_) | Step::Waiting(_) | Step::Below(_) | Step::Challenge(_)
             | Step::Branch { .. } | Step::Restart(_) | Step::Recount(_) | Step::Serve { .. }
-            | Step::Scan { .. } | Step::Stop | Step::End(_) => smallvec![],
+            | Step::Scan { .. } | Step::Stop | Step::End(_) | Step::Pause(_) | Step::Unpause(_)
+            | Step::Handled { .. } => smallvec![],
         }
     }
 

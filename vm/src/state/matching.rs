@@ -227,13 +227,7 @@ fn head(module: &Module, kind: &Kind) -> u64 {
 }
 
 fn guard(module: &Module, kind: &Kind) -> u64 {
-    let test = match kind {
-        Kind::If(e) | Kind::When(e) | Kind::Check(e) | Kind::WaitUntil(e) | Kind::RestartOn(e) => {
-            &e[..]
-        }
-        _ => &[],
-    };
-    let names = test.iter().filter_map(|&op| match op {
+    let names = kind.test().into_iter().flatten().filter_map(|&op| match op {
         Op::Key(key) | Op::Changed(key) => Some(&module.keys[key].name),
         Op::Count(event) | Op::Field(event, _) => Some(&module.events[event].name),
         Op::Ask(leaf) => Some(&module.leaves[leaf].name),

@@ -35,8 +35,10 @@ impl<H: Host> Walk<'_, H> {
                 Some(self.begin(Stale::ALL))
             }
         };
-        if let Some(first) = first {
-            self.run(first);
+        if let Some(first) = first
+            && !self.run(first)
+        {
+            return true;
         }
         if drive == Drive::Hybrid {
             self.agent.expire_mail();
@@ -105,20 +107,37 @@ impl<H: Host> Walk<'_, H> {
             self.bid_farewell();
         }
         if flags.any(Flags::LEAVING) {
-            self.abort_root();
+            self.abort_between_ticks();
             self.agent.row.insert(Flags::VACANT);
             return self.scratch.outbox.requests.push(Request::Free(self.agent.slot() as u32));
         }
         if flags.any(Flags::TOGGLE) {
-            let resumes = flags.any(Flags::SUSPENDED);
-            self.notify_all(resumes);
-            self.agent.shift_times(if resumes { world.before } else { -world.before });
-            self.agent.row[Row::FLAGS] ^= Flags::SUSPENDED.0;
+            self.notify_all(flags.any(Flags::SUSPENDED));
+            self.agent.toggle_suspension(world.before);
             self.agent.row.insert(Flags::RUNG);
         }
         if flags.any(Flags::RESTART) {
-            self.abort_root();
+            self.abort_between_ticks();
             self.agent.row.invalidate(Stale::at(NodeId::ROOT));
+        }
+    }
+
+    /// Aborts the root. Handlers run as in a tick that has no news, on the agent's own clock.
+    fn abort_between_ticks(&mut self) {
+        let (plan, now) = (self.agent.plan(), self.agent.world.now);
+        if !plan.has_handlers {
+            return self.abort_root();
+        }
+        self.agent.expire_mail();
+        // A despawned agent is no longer told of shared keys.
+        plan.signals.ids().for_each(|signal| self.agent.retest(signal));
+        let suspended = self.agent.row.flags().any(Flags::SUSPENDED);
+        if suspended {
+            self.agent.toggle_suspension(now);
+        }
+        self.abort_root();
+        if suspended {
+            self.agent.toggle_suspension(now);
         }
     }
 

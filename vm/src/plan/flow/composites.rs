@@ -36,8 +36,13 @@ impl Flow<'_> {
         // No later child can be running when the last one ends.
         let (mut next, mut decided) = (self.this().exit(passes), self.this().exit(!passes));
         let decide = self.add(Step::Decide { owner, next: decided });
+        // An action that starts has displaced the later child already, unless the two overlap.
+        let (overlaps, mut running) = (self.this().overlaps, self.this().running);
+        let runs_on =
+            if overlaps { self.add(Step::Decide { owner, next: running }) } else { running };
         for child in self.children().into_iter().rev() {
             self.route_by(child, passes, next, decided);
+            self.plan().nodes[child].running = core::mem::replace(&mut running, runs_on);
             let open = self.enter(child);
             next = self.add(Step::Offer { owner, child, gate: Gate::OPEN, open, closed: open });
             self.plan().nodes[child].offer = next;

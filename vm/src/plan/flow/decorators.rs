@@ -3,6 +3,7 @@
 use super::{Flow, Notes, Ways};
 use crate::format::{Expr, Invocation, Op, Order};
 use crate::host::Outcome::{self, Failure, Success};
+use crate::host::Status;
 use crate::plan::{Link, Role, Step};
 use crate::table::Span;
 use crate::values::Raw;
@@ -25,7 +26,8 @@ impl Flow<'_> {
         Ways { enter, resume: self.branch(&condition, yes, no) }
     }
 
-    pub(super) fn restart_on(&mut self, test: &[Op]) -> Ways {
+    /// `restart_on` or `pause_while`, which read their test in every tick but the first.
+    pub(super) fn vigil(&mut self, test: &[Op], yes: Step, no: Step) -> Ways {
         let (node, condition, body) = (self.node, self.condition(test), self.body(self.exits()));
         // Entering does not read the test, but the next tick will. Look ahead if nobody can tell.
         let subtree = self.plan().subtree(node);
@@ -39,8 +41,8 @@ impl Flow<'_> {
         } else {
             stir
         };
-        let [restart, below] = [Step::Restart(node), Step::Below(node)].map(|step| self.add(step));
-        Ways { enter, resume: self.branch(&condition, restart, below) }
+        let [yes, no] = [yes, no].map(|step| self.add(step));
+        Ways { enter, resume: self.branch(&condition, yes, no) }
     }
 
     /// A node that only replaces its body's success and failure.
@@ -74,6 +76,21 @@ impl Flow<'_> {
             None => Step::Goto(next),
         };
         Ways { enter, resume: Step::Goto(next) }
+    }
+
+    pub(super) fn eager_loop(&mut self) -> Ways {
+        let ([_, failure, running], spin) = (self.exits(), self.add(Step::Spin(self.node)));
+        let enter = Step::Goto(self.body([spin, failure, running]));
+        Ways { enter, resume: enter }
+    }
+
+    pub(super) fn on_abort(&mut self) -> Ways {
+        let (node, body) = (self.node, self.body(self.exits()));
+        let results = [Status::Success, Status::Failure, Status::Running];
+        let exits = results.map(|status| self.add(Step::Handled { node, status }));
+        self.route(self.children()[1], exits);
+        self.plan().has_handlers = true;
+        self.passive(Step::Goto(body))
     }
 
     pub(super) fn timeout(&mut self, time: &Expr) -> Ways {

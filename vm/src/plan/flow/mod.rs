@@ -83,6 +83,7 @@ impl Flow<'_> {
             Kind::Success => self.passive(Step::Goto(self.this().success)),
             Kind::Failure => self.passive(Step::Goto(self.this().failure)),
             Kind::Running => Ways { enter: Step::Hold(node), resume: Step::Hold(node) },
+            Kind::Skip => self.passive(Step::Skip(node)),
             Kind::Check(test) => self.check(test),
             Kind::WaitUntil(test) => self.wait_until(test),
             Kind::Wait(time) => self.wait(time, None),
@@ -102,7 +103,8 @@ impl Flow<'_> {
 
             Kind::If(test) => self.choice(test, Order::Resuming),
             Kind::When(test) => self.choice(test, Order::Reactive),
-            Kind::RestartOn(test) => self.restart_on(test),
+            Kind::RestartOn(test) => self.vigil(test, Step::Restart(node), Step::Below(node)),
+            Kind::PauseWhile(test) => self.vigil(test, Step::Pause(node), Step::Unpause(node)),
             Kind::Tree(_) => self.map(Success, Failure),
             Kind::Not => self.map(Failure, Success),
             Kind::ForceSuccess => self.map(Success, Success),
@@ -115,6 +117,8 @@ impl Flow<'_> {
             Kind::Cooldown(time) => self.cooldown(time),
             Kind::Service(call, period) => self.service(call, period),
             Kind::Finally(call) => self.finally(call),
+            Kind::OnAbort => self.on_abort(),
+            Kind::Loop => self.eager_loop(),
         }
     }
 

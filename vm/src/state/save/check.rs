@@ -59,7 +59,7 @@ fn fits(module: &Module, kind: &Kind, progress: &Progress, has_child: bool) -> b
         (_, Progress::Running) => is_parent || matches!(kind, Running | WaitUntil(_)),
         _ => false,
     };
-    let may_wait =
-        !is_parent || matches!(kind, Repeat(_) | Retry(_) | RunningIfFail | Parallel(_) | Race);
+    let may_wait = !is_parent
+        || matches!(kind, Repeat(_) | Retry(_) | RunningIfFail | Loop | Parallel(_) | Race);
     state && (has_child || may_wait)
 }

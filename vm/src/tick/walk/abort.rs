@@ -55,7 +55,7 @@ impl<H: Host> Walk<'_, H> {
         self.trace(|tracer, agent| tracer.abort(agent, cursor.node(), above));
     }
 
-    /// Passes a `cycle`'s turn on, begins a `cooldown`, or makes a `finally`'s call.
+    /// Passes a `cycle`'s turn on, begins a `cooldown`, makes a `finally`'s call or runs a handler.
     pub(super) fn clean_up(&mut self, node: NodeId) {
         let (info, now) = (self.node(node), self.agent.now());
         self.effect(info.outer);
@@ -77,6 +77,7 @@ impl<H: Host> Walk<'_, H> {
                     &args,
                 ));
             }
+            Role::Handled => self.handle_abort(node),
             _ => {}
         }
     }

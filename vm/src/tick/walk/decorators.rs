@@ -3,7 +3,7 @@
 use super::Walk;
 use crate::agent::{Environment, NEVER, Values};
 use crate::arena::Time;
-use crate::format::NodeId;
+use crate::format::{NodeId, limits};
 use crate::plan::{Code, Link, Role, ScopeId, SiteId, argument_words};
 use crate::{Host, Outcome};
 
@@ -36,6 +36,16 @@ impl<H: Host> Walk<'_, H> {
         }
         // One fresh round a tick, so that every tick ends.
         if self.fresh_round.contains(node) { self.hold(node) } else { self.round(node) }
+    }
+
+    /// Every round is an effect: one that was skipped would leave more rounds for other loops.
+    pub(super) fn spin(&mut self, node: NodeId) -> Link {
+        self.effect(self.node(node.next()).outer);
+        if self.rounds == limits::ROUNDS {
+            return self.hold(node);
+        }
+        self.rounds += 1;
+        self.body(node)
     }
 
     pub(super) fn timeout(&mut self, node: NodeId, time: Code) -> Link {

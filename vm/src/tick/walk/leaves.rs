@@ -48,7 +48,7 @@ impl<H: Host> Walk<'_, H> {
     /// What comes before any action is started or instant leaf called.
     #[inline(always)]
     fn act(&mut self) {
-        self.abort_rival();
+        self.displace_rival();
         self.untried = Span::default();
     }
 
@@ -86,6 +86,14 @@ impl<H: Host> Walk<'_, H> {
     #[inline(always)]
     pub(super) fn is_due(&self, node: NodeId) -> bool {
         self.agent.row.time(self.node(node).state) <= self.agent.world.now
+    }
+
+    pub(super) fn skip(&mut self, node: NodeId) -> Link {
+        self.skipped = true;
+        if self.agent.world.options.report_ends {
+            self.effect(self.node(node).own);
+        }
+        self.node(node).failure
     }
 
     pub(super) fn set(&mut self, node: NodeId, key: KeyId, value: Code) -> Link {

@@ -1,9 +1,10 @@
-//! The interpreter: one agent's tick, step by step. It does not recurse.
+//! The interpreter: one agent's tick, step by step. It recurses only inside an abort.
 
 mod abort;
 mod calls;
 mod choices;
 mod decorators;
+mod handlers;
 mod lanes;
 mod leaves;
 mod resume;
@@ -43,6 +44,12 @@ pub struct Walk<'a, H> {
     fresh_round: Span<NodeId>,
     /// The outermost cooldown that was entered since an action was started or an instant called.
     untried: Span<NodeId>,
+    /// The `on_abort` whose handler is being ticked; the root if there is none.
+    handling: NodeId,
+    /// The rounds that `loop`s have added in this frame.
+    rounds: u32,
+    /// Whether a `skip` has been ticked in this frame.
+    skipped: bool,
 }
 
 impl<'a, H: Host> Walk<'a, H> {
@@ -66,12 +73,16 @@ impl<'a, H: Host> Walk<'a, H> {
             rival: Rival::NONE,
             fresh_round: Span::default(),
             untried: Span::default(),
+            handling: NodeId::ROOT,
+            rounds: 0,
+            skipped: false,
         }
     }
 
     /// Runs steps from `link` to the end of the tick, then marks what the next one has to repeat.
+    /// Returns false if it was only a handler's tick, inside another.
     #[inline(always)]
-    pub fn run(&mut self, mut link: Link) {
+    pub fn run(&mut self, mut link: Link) -> bool {
         let plan = self.agent.plan();
         let (steps, mut visits) = (&*plan.steps, 0);
         while link != Link::STOP {
@@ -167,10 +178,19 @@ impl<'a, H: Host> Walk<'a, H> {
                 Step::Defer { node, site } => self.defer(node, site),
                 Step::Cooldown { node, time } => self.cooldown(node, time),
                 Step::Leave { node, outcome } => self.leave(node, outcome),
+
+                Step::Skip(node) => self.skip(node),
+                Step::Pause(node) => self.pause(node),
+                Step::Unpause(node) => self.unpause(node),
+                Step::Handled { node, status } => self.handled(node, status),
+                Step::Spin(node) => self.spin(node),
             };
             visits += 1;
         }
         self.scratch.stats.visits += visits;
+        if self.handling != NodeId::ROOT {
+            return false;
+        }
         // No scope around the cursor is live, so an effect just there needs no search.
         let cursor = self.agent.row.cursor(plan.layout.first_lane);
         if cursor.is_idle() || plan.nodes[cursor.node()].outer != self.latest_effect {
@@ -179,12 +199,16 @@ impl<'a, H: Host> Walk<'a, H> {
         while let Some(scope) = self.scratch.effects.pop() {
             self.agent.stir(scope);
         }
+        true
     }
 
     fn end(&mut self, outcome: Outcome) {
         self.agent.row.set_cursor(self.agent.plan().layout.first_lane, Cursor::IDLE.ended(outcome));
         if self.agent.world.options.report_ends {
-            self.host.root_ended(self.agent.id(), outcome);
+            match outcome {
+                Outcome::Failure if self.skipped => self.host.root_skipped(self.agent.id()),
+                _ => self.host.root_ended(self.agent.id(), outcome),
+            }
             self.effect(ScopeId::TREE);
         }
     }

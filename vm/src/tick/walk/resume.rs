@@ -120,6 +120,18 @@ impl<H: Host> Walk<'_, H> {
         next
     }
 
+    /// A paused agent stays awake, so that no tick can begin below the pause.
+    pub(super) fn pause(&mut self, node: NodeId) -> Link {
+        self.effect(self.node(node).own);
+        self.node(node).running
+    }
+
+    /// Whatever became stale in a pause has been forgotten, so the whole body is looked at.
+    pub(super) fn unpause(&mut self, node: NodeId) -> Link {
+        self.stale.last = self.stale.last.max(NodeId(self.node(node).end.0 - 1));
+        self.below(node)
+    }
+
     pub(super) fn restart(&mut self, node: NodeId) -> Link {
         self.abort_below(node);
         self.effect(self.node(node).own);

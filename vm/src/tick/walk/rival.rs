@@ -93,6 +93,14 @@ impl<H: Host> Walk<'_, H> {
         }
     }
 
+    /// Makes way for an action or an instant: aborts the rival, unless the two may overlap.
+    #[inline(always)]
+    pub(super) fn displace_rival(&mut self) {
+        if self.rival.owner != NodeId::ROOT {
+            if self.node(self.rival.owner).overlaps { self.claim() } else { self.oust() }
+        }
+    }
+
     /// Aborts the rival, if there is one.
     #[inline(always)]
     pub(super) fn abort_rival(&mut self) {
