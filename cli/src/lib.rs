@@ -2,6 +2,8 @@
 //! fuzzers can call them. Not a stable API: games link `treeherd-vm`.
 
 #[doc(hidden)]
+pub mod explain;
+#[doc(hidden)]
 pub mod graph;
 #[doc(hidden)]
 pub mod notation;

@@ -24,6 +24,9 @@ mod manual {
 
     #[doc = include_str!("../../docs/saves.md")]
     struct Saves;
+
+    #[doc = include_str!("../../docs/debugging.md")]
+    struct Debugging;
 }
 
 /// Compiles one `.bt` file to bytes, or gives the diagnostics.

@@ -29,6 +29,13 @@ pub(crate) fn spawn(program: &Program, drive: Drive, agents: usize) -> (Crowd, V
     (crowd, ids)
 }
 
+/// Turns the recorder on, for the first 8 agents.
+pub(crate) fn record(crowd: &mut Crowd) {
+    for agent in Vec::from_iter(crowd.agents().take(8)) {
+        crowd.record_agent(agent).expect("the agent is alive");
+    }
+}
+
 /// The id of the first agent to live in `slot`. A game would hold the id itself, so looking it up
 /// in a table would charge the VM a cache miss that no other contender pays.
 #[inline]
@@ -79,6 +86,11 @@ impl VmHerd {
     pub fn new(program: &Program, drive: Drive, agents: usize, keys: &[impl AsRef<str>]) -> Self {
         let keys = keys.iter().map(|name| program.key(name.as_ref()).expect("a declared key"));
         Self { crowd: spawn(program, drive, agents).0, keys: keys.collect() }
+    }
+
+    pub fn recording(mut self) -> Self {
+        record(&mut self.crowd);
+        self
     }
 
     /// Makes the writes, and ticks.

@@ -17,6 +17,8 @@ pub enum Contender {
     TwoThreads,
     /// The same on one thread, through its C ABI.
     CAbi,
+    /// The `events` drive with the recorder on, and 8 agents chosen.
+    Recording,
     /// The VM under its `polling` drive.
     Polling,
     /// Code for this tree alone, which looks only at agents to whom something happened.

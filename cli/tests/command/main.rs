@@ -14,3 +14,4 @@ mod run;
 mod sandbox;
 mod test;
 mod watch;
+mod why;

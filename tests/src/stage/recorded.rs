@@ -71,6 +71,26 @@ pub fn faithful(program: &Program, script: &[Step], setup: Setup) -> Checked<Vec
     Ok(causes)
 }
 
+/// Plays `script` under `drive`, and records the first slots from when they are spawned.
+pub fn record(
+    program: &Program,
+    script: &[Step],
+    setup: Setup,
+    drive: Drive,
+    options: RecordOptions,
+) -> Recording {
+    let mut run = Run::new(program, drive, setup.bulk, setup);
+    run.machine.crowd().start_recording(options);
+    run.machine.crowd().set_budget(setup.budget);
+    for step in script {
+        run.play(step);
+        let crowd = run.machine.crowd();
+        let chosen: Vec<_> = crowd.agents().take_while(|it| it.slot() < CHOSEN).collect();
+        chosen.into_iter().for_each(|agent| crowd.record_agent(agent).unwrap());
+    }
+    Recording::from_bytes(&run.machine.crowd().recording().unwrap()).unwrap()
+}
+
 /// The agent's own keys. Shared ones may change as the frame ends.
 fn own_keys(program: &Program) -> impl Iterator<Item = KeyId> {
     let keys = program.module().keys.rows();

@@ -111,7 +111,13 @@ fn a_damaged_recording_is_refused_and_past_the_checksum_is_refused_or_replays() 
         let error = Recording::from_bytes(&file).expect_err(&what).to_string();
         assert!(error.contains("recording"), "{what}: {error}");
         if let Ok(recording) = Recording::from_bytes(&seal_save(file)) {
-            recording.agents.iter().for_each(|agent| _ = agent.after(recording.end()));
+            let explainer = treeherd::explain::Explainer::new(&recording);
+            let nodes = &recording.program.module().trees[recording.tree].nodes;
+            for agent in &recording.agents {
+                for told in explainer.frames(agent) {
+                    explainer.why_not(agent, told.frame, nodes.ids());
+                }
+            }
             accepted += 1;
         }
     }

@@ -8,6 +8,7 @@ mod damage;
 mod declarations;
 mod differential;
 mod draws;
+mod explanations;
 mod hash;
 mod intervals;
 mod keeping;

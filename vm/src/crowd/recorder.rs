@@ -96,12 +96,13 @@ impl Crowd {
     /// Notes the new state of these slots.
     #[cold]
     pub(super) fn note_arrivals(&mut self, slots: core::ops::Range<usize>, arrival: Arrival) {
-        self.each_log(slots, |log, agent| log.arrive(arrival, agent));
+        self.each_log(slots, |log, agent| log.arrive(arrival, agent.as_deref()));
     }
 
     /// Notes that the frame has ended. What its ticks have queued belongs to the next.
     #[cold]
     pub(super) fn note_frame(&mut self) {
+        self.each_log(ALL_SLOTS, |log, agent| agent.into_iter().for_each(|it| log.note_delay(it)));
         let ticks = self.workers.iter().map(|worker| worker.scratch.stats.ticks).sum();
         let Some(recorder) = self.recorder.as_deref_mut() else { return };
         recorder.counts.frames += 1;
@@ -168,14 +169,14 @@ impl Crowd {
     fn each_log(
         &mut self,
         slots: core::ops::Range<usize>,
-        mut visit: impl FnMut(&mut Log, Option<&Agent<'_>>),
+        mut visit: impl FnMut(&mut Log, Option<&mut Agent<'_>>),
     ) {
         let Self { recorder: Some(recorder), world, rows, cells, .. } = self else { return };
         let mut agents = Agents { world, rows, cells, first: 0 };
         let first = recorder.logs.partition_point(|log| log.slot < slots.start);
         for log in recorder.logs[first..].iter_mut().take_while(|log| log.slot < slots.end) {
-            let agent = agents.occupant(log.slot);
-            visit(log, agent.as_ref());
+            let mut agent = agents.occupant(log.slot);
+            visit(log, agent.as_mut());
         }
     }
 }

@@ -41,7 +41,7 @@ pub use crate::values::{Plain, Raw};
 /// What [`Crowd::recording`](crate::Crowd::recording) writes.
 pub mod recording {
     pub use crate::record::{
-        Arrival, Cause, Counts, Fact, FrameNumber, FrameRecord, History, Mark, Phase, Picture,
-        Recording, RecordingError, Verdict,
+        Arrival, Cause, Counts, Delay, Fact, FrameNumber, FrameRecord, History, Mark, Phase,
+        Picture, Recording, RecordingError, Verdict,
     };
 }

@@ -54,6 +54,10 @@ pub enum Fact {
 
     /// A reason for the tick that follows. Every tick has at least one.
     Woke(Cause),
+    /// It had reason to be ticked in this frame, and was not.
+    Deferred(Delay),
+    /// A running `utility` read its scores again.
+    Ranked(NodeId),
     /// A node was entered. For an action, that is its start.
     Entered(NodeId),
     /// A node's test was evaluated. A condition that stands as a node is its own test.
@@ -73,6 +77,15 @@ pub enum Arrival {
     Spawned,
     /// The crowd was restored from a snapshot or loaded from a save.
     Restored,
+}
+
+/// What an agent waits for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Delay {
+    /// Its turn in its interval.
+    Interval,
+    /// Room in the crowd's budget.
+    Budget,
 }
 
 /// What a test came to.

@@ -6,7 +6,8 @@
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
-use super::{Arrival, Fact, FrameNumber, History, Picture, RecordOptions};
+use super::{Arrival, Delay, Fact, FrameNumber, History, Picture, RecordOptions};
+use crate::Drive;
 use crate::agent::Agent;
 use crate::arena::Flags;
 use crate::format::{EventId, Home, Id, KeyId, NodeId, Table};
@@ -17,6 +18,8 @@ use crate::world::World;
 #[derive(Default)]
 pub struct Log {
     pub slot: usize,
+    /// Whether the agent has been free to tick in this frame.
+    pub had_turn: bool,
     /// The frame that facts now belong to.
     frame: FrameNumber,
     first_frame: FrameNumber,
@@ -64,9 +67,32 @@ impl Log {
         self.facts.push_back((self.frame, fact));
     }
 
+    /// Notes, as a frame ends, if the agent has been kept from a tick.
+    pub fn note_delay(&mut self, agent: &mut Agent<'_>) {
+        let (world, flags) = (agent.world, agent.row.flags());
+        if self.had_turn || flags.any(Flags::SUSPENDED) {
+            return;
+        }
+        let has_reason = match world.options.drive {
+            Drive::Polling => true,
+            Drive::Hybrid => agent.has_news(),
+            _ => {
+                flags.any(Flags::MAIL | Flags::RUNG)
+                    || !agent.row.stale().is_none()
+                    || agent.watched().next().is_some()
+            }
+        };
+        if has_reason {
+            let is_early = flags.any(Flags::PACED)
+                && !flags.any(Flags::OWED)
+                && world.next_turn(self.slot) >= world.now;
+            self.add(Fact::Deferred(if is_early { Delay::Interval } else { Delay::Budget }));
+        }
+    }
+
     /// Goes on to `frame`, keeping nothing from before `first`.
     pub fn advance(&mut self, frame: FrameNumber, first: FrameNumber) {
-        self.frame = frame;
+        (self.frame, self.had_turn) = (frame, false);
         self.forget_before(first);
     }
 

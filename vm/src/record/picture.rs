@@ -16,6 +16,8 @@ pub struct Picture {
     pub keys: Table<KeyId, Raw>,
     /// Its nodes.
     pub nodes: Table<NodeId, Mark>,
+    /// The highest [`Mark::run`] so far.
+    pub runs: u64,
 }
 
 /// The latest that is known of a node.
@@ -25,9 +27,14 @@ pub struct Mark {
     pub phase: Phase,
     /// When it came to that.
     pub since: FrameNumber,
+    /// Goes up with each entry of any node, and each ranking by a `utility`. So a child was entered
+    /// in its parent's latest run if it has the higher number, and else holds an older result.
+    pub run: u64,
     /// What its test last came to. A test that is not evaluated again may be out of date, unless
     /// the agent watches it.
     pub verdict: Option<Verdict>,
+    /// When that test was evaluated.
+    pub tested: FrameNumber,
     /// For a `cooldown`, when it lets its body run again.
     pub cooling_until: Option<Nanos>,
 }
@@ -62,21 +69,34 @@ impl Picture {
             Fact::Arrived(_) => {
                 (self.present, self.suspended) = (true, false);
                 self.nodes.fill(Mark::default());
+                self.runs = 0;
             }
             Fact::Has { key, value } | Fact::Wrote { key, value, .. } => self.keys[key] = value,
             Fact::Suspended | Fact::Resumed => self.suspended = fact == Fact::Suspended,
             Fact::Despawned => self.present = false,
-            Fact::Runs(node) | Fact::Entered(node) => self.turn(node, Phase::Running, frame),
+            Fact::Runs(node) | Fact::Entered(node) => {
+                self.turn(node, Phase::Running, frame);
+                self.begin_run(node);
+            }
+            Fact::Ranked(node) => self.begin_run(node),
             Fact::Ended(node, outcome) => self.turn(node, Phase::Ended(outcome), frame),
             Fact::Aborted(node) => self.turn(node, Phase::Aborted, frame),
-            Fact::Tested(node, verdict) => self.nodes[node].verdict = Some(verdict),
+            Fact::Tested(node, verdict) => {
+                (self.nodes[node].verdict, self.nodes[node].tested) = (Some(verdict), frame);
+            }
             Fact::Cooling { node, until } => self.nodes[node].cooling_until = Some(until),
             Fact::Received { .. }
             | Fact::Field { .. }
             | Fact::Delivered { .. }
             | Fact::Restarted
+            | Fact::Deferred(_)
             | Fact::Woke(_) => {}
         }
+    }
+
+    fn begin_run(&mut self, node: NodeId) {
+        self.runs = self.runs.saturating_add(1);
+        self.nodes[node].run = self.runs;
     }
 
     fn turn(&mut self, node: NodeId, phase: Phase, since: FrameNumber) {

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::{Cause, Counts, Fact, Log};
 use crate::Nanos;
 use crate::agent::Agent;
-use crate::format::NodeId;
+use crate::format::{Kind, NodeId};
 use crate::plan::{Note, Role};
 
 pub struct Tracer {
@@ -49,6 +49,7 @@ impl Tracer {
             log.catch_up(agent, by);
             match note {
                 Note::Entered => log.add(Fact::Entered(node)),
+                Note::Resumed if is_utility(agent, node) => log.add(Fact::Ranked(node)),
                 Note::Resumed => {}
                 Note::Tested(verdict) => log.add(Fact::Tested(node, verdict)),
                 Note::Ended(outcome) => stop(log, agent, node, Fact::Ended(node, outcome)),
@@ -70,6 +71,12 @@ impl Tracer {
         }
     }
 
+    /// Notes when each cooldown now ends, since a suspension has put that off.
+    pub fn resume(&mut self, agent: &Agent<'_>) {
+        let Some(log) = &mut self.log else { return };
+        agent.plan().cooldowns.iter().for_each(|&(node, _)| note_cooling(log, agent, node));
+    }
+
     /// Ends an agent's share of the frame, and gives its log back.
     pub fn leave(&mut self, agent: &Agent<'_>) -> Option<Log> {
         let by = self.at.take();
@@ -81,6 +88,14 @@ impl Tracer {
 /// Logs that `node` has stopped, and whether that leaves it cooling down.
 fn stop(log: &mut Log, agent: &Agent<'_>, node: NodeId, fact: Fact) {
     log.add(fact);
+    note_cooling(log, agent, node);
+}
+
+fn is_utility(agent: &Agent<'_>, node: NodeId) -> bool {
+    matches!(agent.world.module().trees[agent.world.tree].nodes[node].kind, Kind::Utility { .. })
+}
+
+fn note_cooling(log: &mut Log, agent: &Agent<'_>, node: NodeId) {
     let info = &agent.plan().nodes[node];
     if matches!(info.role, Role::Cooldown { .. }) && agent.row.time(info.state) > agent.world.now {
         log.add(Fact::Cooling { node, until: Nanos(agent.row.time(info.state)) });

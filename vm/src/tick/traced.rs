@@ -44,8 +44,16 @@ impl<H: Host> Walk<'_, H> {
             tracer.log = log.as_deref_mut().map(core::mem::take);
             orders(agent.row.flags()).for_each(|fact| tracer.add(agent, fact));
         });
-        let left = self.agent.row.stale();
-        let awake = self.prepare(drive).unwrap_or_else(|| {
+        let (left, was_suspended) =
+            (self.agent.row.stale(), self.agent.row.flags().any(Flags::SUSPENDED));
+        let without_tick = self.prepare(drive);
+        self.trace(|tracer, agent| {
+            tracer.log.iter_mut().for_each(|log| log.had_turn = without_tick.is_none());
+            if was_suspended && !agent.row.flags().any(Flags::SUSPENDED) {
+                tracer.resume(agent);
+            }
+        });
+        let awake = without_tick.unwrap_or_else(|| {
             let first = self.wake(drive, left);
             self.visit(Shortcut::Begun(first))
         });

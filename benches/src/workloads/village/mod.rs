@@ -20,6 +20,9 @@ pub(super) fn run(agents: usize, contender: Contender) -> Run {
         Contender::HandWritten => Box::new(by_hand::Village::new(&newcomers)),
         Contender::Boxed => Box::new(boxed::village(&newcomers)),
         Contender::TwoThreads => Box::new(vm::Village::new(&newcomers, contender.drive(), 2)),
+        Contender::Recording => {
+            Box::new(vm::Village::new(&newcomers, contender.drive(), 1).recording())
+        }
         _ => Box::new(vm::Village::new(&newcomers, contender.drive(), 1)),
     };
     Run::new(World::new(agents), herd)

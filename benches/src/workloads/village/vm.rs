@@ -53,6 +53,11 @@ impl Village {
             results: Vec::new(),
         }
     }
+
+    pub fn recording(mut self) -> Self {
+        vm::record(&mut self.crowd);
+        self
+    }
 }
 
 impl Herd<News> for Village {

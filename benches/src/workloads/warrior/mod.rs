@@ -54,6 +54,9 @@ pub(super) fn herd(agents: usize, contender: Contender) -> Box<dyn Herd<[KeyWrit
         Contender::Boxed => Box::new(peers::boxed(agents)),
         Contender::BonsaiWhile => Box::new(peers::bonsai_while(agents)),
         Contender::BonsaiMemoryless => Box::new(peers::bonsai_memoryless(agents)),
+        Contender::Recording => {
+            Box::new(VmHerd::new(&PROGRAM, contender.drive(), agents, &KEYS).recording())
+        }
         _ => Box::new(VmHerd::new(&PROGRAM, contender.drive(), agents, &KEYS)),
     }
 }

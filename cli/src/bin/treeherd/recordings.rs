@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use treeherd::wording::printable;
-use treeherd_vm::format::recording::Recording;
+use treeherd_vm::format::recording::{History, Recording};
 
 use crate::failure::Failure;
 use crate::files;
@@ -12,7 +12,6 @@ use crate::terminal::{HELP, NOTABLE, complain};
 const HOW_TO_RECORD: &str = "`run` and `bench` write one with `--record FILE`";
 
 /// Reads a recording. One from a stripped program gets a warning, since it has no positions.
-#[expect(dead_code, reason = "no command reads a recording yet")]
 pub fn load(path: &Path) -> Result<Recording, Failure> {
     let bytes = files::read(path).map_err(|error| Failure::file("read", path, &error))?;
     let recording = Recording::from_bytes(&bytes).map_err(|error| {
@@ -31,6 +30,24 @@ pub fn load(path: &Path) -> Result<Recording, Failure> {
         ));
     }
     Ok(recording)
+}
+
+/// The agent in `slot`, or else the first that was recorded.
+pub fn agent(recording: &Recording, slot: Option<u32>) -> Result<&History, Failure> {
+    const MOST_LISTED: usize = 16;
+    let agents = &recording.agents;
+    let found = agents.iter().find(|agent| slot.is_none_or(|slot| slot == agent.slot));
+    found.ok_or_else(|| {
+        let slots = Vec::from_iter(agents.iter().take(MOST_LISTED).map(|it| it.slot.to_string()));
+        let help = match agents.len() {
+            0 => "a game chooses agents with `Crowd::record_agent`".to_owned(),
+            1 => format!("it has only agent {}", slots[0]),
+            2..=MOST_LISTED => format!("it has agents {}", slots.join(", ")),
+            all => format!("it has agents {} and {} more", slots.join(", "), all - MOST_LISTED),
+        };
+        let which = slot.map(|slot| format!(" {slot}")).unwrap_or_default();
+        Failure::new(format!("the recording has no agent{which}")).help(help)
+    })
 }
 
 /// Where a recording is to go. It is checked first, since making one can take long.

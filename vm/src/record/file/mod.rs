@@ -36,6 +36,7 @@ crate::format::numbers! {
         SPAWNED = 0, RESTORED = 1, HAS = 2, RUNS = 3, WROTE = 4, RECEIVED = 5, FIELD = 6,
         DELIVERED = 7, SUSPENDED = 8, RESUMED = 9, RESTARTED = 10, DESPAWNED = 11, WOKE = 12,
         ENTERED = 13, TESTED = 14, ENDED = 15, ABORTED = 16, COOLING = 17,
+        AWAITS_TURN = 18, OVER_BUDGET = 19, RANKED = 20,
     }
     /// Causes.
     causes {

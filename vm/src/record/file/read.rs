@@ -76,12 +76,15 @@ impl Context<'_> {
             Ok(Mark {
                 phase: listed(r)?,
                 since: FrameNumber(r.number()?),
+                run: r.number()?,
                 verdict: r.maybe(|r| self.verdict(r, node))?,
+                tested: FrameNumber(r.number()?),
                 cooling_until: r.maybe(Reader::time)?.map(Nanos),
             })
         };
-        let nodes = self.tree.nodes.ids().map(mark).collect::<Result<_>>()?;
-        Ok(Picture { present, suspended, keys, nodes })
+        let nodes: Table<_, Mark> = self.tree.nodes.ids().map(mark).collect::<Result<_>>()?;
+        let runs = nodes.iter().map(|mark| mark.run).max().unwrap_or(0);
+        Ok(Picture { present, suspended, keys, nodes, runs })
     }
 
     fn fact(&self, r: &mut Reader<'_>) -> Result<Fact> {
@@ -112,6 +115,9 @@ impl Context<'_> {
             facts::RESTARTED => Fact::Restarted,
             facts::DESPAWNED => Fact::Despawned,
             facts::WOKE => Fact::Woke(self.cause(r)?),
+            facts::AWAITS_TURN => Fact::Deferred(Delay::Interval),
+            facts::OVER_BUDGET => Fact::Deferred(Delay::Budget),
+            facts::RANKED => Fact::Ranked(self.node(r)?),
             facts::ENTERED => Fact::Entered(self.node(r)?),
             facts::TESTED => {
                 let node = self.node(r)?;

@@ -5,7 +5,9 @@ use alloc::vec::Vec;
 use super::{ENVELOPE, causes, facts};
 use crate::Outcome;
 use crate::format::{Listed, Module};
-use crate::record::{Arrival, Cause, Counts, Fact, History, Mark, Picture, Recording, Verdict};
+use crate::record::{
+    Arrival, Cause, Counts, Delay, Fact, History, Mark, Picture, Recording, Verdict,
+};
 use crate::state::save::{Writer, seal};
 
 pub fn recording(recording: &Recording) -> Vec<u8> {
@@ -44,10 +46,13 @@ fn picture(w: &mut Writer, module: &Module, picture: &Picture) {
     w.flag(picture.present);
     w.flag(picture.suspended);
     picture.keys.rows().for_each(|(key, &value)| w.value(module.keys[key].ty, value));
-    for &Mark { phase, since, verdict: latest, cooling_until } in picture.nodes.iter() {
+    for &Mark { phase, since, run, verdict: latest, tested, cooling_until } in picture.nodes.iter()
+    {
         w.number(phase.number().get());
         w.number(since.0);
+        w.number(run);
         w.maybe(latest, verdict);
+        w.number(tested.0);
         w.maybe(cooling_until, |w, until| w.time(until.0));
     }
 }
@@ -72,6 +77,9 @@ fn fact(w: &mut Writer, module: &Module, fact: Fact) {
         Fact::Restarted => &[facts::RESTARTED],
         Fact::Despawned => &[facts::DESPAWNED],
         Fact::Woke(_) => &[facts::WOKE],
+        Fact::Deferred(Delay::Interval) => &[facts::AWAITS_TURN],
+        Fact::Deferred(Delay::Budget) => &[facts::OVER_BUDGET],
+        Fact::Ranked(node) => &[facts::RANKED, node.0],
         Fact::Entered(node) => &[facts::ENTERED, node.0],
         Fact::Tested(node, _) => &[facts::TESTED, node.0],
         Fact::Ended(node, outcome) => &[facts::ENDED, node.0, (outcome == Outcome::Success).into()],

@@ -8,6 +8,7 @@ pub mod graph;
 pub mod inspect;
 pub mod run;
 pub mod test;
+pub mod why;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use treeherd::scenario::DRIVES;

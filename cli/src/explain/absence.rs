@@ -1,0 +1,217 @@
+//! Why an action did not run, in words.
+
+use treeherd_vm::Outcome;
+use treeherd_vm::format::recording::{Delay, FrameNumber, History, Phase};
+use treeherd_vm::format::{Kind, NodeId, Order};
+
+use super::replay::Replay;
+use super::story::past_tense;
+use super::{Explainer, Line, Obstacle, Topic};
+use crate::notation;
+
+/// What became of one use of an action in one frame.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Absence {
+    /// The use.
+    pub node: NodeId,
+    /// Whether it ran there.
+    pub place: Line,
+    /// What kept it from running, or aborted it. None if it ran undisturbed.
+    pub obstacles: Vec<Obstacle>,
+    /// The same, in words.
+    pub reasons: Vec<Line>,
+}
+
+impl Explainer<'_> {
+    /// Accounts for each of `places` in `frame`, which must be known of the agent.
+    pub fn why_not(
+        &self,
+        history: &History,
+        frame: FrameNumber,
+        places: impl IntoIterator<Item = NodeId>,
+    ) -> Vec<Absence> {
+        let mut replay = Replay::before(self, history, frame);
+        replay.play(frame, |_, _| {});
+        places.into_iter().map(|node| replay.absence(node)).collect()
+    }
+}
+
+impl Replay<'_> {
+    fn absence(&self, node: NodeId) -> Absence {
+        let (explainer, mark) = (self.explainer, self.mark(node));
+        let (fate, ran) = match mark.phase {
+            Phase::Running if self.picture.suspended => ("is suspended".to_owned(), false),
+            Phase::Running if self.present.entered.contains(&node) => {
+                ("did run: it started in this frame".to_owned(), true)
+            }
+            Phase::Running => {
+                (format!("did run: it has been running since frame {}", mark.since), true)
+            }
+            Phase::Ended(outcome) if self.stopped_now(node) => {
+                (format!("did run: it {} in this frame", past_tense(outcome)), true)
+            }
+            Phase::Aborted if self.stopped_now(node) => ("was aborted".to_owned(), false),
+            _ => ("did not run".to_owned(), false),
+        };
+        let obstacles = if ran { Vec::new() } else { self.obstacles(node) };
+        let reasons = obstacles.iter().flat_map(|&it| self.reasons(it, node)).collect();
+        let place = explainer.line(Topic::Place, node, format!("{} {fate}", explainer.name(node)));
+        Absence { node, place, obstacles, reasons }
+    }
+
+    fn because(&self, node: impl Into<Option<NodeId>>, text: impl std::fmt::Display) -> Line {
+        self.explainer.line(Topic::Because, node, text)
+    }
+
+    fn reasons(&self, obstacle: Obstacle, place: NodeId) -> Vec<Line> {
+        let explainer = self.explainer;
+        let about =
+            |node, rest: &str| self.because(node, format!("{} {rest}", explainer.name(node)));
+        vec![match obstacle {
+            Obstacle::Absent => self.because(None, "the slot has no agent"),
+            Obstacle::Suspended => self.because(None, "the host has suspended the agent"),
+            Obstacle::Restarted => self.because(None, "the host restarted the agent"),
+            Obstacle::NotTicked(delay) => {
+                let reason = match delay {
+                    Some(Delay::Interval) => "it waits for its turn in its interval",
+                    Some(Delay::Budget) => "it waits for room in the crowd's budget",
+                    None => "under `hybrid` a write wakes nothing",
+                };
+                let last =
+                    self.last_tick.map(|tick| format!("; its last tick was in frame {tick}"));
+                let last = last.unwrap_or_default();
+                self.because(None, format!("the agent was not ticked, as {reason}{last}"))
+            }
+            Obstacle::Guard(node) => {
+                let mut line = self.guard(node, true);
+                if self.mark(node).verdict.is_some_and(|verdict| verdict.holds) {
+                    line.iter_mut().for_each(|line| line.text += ", so its `else` is not taken");
+                }
+                return Vec::from_iter(line);
+            }
+            Obstacle::Latched(node) => {
+                let choice = about(node, "took its other branch on entry, and does not test again");
+                return [choice].into_iter().chain(self.guard(node, false)).collect();
+            }
+            Obstacle::Cooling(node) => self.cooling(node),
+            Obstacle::Sibling { parent, by } => {
+                let mut lines = vec![self.sibling(parent, by, place)];
+                lines.extend(self.grounds(by));
+                return lines;
+            }
+            Obstacle::Passed { parent, child } => {
+                let mark = self.mark(child);
+                let ended = match mark.phase {
+                    Phase::Ended(how) => format!("{} in frame {}", past_tense(how), mark.since),
+                    _ => "has ended".to_owned(),
+                };
+                let child = explainer.name(child);
+                about(parent, &format!("is past {child}, which {ended}, and does not go back"))
+            }
+            Obstacle::Weightless(node) => {
+                about(node, &format!("has no child with a weight above 0{}", self.found(node)))
+            }
+            Obstacle::Cut(node) => match explainer.kind(node) {
+                Kind::Timeout(_) => about(node, "ran out, and aborted its body"),
+                Kind::RestartOn(_) => about(node, "began its body again"),
+                _ => about(node, "aborts a body that does not end at once"),
+            },
+            Obstacle::Unknown(node) => about(node, "made its choice before the recorded frames"),
+        }]
+    }
+
+    fn guard(&self, node: NodeId, watched: bool) -> Option<Line> {
+        Some(self.because(node, self.test_result(node, self.mark(node).verdict?, watched)))
+    }
+
+    fn cooling(&self, node: NodeId) -> Line {
+        let state = match self.time_left(self.mark(node).cooling_until) {
+            Some(left) => format!("has {} left", notation::duration(left)),
+            None => format!("was not over in frame {}", self.mark(node).since),
+        };
+        self.because(node, format!("{} {state}", self.explainer.name(node)))
+    }
+
+    /// The values that a `random` drew by, or a `utility` ranks by.
+    fn found(&self, node: NodeId) -> String {
+        let explainer = self.explainer;
+        let is_watched = matches!(explainer.kind(node), Kind::Utility { .. })
+            || self.mark(node).phase != Phase::Running && self.decider(node).is_none();
+        match self.sightings.get(&node) {
+            _ if is_watched && self.still_stands(node) => explainer.aside(&self.inputs(node)),
+            Some(sighting) if !sighting.readings.is_empty() => {
+                format!(" in frame {}{}", sighting.frame, explainer.aside(&sighting.readings))
+            }
+            _ => String::new(),
+        }
+    }
+
+    fn sibling(&self, parent: NodeId, by: NodeId, place: NodeId) -> Line {
+        let explainer = self.explainer;
+        let (name, above) = (explainer.name(by), explainer.name(parent));
+        let state = match self.mark(by).phase {
+            Phase::Ended(outcome) => past_tense(outcome),
+            Phase::Aborted => "was still running",
+            _ => "is running",
+        };
+        let edge = |child: NodeId| {
+            let edge = explainer.outline[child].edge.as_ref();
+            edge.map(|edge| format!("`{edge}`")).unwrap_or_default()
+        };
+        let ours = explainer.tree.children(parent).take_while(|&child| child <= place).last();
+        let odds =
+            || format!("{} against {}{}", edge(by), edge(ours.unwrap_or(by)), self.found(parent));
+        let text = match explainer.kind(parent) {
+            Kind::Sequence(Order::Shuffled) | Kind::Selector(Order::Shuffled) => {
+                format!("{above} drew {name} first, which {state}")
+            }
+            Kind::Selector(_) => format!("the higher branch {name} {state}"),
+            Kind::Cycle => format!("it is the turn of {name} in the {above}"),
+            Kind::Random(_) => format!("{above} drew {name}, with {}", odds()),
+            Kind::Utility { .. } => format!("{above} prefers {name}, with {}", odds()),
+            Kind::Parallel(_) | Kind::Race => format!("{name} {state}, which decided the {above}"),
+            _ => format!("the earlier step {name} {state}"),
+        };
+        self.because(by, text)
+    }
+
+    /// Why `top` runs, or ended as it did: the nearest guard on the way, and the node at the bottom.
+    fn grounds(&self, top: NodeId) -> Vec<Line> {
+        let (explainer, mut lines) = (self.explainer, Vec::new());
+        let (mut floor, mut node) = (self.frame, top);
+        loop {
+            let (mark, kind) = (self.mark(node), explainer.kind(node));
+            if mark.phase != Phase::Running {
+                floor = floor.min(mark.since);
+            }
+            let below = self.decider(node);
+            let is_test = mark.verdict.is_some() && !matches!(kind, Kind::RestartOn(_));
+            if is_test && (lines.is_empty() || below.is_none()) {
+                lines.extend(self.guard(node, !self.was_latched(node, floor)));
+            }
+            let was_cut =
+                |body| self.mark(body).phase == Phase::Aborted && mark.phase != Phase::Aborted;
+            let state = match (below, mark.phase) {
+                (Some(body), _) if was_cut(body) => {
+                    lines.extend(self.reasons(Obstacle::Cut(node), node));
+                    None
+                }
+                (Some(child), _) => {
+                    node = child;
+                    continue;
+                }
+                (None, Phase::Ended(Outcome::Failure)) if matches!(kind, Kind::Cooldown(_)) => {
+                    lines.push(self.cooling(node));
+                    None
+                }
+                _ if is_test || node == top => None,
+                (None, Phase::Ended(outcome)) => Some(past_tense(outcome)),
+                (None, Phase::Running) => Some("is running"),
+                _ => None,
+            };
+            let text = state.map(|state| format!("in it, {} {state}", explainer.name(node)));
+            lines.extend(text.map(|text| self.because(node, text)));
+            return lines;
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! What reached an agent between its ticks, and which of that woke it.
+
+use treeherd_vm::format::recording::{Cause, Fact, Phase};
+use treeherd_vm::format::{EventId, Home, KeyId, Kind, LeafKind, NodeId, Op, Raw};
+
+use super::replay::{Change, Replay};
+use super::{Line, Topic};
+use crate::notation;
+
+impl Replay<'_> {
+    /// The lines that open a tick, which has not begun yet.
+    pub fn wake_up(&self) -> Vec<Line> {
+        let cause = |fact| if let Fact::Woke(cause) = fact { Some(cause) } else { None };
+        let causes = Vec::from_iter(self.history.during(self.frame).filter_map(cause));
+        // A test of several keys names them all, and any tick may leave something unsettled. So
+        // those causes are told only for want of a better one.
+        let mut lines = Vec::from_iter(causes.iter().filter_map(|&cause| self.plain_cause(cause)));
+        if lines.is_empty() {
+            lines.extend(causes.iter().filter_map(|&cause| self.passing_change(cause)));
+        }
+        if lines.is_empty() {
+            lines.extend(causes.iter().filter_map(|&cause| self.leftover(cause)));
+        }
+        if lines.is_empty() {
+            let text = "something that it watches has changed since it last looked";
+            lines.push(self.explainer.line(Topic::Woke, None, text));
+        }
+        lines.dedup();
+        lines.extend(self.other_news(&causes, ""));
+        lines
+    }
+
+    /// The writes and events that are not among the `causes`, each followed by a `remark`.
+    pub fn other_news(&self, causes: &[Cause], remark: &str) -> Vec<Line> {
+        let explainer = self.explainer;
+        let writes = self.unseen.iter().filter(|&(&key, change)| {
+            // The tree's own were told as it made them.
+            change.by.is_none() && !causes.contains(&Cause::Key(key))
+        });
+        let writes = writes.map(|(&key, change)| {
+            explainer.line(Topic::Wrote, None, self.change(key, change) + remark)
+        });
+        let events = self.present.events.keys().filter(|&&it| !causes.contains(&Cause::Event(it)));
+        let events =
+            events.map(|&it| explainer.line(Topic::Event, None, self.arrival(it) + remark));
+        writes.chain(events).collect()
+    }
+
+    /// `` `health` went from 620 to 480 ``.
+    pub fn transition(&self, key: KeyId, from: Raw, to: Raw) -> String {
+        let def = &self.explainer.module.keys[key];
+        let [old, new] = [from, to].map(|value| self.explainer.value(def.ty, value));
+        match from == to {
+            true => format!("`{}` changed and went back to {new}", def.name),
+            false => format!("`{}` went from {old} to {new}", def.name),
+        }
+    }
+
+    /// `` `Hit(damage: 9)` ``, with the fields of the latest to be received.
+    pub fn event(&self, event: EventId) -> String {
+        let def = &self.explainer.module.events[event];
+        let fields = def.fields.iter().zip(0..=u8::MAX).filter_map(|(field, index)| {
+            let value = *self.waiting.get(&(event, index))?;
+            Some((&field.name, self.explainer.value(field.ty, value)))
+        });
+        format!("`{}`", notation::call(&def.name, fields))
+    }
+
+    fn arrival(&self, event: EventId) -> String {
+        match self.present.events.get(&event) {
+            Some(1) => format!("{} arrived", self.event(event)),
+            Some(count) => format!("{} arrived, the last of {count}", self.event(event)),
+            None => format!("`{}` has passed", self.explainer.module.events[event].name),
+        }
+    }
+
+    fn change(&self, key: KeyId, change: &Change) -> String {
+        let writer = match (change.by, self.explainer.module.keys[key].home) {
+            (Some(node), _) => format!("by {}", self.explainer.name(node)),
+            (None, Home::Shared) => "for the whole crowd".to_owned(),
+            (None, _) => "by the host".to_owned(),
+        };
+        let transition = self.transition(key, change.from, self.picture.keys[key]);
+        match change.frame == self.frame {
+            true => format!("{transition}, set {writer}"),
+            false => format!("{transition}, set {writer} in frame {}", change.frame),
+        }
+    }
+
+    fn plain_cause(&self, cause: Cause) -> Option<Line> {
+        let explainer = self.explainer;
+        let (node, text) = match cause {
+            Cause::Key(key) => {
+                let change = self.unseen.get(&key)?;
+                (change.by, self.change(key, change))
+            }
+            Cause::Event(event) if self.present.events.contains_key(&event) => {
+                (None, self.arrival(event))
+            }
+            Cause::Timer(node) => {
+                let state = match explainer.kind(node) {
+                    Kind::Timeout(_) => "has run out",
+                    Kind::Service(..) => "is due",
+                    _ => "is over",
+                };
+                (Some(node), format!("{} {state}", explainer.name(node)))
+            }
+            Cause::Finished(node) => {
+                (Some(node), format!("the host finished {}", explainer.name(node)))
+            }
+            Cause::Invalidated(leaf) => {
+                (None, format!("the host invalidated `{}`", explainer.module.leaves[leaf].name))
+            }
+            Cause::Fresh => (None, "its tree begins from the root".to_owned()),
+            Cause::Review => (
+                None,
+                "the whole tree is looked at after a load, or as recording begins".to_owned(),
+            ),
+            Cause::Polled => (None, "the `polling` drive ticks it in every frame".to_owned()),
+            Cause::Event(_) | Cause::Unsettled(_) => return None,
+        };
+        Some(explainer.line(Topic::Woke, node, text))
+    }
+
+    /// An event or a `changed` that was true for one tick, and is no longer.
+    fn passing_change(&self, cause: Cause) -> Option<Line> {
+        let explainer = self.explainer;
+        let text = match cause {
+            Cause::Event(event) if self.just_delivered.contains(&event) => self.arrival(event),
+            Cause::Key(key) if self.just_seen.contains(&key) && explainer.edges.contains(&key) => {
+                format!("`{}` has passed", notation::expr(explainer.module, &[Op::Changed(key)]))
+            }
+            _ => return None,
+        };
+        Some(explainer.line(Topic::Woke, None, text))
+    }
+
+    fn leftover(&self, cause: Cause) -> Option<Line> {
+        let (explainer, Cause::Unsettled(node)) = (self.explainer, cause) else { return None };
+        let state = match explainer.kind(node) {
+            Kind::Leaf(call)
+                if explainer.module.leaves[call.leaf].kind == LeafKind::UpdatingAction
+                    && self.activities.contains(&node) =>
+            {
+                "is updated in every tick"
+            }
+            Kind::Repeat(_) | Kind::Retry(_) => "begins another round",
+            _ if node == NodeId::ROOT && self.mark(node).phase != Phase::Running => {
+                "has ended, and begins again"
+            }
+            _ => "is looked at again, since it may call the host, draw, or go another way",
+        };
+        Some(explainer.line(Topic::Woke, node, format!("{} {state}", explainer.name(node))))
+    }
+}

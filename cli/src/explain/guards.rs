@@ -1,0 +1,95 @@
+//! Tests and their values, in words.
+
+use treeherd_vm::Type;
+use treeherd_vm::format::recording::Verdict;
+use treeherd_vm::format::{NodeId, Op};
+
+use super::Explainer;
+use super::replay::{Reading, Replay};
+use super::terms;
+use crate::notation;
+
+/// A line gives no more values than this.
+const MOST_READINGS: usize = 8;
+
+impl Explainer<'_> {
+    /// `` `a && b` is false, as `b` is false ``, with `verb` in place of the first `is`.
+    pub(super) fn verdict(
+        &self,
+        node: NodeId,
+        verb: &str,
+        verdict: Verdict,
+        before: Option<Verdict>,
+    ) -> String {
+        let Some(test) = self.kind(node).test() else {
+            return format!("{} {verb} {}", self.name(node), verdict.holds);
+        };
+        let whole = format!("`{}` {verb} {}", notation::expr(self.module, test), verdict.holds);
+        let Some(term) = terms::decisive(self.module, test, verdict, before) else { return whole };
+        let (code, verb) = (&test[term.code], verb.split(' ').next().unwrap_or(verb));
+        format!("{whole}, as `{}` {verb} {}", notation::expr(self.module, code), term.holds)
+    }
+
+    /// `health = 480, armed = true`.
+    fn readings(&self, readings: &[Reading]) -> String {
+        let written = readings.iter().take(MOST_READINGS).map(|&(op, value)| {
+            let ty = match op {
+                Op::Key(key) => self.module.keys[key].ty,
+                Op::Field(event, at) => self.module.events[event].fields[usize::from(at)].ty,
+                _ => Type::Int,
+            };
+            format!("{} = {}", notation::expr(self.module, &[op]), self.value(ty, value))
+        });
+        let more = (readings.len() > MOST_READINGS).then(|| "…".to_owned());
+        Vec::from_iter(written.chain(more)).join(", ")
+    }
+
+    /// ` (health = 480)`, or nothing if there are no values.
+    pub(super) fn aside(&self, readings: &[Reading]) -> String {
+        if readings.is_empty() { String::new() } else { format!(" ({})", self.readings(readings)) }
+    }
+}
+
+impl Replay<'_> {
+    /// What a node's test would read now, but nothing for a test that is only a key.
+    pub fn inputs(&self, node: NodeId) -> Vec<Reading> {
+        let kind = self.explainer.kind(node);
+        match kind.test().map(Vec::as_slice) {
+            Some([Op::Key(_)]) => Vec::new(),
+            _ => self.read(kind.exprs().flatten()),
+        }
+    }
+
+    /// Whether what `node` last found can be told with the values of now, given that the tree
+    /// would have looked again had they mattered. Not if this frame's tick has changed them since.
+    pub fn still_stands(&self, node: NodeId) -> bool {
+        let now = self.read(self.explainer.kind(node).exprs().flatten());
+        let is_rewritten =
+            |&(op, _): &Reading| matches!(op, Op::Key(key) if self.unseen.contains_key(&key));
+        match self.sightings.get(&node) {
+            Some(sighting) if sighting.frame == self.frame => sighting.readings == now,
+            _ => self.is_up_to_date() && !(self.present.ticked && now.iter().any(is_rewritten)),
+        }
+    }
+
+    /// The latest result of a node's test. If it is not `watched`, it is told as a thing of the past.
+    pub fn test_result(&self, node: NodeId, verdict: Verdict, watched: bool) -> String {
+        let explainer = self.explainer;
+        if watched && self.still_stands(node) {
+            let result = explainer.verdict(node, "is", verdict, None);
+            return result + &explainer.aside(&self.inputs(node));
+        }
+        let result = explainer.verdict(node, "was", verdict, None);
+        let result = format!("when last tested, in frame {}, {result}", self.mark(node).tested);
+        let Some(sighting) = self.sightings.get(&node) else { return result };
+        let (then, now) = (&sighting.readings, self.read(explainer.kind(node).exprs().flatten()));
+        let changed = Vec::from_iter(now.into_iter().filter(|reading| !then.contains(reading)));
+        let values = match changed.is_empty() || then.is_empty() {
+            true => explainer.aside(then),
+            false => {
+                format!(" ({}; now {})", explainer.readings(then), explainer.readings(&changed))
+            }
+        };
+        result + &values
+    }
+}

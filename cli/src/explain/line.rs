@@ -1,0 +1,85 @@
+//! What an explanation is made of.
+
+use treeherd_vm::format::NodeId;
+use treeherd_vm::format::recording::FrameNumber;
+
+/// One frame of one agent.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Explanation {
+    /// The frame.
+    pub frame: FrameNumber,
+    /// Whether the agent was ticked in it.
+    pub ticked: bool,
+    /// The frame in a few words: `woke`, `asleep since its tick in frame 12`.
+    pub headline: String,
+    /// What happened, in order, and then what goes on running.
+    pub lines: Vec<Line>,
+}
+
+/// One statement.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Line {
+    /// What sort it is.
+    pub topic: Topic,
+    /// Printable text that follows the topic's label, with code in backticks.
+    pub text: String,
+    /// The node of the outline that it is about.
+    pub node: Option<NodeId>,
+    /// Where that node was written: `warrior.bt:21:13`.
+    pub position: Option<String>,
+}
+
+/// The sorts of line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Topic {
+    /// A spawn, despawn, load, suspension or restart.
+    Host,
+    /// A reason for the tick.
+    Woke,
+    /// A write that was not one.
+    Wrote,
+    /// An event that was not one.
+    Event,
+    /// The result of a test.
+    Guard,
+    /// The child that a `random`, `cycle` or `utility` picked.
+    Chose,
+    /// Something was aborted.
+    Aborted,
+    /// Something ended.
+    Ended,
+    /// Something started.
+    Started,
+    /// An instant was called.
+    Called,
+    /// A cooldown began, or refused entry.
+    Cooldown,
+    /// Something goes on running.
+    Running,
+    /// Whether an action ran in one place.
+    Place,
+    /// What kept it from running.
+    Because,
+}
+
+impl Topic {
+    /// One word in lower case.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Host => "host",
+            Self::Woke => "woke",
+            Self::Wrote => "write",
+            Self::Event => "event",
+            Self::Guard => "guard",
+            Self::Chose => "chose",
+            Self::Aborted => "aborted",
+            Self::Ended => "ended",
+            Self::Started => "started",
+            Self::Called => "called",
+            Self::Cooldown => "cooldown",
+            Self::Running => "running",
+            Self::Place => "action",
+            Self::Because => "because",
+        }
+    }
+}

@@ -1,0 +1,209 @@
+//! An agent's facts in order, and what has to be remembered of them to explain the next.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use treeherd_vm::format::recording::{Delay, Fact, FrameNumber, History, Mark, Phase, Picture};
+use treeherd_vm::format::{EventId, Home, KeyId, Kind, NodeId, Op, Raw};
+use treeherd_vm::{Drive, Nanos};
+
+use super::Explainer;
+
+pub struct Replay<'a> {
+    pub explainer: &'a Explainer<'a>,
+    pub history: &'a History,
+    pub picture: Picture,
+    pub frame: FrameNumber,
+    pub present: Present,
+    /// The latest frame with a tick, unless none has been seen since the agent arrived.
+    pub last_tick: Option<FrameNumber>,
+    /// When it was suspended or resumed, if that has been seen.
+    pub toggled: Option<FrameNumber>,
+    /// The writes that the agent has not yet had the chance to react to.
+    pub unseen: BTreeMap<KeyId, Change>,
+    /// The keys that had changed when it last had that chance.
+    pub just_seen: BTreeSet<KeyId>,
+    /// The events that it was given then.
+    pub just_delivered: BTreeSet<EventId>,
+    /// The fields of each event that was received last, and of the one that was delivered last.
+    pub waiting: BTreeMap<(EventId, u8), Raw>,
+    delivered: BTreeMap<(EventId, u8), Raw>,
+    /// What each test, `random` and `utility` found when it last looked.
+    pub sightings: BTreeMap<NodeId, Sighting>,
+    /// The child that each `utility` was running when it last ranked them.
+    pub incumbents: BTreeMap<NodeId, NodeId>,
+    /// The running nodes that are activities.
+    pub activities: BTreeSet<NodeId>,
+}
+
+/// What is known of the current frame alone.
+#[derive(Default)]
+pub struct Present {
+    pub ticked: bool,
+    pub delay: Option<Delay>,
+    pub events: BTreeMap<EventId, u32>,
+    pub entered: BTreeSet<NodeId>,
+    /// Whether the host has restarted the agent, and the `restart_on`s that have restarted a body.
+    pub restarted: bool,
+    pub restarts: BTreeSet<NodeId>,
+}
+
+/// What one or more writes did to a key.
+#[derive(Clone, Copy)]
+pub struct Change {
+    pub from: Raw,
+    /// The frame and the node of the latest.
+    pub frame: FrameNumber,
+    pub by: Option<NodeId>,
+}
+
+/// A key, an event's count or an event's field, with its value.
+pub type Reading = (Op, Raw);
+
+pub struct Sighting {
+    pub frame: FrameNumber,
+    pub readings: Vec<Reading>,
+}
+
+impl<'a> Replay<'a> {
+    pub fn new(explainer: &'a Explainer<'a>, history: &'a History) -> Self {
+        let marks = &history.start.nodes;
+        let runs =
+            |&node: &NodeId| marks[node].phase == Phase::Running && explainer.is_activity(node);
+        let incumbent = |node| Some((node, explainer.running_child(&history.start, node)?));
+        let is_utility = |&node: &NodeId| matches!(explainer.kind(node), Kind::Utility { .. });
+        Self {
+            explainer,
+            history,
+            picture: history.start.clone(),
+            frame: history.first_frame,
+            present: Present::default(),
+            last_tick: None,
+            toggled: None,
+            unseen: BTreeMap::new(),
+            just_seen: BTreeSet::new(),
+            just_delivered: BTreeSet::new(),
+            incumbents: marks.ids().filter(is_utility).filter_map(incumbent).collect(),
+            waiting: BTreeMap::new(),
+            delivered: BTreeMap::new(),
+            sightings: BTreeMap::new(),
+            activities: marks.ids().filter(runs).collect(),
+        }
+    }
+
+    /// Replays every frame before `frame`.
+    pub fn before(explainer: &'a Explainer<'a>, history: &'a History, frame: FrameNumber) -> Self {
+        let mut replay = Self::new(explainer, history);
+        let earlier = history.first_frame.0..frame.min(explainer.recording.end()).0;
+        earlier.for_each(|earlier| replay.play(FrameNumber(earlier), |_, _| {}));
+        replay
+    }
+
+    /// Replays the next frame. Each fact is shown to `observe` just before it takes effect.
+    pub fn play(&mut self, frame: FrameNumber, mut observe: impl FnMut(&Self, Fact)) {
+        if !self.present.ticked && self.is_up_to_date() {
+            self.catch_up();
+        }
+        (self.frame, self.present) = (frame, Present::default());
+        for fact in self.history.during(frame) {
+            observe(self, fact);
+            self.apply(fact);
+        }
+    }
+
+    /// Whether the nodes' results are those that a tick in this frame gave, or would have given.
+    pub fn is_up_to_date(&self) -> bool {
+        let watches = self.explainer.recording.drive == Drive::Events;
+        self.present.ticked || watches && self.present.delay.is_none() && !self.picture.suspended
+    }
+
+    pub fn mark(&self, node: NodeId) -> Mark {
+        self.picture.nodes[node]
+    }
+
+    /// How long a `cooldown` still refuses entry, unless that is over or unknown.
+    pub fn time_left(&self, until: Option<Nanos>) -> Option<Nanos> {
+        let now = self.explainer.recording.frame(self.frame)?.clock;
+        Some(Nanos(until?.0.saturating_sub(now.0))).filter(|left| left.0 > 0)
+    }
+
+    /// The values that `code` would read now, each once. A property's is not recorded.
+    pub fn read<'c>(&self, code: impl IntoIterator<Item = &'c Op>) -> Vec<Reading> {
+        let mut named = BTreeSet::new();
+        let reading = |&op| match op {
+            Op::Key(key) | Op::Changed(key) => {
+                let is_recorded = self.explainer.module.keys[key].home != Home::Host;
+                is_recorded.then(|| (Op::Key(key), self.picture.keys[key]))
+            }
+            Op::Count(event) => {
+                Some((op, Raw::from_word(self.present.events.get(&event).copied().unwrap_or(0))))
+            }
+            Op::Field(event, index) => Some((op, *self.delivered.get(&(event, index))?)),
+            _ => None,
+        };
+        code.into_iter().filter_map(reading).filter(|&(op, _)| named.insert(op)).collect()
+    }
+
+    fn apply(&mut self, fact: Fact) {
+        let frame = self.frame;
+        match fact {
+            Fact::Arrived(_) => {
+                let picture = std::mem::take(&mut self.picture);
+                *self = Self { picture, frame, ..Self::new(self.explainer, self.history) };
+                self.activities.clear();
+                self.incumbents.clear();
+            }
+            Fact::Restarted => self.present.restarted = true,
+            Fact::Wrote { key, by, .. } => {
+                let from = self.unseen.get(&key).map_or(self.picture.keys[key], |it| it.from);
+                self.unseen.insert(key, Change { from, frame, by });
+            }
+            Fact::Field { event, index, value } => _ = self.waiting.insert((event, index), value),
+            Fact::Delivered { event, count } => {
+                self.present.events.insert(event, count);
+                self.delivered.extend(self.waiting.range((event, 0)..=(event, u8::MAX)));
+            }
+            Fact::Suspended | Fact::Resumed => self.toggled = Some(frame),
+            Fact::Woke(_) if !self.present.ticked => {
+                (self.present.ticked, self.last_tick) = (true, Some(frame));
+                self.catch_up();
+            }
+            Fact::Deferred(delay) => self.present.delay = Some(delay),
+            Fact::Runs(node) | Fact::Entered(node) => {
+                if self.explainer.is_activity(node) {
+                    self.activities.insert(node);
+                }
+                if fact == Fact::Entered(node) {
+                    self.present.entered.insert(node);
+                    if let Kind::Random(_) | Kind::Utility { .. } = self.explainer.kind(node) {
+                        self.incumbents.remove(&node);
+                        self.sight(node);
+                    }
+                }
+            }
+            Fact::Tested(node, verdict) => {
+                if verdict.holds && matches!(self.explainer.kind(node), Kind::RestartOn(_)) {
+                    self.present.restarts.insert(node);
+                }
+                self.sight(node);
+            }
+            Fact::Ranked(node) => {
+                let running = self.explainer.running_child(&self.picture, node);
+                self.incumbents.extend(running.map(|child| (node, child)));
+                self.sight(node);
+            }
+            Fact::Ended(node, _) | Fact::Aborted(node) => _ = self.activities.remove(&node),
+            _ => {}
+        }
+        self.picture.apply(frame, fact);
+    }
+
+    fn catch_up(&mut self) {
+        self.just_seen = std::mem::take(&mut self.unseen).into_keys().collect();
+        self.just_delivered = self.present.events.keys().copied().collect();
+    }
+
+    fn sight(&mut self, node: NodeId) {
+        let readings = self.read(self.explainer.kind(node).exprs().flatten());
+        self.sightings.insert(node, Sighting { frame: self.frame, readings });
+    }
+}

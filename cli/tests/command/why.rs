@@ -1,0 +1,136 @@
+use treeherd_vm::format::seal_save;
+
+use crate::sandbox::{Sandbox, examples};
+
+/// Records `steps` on `tree`, and gives a transcript of the `questions`.
+fn ask(tree: &str, steps: &str, questions: &[&str]) -> String {
+    let sandbox = Sandbox::new();
+    sandbox.write("t.bt", tree);
+    sandbox.write("s", steps.replace("; ", "\n"));
+    sandbox.run("run t.bt --scenario s --record it.btr").ends(0, "");
+    questions.iter().map(|flags| sandbox.run(&format!("why it.btr --frame {flags}")).ok()).collect()
+}
+
+#[test]
+fn the_manual_shows_what_the_command_says() {
+    let manual = include_str!("../../../docs/debugging.md").replace("\r\n", "\n");
+    let session = manual.split("```console\n$ treeherd ").nth(1).unwrap().split("```").next();
+    let sandbox = Sandbox::new();
+    for name in ["warrior.bt", "warrior.scenario"] {
+        sandbox.write(name, std::fs::read(examples().join(name)).unwrap());
+    }
+    for exchange in session.unwrap().split("$ treeherd ") {
+        let (line, shown) = exchange.split_once('\n').unwrap();
+        let said = sandbox.run(line).ok();
+        assert!(shown == "…\n" || said == shown, "{line}\n{said}");
+    }
+}
+
+const SENTRY: &str = "\
+blackboard { armed: bool = true  health: int = 620  post: string  shots: int }
+event Hit(damage: int)
+action Flinch  action Flee  action Walk  instant Fire
+tree Sentry { reactive selector {
+    when Hit { Flinch }
+    when armed && health < 500 { Flee }
+    cooldown 2s { Fire; set shots += 1; wait 1s }
+    restart_on changed(post) { Walk }
+} }";
+
+#[test]
+fn writes_events_timers_and_results() {
+    let steps = "tick; tick 1s; tick 0s; set health = 550; set health = 480; tick 0s; \
+        send Hit(damage: 3); send Hit(damage: 9); tick 0s; tick 0s; finish Flee failure; \
+        set armed = false; tick 0s; tick 0s; set post = \"gate\\u{1b}[2J\"; tick 0s; tick 0s; tick 2s";
+    let frames = ["1", "2", "3", "4", "5", "6", "7", "8", "9", "10", "11"];
+    insta::assert_snapshot!(ask(SENTRY, steps, &frames));
+}
+
+#[test]
+fn a_suspension_stops_the_cooldown_and_holds_writes() {
+    let steps = "tick; tick 1s; tick 500ms; suspend; tick 0s; set shots = 7; tick 9s; resume; \
+        tick 250ms; restart; tick 0s";
+    let questions = ["3 --not Fire", "4", "5", "5 --not Walk", "6", "6 --not Fire", "7"];
+    insta::assert_snapshot!(ask(SENTRY, steps, &questions));
+}
+
+#[test]
+fn a_guard_that_has_not_been_looked_at_is_dated() {
+    let answers = ["drive hybrid; tick", "drive polling; tick", "tick; interval 1h; tick; tick"]
+        .map(|opening| {
+            let steps = format!("{opening}; set health = 1; tick");
+            let last = steps.matches("tick").count();
+            ask(SENTRY, &steps, &[&format!("{last}"), &format!("{last} --not Flee")])
+        });
+    insta::assert_snapshot!(answers.join("\n"));
+}
+
+#[test]
+fn every_kind_of_obstacle() {
+    let bodies = [
+        "sequence { B; A }",
+        "sequence { check n > 3 && n < 9; A }",
+        "selector { when n > 0 { A }; B }",
+        "reactive selector { when n < 3 { B }; A }",
+        "if n > 0 { A } else { B }",
+        "when n < 3 { B } else { A }",
+        "utility { score n { A } score 5 { B } }",
+        "random { weight n { A } weight 1 { B } }",
+        "random { weight n - 1 { A } }",
+        "cycle { B; A }",
+        "timeout 1s { A }",
+        "fail_if_running { B; A }",
+        "race { A; wait 1s }",
+        "parallel { check n == 0; A }",
+        "restart_on n > 0 { if n == 0 { A } else { B } }",
+        "parallel { A; when n > 1 { A } else { B } }",
+    ];
+    let answers = bodies.map(|body| {
+        let tree = format!("blackboard {{ n: int }} action A action B tree T {{\n{body} }}");
+        format!("{body}\n{}", ask(&tree, "tick; set n = 1; tick 1s", &["2 --not A"]))
+    });
+    insta::assert_snapshot!(answers.join("\n"));
+}
+
+#[test]
+fn a_wrong_question_is_told_what_the_recording_has() {
+    let sandbox = Sandbox::new();
+    sandbox.run("bench door.bt --agents 9 --frames 5 --record it.btr --record-agents 2,7").ok();
+    let why = |flags| sandbox.run(&format!("why it.btr {flags}"));
+    assert!(why("").ok().starts_with("Agent 2, frame 35:"));
+    why("--agent 3").ends(1, "no agent 3").ends(1, "it has agents 2, 7");
+    why("--frame 0").ends(1, "it has frames 1 to 35");
+    why("--frame 36").ends(1, "no frame 36");
+    why("--not Knok").ends(1, "did you mean `Knock`?");
+    why("--not Leave").ends(1, "choose from `Enter`, `Knock`");
+    why("--agent -1").ends(2, "--agent");
+    sandbox.write("s", "");
+    sandbox.run("run door.bt --scenario s --record it.btr").ok();
+    why("").ends(1, "no frame of agent 0");
+}
+
+#[test]
+fn a_bad_file_gets_its_own_message() {
+    let sandbox = Sandbox::new();
+    sandbox.write("s", "tick");
+    sandbox.run("compile door.bt -o door.btc --strip").ok();
+    sandbox.run("run door.btc --scenario s --record it.btr").ok();
+    let stripped = sandbox.run("why it.btr").ends(0, "from a stripped program");
+    assert!(stripped.out.ends_with("started  `Knock`\n"), "{stripped:?}");
+
+    let good = sandbox.read("it.btr");
+    let with = |at: usize, byte| [&good[..at], &[byte], &good[at + 1..]].concat();
+    let files = [
+        (Vec::new(), "not a recording"),
+        (sandbox.read("door.btc"), "`--record FILE`"),
+        (good[..100].to_vec(), "cut short"),
+        (with(100, !good[100]), "damaged"),
+        (with(8, 2), "a newer `treeherd`"),
+        (seal_save(good[..good.len() - 1].to_vec()), "invalid"),
+    ];
+    for (bytes, words) in files {
+        sandbox.write("it.btr", bytes);
+        sandbox.run("why it.btr").ends(1, words);
+    }
+    sandbox.run("why absent.btr").ends(1, "no such file");
+}

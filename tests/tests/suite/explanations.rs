@@ -1,0 +1,176 @@
+//! `why --not` on generated trees: it blames only what a tick from the root would meet.
+
+use std::cell::RefCell;
+use std::collections::HashSet;
+use std::mem::discriminant;
+
+use treeherd::explain::{Absence, Explainer, Obstacle};
+use treeherd_tests::generate::Case;
+use treeherd_tests::stage::Setup;
+use treeherd_tests::stage::recorded::record;
+use treeherd_vm::format::recording::{Fact, FrameNumber, History, Phase, Recording};
+use treeherd_vm::format::{Kind, NodeId};
+use treeherd_vm::{Drive, RecordOptions};
+
+use crate::keeping::for_every_kind;
+
+type Checked = Result<(), String>;
+
+/// A tree larger than this is passed over: each answer replays the frames before it.
+const MOST_NODES: usize = 300;
+
+fn recorded(case: &Case, setup: Setup, drive: Drive, frames: usize) -> Result<Recording, String> {
+    let options = RecordOptions::new().frames(frames);
+    Ok(record(&case.compile()?, &case.script, setup, drive, options))
+}
+
+/// Has `check` look at each frame of each agent.
+fn each_frame(
+    recording: &Recording,
+    mut check: impl FnMut(usize, &History, FrameNumber) -> Checked,
+) -> Checked {
+    if recording.program.module().trees[recording.tree].nodes.len() > MOST_NODES {
+        return Ok(());
+    }
+    for (index, history) in recording.agents.iter().enumerate() {
+        for frame in (history.first_frame.0..recording.end().0).map(FrameNumber) {
+            check(index, history, frame)
+                .map_err(|problem| format!("slot {}, frame {frame}: {problem}", history.slot))?;
+        }
+    }
+    Ok(())
+}
+
+fn is_ticked(history: &History, frame: FrameNumber) -> bool {
+    history.during(frame).any(|fact| matches!(fact, Fact::Woke(_)))
+}
+
+/// Holds an answer to the facts of a frame in which the agent was polled, so that none was skipped.
+fn is_borne_out(
+    recording: &Recording,
+    history: &History,
+    frame: FrameNumber,
+    answer: &Absence,
+) -> bool {
+    let nodes = &recording.program.module().trees[recording.tree].nodes;
+    let (facts, after, place) = (history.during(frame), history.after(frame), answer.node);
+    let has = |fact: Fact| facts.clone().any(|it| it == fact);
+    let ended = |node| facts.clone().any(|it| matches!(it, Fact::Ended(which, _) if which == node));
+    let is_live = |node: NodeId| {
+        after.nodes[node].phase == Phase::Running || ended(node) || has(Fact::Aborted(node))
+    };
+    let holds_place = |node: NodeId| (node..nodes[node].end).contains(&place);
+    let tested =
+        |node| facts.clone().any(|it| matches!(it, Fact::Tested(which, _) if which == node));
+    let turns_away = |node: NodeId| {
+        after.nodes[node].verdict.is_some_and(|it| it.holds != holds_place(node.next()))
+    };
+    let is_true = |&obstacle: &Obstacle| match obstacle {
+        Obstacle::Guard(node) => holds_place(node) && tested(node) && turns_away(node),
+        Obstacle::Latched(node) => {
+            matches!(nodes[node].kind, Kind::If(_))
+                && is_live(node)
+                && !tested(node)
+                && turns_away(node)
+        }
+        Obstacle::Cooling(node) => {
+            let cools = |fact| matches!(fact, Fact::Cooling { node: which, .. } if which == node);
+            holds_place(node) && has(Fact::Entered(node)) && facts.clone().any(cools)
+        }
+        Obstacle::Sibling { parent, by } => holds_place(parent) && !holds_place(by) && is_live(by),
+        Obstacle::Passed { parent, child } => {
+            is_live(parent) && holds_place(child) && !is_live(child)
+        }
+        Obstacle::Weightless(node) => holds_place(node) && ended(node),
+        Obstacle::Cut(node) => holds_place(node) && has(Fact::Aborted(node.next())),
+        Obstacle::Restarted => has(Fact::Restarted) && has(Fact::Aborted(place)),
+        _ => false,
+    };
+    let ran = is_live(place) && after.nodes[place].phase != Phase::Aborted;
+    answer.obstacles.is_empty() == ran && answer.obstacles.iter().all(is_true)
+}
+
+/// Whether a sleeper's answer is the polled agent's, down to the values and the time left. It may
+/// be vaguer only about a value that the tick has overwritten, which it then dates.
+fn agrees(answer: &Absence, polled: &Absence) -> bool {
+    let is_dated = |text: &str| text.contains("in frame");
+    let mut pairs = answer.reasons.iter().zip(&polled.reasons);
+    (&answer.place, &answer.obstacles) == (&polled.place, &polled.obstacles)
+        && answer.reasons.len() == polled.reasons.len()
+        && pairs.all(|(ours, its)| ours == its || ours.node == its.node && is_dated(&ours.text))
+}
+
+#[test]
+fn a_sleeper_blames_what_polling_meets_in_that_very_frame() {
+    let (seen, asleep) = (RefCell::new(HashSet::new()), RefCell::new(0));
+    for_every_kind(3, |case| {
+        let setup = Setup { budget: None, ..case.setup };
+        let [sleeper, polled] =
+            [Drive::Events, Drive::Polling].map(|drive| recorded(case, setup, drive, usize::MAX));
+        let (sleeper, polled) = (sleeper?, polled?);
+        let explainers = [&sleeper, &polled].map(Explainer::new);
+        each_frame(&polled, |index, history, frame| {
+            if !is_ticked(history, frame) {
+                return Ok(());
+            }
+            *asleep.borrow_mut() += usize::from(!is_ticked(&sleeper.agents[index], frame));
+            let answers = explainers[0].why_not(&sleeper.agents[index], frame, actions(&polled));
+            let truths = explainers[1].why_not(history, frame, actions(&polled));
+            for (answer, truth) in answers.iter().zip(&truths) {
+                seen.borrow_mut().extend(truth.obstacles.iter().map(discriminant));
+                if !is_borne_out(&polled, history, frame, truth) {
+                    return Err(format!("the frame's facts do not bear out {truth:#?}"));
+                }
+                if !agrees(answer, truth) {
+                    return Err(format!("{answer:#?}\nis not what polling says:\n{truth:#?}"));
+                }
+            }
+            Ok(())
+        })
+    });
+    // Weights that are all zero are too rare to count on.
+    seen.borrow_mut().remove(&discriminant(&Obstacle::Weightless(NodeId::ROOT)));
+    assert_eq!(seen.borrow().len(), 7, "some obstacle never came up");
+    assert!(*asleep.borrow() > 1_000, "too few frames were slept through");
+}
+
+#[test]
+fn there_is_an_answer_under_any_drive_and_budget_and_after_forgetting() {
+    for_every_kind(1, |case| {
+        let drive = if case.setup.settings.hybrid { Drive::Hybrid } else { Drive::Events };
+        let [whole, tail] = [usize::MAX, 9].map(|frames| recorded(case, case.setup, drive, frames));
+        let (whole, tail) = (whole?, tail?);
+        let explainers = [&whole, &tail].map(Explainer::new);
+        let stories =
+            Vec::from_iter(whole.agents.iter().map(|it| Vec::from_iter(explainers[0].frames(it))));
+        each_frame(&tail, |index, history, frame| {
+            let all = &whole.agents[index];
+            let story = explainers[0].frame(all, frame);
+            if !stories[index].contains(&story) || story.ticked != is_ticked(all, frame) {
+                return Err(format!("one pass does not give {story:#?}"));
+            }
+            let truths = explainers[0].why_not(all, frame, actions(&whole));
+            let answers = explainers[1].why_not(history, frame, actions(&whole));
+            for (answer, truth) in answers.iter().zip(&truths) {
+                let is_unknown =
+                    truth.obstacles.iter().any(|it| matches!(it, Obstacle::Unknown(_)));
+                let is_mute = truth.reasons.is_empty() != truth.place.text.contains("did run");
+                if is_unknown || is_mute || answer.obstacles != truth.obstacles {
+                    return Err(format!("the last frames say {answer:#?}\nand all {truth:#?}"));
+                }
+            }
+            Ok(())
+        })
+    });
+}
+
+/// Every use of an action or an instant.
+fn actions(recording: &Recording) -> impl Iterator<Item = NodeId> {
+    let module = recording.program.module();
+    let is_action = |kind: &Kind| matches!(kind, Kind::Leaf(call) if !module.leaves[call.leaf].kind.is_condition());
+    module.trees[recording.tree]
+        .nodes
+        .rows()
+        .filter(move |(_, node)| is_action(&node.kind))
+        .map(|it| it.0)
+}
