@@ -71,18 +71,20 @@ pub fn faithful(program: &Program, script: &[Step], setup: Setup) -> Checked<Vec
     Ok(causes)
 }
 
-/// Plays `script` under `drive`, and records the first slots from when they are spawned.
+/// Plays `script` under `drive`, and records the first slots once `unrecorded` steps have passed.
 pub fn record(
     program: &Program,
     script: &[Step],
     setup: Setup,
     drive: Drive,
     options: RecordOptions,
+    unrecorded: usize,
 ) -> Recording {
     let mut run = Run::new(program, drive, setup.bulk, setup);
     run.machine.crowd().start_recording(options);
     run.machine.crowd().set_budget(setup.budget);
-    for step in script {
+    script.iter().take(unrecorded).for_each(|step| _ = run.play(step));
+    for step in script.iter().skip(unrecorded) {
         run.play(step);
         let crowd = run.machine.crowd();
         let chosen: Vec<_> = crowd.agents().take_while(|it| it.slot() < CHOSEN).collect();

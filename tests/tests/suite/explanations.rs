@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::collections::HashSet;
 use std::mem::discriminant;
+use std::num::NonZeroUsize;
 
 use treeherd::explain::{Absence, Explainer, Obstacle};
 use treeherd_tests::generate::Case;
@@ -13,6 +14,7 @@ use treeherd_vm::format::{Kind, NodeId};
 use treeherd_vm::{Drive, RecordOptions};
 
 use crate::keeping::for_every_kind;
+use crate::support::Scene;
 
 type Checked = Result<(), String>;
 
@@ -21,7 +23,7 @@ const MOST_NODES: usize = 300;
 
 fn recorded(case: &Case, setup: Setup, drive: Drive, frames: usize) -> Result<Recording, String> {
     let options = RecordOptions::new().frames(frames);
-    Ok(record(&case.compile()?, &case.script, setup, drive, options))
+    Ok(record(&case.compile()?, &case.script, setup, drive, options, 0))
 }
 
 /// Has `check` look at each frame of each agent.
@@ -162,6 +164,61 @@ fn there_is_an_answer_under_any_drive_and_budget_and_after_forgetting() {
             Ok(())
         })
     });
+}
+
+#[test]
+fn an_agent_that_is_chosen_late_has_the_same_obstacles() {
+    for_every_kind(2, |case| {
+        let (program, setup) = (case.compile()?, Setup { budget: None, ..case.setup });
+        let [whole, late] = [0, case.script.len() / 2].map(|unrecorded| {
+            record(&program, &case.script, setup, Drive::Events, RecordOptions::new(), unrecorded)
+        });
+        let explainers = [&whole, &late].map(Explainer::new);
+        each_frame(&late, |_, history, frame| {
+            let all = whole.agents.iter().find(|it| it.slot == history.slot).ok_or("no agent")?;
+            if !(history.first_frame.0..=frame.0).any(|it| is_ticked(history, FrameNumber(it))) {
+                return Ok(());
+            }
+            let blame = |answer: Absence| {
+                // Being chosen makes an agent wait for a turn that it otherwise has no use for.
+                let of_tree = |obstacle: &Obstacle| !matches!(obstacle, Obstacle::NotTicked(_));
+                Vec::from_iter(answer.obstacles.into_iter().filter(of_tree))
+            };
+            let [truth, answer] = [(0, all), (1, history)].map(|(which, history)| {
+                let answers = explainers[which].why_not(history, frame, actions(&whole));
+                Vec::from_iter(answers.into_iter().map(blame))
+            });
+            if answer == truth { Ok(()) } else { Err(format!("{answer:?} is not {truth:?}")) }
+        })
+    });
+}
+
+#[test]
+fn a_slot_is_told_from_spawn_to_despawn() {
+    let mut scene = Scene::new("action Walk tree T { Walk }", 2);
+    scene.crowd.set_budget(NonZeroUsize::new(1));
+    scene.crowd.record_agent(scene.agents[1]).unwrap();
+    (0..2).for_each(|_| _ = scene.tick());
+    scene.crowd.despawn(scene.agents[1]).unwrap();
+    (0..2).for_each(|_| _ = scene.tick());
+    scene.crowd.spawn();
+    scene.tick();
+
+    let recording = Recording::from_bytes(&scene.crowd.recording().unwrap()).unwrap();
+    let explainer = Explainer::new(&recording);
+    let told = explainer.frames(&recording.agents[0]).map(|frame| {
+        let lines =
+            frame.lines.iter().map(|line| format!("; {} {}", line.topic.label(), line.text));
+        frame.headline.clone() + &String::from_iter(lines)
+    });
+    let expected = [
+        "waiting for room in the crowd's budget",
+        "woke; woke its tree begins from the root; started `Walk`",
+        "not in the crowd; host despawned it; aborted `Walk`",
+        "not in the crowd",
+        "woke; host spawned it; woke its tree begins from the root; started `Walk`",
+    ];
+    assert_eq!(Vec::from_iter(told), expected);
 }
 
 /// Every use of an action or an instant.
