@@ -113,9 +113,15 @@ impl Replay<'_> {
             }
             Obstacle::Cut(node) => match explainer.kind(node) {
                 Kind::Timeout(_) => about(node, "ran out, and aborted its body"),
+                Kind::OnAbort => about(node, "gives its handler only one tick"),
                 Kind::RestartOn(_) => about(node, "began its body again"),
                 _ => about(node, "aborts a body that does not end at once"),
             },
+            Obstacle::Paused(node) => {
+                let pause = about(node, "does not tick its body");
+                return [pause].into_iter().chain(self.guard(node, true)).collect();
+            }
+            Obstacle::Unprovoked(node) => about(node, "runs this only as it is aborted"),
             Obstacle::Unknown(node) => about(node, "made its choice before the recorded frames"),
         }]
     }
@@ -184,8 +190,13 @@ impl Replay<'_> {
             if mark.phase != Phase::Running {
                 floor = floor.min(mark.since);
             }
+            if self.is_paused(node) {
+                lines.extend(self.reasons(Obstacle::Paused(node), node));
+                return lines;
+            }
             let below = self.decider(node);
-            let is_test = mark.verdict.is_some() && !matches!(kind, Kind::RestartOn(_));
+            let is_test =
+                mark.verdict.is_some() && !matches!(kind, Kind::RestartOn(_) | Kind::PauseWhile(_));
             if is_test && (lines.is_empty() || below.is_none()) {
                 lines.extend(self.guard(node, !self.was_latched(node, floor)));
             }

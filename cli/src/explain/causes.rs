@@ -144,7 +144,7 @@ impl Replay<'_> {
             {
                 "is updated in every tick"
             }
-            Kind::Repeat(_) | Kind::Retry(_) => "begins another round",
+            Kind::Repeat(_) | Kind::Retry(_) | Kind::Loop => "begins another round",
             _ if node == NodeId::ROOT && self.mark(node).phase != Phase::Running => {
                 "has ended, and begins again"
             }

@@ -37,6 +37,7 @@ pub struct Explainer<'a> {
     outline: Outline<'a>,
     /// The keys of the tree's `changed`s.
     edges: BTreeSet<KeyId>,
+    on_aborts: Vec<NodeId>,
 }
 
 impl<'a> Explainer<'a> {
@@ -47,7 +48,15 @@ impl<'a> Explainer<'a> {
         let tree = &module.trees[recording.tree];
         let code = tree.nodes.iter().flat_map(|node| node.kind.exprs()).flatten();
         let edges = code.filter_map(|op| if let Op::Changed(key) = op { Some(*key) } else { None });
-        Self { recording, module, tree, outline, edges: edges.collect() }
+        let on_aborts = tree.nodes.ids().filter(|&node| tree.nodes[node].kind == Kind::OnAbort);
+        Self {
+            recording,
+            module,
+            tree,
+            outline,
+            edges: edges.collect(),
+            on_aborts: on_aborts.collect(),
+        }
     }
 
     /// Every frame that is known of an agent, in one pass over its facts.

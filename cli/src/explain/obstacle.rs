@@ -35,8 +35,13 @@ pub enum Obstacle {
     Passed { parent: NodeId, child: NodeId },
     /// This `random` has no child with a weight.
     Weightless(NodeId),
-    /// This `timeout`, `fail_if_running` or `restart_on` has aborted its body.
+    /// This `timeout`, `fail_if_running` or `restart_on` has aborted its body, or this `on_abort`
+    /// its handler.
     Cut(NodeId),
+    /// This `pause_while` does not tick its body.
+    Paused(NodeId),
+    /// This `on_abort` has no abort to handle.
+    Unprovoked(NodeId),
     /// What this node did lies before the recording.
     Unknown(NodeId),
 }
@@ -52,7 +57,7 @@ enum Way {
 impl Replay<'_> {
     /// What stands between the root and `place` at the end of the frame, outermost first.
     pub fn obstacles(&self, place: NodeId) -> Vec<Obstacle> {
-        let (tree, mut found) = (self.explainer.tree, Vec::new());
+        let mut found = Vec::new();
         if !self.picture.present {
             return vec![Obstacle::Absent];
         }
@@ -65,13 +70,40 @@ impl Replay<'_> {
         if !self.is_up_to_date() {
             found.push(Obstacle::NotTicked(self.present.delay));
         }
+        if let Some((node, handler)) = self.handler_around(place) {
+            // What aborts a branch also bars the way to it, and yet its handler runs.
+            if !self.present.entered.contains(&handler)
+                && !self.descend(NodeId::ROOT, handler, &mut Vec::new())
+            {
+                return vec![Obstacle::Unprovoked(node)];
+            }
+            found.extend(
+                (self.mark(handler).phase == Phase::Aborted).then_some(Obstacle::Cut(node)),
+            );
+            self.descend(handler, place, &mut found);
+        } else if !matches!(self.mark(NodeId::ROOT).phase, Phase::Unseen | Phase::Aborted) {
+            self.descend(NodeId::ROOT, place, &mut found);
+        } else if found.is_empty() {
+            found.push(Obstacle::Unknown(NodeId::ROOT));
+        }
+        found
+    }
+
+    /// The innermost `on_abort` whose handler holds `place`, and that handler.
+    fn handler_around(&self, place: NodeId) -> Option<(NodeId, NodeId)> {
+        let (explainer, nodes) = (self.explainer, &self.explainer.tree.nodes);
+        let with_handler = |&node: &NodeId| (node, nodes[node.next()].end);
+        let mut pairs = explainer.on_aborts.iter().map(with_handler);
+        pairs.rfind(|&(node, handler)| (handler..nodes[node].end).contains(&place))
+    }
+
+    /// Adds what is `found` on the way from `node` to `place`, and says if the way is open.
+    fn descend(&self, mut node: NodeId, place: NodeId, found: &mut Vec<Obstacle>) -> bool {
         // Results from `floor` on are part of the tick in question. Below a node that has ended,
         // that is the tick which ended it.
-        let (mut node, mut floor) = (NodeId::ROOT, self.frame);
-        if matches!(self.mark(node).phase, Phase::Unseen | Phase::Aborted) {
-            return if found.is_empty() { vec![Obstacle::Unknown(node)] } else { found };
-        }
-        while let Some(child) = tree.children(node).find(|&child| place < tree.nodes[child].end) {
+        let (tree, mut floor) = (self.explainer.tree, self.frame);
+        let towards = |node| tree.children(node).find(|&child| place < tree.nodes[child].end);
+        while let Some(child) = towards(node).filter(|_| node != place) {
             if self.mark(node).phase != Phase::Running {
                 floor = floor.min(self.mark(node).since);
             }
@@ -80,12 +112,12 @@ impl Replay<'_> {
                 Way::DownTo(obstacle) => found.push(obstacle),
                 Way::Blocked(obstacle) => {
                     found.push(obstacle);
-                    break;
+                    return false;
                 }
             }
             node = child;
         }
-        found
+        true
     }
 
     /// Whether `node` ended or was aborted in this frame.
@@ -156,7 +188,7 @@ impl Replay<'_> {
             Kind::If(_) | Kind::When(_) if decider == Some(child) => return Way::Down,
             Kind::If(_) if self.was_latched(node, floor) => Obstacle::Latched(node),
             Kind::If(_) | Kind::When(_) if above.verdict.is_some() => Obstacle::Guard(node),
-            Kind::Sequence(Order::Reactive) | Kind::Selector(Order::Reactive) => match decider {
+            Kind::Sequence(order) | Kind::Selector(order) if order.is_reactive() => match decider {
                 Some(decider) if decider < child => sibling,
                 _ if is_member => return Way::Down,
                 _ => Obstacle::Unknown(node),
@@ -177,6 +209,11 @@ impl Replay<'_> {
                 return Way::Down;
             }
             Kind::Random(_) if decider.is_none() => Obstacle::Weightless(node),
+            Kind::PauseWhile(_) if self.is_paused(node) => Obstacle::Paused(node),
+            Kind::OnAbort if child != node.next() => match is_member {
+                true => return Way::Down,
+                false => Obstacle::Unprovoked(node),
+            },
             Kind::Cooldown(_) if !is_member => Obstacle::Cooling(node),
             Kind::Timeout(_) | Kind::FailIfRunning if is_member && is_cut => {
                 return Way::DownTo(Obstacle::Cut(node));
@@ -189,6 +226,11 @@ impl Replay<'_> {
             _ => Obstacle::Unknown(node),
         };
         Way::Blocked(obstacle)
+    }
+
+    pub fn is_paused(&self, node: NodeId) -> bool {
+        matches!(self.explainer.kind(node), Kind::PauseWhile(_))
+            && self.mark(node).verdict.is_some_and(|verdict| verdict.holds)
     }
 
     /// Whether an `if` made its choice before the tick in question.

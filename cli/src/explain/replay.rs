@@ -71,10 +71,17 @@ impl<'a> Replay<'a> {
             |&node: &NodeId| marks[node].phase == Phase::Running && explainer.is_activity(node);
         let incumbent = |node| Some((node, explainer.running_child(&history.start, node)?));
         let is_utility = |&node: &NodeId| matches!(explainer.kind(node), Kind::Utility { .. });
+        let mut picture = history.start.clone();
+        for (node, mark) in marks.rows() {
+            let is_untested = mark.phase == Phase::Running && mark.tested <= mark.since;
+            if is_untested && matches!(explainer.kind(node), Kind::PauseWhile(_)) {
+                picture.nodes[node].verdict = None;
+            }
+        }
         Self {
             explainer,
             history,
-            picture: history.start.clone(),
+            picture,
             frame: history.first_frame,
             present: Present::default(),
             last_tick: None,
@@ -174,9 +181,14 @@ impl<'a> Replay<'a> {
                 }
                 if fact == Fact::Entered(node) {
                     self.present.entered.insert(node);
-                    if let Kind::Random(_) | Kind::Utility { .. } = self.explainer.kind(node) {
-                        self.incumbents.remove(&node);
-                        self.sight(node);
+                    match self.explainer.kind(node) {
+                        Kind::Random(_) | Kind::Utility { .. } => {
+                            self.incumbents.remove(&node);
+                            self.sight(node);
+                        }
+                        // Entering does not read its test, so an earlier run's result is void.
+                        Kind::PauseWhile(_) => self.picture.nodes[node].verdict = None,
+                        _ => {}
                     }
                 }
             }

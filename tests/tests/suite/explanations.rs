@@ -85,6 +85,8 @@ fn is_borne_out(
         }
         Obstacle::Weightless(node) => holds_place(node) && ended(node),
         Obstacle::Cut(node) => holds_place(node) && has(Fact::Aborted(node.next())),
+        Obstacle::Paused(node) => holds_place(node) && tested(node) && !turns_away(node),
+        Obstacle::Unprovoked(node) => holds_place(node) && !has(Fact::Aborted(node)),
         Obstacle::Restarted => has(Fact::Restarted) && has(Fact::Aborted(place)),
         _ => false,
     };
@@ -132,7 +134,7 @@ fn a_sleeper_blames_what_polling_meets_in_that_very_frame() {
     });
     // Weights that are all zero are too rare to count on.
     seen.borrow_mut().remove(&discriminant(&Obstacle::Weightless(NodeId::ROOT)));
-    assert_eq!(seen.borrow().len(), 7, "some obstacle never came up");
+    assert_eq!(seen.borrow().len(), 9, "some obstacle never came up");
     assert!(*asleep.borrow() > 1_000, "too few frames were slept through");
 }
 
