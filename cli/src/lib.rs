@@ -14,6 +14,8 @@ pub mod postfix;
 #[doc(hidden)]
 pub mod scenario;
 #[doc(hidden)]
+pub mod view;
+#[doc(hidden)]
 pub mod wording;
 
 /// The time of a frame, where none is given: sixty to the second.

@@ -13,5 +13,6 @@ mod record;
 mod run;
 mod sandbox;
 mod test;
+mod view;
 mod watch;
 mod why;

@@ -14,7 +14,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{bench, bindings, check, compile, graph, inspect, run, test, why};
+use crate::commands::{bench, bindings, check, compile, graph, inspect, run, test, view, why};
 use crate::failure::Failure;
 use crate::terminal::Output;
 
@@ -47,6 +47,8 @@ enum Command {
     Test(test::Arguments),
     /// Measure the frames of a crowd that runs a tree
     Bench(bench::Arguments),
+    /// Write a recording as a web page, to step through
+    View(view::Arguments),
     /// Say why a recorded agent did what it did, or did not do something
     Why(why::Arguments),
 }
@@ -62,6 +64,7 @@ impl Command {
             Self::Run(arguments) => run::execute(&arguments, out),
             Self::Test(arguments) => test::execute(&arguments, out),
             Self::Bench(arguments) => bench::execute(&arguments, out),
+            Self::View(arguments) => view::execute(&arguments),
             Self::Why(arguments) => why::execute(&arguments, out),
         }
     }

@@ -8,6 +8,7 @@ pub mod graph;
 pub mod inspect;
 pub mod run;
 pub mod test;
+pub mod view;
 pub mod why;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};

@@ -1,0 +1,78 @@
+//! Where the whole crowd's work went.
+
+use std::cmp::Reverse;
+
+use serde::Serialize;
+use treeherd_vm::format::recording::{Cause, Recording};
+
+use super::data::Source;
+use super::pool::{Line, Pooled, Pools};
+use crate::wording::{counted, printable};
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Crowd {
+    work: String,
+    ticks: Vec<u64>,
+    all_ticks: u64,
+    causes: Vec<Tally>,
+}
+
+#[derive(Serialize)]
+struct Tally {
+    line: Pooled,
+    ticks: u64,
+}
+
+impl Crowd {
+    pub fn new(source: &Source, pools: &mut Pools) -> Self {
+        let Recording { counts, frames, .. } = source.recording;
+        let tally = |(&cause, &ticks)| Tally { line: line(source, cause, pools), ticks };
+        let mut causes: Vec<_> = counts.wakes.iter().map(tally).collect();
+        causes.sort_by_key(|tally| Reverse(tally.ticks));
+        Self {
+            work: work(source.recording),
+            ticks: frames.iter().map(|frame| frame.ticks).collect(),
+            all_ticks: counts.ticks,
+            causes,
+        }
+    }
+}
+
+fn work(Recording { counts, frames, .. }: &Recording) -> String {
+    if counts.frames == 0 {
+        return "No frame was recorded.".to_owned();
+    }
+    let visits: f64 = counts.visits.iter().map(|&visits| visits as f64).sum();
+    let mut work = format!(
+        "{} in {}. On average, {:.1} ticks a frame and {:.1} visits a tick.",
+        counted(counts.ticks as usize, "tick"),
+        counted(counts.frames as usize, "frame"),
+        counts.ticks as f64 / counts.frames as f64,
+        visits / counts.ticks.max(1) as f64,
+    );
+    if counts.frames > frames.len() as u64 {
+        work += &format!(" The timeline has only the latest {}.", counted(frames.len(), "frame"));
+    }
+    work
+}
+
+fn line(Source { recording, outline, .. }: &Source, cause: Cause, pools: &mut Pools) -> Pooled {
+    let module = recording.program.module();
+    let named = |kind, name| (format!("{kind} `{}`", printable(name)), None);
+    let at = |node, what| (format!("`{}` {what}", outline[node].title()), Some(&outline[node]));
+    let (text, node) = match cause {
+        Cause::Key(key) => named("the key", &module.keys[key].name),
+        Cause::Event(event) => named("the event", &module.events[event].name),
+        Cause::Invalidated(leaf) => named("the host invalidating", &module.leaves[leaf].name),
+        Cause::Timer(node) => at(node, "coming due"),
+        Cause::Finished(node) => at(node, "finished by the host"),
+        Cause::Unsettled(node) => at(node, "left to run again"),
+        Cause::Fresh => ("being new or restarted".to_owned(), None),
+        Cause::Review => ("the start of recording, a load or a reload".to_owned(), None),
+        Cause::Polled => ("the `polling` drive".to_owned(), None),
+    };
+    let position = node.and_then(|node| node.position).map(|position| position.to_string());
+    let [text, position] = [text, position.unwrap_or_default()].map(|it| pools.texts.add(it));
+    pools.lines.add(Line(Pooled::default(), text, position, node.map(|node| node.index)))
+}

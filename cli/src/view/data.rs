@@ -1,0 +1,126 @@
+//! All that the page knows. `page/data.js` has the same types.
+
+use serde::Serialize;
+use treeherd_vm::format::recording::Recording;
+use treeherd_vm::format::{EventDef, EventId, Home, KeyId};
+
+use super::agent::Agent;
+use super::crowd::Crowd;
+use super::pool::Pools;
+use super::replay::replay;
+use crate::explain::Explainer;
+use crate::outline::{Category, Outline};
+use crate::wording::{counted, grouped, printable};
+
+/// A recording, and the ways to read it.
+pub struct Source<'a> {
+    pub recording: &'a Recording,
+    pub outline: Outline<'a>,
+    pub explainer: Explainer<'a>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Page {
+    tree: String,
+    summary: String,
+    first_frame: String,
+    steps: Vec<i64>,
+    rows: Vec<Row>,
+    keys: Vec<Declared>,
+    events: Vec<Declared>,
+    agents: Vec<Agent>,
+    #[serde(flatten)]
+    crowd: Crowd,
+    #[serde(flatten)]
+    pools: Pools,
+}
+
+#[derive(Serialize)]
+struct Row {
+    text: String,
+    place: String,
+    doc: String,
+    depth: usize,
+    leaf: bool,
+    subtree: bool,
+    visits: u64,
+}
+
+#[derive(Serialize)]
+struct Declared {
+    /// Its place among an agent's tracks.
+    id: u32,
+    name: String,
+    note: &'static str,
+}
+
+impl Page {
+    pub fn new(recording: &Recording) -> Self {
+        let module = recording.program.module();
+        let outline = Outline::new(&recording.program, recording.tree);
+        let source = Source { recording, outline, explainer: Explainer::new(recording) };
+        let mut pools = Pools::default();
+        let event = |(id, event): (EventId, &EventDef)| Declared {
+            id: id.0,
+            name: printable(&event.name).into(),
+            note: "",
+        };
+        Self {
+            tree: printable(&module.trees[recording.tree].name).into(),
+            summary: summary(recording),
+            first_frame: recording.first_frame.to_string(),
+            steps: steps(recording),
+            rows: rows(&source),
+            keys: module.keys.ids().filter_map(|id| key(recording, id)).collect(),
+            events: module.events.rows().map(event).collect(),
+            agents: recording.agents.iter().map(|it| replay(&source, it, &mut pools)).collect(),
+            crowd: Crowd::new(&source, &mut pools),
+            pools,
+        }
+    }
+}
+
+fn summary(recording: &Recording) -> String {
+    let recorded = match recording.agents.len() {
+        0 => "none".to_owned(),
+        count => grouped(count as u64),
+    };
+    let agents = counted(recording.population as usize, "agent");
+    format!("{agents}, {recorded} recorded · {}", counted(recording.frames.len(), "frame"))
+}
+
+/// The microseconds from each frame to the next, beginning from zero.
+fn steps(recording: &Recording) -> Vec<i64> {
+    let mut last = 0;
+    let clocks = recording.frames.iter().map(|frame| frame.clock.0 / 1_000);
+    clocks.map(|clock| clock - std::mem::replace(&mut last, clock)).collect()
+}
+
+fn rows(Source { recording, outline, .. }: &Source) -> Vec<Row> {
+    let mut rows: Vec<Row> = Vec::new();
+    for node in outline.nodes() {
+        rows.push(Row {
+            text: node.line(),
+            place: node.position.map(|position| position.to_string()).unwrap_or_default(),
+            doc: printable(node.doc.lines().next().unwrap_or_default()).into(),
+            depth: node.drawn_under.map_or(0, |above| rows[outline[above].index].depth + 1),
+            leaf: node.category == Category::Action,
+            subtree: node.begins_subtree,
+            visits: recording.counts.visits[node.id],
+        });
+    }
+    rows
+}
+
+/// A key, unless its values are not recorded.
+fn key(recording: &Recording, id: KeyId) -> Option<Declared> {
+    let key = &recording.program.module().keys[id];
+    let note = match key.home {
+        Home::Agent => "",
+        Home::Shared => "shared",
+        Home::Private(tree) if tree == recording.tree => "private",
+        Home::Private(_) | Home::Host => return None,
+    };
+    Some(Declared { id: id.0, name: printable(&key.name).into(), note })
+}

@@ -1,0 +1,214 @@
+//! Turns an agent's facts into its tracks, in one pass.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use treeherd_vm::Nanos;
+use treeherd_vm::format::recording::{Fact, FrameNumber, History, Mark, Phase, Picture};
+use treeherd_vm::format::{EventId, Id, KeyId, NodeId};
+
+use super::agent::{Agent, Answer, Presence, ShownPhase};
+use super::data::Source;
+use super::pool::{self, Pooled, Pools};
+use super::track::{FrameIndex, Track};
+use crate::explain::Explanation;
+use crate::wording::printable;
+
+/// How many running leaves are named on the timeline.
+const MOST_NAMED: usize = 4;
+
+pub fn replay(source: &Source, history: &History, pools: &mut Pools) -> Agent {
+    let (module, rows) = (source.recording.program.module(), source.outline.nodes().len());
+    let first = history.first_frame.0.saturating_sub(source.recording.first_frame.0) as i64;
+    let tracks = Agent {
+        slot: history.slot,
+        first: FrameIndex(first),
+        presence: Track::default(),
+        wakes: Track::default(),
+        doing: Track::default(),
+        why: Track::default(),
+        phases: vec![Track::default(); rows],
+        verdicts: vec![Track::default(); rows],
+        cooldowns: vec![Track::default(); rows],
+        keys: vec![Track::default(); module.keys.len()],
+        events: vec![Track::default(); module.events.len()],
+    };
+    let mut replay = Replay {
+        source,
+        pools,
+        tracks,
+        frame: FrameIndex(first - 1),
+        picture: history.start.clone(),
+        is_deferred: false,
+        running: BTreeSet::new(),
+        cooling: BTreeMap::new(),
+        mail: BTreeMap::new(),
+    };
+    replay.begin();
+    for explanation in source.explainer.frames(history) {
+        replay.frame.0 += 1;
+        history.during(explanation.frame).for_each(|fact| replay.note(explanation.frame, fact));
+        replay.end_frame(explanation);
+    }
+    replay.tracks
+}
+
+/// The latest of an event to be sent to the agent.
+#[derive(Default)]
+struct Mail {
+    waiting: u32,
+    fields: Vec<String>,
+}
+
+struct Replay<'a> {
+    source: &'a Source<'a>,
+    pools: &'a mut Pools,
+    tracks: Agent,
+    frame: FrameIndex,
+    picture: Picture,
+    /// Whether its tick has been put off in this frame.
+    is_deferred: bool,
+    /// The rows that run and have no children.
+    running: BTreeSet<usize>,
+    /// The rows that refuse entry, and until when.
+    cooling: BTreeMap<usize, Nanos>,
+    mail: BTreeMap<EventId, Mail>,
+}
+
+impl Replay<'_> {
+    /// Notes the state that the history starts from.
+    fn begin(&mut self) {
+        for node in self.picture.nodes.ids() {
+            if self.picture.nodes[node].phase != Phase::Unseen {
+                self.note_phase(node);
+            }
+            if let Some(verdict) = self.picture.nodes[node].verdict {
+                self.note_verdict(node, verdict.holds);
+            }
+        }
+        self.picture.keys.ids().for_each(|key| self.note_key(key));
+    }
+
+    fn note(&mut self, number: FrameNumber, fact: Fact) {
+        self.picture.apply(number, fact);
+        match fact {
+            Fact::Arrived(_) => self.forget(),
+            Fact::Has { key, .. } => {
+                let value = self.value(key);
+                self.tracks.keys[key.index()].set(self.frame, value);
+            }
+            Fact::Wrote { key, .. } => self.note_key(key),
+            Fact::Runs(node)
+            | Fact::Entered(node)
+            | Fact::Ended(node, _)
+            | Fact::Aborted(node)
+            | Fact::Cooling { node, .. } => self.note_phase(node),
+            Fact::Tested(node, verdict) => self.note_verdict(node, verdict.holds),
+            Fact::Received { event, count } => {
+                let mail = self.mail.entry(event).or_default();
+                *mail = Mail { waiting: mail.waiting.saturating_add(count), fields: Vec::new() };
+                self.note_event(event, "waiting");
+            }
+            Fact::Field { event, index, value } => {
+                let module = self.source.recording.program.module();
+                let field = &module.events[event].fields[usize::from(index)];
+                let value = self.source.explainer.value(field.ty, value);
+                let text = format!("{}: {value}", printable(&field.name));
+                self.mail.entry(event).or_default().fields.push(text);
+                self.note_event(event, "waiting");
+            }
+            Fact::Delivered { event, count } => {
+                self.mail.entry(event).or_default().waiting = count;
+                self.note_event(event, "delivered");
+                self.mail.remove(&event);
+            }
+            Fact::Deferred(_) => self.is_deferred = true,
+            Fact::Woke(_) => self.tracks.wakes.mark(self.frame, true),
+            Fact::Suspended
+            | Fact::Resumed
+            | Fact::Restarted
+            | Fact::Despawned
+            | Fact::Ranked(_) => {}
+        }
+    }
+
+    /// Forgets the slot's earlier state, but for its keys.
+    fn forget(&mut self) {
+        let Agent { phases, verdicts, cooldowns, events, .. } = &mut self.tracks;
+        phases.iter_mut().for_each(|track| track.set(self.frame, ShownPhase::default()));
+        verdicts.iter_mut().for_each(|track| track.set(self.frame, Answer::default()));
+        cooldowns.iter_mut().chain(events).for_each(|it| it.set(self.frame, Pooled::default()));
+        self.running.clear();
+        self.cooling.clear();
+        self.mail.clear();
+    }
+
+    fn note_phase(&mut self, node: NodeId) {
+        let shown = &self.source.outline[node];
+        let Mark { phase, cooling_until, .. } = self.picture.nodes[node];
+        if let Some(until) = cooling_until {
+            self.cooling.insert(shown.index, until);
+        }
+        if shown.id != node {
+            return;
+        }
+        self.tracks.phases[shown.index].mark(self.frame, ShownPhase(phase));
+        if phase == Phase::Running && shown.children.is_empty() {
+            self.running.insert(shown.index);
+        } else {
+            self.running.remove(&shown.index);
+        }
+    }
+
+    fn note_verdict(&mut self, node: NodeId, holds: bool) {
+        let row = self.source.outline[node].index;
+        self.tracks.verdicts[row].mark(self.frame, Answer(Some(holds)));
+    }
+
+    fn value(&mut self, key: KeyId) -> Pooled {
+        let ty = self.source.recording.program.module().keys[key].ty;
+        self.pools.texts.add(self.source.explainer.value(ty, self.picture.keys[key]))
+    }
+
+    fn note_key(&mut self, key: KeyId) {
+        let value = self.value(key);
+        self.tracks.keys[key.index()].mark(self.frame, value);
+    }
+
+    fn note_event(&mut self, event: EventId, state: &str) {
+        let Mail { waiting, fields } = &self.mail[&event];
+        let mut text = format!("{waiting} {state}");
+        if !fields.is_empty() {
+            text += &format!(" ({})", fields.join(", "));
+        }
+        self.tracks.events[event.index()].mark(self.frame, self.pools.texts.add(text));
+    }
+
+    fn end_frame(&mut self, explanation: Explanation) {
+        let Self { source: Source { recording, outline, .. }, pools, tracks, frame, .. } = self;
+        tracks
+            .presence
+            .set(*frame, Presence::of(&self.picture, std::mem::take(&mut self.is_deferred)));
+
+        let running = self.running.iter().take(MOST_NAMED).filter(|_| self.picture.present);
+        let names: Vec<_> = running.map(|&row| outline.nodes()[row].title()).collect();
+        tracks.doing.set(*frame, pools.texts.add(names.join(", ")));
+
+        let now = recording.frame(explanation.frame).map(|record| record.clock);
+        self.cooling.retain(|&row, &mut until| {
+            let cools = now < Some(until);
+            let text = format!("cooling until {:.3} s", until.0 as f64 / 1e9);
+            tracks.cooldowns[row].set(*frame, pools.texts.add(if cools { &text } else { "" }));
+            cools
+        });
+
+        let lines = explanation.lines.into_iter().map(|line| {
+            let texts = [line.topic.label().into(), line.text, line.position.unwrap_or_default()];
+            let [topic, text, position] = texts.map(|text| pools.texts.add(text));
+            let row = line.node.map(|node| outline[node].index);
+            pools.lines.add(pool::Line(topic, text, position, row))
+        });
+        let lines = lines.collect();
+        let headline = pools.texts.add(explanation.headline);
+        tracks.why.set(*frame, pools.explanations.add(pool::Explanation(headline, lines)));
+    }
+}

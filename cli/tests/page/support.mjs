@@ -1,0 +1,70 @@
+// A scratch folder to run the command in, and a browser to open its pages in.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { after } from "node:test";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+
+const folder = mkdtempSync(join(tmpdir(), "treeherd-page-"));
+const candidates = process.env.PATH.split(delimiter).map((place) => join(place, "chromium"));
+const executablePath = candidates.find(existsSync) ?? assert.fail("`chromium` is not on PATH");
+const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+
+after(async () => {
+  await browser.close();
+  rmSync(folder, { recursive: true });
+});
+
+export const example = (name) => fileURLToPath(new URL(`../../../examples/${name}`, import.meta.url));
+export const write = (name, text) => writeFileSync(join(folder, name), text);
+export const run = (program, ...args) =>
+  execFileSync(program, args, { cwd: folder, encoding: "utf8", stdio: "pipe" });
+
+/** The path of the page of `NAME.rec`. */
+export function view(name) {
+  run("treeherd", "view", `${name}.rec`, "-o", `${name}.html`);
+  return join(folder, `${name}.html`);
+}
+
+/** Records a scenario as `NAME.rec`, and gives its page. */
+export function play(name, tree, steps) {
+  write(`${name}.scenario`, steps.join("\n"));
+  run("treeherd", "run", tree, "--scenario", `${name}.scenario`, "--record", `${name}.rec`);
+  return view(name);
+}
+
+/** Opens a page for one test, which fails if it complains or asks for anything but itself. */
+export async function open(test, path, fragment = "", options = {}) {
+  const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, ...options });
+  const [url, troubles] = [pathToFileURL(path).href, []];
+  page.on("console", (message) => troubles.push(message.text()));
+  page.on("pageerror", (error) => troubles.push(error.stack));
+  page.on("request", (request) => request.url().split("#")[0] === url || troubles.push(request.url()));
+  test.after(async () => {
+    await page.close();
+    assert.deepEqual(troubles, []);
+  });
+  await page.goto(url + fragment);
+  return page;
+}
+
+/** The words that can be seen in each of these elements. */
+export async function texts(page, selector) {
+  const all = await page.locator(selector).filter({ visible: true }).allInnerTexts();
+  return all.map((text) => text.replace(/\s+/g, " ").trim());
+}
+
+export const text = async (page, selector) => (await texts(page, selector)).join("\n");
+export const frame = (page) => page.inputValue("#frame");
+
+/** The tree's row with this text. */
+export const row = (page, words) =>
+  page.getByRole("treeitem").filter({ has: page.getByText(words, { exact: true }) });
+
+export async function press(page, ...keys) {
+  for (const key of keys) await page.keyboard.press(key);
+}
