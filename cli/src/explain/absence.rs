@@ -169,7 +169,7 @@ impl Replay<'_> {
             || format!("{} against {}{}", edge(by), edge(ours.unwrap_or(by)), self.found(parent));
         let text = match explainer.kind(parent) {
             Kind::Sequence(Order::Shuffled) | Kind::Selector(Order::Shuffled) => {
-                format!("{above} drew {name} first, which {state}")
+                format!("the order that {above} drew has come to {name}, which {state}")
             }
             Kind::Selector(_) => format!("the higher branch {name} {state}"),
             Kind::Cycle => format!("it is the turn of {name} in the {above}"),

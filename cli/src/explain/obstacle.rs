@@ -202,7 +202,9 @@ impl Replay<'_> {
                 true if is_past => passed,
                 true if is_cut && comes_first => return Way::DownTo(sibling),
                 true if !is_cut => return Way::Down,
-                false if !matches!(above.phase, Phase::Ended(_)) => passed,
+                // One that has lasted a tick has entered every child, if only before the recording.
+                false if !matches!(above.phase, Phase::Ended(_)) || comes_first => passed,
+                false if self.stopped_now(node) && !self.present.entered.contains(&node) => passed,
                 _ => sibling,
             },
             Kind::Utility { .. } | Kind::Cycle | Kind::Random(_) if is_member && !is_cut => {

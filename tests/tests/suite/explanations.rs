@@ -181,10 +181,25 @@ fn an_agent_that_is_chosen_late_has_the_same_obstacles() {
             if !(history.first_frame.0..=frame.0).any(|it| is_ticked(history, FrameNumber(it))) {
                 return Ok(());
             }
+            // Which children a shuffle had dealt before the recording began is not known. Nor,
+            // between ticks, is whether a `parallel` that has ended had got to a child.
+            let is_vague = |kind: &Kind| match kind {
+                Kind::Parallel(_) => !is_ticked(history, frame),
+                _ => kind.keyword().starts_with("shuffle"),
+            };
+            let nodes = &program.module().trees[whole.tree].nodes;
+            let blur = |obstacle| match obstacle {
+                Obstacle::Sibling { parent, .. } | Obstacle::Passed { parent, .. }
+                    if is_vague(&nodes[parent].kind) =>
+                {
+                    Obstacle::Unknown(parent)
+                }
+                other => other,
+            };
             let blame = |answer: Absence| {
                 // Being chosen makes an agent wait for a turn that it otherwise has no use for.
                 let of_tree = |obstacle: &Obstacle| !matches!(obstacle, Obstacle::NotTicked(_));
-                Vec::from_iter(answer.obstacles.into_iter().filter(of_tree))
+                Vec::from_iter(answer.obstacles.into_iter().filter(of_tree).map(blur))
             };
             let [truth, answer] = [(0, all), (1, history)].map(|(which, history)| {
                 let answers = explainers[which].why_not(history, frame, actions(&whole));
