@@ -39,7 +39,7 @@ test("counts visits, causes and ticks", async (t) => {
   await page.getByRole("button", { name: "Crowd" }).click();
   assert.match(await text(page, "#work"), /^3 ticks in 4 frames\./);
   assert.equal((await texts(page, "#causes tr"))[0], "the key is_alert 2 66.7%");
-  const visits = (words) => row(page, words).locator(".state").innerText();
+  const visits = (words) => row(page, words).locator(".state").textContent();
   assert.deepEqual(await Promise.all(["RunAway", "Alert", "Patrol"].map(visits)), [
     "0 visits",
     "1 visit",

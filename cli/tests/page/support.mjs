@@ -54,7 +54,15 @@ export async function open(test, path, fragment = "", options = {}) {
 
 /** The words that can be seen in each of these elements. */
 export async function texts(page, selector) {
-  const all = await page.locator(selector).filter({ visible: true }).allInnerTexts();
+  // Not `innerText`, which is empty for a row that has not been laid out yet.
+  const all = await page.locator(selector).evaluateAll((elements) => {
+    const words = (node) => {
+      if (node instanceof Text) return node.data;
+      const inside = node.checkVisibility() ? Array.from(node.childNodes, words).join("") : "";
+      return getComputedStyle(node).display === "inline" ? inside : ` ${inside} `;
+    };
+    return elements.map(words).filter((all) => all.trim());
+  });
   return all.map((text) => text.replace(/\s+/g, " ").trim());
 }
 
