@@ -12,7 +12,8 @@ use treeherd_vm::Program;
 use treeherd_vm::format::{Id, Kind, NodeId, Table, TreeId};
 
 pub use rows::Row;
-pub use shown::{Category, Edge, Position, Shown};
+pub use shown::{Edge, Position, Shown};
+pub use treeherd_vm::format::Category;
 
 use crate::notation;
 use crate::wording::{abridged, printable};
@@ -56,7 +57,7 @@ impl<'a> Outline<'a> {
                 children: Vec::new(),
                 text: legible(&notation::node(module, &node.kind)),
                 label: (!node.label.is_empty()).then(|| legible(&node.label)),
-                category: Category::of(module, &node.kind),
+                category: shown::category(module, &node.kind),
                 edge,
                 begins_subtree: parent.is_some() && matches!(node.kind, Kind::Tree(_)),
                 position: source.map(|(file, at)| Position {

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use treeherd_vm::format::{Kind, LeafKind, Module, NodeId};
+use treeherd_vm::format::{Category, Kind, LeafKind, Module, NodeId};
 
 use super::legible;
 use crate::notation;
@@ -57,55 +57,21 @@ impl Shown<'_> {
     }
 }
 
-/// The sorts of node that are drawn differently.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Category {
-    /// The root, or the use of a tree.
-    Tree,
-    /// Runs or chooses among a list of children: `sequence`, `parallel`, `utility`.
-    Composite,
-    /// `if` or `when`.
-    Guard,
-    /// Any other node with a body: `repeat`, `cooldown`, `restart_on`.
-    Decorator,
-    /// An action or instant of the host's.
-    Action,
-    /// A `check`, or a condition of the host's.
-    Condition,
-    /// Any other leaf: `wait`, `set`, `send`, `success`.
-    Builtin,
-}
-
-impl Category {
-    pub(super) fn of(module: &Module, kind: &Kind) -> Self {
-        match kind {
-            Kind::Tree(_) => Self::Tree,
-            Kind::If(_) | Kind::When(_) => Self::Guard,
-            Kind::Check(_) => Self::Condition,
-            Kind::Leaf(call) => match module.leaves[call.leaf].kind {
-                LeafKind::Condition | LeafKind::CachedCondition => Self::Condition,
-                _ => Self::Action,
-            },
-            Kind::Random(_) | Kind::Utility { .. } => Self::Composite,
-            _ => match kind.arity().end() {
-                0 => Self::Builtin,
-                1 => Self::Decorator,
-                _ => Self::Composite,
-            },
-        }
-    }
-
-    /// One word in lower case, fit for a CSS class.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Tree => "tree",
-            Self::Composite => "composite",
-            Self::Guard => "guard",
-            Self::Decorator => "decorator",
-            Self::Action => "action",
-            Self::Condition => "condition",
-            Self::Builtin => "builtin",
-        }
+pub(super) fn category(module: &Module, kind: &Kind) -> Category {
+    match kind {
+        Kind::Tree(_) => Category::Tree,
+        Kind::If(_) | Kind::When(_) => Category::Guard,
+        Kind::Check(_) => Category::Condition,
+        Kind::Leaf(call) => match module.leaves[call.leaf].kind {
+            LeafKind::Condition | LeafKind::CachedCondition => Category::Condition,
+            _ => Category::Action,
+        },
+        Kind::Random(_) | Kind::Utility { .. } => Category::Composite,
+        _ => match kind.arity().end() {
+            0 => Category::Builtin,
+            1 => Category::Decorator,
+            _ => Category::Composite,
+        },
     }
 }
 

@@ -1,6 +1,6 @@
 //! Builds a tree's body within the limits, and spells out the language's shorthands.
 
-use treeherd_vm::format::{Binary, Kind, Order};
+use treeherd_vm::format::{Appearance, Binary, Kind, Order};
 
 use super::keyword::Keyword;
 use crate::diagnostic::{Report, Stop};
@@ -89,7 +89,10 @@ impl Builder {
     }
 
     pub fn annotate(&mut self, node: NodeIndex, notes: Notes) {
-        let is_blank = notes.label.is_empty() && notes.doc.is_empty() && notes.allowed.is_empty();
+        let is_blank = notes.label.is_empty()
+            && notes.doc.is_empty()
+            && notes.allowed.is_empty()
+            && notes.appearance == Appearance::Itself;
         self.nodes[node].notes = (!is_blank).then(|| Box::new(notes));
     }
 }

@@ -25,6 +25,7 @@ pub fn inline(
     let descriptions = Descriptions {
         files: sources.files().map(|file| path::relative(base, &file.path)).collect(),
         nodes: Vec::new(),
+        appearances: Vec::new(),
         key_docs: docs(&checked.keys),
         event_docs: docs(&checked.events),
         leaf_docs: docs(&checked.leaves),

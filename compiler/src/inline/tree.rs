@@ -1,6 +1,6 @@
 //! Writes one root's nodes in pre-order, with a stack of tasks in place of recursion.
 
-use treeherd_vm::format::{Expr, Id, Kind, Node, NodeId, NodeSource, Table, TreeDef};
+use treeherd_vm::format::{Appearance, Expr, Id, Kind, Node, NodeId, NodeSource, Table, TreeDef};
 
 use super::Inliner;
 use super::frames::{Caller, FrameIndex};
@@ -22,6 +22,7 @@ enum Task {
 struct Root {
     nodes: Table<NodeId, Node>,
     sources: Vec<NodeSource>,
+    appearances: Vec<Appearance>,
     tasks: Vec<Task>,
 }
 
@@ -45,6 +46,7 @@ impl<'a> Inliner<'a> {
         }
         self.module.trees.add(TreeDef { name, every: template.every, nodes: root.nodes });
         self.descriptions.nodes.push(root.sources);
+        self.descriptions.appearances.push(root.appearances);
         Ok(())
     }
 
@@ -93,6 +95,11 @@ impl<'a> Inliner<'a> {
             }
             Step::Broken => return Err(Stop),
         };
+        if *node.appearance() != Appearance::Itself {
+            self.text.spend(node.appearance().text().len(), self.use_site(0), self.report)?;
+            root.appearances.resize(id.index(), Appearance::Itself);
+            root.appearances.push(node.appearance().clone());
+        }
         self.add(root, kind, node.label(), node.doc(), node.span).map(drop)
     }
 

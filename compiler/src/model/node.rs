@@ -1,6 +1,6 @@
 //! Nodes.
 
-use treeherd_vm::format::Kind;
+use treeherd_vm::format::{Appearance, Kind};
 
 use super::{Callee, Expr, Name};
 use crate::diagnostic::Lints;
@@ -28,6 +28,7 @@ pub struct Notes {
     pub label: String,
     pub doc: String,
     pub allowed: Lints,
+    pub appearance: Appearance,
 }
 
 impl<K> Node<K> {
@@ -37,6 +38,10 @@ impl<K> Node<K> {
 
     pub fn doc(&self) -> &str {
         self.notes.as_ref().map_or("", |notes| &notes.doc)
+    }
+
+    pub fn appearance(&self) -> &Appearance {
+        self.notes.as_ref().map_or(&Appearance::Itself, |notes| &notes.appearance)
     }
 
     /// The lints allowed at each of a body's nodes, when `around` are allowed in all of it.

@@ -10,7 +10,7 @@ use rkyv::rancor::Failure;
 use rkyv::util::AlignedVec;
 
 use super::container::Sections;
-use super::{Id, NodeId, TreeId};
+use super::{Appearance, Id, NodeId, TreeId};
 
 /// What tools show about a program. Each list is in the order of the module's table.
 #[derive(Clone, Debug, Default, PartialEq, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
@@ -19,6 +19,8 @@ pub struct Descriptions {
     pub files: Vec<String>,
     /// For each tree, where each node was written.
     pub nodes: Vec<Vec<NodeSource>>,
+    /// For each tree, how each node is shown. Those past the end are shown as themselves.
+    pub appearances: Vec<Vec<Appearance>>,
     /// The `///` text of each key.
     pub key_docs: Vec<String>,
     /// The `///` text of each event.
@@ -76,6 +78,12 @@ impl Archive {
 }
 
 impl ArchivedDescriptions {
+    /// How a node is shown.
+    pub fn appearance(&self, tree: TreeId, node: NodeId) -> Appearance {
+        let archived = self.appearances.get(tree.index()).and_then(|all| all.get(node.index()));
+        archived.and_then(|it| rkyv::deserialize::<_, Failure>(it).ok()).unwrap_or_default()
+    }
+
     /// The file and position of a node.
     pub fn source(&self, tree: TreeId, node: NodeId) -> Option<(&str, &ArchivedNodeSource)> {
         let source = self.nodes.get(tree.index())?.get(node.index())?;

@@ -4,6 +4,7 @@
 //! watch sets and the layout of an agent are planned after loading, so a better planner speeds up
 //! old files, and a hostile file has no derived table to lie in.
 
+mod appearance;
 mod arithmetic;
 mod container;
 mod decode;
@@ -17,6 +18,7 @@ mod node;
 mod rows;
 mod verify;
 
+pub use appearance::{Appearance, Category};
 pub use container::{MAGIC, VERSION, reseal};
 pub(crate) use decode::decode;
 pub(crate) use descriptions::Archive;

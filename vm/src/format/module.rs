@@ -73,6 +73,17 @@ pub struct KeyDef {
     pub initial: Raw,
 }
 
+impl KeyDef {
+    /// What an internal key's name begins with, after that of its tree.
+    pub const INTERNAL: char = '#';
+
+    /// Whether the compiler made it for its own use, so that tools do not show it.
+    pub fn is_internal(&self) -> bool {
+        let mut parts = self.name.split('.').skip(1);
+        matches!(self.home, Home::Private(_)) && parts.any(|it| it.starts_with(Self::INTERNAL))
+    }
+}
+
 /// Where a key's value lives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Home {

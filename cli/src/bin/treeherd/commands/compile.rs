@@ -87,6 +87,8 @@ fn repack(program: &Program, default: TreeId, strip: bool) -> Vec<u8> {
         let mut all = rkyv::deserialize::<Descriptions, rkyv::rancor::Failure>(archived).ok()?;
         all.nodes.resize(module.trees.len(), Vec::new());
         all.nodes.swap(first.index(), default.index());
+        all.appearances.resize(module.trees.len(), Vec::new());
+        all.appearances.swap(first.index(), default.index());
         Some(all)
     });
     format::encode(&module, descriptions.as_ref())
