@@ -7,7 +7,7 @@ use bevy_ecs::prelude::*;
 use bevy_time::{Time, Virtual};
 
 use crate::components::Notices;
-use crate::registry::{Registry, Work};
+use crate::registry::Registry;
 use crate::roster::Roster;
 use crate::{Agents, BehaviorTree};
 
@@ -53,25 +53,16 @@ fn update_roster(world: &mut World, registry: &Registry, roster: &mut Roster) {
 }
 
 fn read_components(world: &World, registry: &mut Registry, roster: &mut Roster) {
-    let (mut changed, mut seated) = (Vec::new(), Vec::new());
     for (index, binding) in registry.bindings.iter_mut().enumerate() {
-        let Some(changes) = &mut binding.changes else { continue };
-        changes.find(world, &mut changed);
-        // A pass of its own, in which the cache misses overlap.
-        seated.clear();
-        seated.extend(changed.drain(..).filter_map(|(at, it)| Some((roster.seat(at)?, it))));
-        for batch in seated.chunk_by(|a, b| a.0.herd == b.0.herd) {
-            let components = batch.iter().map(|&(seat, component)| (seat.agent, component));
-            roster.herd(batch[0].0.herd).read_components(index, components);
+        if let Some(changes) = &mut binding.changes {
+            changes.deliver(index, world, roster);
         }
     }
 }
 
 fn publish_aborts(world: &mut World, registry: &Registry) {
     for handler in &registry.handlers {
-        if let Work::Action(find) = handler.work
-            && let Some(runs) = find(world)
-        {
+        if let Some(runs) = handler.runs(world) {
             runs.publish_aborts();
         }
     }
@@ -79,8 +70,7 @@ fn publish_aborts(world: &mut World, registry: &Registry) {
 
 fn collect_results(world: &mut World, registry: &Registry, roster: &mut Roster, dt: Duration) {
     for (index, handler) in registry.handlers.iter().enumerate() {
-        let Work::Action(find) = handler.work else { continue };
-        let Some(runs) = find(world) else { continue };
+        let Some(runs) = handler.runs(world) else { continue };
         runs.collect(dt, &mut |origin, outcome, args| {
             roster.herd(origin.herd).finish(origin.ticket, outcome, index, args);
         });

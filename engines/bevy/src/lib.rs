@@ -17,6 +17,7 @@ mod agents;
 mod app;
 mod asset;
 mod binding;
+mod bits;
 mod call;
 mod components;
 mod data;

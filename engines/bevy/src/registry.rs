@@ -23,12 +23,21 @@ pub struct Handler {
 }
 
 /// Finds the runs of one action.
-pub type FindRuns = fn(&mut World) -> Option<&mut dyn AnyRuns>;
+type FindRuns = fn(&mut World) -> Option<&mut dyn AnyRuns>;
 
 pub enum Work {
     Action(FindRuns),
     Instant(Box<dyn AnyAnswerer>),
     Condition(Box<dyn AnyAnswerer>),
+}
+
+impl Handler {
+    /// The runs, if it is an action.
+    #[inline]
+    pub fn runs<'w>(&self, world: &'w mut World) -> Option<&'w mut dyn AnyRuns> {
+        let Work::Action(find) = self.work else { return None };
+        find(world)
+    }
 }
 
 impl Work {

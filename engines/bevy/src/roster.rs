@@ -3,8 +3,9 @@
 use std::collections::VecDeque;
 
 use bevy_asset::Assets;
-use bevy_ecs::entity::EntityIndexMap;
+use bevy_ecs::entity::{EntityGeneration, EntityIndexMap};
 use bevy_ecs::prelude::*;
+use bevy_reflect::PartialReflect;
 use slab::Slab;
 use treeherd_vm::{AgentId, Drive, Options};
 
@@ -28,10 +29,10 @@ pub struct Roster {
 }
 
 #[derive(Clone, Copy)]
-pub struct Seat {
-    entity: Entity,
-    pub herd: HerdId,
-    pub agent: AgentId,
+struct Seat {
+    generation: EntityGeneration,
+    herd: HerdId,
+    agent: AgentId,
 }
 
 /// The entities that are about to join one tree, each with the orders that it has been given.
@@ -48,8 +49,9 @@ impl Roster {
     }
 
     #[inline]
-    pub fn seat(&self, entity: Entity) -> Option<Seat> {
-        self.seats.get(entity.index_u32() as usize)?.filter(|seat| seat.entity == entity)
+    fn seat(&self, entity: Entity) -> Option<Seat> {
+        let seat = self.seats.get(entity.index_u32() as usize)?;
+        seat.filter(|seat| seat.generation == entity.generation())
     }
 
     pub fn herd(&mut self, id: HerdId) -> &mut Herd {
@@ -83,12 +85,33 @@ impl Roster {
                     orders.iter().for_each(|order| herd.obey(agent, order));
                     let index = entity.index_u32() as usize;
                     self.seats.resize(self.seats.len().max(index + 1), None);
-                    self.seats[index] = Some(Seat { entity, herd: id, agent });
+                    self.seats[index] =
+                        Some(Seat { generation: entity.generation(), herd: id, agent });
                 }
             }
             !queue.entities.is_empty()
         });
         self.queues = queues;
+    }
+
+    /// Has agents read their `changed` components, which are of the binding at `index`.
+    pub fn read_components<C: PartialReflect>(&mut self, index: usize, changed: &[(Entity, &C)]) {
+        // The next loop's stores would keep these cache misses from overlapping.
+        for (entity, _) in changed {
+            let seat = self.seats.get(entity.index_u32() as usize);
+            std::hint::black_box(seat.is_some_and(Option::is_some));
+        }
+        let share = changed.len() / self.herds.len().max(1);
+        let ids = self.herds.iter().next_back().map_or(0, |(last, _)| last + 1);
+        let mut batches: Vec<_> = (0..ids).map(|_| Vec::with_capacity(share)).collect();
+        for &(entity, component) in changed {
+            if let Some(Seat { herd, agent, .. }) = self.seat(entity) {
+                batches[herd.0 as usize].push((agent, component));
+            }
+        }
+        for (id, herd) in self.herds.iter_mut().filter(|(id, _)| !batches[*id].is_empty()) {
+            herd.read_components(index, &batches[id]);
+        }
     }
 
     /// Gives `order` to one entity, or to all.

@@ -57,18 +57,20 @@ fn main() -> Result<(), Box<dyn Error>> {
         Player::new("Treeherd", treeherd::app(agents)),
         Player::new("bevy_behave, triggers", behave::app(agents, Form::Triggers)),
         Player::new("bevy_behave, tasks", behave::app(agents, Form::Tasks)),
+        Player::new("No trees: only Bevy and the writes", treeherd::floor(agents)),
     ];
     let mut script = workload::script(agents, agents * percent / 100);
     let mut total = 0u64;
     for round in 0..=rounds {
         let frames: Vec<_> = script.by_ref().take(FRAMES_IN_A_TURN).collect();
-        let [ours, others @ ..] = &mut players;
+        let [ours, others @ .., floor] = &mut players;
         let checksums = ours.play(&frames);
         for other in others {
             if other.play(&frames) != checksums {
                 return Err(format!("{} disagrees in round {round}", other.name).into());
             }
         }
+        floor.play(&frames);
         total = checksums.into_iter().fold(total, u64::wrapping_add);
         if round == 0 {
             players.iter_mut().for_each(|player| player.times.clear());
@@ -80,7 +82,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let ours = players[0].median_micros();
     for player in &mut players {
         let micros = player.median_micros();
-        println!("| {} | {micros:.0} | {:.1} |", player.name, micros / ours);
+        println!("| {} | {micros:.0} | {:.2} |", player.name, micros / ours);
     }
     Ok(())
 }

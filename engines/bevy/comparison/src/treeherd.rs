@@ -2,6 +2,7 @@
 
 use bevy_app::{App, First, TaskPoolPlugin, Update};
 use bevy_asset::{AssetPlugin, AssetServer};
+use bevy_ecs::bundle::NoBundleEffect;
 use bevy_ecs::prelude::*;
 use bevy_reflect::structs::Struct;
 use bevy_reflect::{FromReflect, Reflect, Typed};
@@ -25,11 +26,8 @@ struct RunAway;
 struct Game(Stage<Entity>);
 
 pub fn app(agents: usize) -> App {
-    let mut app = App::new();
-    let file_path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../examples").into();
-    app.add_plugins((TaskPoolPlugin::default(), TimePlugin))
-        .add_plugins((AssetPlugin { file_path, ..Default::default() }, TreeherdPlugin::default()))
-        .bind::<Warrior>();
+    let mut app = engine();
+    app.add_plugins(TreeherdPlugin::default()).bind::<Warrior>();
     add_action::<Patrol>(&mut app, Deed::Patrol);
     add_action::<Alert>(&mut app, Deed::Alert);
     add_action::<Attack>(&mut app, Deed::Attack);
@@ -42,7 +40,27 @@ pub fn app(agents: usize) -> App {
         assert!(!server.load_state(&tree).is_failed(), "{:?}", server.load_state(&tree));
         app.update();
     }
-    let warrior = (Warrior::NEW, Behavior::new(tree));
+    populate(app, (Warrior::NEW, Behavior::new(tree)), agents)
+}
+
+/// The same app with no trees. It only makes the writes, so no plugin could take less time.
+pub fn floor(agents: usize) -> App {
+    populate(engine(), Warrior::NEW, agents)
+}
+
+fn engine() -> App {
+    let mut app = App::new();
+    let file_path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../examples").into();
+    let assets = AssetPlugin { file_path, ..Default::default() };
+    app.add_plugins((TaskPoolPlugin::default(), TimePlugin, assets));
+    app
+}
+
+fn populate(
+    mut app: App,
+    warrior: impl Bundle<Effect: NoBundleEffect> + Clone,
+    agents: usize,
+) -> App {
     let warriors = app.world_mut().spawn_batch(vec![warrior; agents]).collect();
     app.insert_resource(Game(Stage::new(warriors))).add_systems(First, write);
     app

@@ -11,7 +11,7 @@ use bevy_ecs::system::SystemParam;
 
 pub use run::{Aborted, Run};
 use runs::Entry;
-pub use runs::{AnyRuns, Origin, RunId, Runs};
+pub use runs::{AnyRuns, Origin, RunId, Runs, Turnover};
 
 /// A system's view of the action `A`: its runs, each with an entity and arguments.
 ///

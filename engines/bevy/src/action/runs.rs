@@ -31,6 +31,24 @@ pub struct Origin {
     pub ticket: Ticket,
 }
 
+/// Some of a tick's starts, each with its entity, and aborts.
+#[derive(Default)]
+pub struct Turnover {
+    pub started: Vec<(RunId, Entity)>,
+    pub aborted: Vec<RunId>,
+}
+
+impl Turnover {
+    pub fn is_empty(&self) -> bool {
+        self.started.is_empty() && self.aborted.is_empty()
+    }
+
+    pub fn clear(&mut self) {
+        self.started.clear();
+        self.aborted.clear();
+    }
+}
+
 pub struct Entry<A> {
     pub entity: Entity,
     pub args: A,
@@ -47,6 +65,8 @@ pub struct Runs<A: Send + Sync + 'static> {
     blank: Blank<A>,
     entries: Vec<Option<Entry<A>>>,
     vacant: Vec<RunId>,
+    /// How many runs the latest tick started.
+    demand: usize,
     finished: Mutex<Vec<RunId>>,
     /// Aborted in this tick. Their entries are cold, and cheaper to fetch together.
     aborting: Vec<RunId>,
@@ -67,6 +87,7 @@ impl<A: Typed + FromReflect> Default for Runs<A> {
             blank: Blank::default(),
             entries: Vec::new(),
             vacant: Vec::new(),
+            demand: 0,
             finished: Mutex::default(),
             aborting: Vec::new(),
 
@@ -136,6 +157,13 @@ impl<A: Send + Sync + 'static> Runs<A> {
         &mut self.entries[id.0 as usize]
     }
 
+    /// Fetches the entries that the next tick is likely to fill. Here their cache misses overlap.
+    fn warm_vacancies(&mut self) {
+        for id in self.vacant.iter().rev().take(std::mem::take(&mut self.demand)) {
+            std::hint::black_box(self.entries[id.0 as usize].is_some());
+        }
+    }
+
     /// Forgets what no system can still be shown. What stays is at most one item for each run that
     /// is going on, or was when some system last ran.
     fn prune(&mut self) {
@@ -153,13 +181,14 @@ impl<A: Send + Sync + 'static> Runs<A> {
 
 /// The [`Runs`] of any action, as a tick uses them.
 pub trait AnyRuns {
-    /// Adds a run, and lends its blank arguments to be filled.
-    fn start(&mut self, entity: Entity, origin: Origin) -> Option<(RunId, &mut dyn Struct)>;
+    /// Adds a run, and lends its blank arguments to be filled. It has yet to be settled.
+    fn start(&mut self, origin: Origin) -> Option<(RunId, &mut dyn Struct)>;
 
     /// Notes a tick of an `updates` action, and lends its arguments to be renewed.
     fn update(&mut self, id: RunId, delta: Duration) -> Option<&mut dyn Struct>;
 
-    fn abort(&mut self, id: RunId);
+    /// Gives new runs their entities, and notes aborts.
+    fn settle(&mut self, turnover: &Turnover);
 
     /// Shows the aborts of the tick that has ended.
     fn publish_aborts(&mut self);
@@ -171,7 +200,7 @@ pub trait AnyRuns {
 }
 
 impl<A: Struct + Typed + FromReflect> AnyRuns for Runs<A> {
-    fn start(&mut self, entity: Entity, origin: Origin) -> Option<(RunId, &mut dyn Struct)> {
+    fn start(&mut self, origin: Origin) -> Option<(RunId, &mut dyn Struct)> {
         let (args, started) = (self.blank.make()?, self.advance());
         let id = self.vacant.pop().unwrap_or_else(|| {
             self.entries.push(None);
@@ -179,7 +208,7 @@ impl<A: Struct + Typed + FromReflect> AnyRuns for Runs<A> {
         });
         self.starts.push((started, id));
         let entry = self.entry(id).insert(Entry {
-            entity,
+            entity: Entity::PLACEHOLDER,
             args,
             outcome: None,
             is_suspended: false,
@@ -198,8 +227,14 @@ impl<A: Struct + Typed + FromReflect> AnyRuns for Runs<A> {
         Some(&mut entry.args)
     }
 
-    fn abort(&mut self, id: RunId) {
-        self.aborting.push(id);
+    fn settle(&mut self, turnover: &Turnover) {
+        for &(id, entity) in &turnover.started {
+            if let Some(entry) = self.entry(id) {
+                entry.entity = entity;
+            }
+        }
+        self.demand += turnover.started.len();
+        self.aborting.extend(&turnover.aborted);
     }
 
     fn publish_aborts(&mut self) {
@@ -226,6 +261,7 @@ impl<A: Struct + Typed + FromReflect> AnyRuns for Runs<A> {
                 self.vacant.push(id);
             }
         }
+        self.warm_vacancies();
         if self.starts.len() + self.aborts.len() > 2 * self.kept {
             self.prune();
         }

@@ -1,6 +1,7 @@
 //! Bindings: the fields of a component or resource that stand for keys, in any tree.
 
 mod changes;
+mod ticks;
 
 use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
@@ -9,7 +10,7 @@ use bevy_reflect::{PartialReflect, TypeInfo, Typed};
 pub use changes::AnyChanges;
 use changes::Changes;
 
-use crate::data::{name_of, part, part_mut};
+use crate::data::{name_of, part, part_mut, word, word_reader};
 
 pub struct Binding {
     pub ty: &'static TypeInfo,
@@ -88,6 +89,21 @@ impl Field {
             [index] => part(whole, index),
             _ => self.path.iter().try_fold(whole, |whole, &index| part(whole, index)),
         }
+    }
+
+    /// Adds to `words` each whole's tag, with this field's [`word`].
+    pub fn read_words<T: Copy, C: PartialReflect + ?Sized>(
+        &self,
+        wholes: &[(T, &C)],
+        words: &mut Vec<(T, u32)>,
+    ) {
+        if let [index] = self.path[..]
+            && let Some(read) = word_reader(index)
+        {
+            return read(wholes, words);
+        }
+        let read = |whole: &C| word(self.of(whole.as_partial_reflect())?);
+        words.extend(wholes.iter().filter_map(|&(tag, whole)| Some((tag, read(whole)?))));
     }
 
     pub fn of_mut<'a>(

@@ -87,15 +87,9 @@ impl Codec {
         })
     }
 
-    /// Whether `field` holds `value`, for the commonest types. False says nothing.
-    #[inline(always)]
-    pub fn surely_holds(field: &dyn PartialReflect, value: &Value) -> bool {
-        match *value {
-            Value::Bool(value) => get(field) == Some(value),
-            Value::Int(value) => get(field) == Some(value),
-            Value::Float(value) => get(field).map(f32::to_bits) == Some(value.to_bits()),
-            _ => false,
-        }
+    /// Whether a field's [`word`](super::word) is the tree's value.
+    pub fn is_word(&self) -> bool {
+        matches!(self.shape, Shape::Bool | Shape::Int | Shape::Float)
     }
 
     /// Stores the tree's `value` in `field`.

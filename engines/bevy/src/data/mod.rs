@@ -4,6 +4,7 @@ mod codec;
 mod mismatch;
 mod shape;
 mod signature;
+mod words;
 
 use bevy_reflect::TypeInfo;
 
@@ -11,6 +12,7 @@ pub use codec::{Codec, identical};
 pub use mismatch::Mismatch;
 pub use shape::{Blank, part, part_mut};
 pub use signature::Signature;
+pub use words::{word, word_reader};
 
 /// The name by which a Rust type meets a declaration.
 pub fn name_of(ty: &'static TypeInfo) -> &'static str {

@@ -9,7 +9,8 @@ use treeherd_vm::{
 };
 
 use super::keys::Wire;
-use super::{Held, HerdId, Keys, Leaves, Log, Member};
+use super::members::{Held, Members};
+use super::{HerdId, Keys, Leaves, Log};
 use crate::action::{AnyRuns, Origin, RunId};
 use crate::call::Exchange;
 use crate::data::Signature;
@@ -19,7 +20,7 @@ pub struct WorldHost<'a> {
     pub world: &'a mut World,
     pub registry: &'a Registry,
     pub herd: HerdId,
-    pub members: &'a mut [Member],
+    pub members: &'a mut Members,
     pub touched: &'a mut Vec<(AgentId, Key)>,
     pub leaves: &'a Leaves,
     pub keys: &'a Keys,
@@ -29,19 +30,17 @@ pub struct WorldHost<'a> {
 impl<'a> WorldHost<'a> {
     fn begin(&mut self, call: &Call<'_>, ticket: Ticket) -> Option<()> {
         let link = self.leaves.of(call, self.log)?;
-        let Work::Action(runs) = self.registry.handlers[link.handler].work else { return None };
-        let member = &mut self.members[ticket.agent().slot()];
-        let (id, args) =
-            runs(self.world)?.start(member.entity, Origin { herd: self.herd, ticket })?;
+        let runs = self.registry.handlers[link.handler].runs(self.world)?;
+        let (id, args) = runs.start(Origin { herd: self.herd, ticket })?;
         link.signature.fill(args, call);
-        member.runs.push(Held { ticket, id, runs });
+        self.members.note_start(ticket, Held { handler: link.handler as u32, id });
         Some(())
     }
 
     fn run(&mut self, ticket: Ticket) -> Option<(&mut dyn AnyRuns, RunId)> {
-        let held =
-            self.members[ticket.agent().slot()].runs.iter().find(|it| it.ticket == ticket)?;
-        Some(((held.runs)(self.world)?, held.id))
+        self.members.settle(self.world, self.registry);
+        let Held { handler, id } = self.members.find(ticket)?;
+        Some((self.registry.handlers[handler as usize].runs(self.world)?, id))
     }
 
     fn set_suspended(&mut self, ticket: Ticket, is_suspended: bool) {
@@ -54,7 +53,9 @@ impl<'a> WorldHost<'a> {
         let link = self.leaves.of(call, self.log)?;
         let work = &self.registry.handlers[link.handler].work;
         let (Work::Instant(answerer) | Work::Condition(answerer)) = work else { return None };
-        let (entity, name) = (self.members[call.agent().slot()].entity, call.name());
+        // The system may take an `Action`.
+        self.members.settle(self.world, self.registry);
+        let (entity, name) = (self.members.entity(call.agent()), call.name());
         let mut exchange =
             Arguments { call, signature: &link.signature, keys: self.keys, touched: self.touched };
         let answer = answerer.ask(self.world, entity, &mut exchange);
@@ -93,11 +94,7 @@ impl Host for WorldHost<'_> {
     }
 
     fn abort(&mut self, _: &mut Call<'_>, ticket: Ticket) {
-        if let Some(held) = self.members[ticket.agent().slot()].release(ticket)
-            && let Some(runs) = (held.runs)(self.world)
-        {
-            runs.abort(held.id);
-        }
+        self.members.note_abort(ticket);
     }
 
     fn suspend(&mut self, _: &mut Call<'_>, ticket: Ticket) {
@@ -123,14 +120,14 @@ impl Host for WorldHost<'_> {
     }
 
     fn get_property(&mut self, _: &Program, agent: AgentId, property: Property) -> Option<Value> {
-        let entity = self.members[agent.slot()].entity;
+        let entity = self.members.entity(agent);
         let wire = self.holder(entity, property)?;
         let whole = (self.registry.bindings[wire.to].get)(self.world, entity)?;
         wire.codec.read(wire.field.of(whole)?, |_| None)
     }
 
     fn set_property(&mut self, _: &Program, agent: AgentId, property: Property, value: Value) {
-        let entity = self.members[agent.slot()].entity;
+        let entity = self.members.entity(agent);
         if let Some(wire) = self.holder(entity, property)
             && let Some(whole) = (self.registry.bindings[wire.to].get_mut)(self.world, entity)
             && let Some(field) = wire.field.of_mut(whole)

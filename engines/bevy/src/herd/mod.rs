@@ -4,6 +4,7 @@ mod host;
 mod keys;
 mod leaves;
 mod log;
+mod members;
 mod orders;
 mod strings;
 mod sync;
@@ -20,12 +21,12 @@ use smallvec::SmallVec;
 use treeherd_vm::{AgentId, Crowd, Error, Key, Options, Outcome, Passing, Ticket, Write};
 
 pub use self::log::Log;
-use crate::action::RunId;
-use crate::registry::{FindRuns, Registry};
+use crate::registry::Registry;
 use crate::{BehaviorTree, Interval, Suspended};
 use host::WorldHost;
 use keys::Keys;
 use leaves::Leaves;
+use members::Members;
 use orders::EventLink;
 use strings::Strings;
 
@@ -42,37 +43,17 @@ pub struct Herd {
     linked: Option<u64>,
 
     crowd: Crowd,
-    /// By slot. One outlasts its agent, for the aborts that follow a despawn.
-    members: Vec<Member>,
+    members: Members,
     /// The keys that have yet to be copied back to their fields.
     touched: Vec<(AgentId, Key)>,
-    writes: Vec<(AgentId, Write)>,
+    writes: Vec<Write>,
+    words: Vec<(AgentId, u32)>,
     strings: Strings,
 
     leaves: Leaves,
     keys: Keys,
     events: HashMap<TypeId, EventLink>,
     log: Log,
-}
-
-struct Member {
-    entity: Entity,
-    runs: SmallVec<[Held; 1]>,
-}
-
-/// Where to find the run of a ticket.
-#[derive(Clone, Copy)]
-struct Held {
-    ticket: Ticket,
-    id: RunId,
-    runs: FindRuns,
-}
-
-impl Member {
-    fn release(&mut self, ticket: Ticket) -> Option<Held> {
-        let index = self.runs.iter().position(|held| held.ticket == ticket)?;
-        Some(self.runs.swap_remove(index))
-    }
 }
 
 impl Herd {
@@ -93,9 +74,10 @@ impl Herd {
             linked: None,
 
             crowd: Crowd::with_options(source.program(), tree, options.max_strings(usize::MAX))?,
-            members: Vec::new(),
+            members: Members::default(),
             touched: Vec::new(),
             writes: Vec::new(),
+            words: Vec::new(),
             strings: Strings::default(),
 
             leaves: Leaves::default(),
@@ -134,11 +116,8 @@ impl Herd {
     }
 
     pub fn admit(&mut self, entity: Entity, world: &World, registry: &Registry) -> AgentId {
-        let (agent, member) = (self.crowd.spawn(), Member { entity, runs: SmallVec::new() });
-        match self.members.get_mut(agent.slot()) {
-            Some(former) => *former = member,
-            None => self.members.push(member),
-        }
+        let agent = self.crowd.spawn();
+        self.members.admit(agent, entity);
         self.adopt_components(agent, world, registry);
         self.toggle(agent, world);
         self.pace(agent, world);
@@ -151,7 +130,7 @@ impl Herd {
 
     /// Suspends or resumes `agent`, as its components say.
     pub fn toggle(&mut self, agent: AgentId, world: &World) {
-        let Ok(entity) = world.get_entity(self.members[agent.slot()].entity) else { return };
+        let Ok(entity) = world.get_entity(self.members.entity(agent)) else { return };
         let is_suspended = entity.contains::<Suspended>() || entity.contains::<Disabled>();
         let toggle = if is_suspended { Crowd::suspend } else { Crowd::resume };
         self.log.check(toggle(&mut self.crowd, agent));
@@ -159,7 +138,7 @@ impl Herd {
 
     /// Gives `agent` the interval that its component says.
     pub fn pace(&mut self, agent: AgentId, world: &World) {
-        self.log.check(match world.get(self.members[agent.slot()].entity) {
+        self.log.check(match world.get(self.members.entity(agent)) {
             Some(&Interval(interval)) => self.crowd.set_interval(agent, interval),
             None => self.crowd.clear_interval(agent),
         });
@@ -168,7 +147,7 @@ impl Herd {
     /// Reports the end of a run, whose `args` are of the type of the handler at `handler`.
     pub fn finish(&mut self, ticket: Ticket, outcome: Outcome, handler: usize, args: &dyn Struct) {
         let Self { crowd, strings, log, .. } = self;
-        self.members[ticket.agent().slot()].release(ticket);
+        self.members.release(ticket);
         let mut outs = SmallVec::<[_; 4]>::new();
         if let Some(signature) = self.leaves.signature_of(handler) {
             outs.extend(signature.values(args, Passing::Out, |it| strings.intern(it, crowd, log)));
@@ -189,6 +168,7 @@ impl Herd {
         let mut host =
             WorldHost { world, registry, herd: *id, members, touched, leaves, keys, log };
         self.crowd.tick(dt, &mut host);
+        self.members.settle(world, registry);
         self.strings.collect(&mut self.crowd);
     }
 }

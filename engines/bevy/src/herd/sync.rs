@@ -5,11 +5,12 @@
 
 use bevy_ecs::prelude::*;
 use bevy_reflect::PartialReflect;
-use treeherd_vm::{AgentId, Crowd, StringId, Value, Write};
+use treeherd_vm::{AgentId, Crowd, Error, Key, StringId, Value, Write};
 
 use super::Herd;
 use super::keys::{Mirror, Wire};
 use crate::binding::Binding;
+use crate::bits::{WIDTH, mask, ones};
 use crate::data::{Codec, identical};
 use crate::registry::Registry;
 
@@ -18,37 +19,41 @@ impl Herd {
     pub(super) fn adopt_components(&mut self, agent: AgentId, world: &World, registry: &Registry) {
         let bindings = registry.bindings.iter().enumerate();
         for (index, binding) in bindings.filter(|(_, binding)| !binding.is_resource()) {
-            if let Some(component) = (binding.get)(world, self.members[agent.slot()].entity) {
-                self.read_components(index, [(agent, component)].into_iter());
+            if let Some(component) = (binding.get)(world, self.members.entity(agent)) {
+                self.read_components(index, &[(agent, component)]);
             }
         }
     }
 
     /// Writes the keys whose fields have changed, in components of the binding at `index`.
-    pub fn read_components<'w>(
+    pub fn read_components<C: PartialReflect + ?Sized>(
         &mut self,
         index: usize,
-        components: impl Iterator<Item = (AgentId, &'w dyn PartialReflect)> + Clone,
+        components: &[(AgentId, &C)],
     ) {
-        let Self { crowd, strings, log, writes, members, keys, touched, .. } = self;
+        let Self { crowd, strings, log, writes, words, keys, touched, .. } = self;
         keys.mirrors[index].complain(log);
-        // Field by field, so that the calls through reflection are predicted.
         for wire in &keys.mirrors[index].blackboard {
             let has_twin = keys.holders[wire.to.index()] > 1;
-            for (agent, component) in components.clone() {
+            if wire.codec.is_word() && !has_twin {
+                wire.field.read_words(components, words);
+                match wire.to.typed() {
+                    Some(key) => keep_news(crowd, key, words, writes),
+                    None => _ = log.check(write_words(crowd, wire.to, words)),
+                }
+                words.clear();
+                continue;
+            }
+            for &(agent, component) in components {
                 let Ok(old) = crowd.get(agent, wire.to) else { continue };
-                if let Some(new) = wire.news(component, old, |it| strings.intern(it, crowd, log)) {
-                    writes.push((agent, Write::new(agent, wire.to, new)));
+                let intern = |text: &str| strings.intern(text, crowd, log);
+                if let Some(new) = wire.news(component.as_partial_reflect(), old, intern) {
+                    writes.push(Write::new(agent, wire.to, new));
                     touched.extend(has_twin.then_some((agent, wire.to)));
                 }
             }
         }
-        // The tick will need these. Their cache misses overlap in a short loop, and not there.
-        for (agent, _) in &*writes {
-            let member = &members[agent.slot()];
-            std::hint::black_box((member.entity, member.runs.len()));
-        }
-        log.check(crowd.set_many(writes.drain(..).map(|(_, write)| write)));
+        log.check(crowd.set_many(writes.drain(..)));
     }
 
     /// Writes the shared keys whose fields have changed.
@@ -86,13 +91,33 @@ impl Herd {
             for wire in blackboard {
                 for &(agent, key) in touched.iter().filter(|(_, key)| *key == wire.to) {
                     if let Ok(now) = crowd.get(agent, key) {
-                        wire.store(now, crowd, binding, world, members[agent.slot()].entity);
+                        wire.store(now, crowd, binding, world, members.entity(agent));
                     }
                 }
             }
         }
         touched.clear();
     }
+}
+
+/// Adds to `writes` those of the `words` that are news to `key`. A column of bits stays in the
+/// cache, so it is cheaper to ask than to write.
+fn keep_news(crowd: &Crowd, key: Key<bool>, words: &[(AgentId, u32)], writes: &mut Vec<Write>) {
+    for chunk in words.chunks(WIDTH) {
+        let news = mask(
+            chunk,
+            #[inline(always)]
+            |&(agent, word)| crowd.get(agent, key).is_ok_and(|old| u32::from(old) != word),
+        );
+        for (agent, word) in ones(news).map(|index| chunk[index]) {
+            writes.push(Write::new(agent, key, word != 0));
+        }
+    }
+}
+
+/// The VM fetches the cells of `words` ahead, and passes over those that are no news.
+fn write_words(crowd: &mut Crowd, key: Key, words: &[(AgentId, u32)]) -> Result<(), Error> {
+    crowd.set_many(words.iter().map(|&(agent, word)| Write::from_bits(agent, key, word.into())))
 }
 
 impl<T> Wire<T> {
@@ -104,8 +129,7 @@ impl<T> Wire<T> {
         old: Value,
         intern: impl FnOnce(&str) -> Option<StringId>,
     ) -> Option<Value> {
-        let field = self.field.of(whole).filter(|&field| !Codec::surely_holds(field, &old))?;
-        self.codec.read(field, intern).filter(|&new| !Codec::shows(new, old))
+        self.codec.read(self.field.of(whole)?, intern).filter(|&new| !Codec::shows(new, old))
     }
 
     /// Leaves a field that already shows `value` unmarked.

@@ -195,3 +195,36 @@ fn a_property_is_read_and_written_in_place() {
     assert_eq!(game.frame(), ["start Idle"]);
     assert_eq!(game.get::<Health>(agent).0, -2);
 }
+
+#[test]
+fn the_fields_of_many_agents_reach_their_keys_in_two_trees() {
+    #[derive(Component, Reflect, Default)]
+    struct Mixed {
+        flag: bool,
+        whole: i32,
+        real: f32,
+        sum: i32,
+    }
+    let mut game = Game::new();
+    game.app.bind::<Mixed>();
+    let text = "blackboard { flag: bool  whole: int  real: float  sum: int }
+        tree Plus { repeat { if flag { set sum = whole + int(real) } else { set sum = 0 } } }
+        tree Minus { repeat { if flag { set sum = whole - int(real) } else { set sum = 0 } } }";
+    let asset = game.load("tree.bt", text);
+    let trees = [("Plus", 1), ("Minus", -1)].into_iter().cycle().take(200);
+    let spawn = |(tree, sign)| {
+        (game.world().spawn((Behavior::named(asset.clone(), tree), Mixed::default())).id(), sign)
+    };
+    let agents: Vec<(Entity, i32)> = trees.map(spawn).collect();
+    for round in 1..6 {
+        for (number, &(agent, _)) in (0..).zip(&agents).step_by(round as usize) {
+            let mut it = game.world().get_mut::<Mixed>(agent).unwrap();
+            (it.flag, it.whole, it.real) = ((number + round) % 3 > 0, -number, round as f32);
+        }
+        game.frame();
+        for &(agent, sign) in &agents {
+            let it = game.get::<Mixed>(agent);
+            assert_eq!(it.sum, i32::from(it.flag) * (it.whole + sign * it.real as i32));
+        }
+    }
+}

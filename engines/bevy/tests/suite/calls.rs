@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 use bevy_reflect::Reflect;
 use treeherd_bevy::prelude::*;
 
-use crate::support::{Diary, Game, NOTHING};
+use crate::support::{Diary, Game, NOTHING, Work};
 
 #[derive(Component)]
 struct Distance(f32);
@@ -90,4 +90,17 @@ fn an_instant_may_despawn_its_agent_and_finally_still_runs() {
     let agent = game.spawn(text, ());
     assert_eq!(game.frame(), ["start Idle"]);
     assert_eq!(game.entries(2), [(agent, "bye".into()), (agent, "abort Idle".into())]);
+}
+
+#[test]
+fn an_instant_sees_the_runs_that_its_own_tick_has_started() {
+    #[derive(Reflect)]
+    struct Look;
+    let mut game = Game::new();
+    game.app.add_instant(|_: Call<Look>, mut work: Action<Work>, mut diary: ResMut<Diary>| {
+        diary.0.extend(work.running().map(|run| (run.entity(), "seen".into())));
+        Outcome::Success
+    });
+    let agent = game.spawn("action Work instant Look tree T { parallel { Work Look } }", ());
+    assert_eq!(game.entries(1), [(agent, "seen".into()), (agent, "start Work".into())]);
 }
