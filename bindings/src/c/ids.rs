@@ -53,7 +53,7 @@ impl Group<'_> {
 
 fn groups(program: &Program) -> Vec<Group<'_>> {
     let keys = |member, id, kind| {
-        let keys = program.keys().filter(|key| key.kind() == kind);
+        let keys = program.keys().filter(|key| key.kind() == kind && !key.is_internal());
         let entries =
             keys.map(|key| Entry { name: key.name(), doc: key.doc(), ty: Some(key.ty()) });
         Group { member, id, entries: entries.collect() }

@@ -144,7 +144,8 @@ impl<'a> Reader<'a> {
     }
 
     fn keys(&self, kind: KeyKind) -> Vec<Key<'a>> {
-        let all = self.program.keys().enumerate().filter(|(_, info)| info.kind() == kind);
+        let all = self.program.keys().enumerate();
+        let all = all.filter(|(_, info)| info.kind() == kind && !info.is_internal());
         all.map(|(index, info)| Key { info, index, ty: self.ty(info.ty()) }).collect()
     }
 

@@ -59,11 +59,18 @@ impl Replay<'_> {
         Absence { node, place, obstacles, reasons }
     }
 
-    fn because(&self, node: impl Into<Option<NodeId>>, text: impl std::fmt::Display) -> Line {
+    pub(super) fn because(
+        &self,
+        node: impl Into<Option<NodeId>>,
+        text: impl std::fmt::Display,
+    ) -> Line {
         self.explainer.line(Topic::Because, node, text)
     }
 
     fn reasons(&self, obstacle: Obstacle, place: NodeId) -> Vec<Line> {
+        if let Some(lines) = self.scaffolded_reasons(obstacle, place) {
+            return lines;
+        }
         let explainer = self.explainer;
         let about =
             |node, rest: &str| self.because(node, format!("{} {rest}", explainer.name(node)));
@@ -102,7 +109,9 @@ impl Replay<'_> {
             Obstacle::Passed { parent, child } => {
                 let mark = self.mark(child);
                 let ended = match mark.phase {
-                    Phase::Ended(how) => format!("{} in frame {}", past_tense(how), mark.since),
+                    Phase::Ended(how) => {
+                        format!("{} in frame {}", self.ending(child, how), mark.since)
+                    }
                     _ => "has ended".to_owned(),
                 };
                 let child = explainer.name(child);
@@ -126,7 +135,7 @@ impl Replay<'_> {
         }]
     }
 
-    fn guard(&self, node: NodeId, watched: bool) -> Option<Line> {
+    pub(super) fn guard(&self, node: NodeId, watched: bool) -> Option<Line> {
         Some(self.because(node, self.test_result(node, self.mark(node).verdict?, watched)))
     }
 
@@ -156,7 +165,7 @@ impl Replay<'_> {
         let explainer = self.explainer;
         let (name, above) = (explainer.name(by), explainer.name(parent));
         let state = match self.mark(by).phase {
-            Phase::Ended(outcome) => past_tense(outcome),
+            Phase::Ended(outcome) => self.ending(by, outcome),
             Phase::Aborted => "was still running",
             _ => "is running",
         };
@@ -182,13 +191,20 @@ impl Replay<'_> {
     }
 
     /// Why `top` runs, or ended as it did: the nearest guard on the way, and the node at the bottom.
-    fn grounds(&self, top: NodeId) -> Vec<Line> {
+    pub(super) fn grounds(&self, top: NodeId) -> Vec<Line> {
         let (explainer, mut lines) = (self.explainer, Vec::new());
         let (mut floor, mut node) = (self.frame, top);
         loop {
             let (mark, kind) = (self.mark(node), explainer.kind(node));
             if mark.phase != Phase::Running {
                 floor = floor.min(mark.since);
+            }
+            if !explainer.outline.is_as_written(node) {
+                match self.leading_child(node) {
+                    Some(child) => node = child,
+                    None => return [lines, self.own_grounds(node, top, floor)].concat(),
+                }
+                continue;
             }
             if self.is_paused(node) {
                 lines.extend(self.reasons(Obstacle::Paused(node), node));

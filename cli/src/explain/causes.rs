@@ -6,6 +6,7 @@ use treeherd_vm::format::{EventId, Home, KeyId, Kind, LeafKind, NodeId, Op, Raw}
 use super::replay::{Change, Replay};
 use super::{Line, Topic};
 use crate::notation;
+use crate::outline::Category;
 
 impl Replay<'_> {
     /// The lines that open a tick, which has not begun yet.
@@ -35,7 +36,7 @@ impl Replay<'_> {
         let explainer = self.explainer;
         let writes = self.unseen.iter().filter(|&(&key, change)| {
             // The tree's own were told as it made them.
-            change.by.is_none() && !causes.contains(&Cause::Key(key))
+            change.by.is_none() && !explainer.is_internal(key) && !causes.contains(&Cause::Key(key))
         });
         let writes = writes.map(|(&key, change)| {
             explainer.line(Topic::Wrote, None, self.change(key, change) + remark)
@@ -90,6 +91,7 @@ impl Replay<'_> {
     fn plain_cause(&self, cause: Cause) -> Option<Line> {
         let explainer = self.explainer;
         let (node, text) = match cause {
+            Cause::Key(key) if explainer.is_internal(key) => return None,
             Cause::Key(key) => {
                 let change = self.unseen.get(&key)?;
                 (change.by, self.change(key, change))
@@ -101,6 +103,11 @@ impl Replay<'_> {
                 let state = match explainer.kind(node) {
                     Kind::Timeout(_) => "has run out",
                     Kind::Service(..) => "is due",
+                    _ if !explainer.outline[node].children.is_empty()
+                        && !explainer.outline.is_as_written(node) =>
+                    {
+                        "has reached its time"
+                    }
                     _ => "is over",
                 };
                 (Some(node), format!("{} {state}", explainer.name(node)))
@@ -143,6 +150,9 @@ impl Replay<'_> {
                     && self.activities.contains(&node) =>
             {
                 "is updated in every tick"
+            }
+            Kind::Repeat(_) if explainer.outline[node].category == Category::Composite => {
+                "goes on to its next child"
             }
             Kind::Repeat(_) | Kind::Retry(_) | Kind::Loop => "begins another round",
             _ if node == NodeId::ROOT && self.mark(node).phase != Phase::Running => {

@@ -21,6 +21,9 @@ impl Explainer<'_> {
         verdict: Verdict,
         before: Option<Verdict>,
     ) -> String {
+        if let Some(test) = self.outline.written_test(node) {
+            return format!("`{test}` {verb} {}", verdict.holds);
+        }
         let Some(test) = self.kind(node).test() else {
             return format!("{} {verb} {}", self.name(node), verdict.holds);
         };
@@ -55,7 +58,7 @@ impl Replay<'_> {
     pub fn inputs(&self, node: NodeId) -> Vec<Reading> {
         let kind = self.explainer.kind(node);
         match kind.test().map(Vec::as_slice) {
-            Some([Op::Key(_)]) => Vec::new(),
+            Some([Op::Key(_)]) if self.explainer.outline.is_as_written(node) => Vec::new(),
             _ => self.read(kind.exprs().flatten()),
         }
     }

@@ -2,7 +2,7 @@
 //!
 //! A `replay` goes through an agent's facts in order. The `story` of a frame is told as they go
 //! by, beginning with the `causes` of its tick. An `obstacle` is what kept one node from running,
-//! and an `absence` puts that in words. Both speak of `guards`.
+//! and an `absence` puts that in words. Both speak of `guards`, and neither of `scaffolding`.
 
 mod absence;
 mod causes;
@@ -10,6 +10,7 @@ mod guards;
 mod line;
 mod obstacle;
 mod replay;
+mod scaffolding;
 mod story;
 mod terms;
 
@@ -90,16 +91,13 @@ impl<'a> Explainer<'a> {
         format!("`{}`", self.outline[node].title())
     }
 
-    /// Whether `node` is one that the author wrote, and not scaffolding around one.
-    fn is_shown(&self, node: NodeId) -> bool {
-        self.outline[node].id == node || matches!(self.kind(node), Kind::Leaf(_))
-    }
-
     /// Whether `node` has no children and can last: it is then what an agent is doing.
     fn is_activity(&self, node: NodeId) -> bool {
         match self.kind(node) {
             Kind::Leaf(call) => self.module.leaves[call.leaf].kind.is_action(),
-            Kind::Running | Kind::Wait(_) | Kind::WaitBetween(..) | Kind::WaitUntil(_) => true,
+            Kind::Running | Kind::Wait(_) | Kind::WaitBetween(..) | Kind::WaitUntil(_) => {
+                self.outline[node].children.is_empty()
+            }
             _ => false,
         }
     }

@@ -167,7 +167,7 @@ impl Replay<'_> {
         self.explainer.tree.children(node).filter(move |&child| self.is_member(node, child))
     }
 
-    fn is_member(&self, node: NodeId, child: NodeId) -> bool {
+    pub fn is_member(&self, node: NodeId, child: NodeId) -> bool {
         let (above, below) = (self.mark(node), self.mark(child));
         // A `utility` begins a run with each ranking, which its running child may outlast.
         below.run > above.run

@@ -139,7 +139,8 @@ impl<'a> Replay<'a> {
         let reading = |&op| match op {
             Op::Key(key) | Op::Changed(key) => {
                 let is_recorded = self.explainer.module.keys[key].home != Home::Host;
-                is_recorded.then(|| (Op::Key(key), self.picture.keys[key]))
+                (is_recorded && !self.explainer.is_internal(key))
+                    .then(|| (Op::Key(key), self.picture.keys[key]))
             }
             Op::Count(event) => {
                 Some((op, Raw::from_word(self.present.events.get(&event).copied().unwrap_or(0))))

@@ -67,8 +67,7 @@ impl Story {
         let explainer = replay.explainer;
         let by_host = |text: &str| Some(explainer.line(Topic::Host, None, text));
         let about = |topic, node, rest: &str| {
-            let line = || explainer.line(topic, node, explainer.name(node) + rest);
-            explainer.is_shown(node).then(line)
+            Some(explainer.line(topic, node, explainer.name(node) + rest))
         };
         if !matches!(fact, Fact::Aborted(_) | Fact::Cooling { .. } | Fact::Wrote { .. }) {
             self.starting = None;
@@ -82,12 +81,14 @@ impl Story {
             Fact::Despawned => by_host("despawned it"),
             Fact::Woke(_) if !replay.present.ticked => return self.lines.extend(replay.wake_up()),
             Fact::Received { event, .. } => return self.received.extend([event]),
-            Fact::Wrote { key, value, by: Some(node) } => {
+            Fact::Wrote { key, value, by: Some(node) } if !explainer.is_internal(key) => {
                 let transition = replay.transition(key, replay.picture.keys[key], value);
                 let text = format!("{transition}, set by {}", explainer.name(node));
                 Some(explainer.line(Topic::Wrote, node, text))
             }
-            Fact::Tested(node, verdict) => self.test(replay, node, verdict),
+            Fact::Tested(node, verdict) if explainer.outline.shows_test(node) => {
+                self.test(replay, node, verdict)
+            }
             Fact::Entered(node) => {
                 self.lines.extend(choice(replay, node));
                 let line = explainer.is_activity(node).then(|| about(Topic::Started, node, ""));
@@ -106,6 +107,9 @@ impl Story {
             }
             // Once is enough for a cooldown that begins and then refuses entry.
             Fact::Cooling { node, .. } if !self.cooling.insert(node) => None,
+            Fact::Ended(NodeId::ROOT, _) if replay.is_root_skipped() => {
+                about(Topic::Ended, NodeId::ROOT, " was skipped")
+            }
             Fact::Ended(node, outcome) => {
                 let topic = match explainer.kind(node) {
                     Kind::Leaf(call)
@@ -169,13 +173,15 @@ impl Story {
                 self.lines.push(explainer.line(Topic::Event, None, text));
             }
         }
-        for &node in replay.activities.difference(&present.entered) {
+        let waiting = replay.waiting_alone().into_iter();
+        for node in replay.activities.difference(&present.entered).copied().chain(waiting) {
             let text = format!("{}, since frame {}", explainer.name(node), replay.mark(node).since);
             self.lines.push(explainer.line(Topic::Running, node, text));
         }
         let root = replay.mark(NodeId::ROOT);
         if let (Phase::Ended(outcome), false) = (root.phase, present.ticked) {
-            let text = format!("nothing: the tree {} in frame {}", past_tense(outcome), root.since);
+            let ending = replay.ending(NodeId::ROOT, outcome);
+            let text = format!("nothing: the tree {ending} in frame {}", root.since);
             self.lines.push(explainer.line(Topic::Running, NodeId::ROOT, text));
         }
     }

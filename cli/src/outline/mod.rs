@@ -4,12 +4,15 @@
 //! outline, which takes any id, and walk it through [`Shown::parent`] and [`Shown::children`].
 
 mod rows;
+mod scaffolding;
 mod shown;
 
 use std::ops::Index;
 
 use treeherd_vm::Program;
-use treeherd_vm::format::{Id, Kind, NodeId, Table, TreeId};
+use treeherd_vm::format::{
+    Appearance, ArchivedDescriptions, Id, Kind, Module, NodeId, Table, TreeId,
+};
 
 pub use rows::Row;
 pub use shown::{Edge, Position, Shown};
@@ -26,49 +29,103 @@ pub struct Outline<'a> {
     shown: Vec<Shown<'a>>,
     /// For each of the VM's nodes, the index of the one that stands for it.
     indexes: Table<NodeId, usize>,
+    appearances: Table<NodeId, Appearance>,
+}
+
+/// Where a tree is told of. Opening the descriptions reads them all, so that is done once.
+#[derive(Clone, Copy)]
+struct Source<'a> {
+    module: &'a Module,
+    tree: TreeId,
+    descriptions: Option<&'a ArchivedDescriptions>,
 }
 
 impl<'a> Outline<'a> {
-    /// Outlines a root tree, with its subtrees inlined.
+    /// Outlines a root tree as its author wrote it, with its subtrees inlined.
     pub fn new(program: &'a Program, tree: TreeId) -> Self {
-        let (module, descriptions) = (program.module(), program.descriptions());
-        let nodes = &module.trees[tree].nodes;
-        let mut outline = Self { shown: Vec::new(), indexes: Table::default() };
+        let described = program.descriptions();
+        Self::showing(program, tree, |node| match described {
+            Some(all) if node != NodeId::ROOT => all.appearance(tree, node),
+            _ => Appearance::Itself,
+        })
+    }
+
+    /// Outlines every node that the VM runs, scaffolding too.
+    pub fn in_full(program: &'a Program, tree: TreeId) -> Self {
+        Self::showing(program, tree, |_| Appearance::Itself)
+    }
+
+    fn showing(program: &'a Program, tree: TreeId, how: impl Fn(NodeId) -> Appearance) -> Self {
+        let nodes = &program.module().trees[tree].nodes;
+        let source =
+            Source { module: program.module(), tree, descriptions: program.descriptions() };
+        let appearances = nodes.ids().map(how).collect();
+        let mut outline = Self { shown: Vec::new(), indexes: Table::default(), appearances };
         let mut ancestors: Vec<NodeId> = Vec::new();
+        let (mut copies, mut copy_end) = (Vec::new(), NodeId::ROOT);
         for (id, node) in nodes.rows() {
             while ancestors.pop_if(|&mut above| nodes[above].end <= id).is_some() {}
-            let parent = ancestors.last().copied();
+            let above = ancestors.last().copied();
             ancestors.push(id);
 
-            let edge = parent.and_then(|parent| {
-                Edge::of(module, &nodes[parent].kind, outline[parent].children.len())
-            });
-            let source = descriptions.and_then(|all| all.source(tree, id));
-            let leaf_doc = || match &node.kind {
-                Kind::Leaf(call) => descriptions?.leaf_docs.get(call.leaf.index()),
-                _ => None,
-            };
-            let own_doc = source.map(|(_, source)| &source.doc).filter(|doc| !doc.is_empty());
-            outline.add(Shown {
-                id,
-                index: outline.shown.len(),
-                parent,
-                drawn_under: parent.map(|parent| outline.hook(parent, edge.as_ref())),
-                children: Vec::new(),
-                text: legible(&notation::node(module, &node.kind)),
-                label: (!node.label.is_empty()).then(|| legible(&node.label)),
-                category: shown::category(module, &node.kind),
-                edge,
-                begins_subtree: parent.is_some() && matches!(node.kind, Kind::Tree(_)),
-                position: source.map(|(file, at)| Position {
-                    file,
-                    line: at.line.into(),
-                    column: at.column.into(),
-                }),
-                doc: own_doc.or_else(leaf_doc).map_or("", |doc| doc.as_str()),
-            });
+            let (appearance, is_copied) = (&outline.appearances[id], id < copy_end);
+            if *appearance == Appearance::Copy && !is_copied {
+                copy_end = node.end;
+                copies.push(id);
+            }
+            let is_shown = matches!(appearance, Appearance::Itself | Appearance::Written { .. });
+            match above.filter(|_| is_copied || !is_shown) {
+                Some(above) => _ = outline.indexes.add(outline.indexes[above]),
+                None => outline.add(outline.describe(source, id, above)),
+            }
+            if !is_copied {
+                outline.note_part(id, node.kind.test().is_some());
+            }
         }
+        copies.into_iter().rev().for_each(|copy| outline.match_copy(copy, nodes[copy].end));
         outline
+    }
+
+    /// What is shown of `id`, whose parent among the VM's nodes is `above`.
+    fn describe(&self, source: Source<'a>, id: NodeId, above: Option<NodeId>) -> Shown<'a> {
+        let Source { module, tree, descriptions } = source;
+        let nodes = &module.trees[tree].nodes;
+        let (node, parent) = (&nodes[id], above.map(|above| self[above].id));
+        let edge = above
+            .filter(|&above| self.is_as_written(above))
+            .and_then(|above| Edge::of(module, &nodes[above].kind, self[above].children.len()));
+        let (text, category) = match &self.appearances[id] {
+            Appearance::Written { text, category, .. } => (legible(text), *category),
+            _ => {
+                (legible(&notation::node(module, &node.kind)), shown::category(module, &node.kind))
+            }
+        };
+        let source = descriptions.and_then(|all| all.source(tree, id));
+        let leaf_doc = || match &node.kind {
+            Kind::Leaf(call) => descriptions?.leaf_docs.get(call.leaf.index()),
+            _ => None,
+        };
+        let own_doc = source.map(|(_, source)| &source.doc).filter(|doc| !doc.is_empty());
+        Shown {
+            id,
+            index: self.shown.len(),
+            parent,
+            drawn_under: parent.map(|parent| self.hook(parent, edge.as_ref())),
+            children: Vec::new(),
+            tests: Vec::new(),
+            skips: Vec::new(),
+            text,
+            label: (!node.label.is_empty()).then(|| legible(&node.label)),
+            category,
+            edge,
+            begins_subtree: parent.is_some() && category == Category::Tree,
+            position: source.map(|(file, at)| Position {
+                file,
+                line: at.line.into(),
+                column: at.column.into(),
+            }),
+            doc: own_doc.or_else(leaf_doc).map_or("", |doc| doc.as_str()),
+        }
     }
 
     /// The tree itself.

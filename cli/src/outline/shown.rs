@@ -22,6 +22,10 @@ pub struct Shown<'a> {
     pub drawn_under: Option<NodeId>,
     /// The shown nodes below it, in order.
     pub children: Vec<NodeId>,
+    /// Those of its VM nodes whose tests its author wrote.
+    pub tests: Vec<NodeId>,
+    /// Those of its VM nodes that end only when it is skipped.
+    pub skips: Vec<NodeId>,
     /// What stands before its block in source: `when health < 500`, `Shoot(power: 4)`.
     pub text: String,
     /// The name that its author gave it.
@@ -88,11 +92,11 @@ pub enum Edge {
 
 impl Edge {
     pub(super) fn of(module: &Module, parent: &Kind, position: usize) -> Option<Self> {
-        let written = |each: &[Vec<_>]| legible(&notation::expr(module, &each[position]));
+        let written = |each: &[Vec<_>]| Some(legible(&notation::expr(module, each.get(position)?)));
         match parent {
             Kind::If(_) | Kind::When(_) if position == 1 => Some(Self::Else),
-            Kind::Random(weights) => Some(Self::Weight(written(weights))),
-            Kind::Utility { scores, .. } => Some(Self::Score(written(scores))),
+            Kind::Random(weights) => written(weights).map(Self::Weight),
+            Kind::Utility { scores, .. } => written(scores).map(Self::Score),
             _ => None,
         }
     }

@@ -161,7 +161,7 @@ impl Reader<'_> {
         let Self { module, tree, .. } = *self;
         let token = self.tokens.take("a key")?;
         let visible = module.keys.rows().filter(|(_, key)| match key.home {
-            Home::Private(owner) => module.trees[owner].name == tree,
+            Home::Private(owner) => module.trees[owner].name == tree && !key.is_internal(),
             _ => true,
         });
         let keys: Vec<_> = visible.map(|(id, key)| (key.name.as_str(), id)).collect();

@@ -52,11 +52,15 @@ impl From<Presence> for u32 {
 
 /// A node's phase. Its numbers are those of the page's `PHASES`.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub struct ShownPhase(pub Phase);
+pub struct ShownPhase {
+    pub phase: Phase,
+    pub is_skipped: bool,
+}
 
 impl From<ShownPhase> for u32 {
-    fn from(ShownPhase(phase): ShownPhase) -> Self {
+    fn from(ShownPhase { phase, is_skipped }: ShownPhase) -> Self {
         match phase {
+            _ if is_skipped => 5,
             Phase::Unseen => 0,
             Phase::Running => 1,
             Phase::Ended(Outcome::Success) => 2,

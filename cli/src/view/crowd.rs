@@ -62,6 +62,9 @@ fn line(Source { recording, outline, .. }: &Source, cause: Cause, pools: &mut Po
     let named = |kind, name| (format!("{kind} `{}`", printable(name)), None);
     let at = |node, what| (format!("`{}` {what}", outline[node].title()), Some(&outline[node]));
     let (text, node) = match cause {
+        Cause::Key(key) if module.keys[key].is_internal() => {
+            ("the progress of a node".to_owned(), None)
+        }
         Cause::Key(key) => named("the key", &module.keys[key].name),
         Cause::Event(event) => named("the event", &module.events[event].name),
         Cause::Invalidated(leaf) => named("the host invalidating", &module.leaves[leaf].name),

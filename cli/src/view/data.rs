@@ -119,7 +119,7 @@ fn key(recording: &Recording, id: KeyId) -> Option<Declared> {
     let note = match key.home {
         Home::Agent => "",
         Home::Shared => "shared",
-        Home::Private(tree) if tree == recording.tree => "private",
+        Home::Private(tree) if tree == recording.tree && !key.is_internal() => "private",
         Home::Private(_) | Home::Host => return None,
     };
     Some(Declared { id: id.0, name: printable(&key.name).into(), note })

@@ -151,7 +151,8 @@ impl Replay<'_> {
         if shown.id != node {
             return;
         }
-        self.tracks.phases[shown.index].mark(self.frame, ShownPhase(phase));
+        let is_skipped = self.source.outline.was_skipped(node, &self.picture);
+        self.tracks.phases[shown.index].mark(self.frame, ShownPhase { phase, is_skipped });
         if phase == Phase::Running && shown.children.is_empty() {
             self.running.insert(shown.index);
         } else {
@@ -160,8 +161,11 @@ impl Replay<'_> {
     }
 
     fn note_verdict(&mut self, node: NodeId, holds: bool) {
-        let row = self.source.outline[node].index;
-        self.tracks.verdicts[row].mark(self.frame, Answer(Some(holds)));
+        // A row has room for one answer, which must not be taken for that of another test.
+        let shown = &self.source.outline[node];
+        if shown.tests == [node] {
+            self.tracks.verdicts[shown.index].mark(self.frame, Answer(Some(holds)));
+        }
     }
 
     fn value(&mut self, key: KeyId) -> Pooled {

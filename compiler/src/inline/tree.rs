@@ -96,7 +96,7 @@ impl<'a> Inliner<'a> {
             Step::Broken => return Err(Stop),
         };
         if *node.appearance() != Appearance::Itself {
-            self.text.spend(node.appearance().text().len(), self.use_site(0), self.report)?;
+            self.text.spend(node.appearance().size(), self.use_site(0), self.report)?;
             root.appearances.resize(id.index(), Appearance::Itself);
             root.appearances.push(node.appearance().clone());
         }

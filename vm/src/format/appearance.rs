@@ -8,22 +8,32 @@ pub enum Appearance {
     /// What they wrote.
     #[default]
     Itself,
-    /// With the scaffolding below it, it stands for what they wrote as this text.
-    Written(String, Category),
+    /// With the scaffolding below it, it stands for one thing that they wrote.
+    Written {
+        /// That thing.
+        text: String,
+        /// Its sort.
+        category: Category,
+        /// This node's own test as they wrote it; empty if they wrote none.
+        test: String,
+    },
     /// Part of how the nearest shown node above it works.
     Scaffolding,
     /// Scaffolding, whose test they wrote as this text.
     Test(String),
-    /// Scaffolding around a second copy of nodes that are shown elsewhere.
+    /// Scaffolding that ends only when the nearest shown node above it is skipped.
+    Skip,
+    /// Scaffolding around a second copy of the last child of the nearest shown node above it.
     Copy,
 }
 
 impl Appearance {
-    /// The text that it holds, if any.
-    pub fn text(&self) -> &str {
+    /// The bytes of text that it holds.
+    pub fn size(&self) -> usize {
         match self {
-            Self::Written(text, _) | Self::Test(text) => text,
-            Self::Itself | Self::Scaffolding | Self::Copy => "",
+            Self::Written { text, test, .. } => text.len() + test.len(),
+            Self::Test(test) => test.len(),
+            Self::Itself | Self::Scaffolding | Self::Skip | Self::Copy => 0,
         }
     }
 }

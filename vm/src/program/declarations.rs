@@ -25,6 +25,7 @@ pub struct KeyInfo<'a> {
     ty: Type,
     kind: KeyKind,
     private_to: Option<&'a str>,
+    is_internal: bool,
     doc: &'a str,
 }
 
@@ -47,6 +48,11 @@ impl<'a> KeyInfo<'a> {
     /// The one tree whose agents have it, if it is private.
     pub fn private_to(&self) -> Option<&'a str> {
         self.private_to
+    }
+
+    /// Whether the compiler made it for its own use. A host has no need of such a key.
+    pub fn is_internal(&self) -> bool {
+        self.is_internal
     }
 
     /// Its `///` text; empty if the program is stripped.
@@ -198,7 +204,8 @@ impl Program {
                 Home::Shared => (KeyKind::Shared, None),
                 Home::Host => (KeyKind::Property, None),
             };
-            KeyInfo { name: &key.name, ty: key.ty, kind, private_to, doc: doc(index) }
+            let is_internal = key.is_internal();
+            KeyInfo { name: &key.name, ty: key.ty, kind, private_to, is_internal, doc: doc(index) }
         })
     }
 

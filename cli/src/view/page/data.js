@@ -66,7 +66,7 @@
  */
 
 const PRESENCES = /** @type {const} */ (["vacant", "present", "suspended", "deferred"]);
-const PHASES = /** @type {const} */ (["unseen", "running", "succeeded", "failed", "aborted"]);
+const PHASES = /** @type {const} */ (["unseen", "running", "succeeded", "failed", "aborted", "skipped"]);
 const VERDICTS = /** @type {const} */ (["", "false", "true"]);
 
 /** @type {RecordingData} */

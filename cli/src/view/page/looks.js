@@ -1,6 +1,6 @@
 // What the tree's rows show: one agent's states, or the crowd's visits.
 
-const MARKS = { unseen: "", running: "▶", succeeded: "✓", failed: "✕", aborted: "■" };
+const MARKS = { unseen: "", running: "▶", succeeded: "✓", failed: "✕", aborted: "■", skipped: "↷" };
 
 /**
  * @param {Tree} tree

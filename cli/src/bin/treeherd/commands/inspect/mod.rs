@@ -22,7 +22,7 @@ pub fn execute(arguments: &Arguments, out: &mut Output) -> Result<(), Failure> {
     let (program, id) = arguments.source.load()?;
     let module = program.module();
     let (tree, survey) = (&module.trees[id], survey(module, id));
-    let outline = Outline::new(&program, id);
+    let outline = Outline::in_full(&program, id);
 
     write!(out, "{STRONG}{}{STRONG:#}: ", printable(&tree.name));
     write!(out, "{}, ", counted(outline.nodes().len(), "node"));

@@ -1,0 +1,56 @@
+//! Scaffolding: the nodes that a front end adds to make something work, which are not shown.
+
+use treeherd_vm::format::recording::{Phase, Picture};
+use treeherd_vm::format::{Appearance, Id, NodeId};
+
+use super::{Outline, legible};
+
+impl Outline<'_> {
+    /// Whether `node` is just what its author wrote, so that its kind says what it is to them.
+    pub fn is_as_written(&self, node: NodeId) -> bool {
+        self.appearances[node] == Appearance::Itself
+    }
+
+    /// The test of `node` in its author's words, if those are not the language's.
+    pub fn written_test(&self, node: NodeId) -> Option<String> {
+        match &self.appearances[node] {
+            Appearance::Written { test, .. } | Appearance::Test(test) if !test.is_empty() => {
+                Some(legible(test))
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether the author knows of the test of `node`.
+    pub fn shows_test(&self, node: NodeId) -> bool {
+        self.is_as_written(node) || self.written_test(node).is_some()
+    }
+
+    /// Whether the shown node `node` ended its latest run by skipping itself.
+    pub fn was_skipped(&self, node: NodeId, picture: &Picture) -> bool {
+        let mark = picture.nodes[node];
+        let has_ended = |&skip: &NodeId| {
+            matches!(picture.nodes[skip].phase, Phase::Ended(_))
+                && picture.nodes[skip].run > mark.run
+        };
+        matches!(mark.phase, Phase::Ended(_)) && self[node].skips.iter().any(has_ended)
+    }
+
+    /// Tells the node that stands for `node` what part that plays in it.
+    pub(super) fn note_part(&mut self, node: NodeId, has_test: bool) {
+        let is_test = has_test && self.shows_test(node);
+        let shown = &mut self.shown[self.indexes[node]];
+        shown.tests.extend(is_test.then_some(node));
+        shown.skips.extend((self.appearances[node] == Appearance::Skip).then_some(node));
+    }
+
+    /// Lets the original's shown nodes stand for the nodes between `copy` and `end` too.
+    pub(super) fn match_copy(&mut self, copy: NodeId, end: NodeId) {
+        let Some(&original) = self[copy].children.last() else { return };
+        for (node, twin) in (copy.next().index()..end.index()).zip(original.index()..) {
+            if let Some(&index) = self.indexes.row(NodeId::at(twin)) {
+                self.indexes[NodeId::at(node)] = index;
+            }
+        }
+    }
+}
