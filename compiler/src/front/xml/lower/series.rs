@@ -1,0 +1,86 @@
+//! Controls that run their children one after another. `go_on` is the result that leads to the
+//! next child, which a skip does too.
+
+use treeherd_vm::Outcome::{self, Failure, Success};
+use treeherd_vm::format::Kind;
+
+use super::keys::{Key, Site};
+use super::sketch::when_else;
+use super::sketch::{self, Sketch, in_case, not, nothing, on, on_abort, sequence, series};
+use super::skips::{Piece, all_skipped};
+use crate::model::{Name, NodeKind};
+
+/// `Sequence` and `Fallback`.
+pub fn plain(go_on: Outcome, children: Vec<Piece>) -> Piece {
+    let skipped = all_skipped(&children);
+    Piece::new(series(go_on, children.into_iter().map(|child| child.node)), go_on, skipped)
+}
+
+/// `ReactiveSequence` and `ReactiveFallback`.
+pub fn reactive(go_on: Outcome, children: Vec<Piece>) -> Piece {
+    let skipped = all_skipped(&children);
+    let steps = children.into_iter().map(|child| child.node);
+    Piece::new(sketch::reactive(go_on, steps), go_on, skipped)
+}
+
+/// `AsyncSequence` and `AsyncFallback`.
+pub fn yielding(site: &Site, go_on: Outcome, mut children: Vec<Piece>) -> Piece {
+    let (skipped, last) = (all_skipped(&children), children.pop());
+    let steps = children.into_iter().map(|child| match go_on {
+        Success => then_yield(site, child),
+        Failure => not(then_yield(site, child.inverted())),
+    });
+    Piece::new(series(go_on, steps.chain(last.map(|last| last.node))), go_on, skipped)
+}
+
+/// `SequenceWithMemory`, which goes back to its first child only after its last.
+pub fn with_memory(site: &mut Site, mut children: Vec<Piece>) -> Piece {
+    let (next, mut skipped, last) = (site.counter("next"), all_skipped(&children), children.pop());
+    let mut steps = Vec::new();
+    if let Some(all) = skipped.take() {
+        let is_whole = site.flag("whole");
+        steps.push(is_whole.set(next.get().is(0)));
+        skipped = Some(is_whole.get() & all);
+    }
+    for (position, child) in children.into_iter().enumerate() {
+        let child = child.map(|node| sequence([node, next.set(position + 1)]));
+        steps.push(in_case(next.get().below(position + 1), then_yield(site, child)));
+    }
+    steps.extend(last.map(|last| sequence([last.node, next.set(0)])));
+    Piece::new(sequence(steps), Success, skipped)
+}
+
+/// `SequenceStar`, which takes up again at a child that has failed.
+pub fn star(site: &mut Site, children: Vec<Piece>) -> Piece {
+    let (next, skipped, count) = (site.counter("next"), all_skipped(&children), children.len());
+    let steps = children.into_iter().enumerate().map(|(position, child)| {
+        let step = on(Failure, child.node, next.set(position));
+        if position + 1 == count { step } else { in_case(next.get().below(position + 1), step) }
+    });
+    let node = on_abort(sequence(steps.chain([next.set(0)])), next.set(0));
+    Piece::new(node, Success, skipped)
+}
+
+/// `PersistentSequence`, which looks in every tick which child `index` names.
+pub fn persistent(index: Name, children: Vec<Piece>) -> Piece {
+    let next = Key(index);
+    let steps = children.into_iter().enumerate().map(|(position, child)| {
+        let step = sequence([child.node, next.set(position + 1)]);
+        when_else(next.get().below(position + 1), step, nothing())
+    });
+    Piece::from(sketch::reactive(Success, steps)).after(next.set(0), next.set(0))
+}
+
+/// Runs `child`. If that succeeds in its first tick, and is not skipped, the success waits a tick.
+fn then_yield(site: &Site, child: Piece) -> Sketch {
+    let one_tick = Sketch::new(NodeKind::Counted(Kind::Repeat, site.value(2)), [nothing()]);
+    let pause = match child.test() {
+        Some(skipped) => in_case(!skipped, one_tick),
+        None => one_tick,
+    };
+    // Beside a child that runs, the pause is over before the child is.
+    match child.node.facts.runs {
+        true => Sketch::bare(Kind::Parallel(None), [child.node, pause]),
+        false => sequence([child.node, pause]),
+    }
+}
