@@ -19,8 +19,10 @@
 
 mod builder;
 pub mod c;
+mod code;
 #[doc(hidden)]
 pub mod files;
+mod names;
 pub mod rust;
 
 pub use builder::{Builder, build};

@@ -5,8 +5,8 @@ use treeherd_vm::{KeyKind, ParamInfo, Passing, Program, Type};
 
 use super::names::{Globals, members};
 use super::text::{literal, quote};
-use crate::rust::code::{Code, emit, listed};
-use crate::rust::names::Case;
+use crate::code::{Code, emit, listed};
+use crate::names::Case;
 
 pub struct Names {
     ids: String,

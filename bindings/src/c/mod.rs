@@ -7,8 +7,8 @@ mod text;
 
 use treeherd_vm::Program;
 
-use crate::rust::code::{Code, emit};
-use crate::rust::names::Case;
+use crate::code::{Code, emit};
+use crate::names::Case;
 use names::Globals;
 use text::document;
 

@@ -1,6 +1,6 @@
 //! From any string to a C identifier. All are ASCII, since compilers differ on the rest.
 
-use crate::rust::names::{Case, Namer, Scope};
+use crate::names::{Case, Scope, ascii};
 
 /// The lower-case keywords of C and C++, and the macros of common compilers and headers.
 const TAKEN: &str = "alignas alignof and and_eq asm auto bitand bitor bool break case catch cdecl \
@@ -13,20 +13,18 @@ const TAKEN: &str = "alignas alignof and and_eq asm auto bitand bitor bool break
     stderr stdin stdout struct sun switch template this thread_local throw true try typedef typeid \
     typename typeof typeof_unqual union unix unsigned using virtual void volatile while xor xor_eq";
 
-fn ascii(name: &str) -> String {
-    let spell = |c: char| if c.is_ascii() { c.into() } else { format!(" u{:x} ", u32::from(c)) };
-    name.chars().map(spell).collect()
+fn take(scope: &mut Scope, case: Case, names: impl Iterator<Item: AsRef<str>>) -> Vec<String> {
+    scope.take(case, names.map(|name| ascii(name.as_ref())), |name| case.apply(name))
 }
 
 /// The members of one struct.
 pub fn members<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
     let avoid = |member: String| {
-        let member = member.trim_start_matches("r#");
         // In C++, a member cannot have the name of a type that its struct uses.
         let is_taken = member.ends_with("_t") || TAKEN.split(' ').any(|taken| taken == member);
         format!("{member}{}", if is_taken { "_" } else { "" })
     };
-    Namer::default().name(Case::Snake, names.map(ascii)).into_iter().map(avoid).collect()
+    take(&mut Scope::reserving(&[]), Case::Snake, names).into_iter().map(avoid).collect()
 }
 
 /// The header's types, constants and functions. Each begins with `bt` and the first tree's name, so
@@ -42,8 +40,8 @@ impl Globals {
     }
 
     pub fn each(&mut self, case: Case, names: impl IntoIterator<Item = String>) -> Vec<String> {
-        let names = names.into_iter().map(|name| ascii(&format!("{} {name}", self.prefix)));
-        Namer::default().name_in(&mut self.scope, case, names)
+        let names = names.into_iter().map(|name| format!("{} {name}", self.prefix));
+        take(&mut self.scope, case, names)
     }
 
     pub fn one(&mut self, case: Case, name: &str) -> String {

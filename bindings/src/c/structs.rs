@@ -4,8 +4,8 @@ use treeherd_vm::{ParamInfo, Passing, Program, Type};
 
 use super::names::{Globals, members};
 use super::text::document;
-use crate::rust::code::{Code, emit, listed};
-use crate::rust::names::Case;
+use crate::code::{Code, emit, listed};
+use crate::names::Case;
 
 /// How one parameter or field is held.
 enum Shape<'a> {

@@ -1,6 +1,6 @@
 //! Users' text in comments and in string literals, where it must stay text.
 
-use crate::rust::code::{Code, emit};
+use crate::code::{Code, emit};
 
 /// A string literal of the name's UTF-8.
 pub fn literal(name: &str) -> String {

@@ -2,9 +2,9 @@
 
 use treeherd_vm::Passing;
 
-use super::code::{Code, emit, listed};
 use super::leaves::NOTICES;
 use super::schema::{Leaf, Param, Property, Schema};
+use crate::code::{Code, emit, listed};
 
 /// A method of `Host` that calls a leaf with its arguments.
 struct Entry {
@@ -79,6 +79,10 @@ pub fn write(code: &mut Code, schema: &Schema<'_>) {
         "
         fn root_ended(&mut self, agent: AgentId, outcome: Outcome) {{
             <L as Leaves>::root_ended(&mut self.0, agent, outcome)
+        }}
+
+        fn root_skipped(&mut self, agent: AgentId) {{
+            <L as Leaves>::root_skipped(&mut self.0, agent)
         }}
         }}"
     );

@@ -1,7 +1,8 @@
 //! The modules of constants: `trees`, `keys`, `shared` and `leaves`.
 
-use super::code::{Code, emit};
+use super::docs::document;
 use super::schema::{Key, Named, Schema, signature};
+use crate::code::{Code, emit};
 
 /// Writes a module that is to hold names from the tree, and so imports only lower-case ones.
 pub fn module(code: &mut Code, doc: &str, name: &str, body: impl FnOnce(&mut Code)) {
@@ -13,7 +14,7 @@ pub fn module(code: &mut Code, doc: &str, name: &str, body: impl FnOnce(&mut Cod
 pub fn write(code: &mut Code, schema: &Schema<'_>) {
     module(code, "The names of the trees that a crowd can run.", "trees", |code| {
         for Named { ident, item: name } in &schema.trees {
-            code.document("", "The tree", name);
+            document(code, "", "The tree", name);
             emit!(code, "pub const {ident}: &str = {name:?};");
         }
     });
@@ -22,7 +23,7 @@ pub fn write(code: &mut Code, schema: &Schema<'_>) {
     module(code, "The handles of the actions, instants and conditions.", "leaves", |code| {
         for (index, leaf) in schema.leaves.iter().enumerate() {
             let (ident, name, params) = (&leaf.constant, leaf.info.name(), signature(&leaf.params));
-            code.document(leaf.info.doc(), "The leaf", name);
+            document(code, leaf.info.doc(), "The leaf", name);
             emit!(
                 code,
                 "pub const {ident}: vm::Leaf = vm::Leaf::declared({name:?}, {index}, {params});"
@@ -34,7 +35,7 @@ pub fn write(code: &mut Code, schema: &Schema<'_>) {
 fn keys(code: &mut Code, handle: &str, keys: &[Named<Key<'_>>]) {
     for Named { ident, item: Key { info, index, ty } } in keys {
         let what = if info.private_to().is_some() { "The private key" } else { "The key" };
-        code.document(info.doc(), what, info.name());
+        document(code, info.doc(), what, info.name());
         let value = format!("vm::{handle}::declared({:?}, {index})", info.name());
         emit!(code, "pub const {ident}: vm::{handle}<{ty}> = {value};");
     }

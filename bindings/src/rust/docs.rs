@@ -1,5 +1,18 @@
 //! A tree's text inside a doc comment, where it must be neither markup nor a doctest.
 
+use crate::code::Code;
+
+/// Begins an item with its author's documentation, then says what it is in the tree.
+pub fn document(code: &mut Code, written: &str, what: &str, declared: &str) {
+    code.lines("\n");
+    if !written.trim().is_empty() {
+        for line in written.trim().lines().chain([""]) {
+            code.push(format!("/// {}", prose(line)).trim_end());
+        }
+    }
+    code.push(&format!("/// {what} {}.", name(declared)));
+}
+
 /// One line of documentation as Markdown. Only `code spans` keep their meaning.
 pub fn prose(line: &str) -> String {
     // An indent, also after a list's bullet, would begin a block of code.

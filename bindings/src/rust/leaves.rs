@@ -1,7 +1,8 @@
 //! The trait `Leaves`, which the game implements, and the enum `Action`.
 
-use super::code::{Code, emit, listed};
+use super::docs::document;
 use super::schema::{Leaf, Property, Schema};
+use crate::code::{Code, emit, listed};
 
 /// A method of the trait, without its `&mut self`.
 struct Method<'a> {
@@ -61,7 +62,7 @@ pub fn write(code: &mut Code, schema: &Schema<'_>) {
 fn required<'a>(code: &mut Code, schema: &'a Schema<'_>) -> Vec<Method<'a>> {
     let mut methods = Vec::new();
     let mut declare = |doc: &str, what: &str, name: &str, method: Method<'a>| {
-        code.document(doc, what, name);
+        document(code, doc, what, name);
         emit!(code, "{};", method.signature());
         methods.push(method);
     };
@@ -114,6 +115,12 @@ fn provided(code: &mut Code) -> Vec<Method<'static>> {
         "",
     );
     define(
+        "In place of `root_ended`, for a tree imported from XML whose root was skipped. By default
+        /// that counts as a failure.",
+        Method::new("root_skipped", &[AGENT], ""),
+        "\n<Self as Leaves>::root_ended(self, agent, Outcome::Failure)\n",
+    );
+    define(
         "The crowd runs a program that [`check`] would have refused, and a call has no method.
         ///
         /// This panics. If it is made to return, the leaf fails, or the property reads as zero.",
@@ -130,7 +137,7 @@ fn actions(code: &mut Code, schema: &Schema<'_>) {
     emit!(code, "#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]");
     emit!(code, "pub enum Action {{");
     for (_, info, variant) in all.clone() {
-        code.document(info.doc(), "The action", info.name());
+        document(code, info.doc(), "The action", info.name());
         emit!(code, "{variant},");
     }
     emit!(

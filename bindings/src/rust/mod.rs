@@ -1,17 +1,16 @@
 //! From a program to a Rust module.
 
 mod adapter;
-pub(crate) mod code;
 mod constants;
 mod docs;
 mod leaves;
-pub(crate) mod names;
+mod names;
 mod schema;
 mod types;
 
 use treeherd_vm::Program;
 
-use code::{Code, emit};
+use crate::code::{Code, emit};
 use schema::Schema;
 
 /// Everything lies in one inner module. That is the only way to give included code a scope and

@@ -5,76 +5,20 @@
 
 use std::collections::{HashMap, HashSet};
 
-use unicode_ident::{is_xid_continue, is_xid_start};
-use unicode_normalization::UnicodeNormalization;
+use unicode_ident::is_xid_continue;
 use unicode_normalization::char::is_combining_mark;
 use unicode_security::mixed_script::AugmentedScriptSet;
 use unicode_security::{
     GeneralSecurityProfile, is_potential_mixed_script_confusable_char, skeleton,
 };
 
+use crate::names::{Case, Scope, ascii};
+
 /// The keywords of every edition that can be raw identifiers.
 const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else enum \
     extern false final fn for gen if impl in let loop macro match mod move mut override priv pub \
     ref return static struct trait true try type typeof unsafe unsized use virtual where \
     while yield";
-
-#[derive(Clone, Copy)]
-pub enum Case {
-    Snake,
-    Camel,
-    Screaming,
-}
-
-impl Case {
-    fn apply(self, name: &str) -> String {
-        let words = words(name).into_iter();
-        let capitalised = |word: &str| {
-            let (first, rest) = word.split_at(word.chars().next().map_or(0, char::len_utf8));
-            first.to_uppercase() + &rest.to_lowercase()
-        };
-        let joined = match self {
-            Self::Snake => words.map(str::to_lowercase).collect::<Vec<_>>().join("_"),
-            Self::Camel => words.map(capitalised).collect(),
-            Self::Screaming => words.map(str::to_uppercase).collect::<Vec<_>>().join("_"),
-        };
-        let joined: String = joined.nfc().collect();
-        match joined.as_str() {
-            "" => self.apply("unnamed"),
-            "self" | "Self" | "super" | "crate" => joined + "_",
-            _ if joined.starts_with(is_xid_start) => joined,
-            _ => format!("_{joined}"),
-        }
-    }
-}
-
-/// Splits at punctuation and at changes of case. Unlike `heck`, it keeps combining marks, without
-/// which many scripts cannot be read.
-fn words(name: &str) -> Vec<&str> {
-    let mut words = Vec::new();
-    for part in name.split(|c: char| c.is_whitespace() || c.is_ascii() && !c.is_alphanumeric()) {
-        let (letters, mut start): (Vec<_>, _) = (part.char_indices().collect(), 0);
-        for (index, pair) in letters.windows(2).enumerate() {
-            let ((_, before), (at, letter)) = (pair[0], pair[1]);
-            let begins_word = letters.get(index + 2).is_some_and(|next| next.1.is_lowercase());
-            if letter.is_uppercase() && (before.is_lowercase() || begins_word) {
-                words.push(&part[start..at]);
-                start = at;
-            }
-        }
-        words.extend(Some(&part[start..]).filter(|word| !word.is_empty()));
-    }
-    words
-}
-
-/// The identifiers that are taken in one namespace.
-pub struct Scope(HashSet<String>);
-
-impl Scope {
-    pub fn reserving(names: &[&str]) -> Self {
-        Self(names.iter().map(|&name| name.to_owned()).collect())
-    }
-}
 
 /// Names everything in one module.
 #[derive(Default)]
@@ -91,34 +35,14 @@ impl Namer {
         self.name_in(&mut Scope::reserving(&[]), case, names)
     }
 
-    /// An identifier for each of `names`. Where several want the same one, the others are numbered
-    /// in an order that does not depend on that of their declarations.
+    /// An identifier for each of `names`, beside those that `scope` has.
     pub fn name_in(
         &mut self,
         scope: &mut Scope,
         case: Case,
         names: impl IntoIterator<Item: AsRef<str>>,
     ) -> Vec<String> {
-        let names: Vec<_> = names.into_iter().collect();
-        let mut order = Vec::from_iter(names.iter().map(AsRef::as_ref).enumerate());
-        order.sort_by_cached_key(|&(_, name)| (case.apply(name) != name, name));
-
-        let (mut idents, mut losers) = (vec![String::new(); names.len()], Vec::new());
-        for (index, name) in order {
-            idents[index] = self.spell(case, name);
-            if !scope.0.insert(idents[index].clone()) {
-                losers.push(index);
-            }
-        }
-        let mut numbers = HashMap::new();
-        for index in losers {
-            let stem = idents[index].trim_end_matches('_').to_owned();
-            let number = numbers.entry(stem.clone()).or_insert(1);
-            while !scope.0.insert(idents[index].clone()) {
-                *number += 1;
-                idents[index] = format!("{stem}_{number}");
-            }
-        }
+        let idents = scope.take(case, names, |name| self.spell(case, name));
         let is_keyword = |ident: &str| KEYWORDS.split(' ').any(|keyword| keyword == ident);
         let raw = |ident: String| if is_keyword(&ident) { format!("r#{ident}") } else { ident };
         idents.into_iter().map(raw).collect()
@@ -129,11 +53,7 @@ impl Namer {
         if ident.is_ascii() || self.admits(&ident) {
             return ident;
         }
-        let ascii = |c: char| match c.is_ascii() {
-            true => c.to_string(),
-            false => format!(" u{:x} ", u32::from(c)),
-        };
-        case.apply(&name.chars().map(ascii).collect::<String>())
+        case.apply(&ascii(name))
     }
 
     /// Whether a non-ASCII identifier is free of lints. If so, later ones are held against it.

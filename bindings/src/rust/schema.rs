@@ -7,11 +7,13 @@ use treeherd_vm::{
     Type,
 };
 
-use super::code::listed;
-use super::names::{Case, Namer, Scope};
+use super::names::Namer;
+use crate::code::listed;
+use crate::names::{Case, Scope};
 
 /// The methods that `Leaves` has for any tree.
-const OWN_METHODS: &[&str] = &["abort", "suspend", "resume", "root_ended", "mismatch"];
+const OWN_METHODS: &[&str] =
+    &["abort", "suspend", "resume", "root_ended", "root_skipped", "mismatch"];
 /// The parameters that come before a leaf's own.
 const OWN_PARAMETERS: &[&str] = &["call", "ticket", "elapsed"];
 

@@ -1,8 +1,9 @@
 //! The modules of types: `enums` and `events`.
 
-use super::code::{Code, emit, listed};
 use super::constants::module;
+use super::docs::document;
 use super::schema::{EnumType, Event, Param, Schema, signature};
+use crate::code::{Code, emit, listed};
 
 pub fn write(code: &mut Code, schema: &Schema<'_>) {
     module(code, "The enums.", "enums", |code| {
@@ -14,11 +15,11 @@ pub fn write(code: &mut Code, schema: &Schema<'_>) {
 }
 
 fn enumeration(code: &mut Code, EnumType { info, ident, variants }: &EnumType<'_>) {
-    code.document(info.doc(), "The enum", info.name());
+    document(code, info.doc(), "The enum", info.name());
     emit!(code, "#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]");
     emit!(code, "pub enum {ident} {{");
     for (index, variant) in variants.iter().enumerate() {
-        code.document("", "The variant", variant.item);
+        document(code, "", "The variant", variant.item);
         emit!(code, "{}{},", if index == 0 { "#[default]\n" } else { "" }, variant.ident);
     }
     let (name, count) = (info.name(), variants.len());
@@ -52,14 +53,14 @@ fn enumeration(code: &mut Code, EnumType { info, ident, variants }: &EnumType<'_
 }
 
 fn event(code: &mut Code, Event { info, ident, fields }: &Event<'_>) {
-    code.document(info.doc(), "The event", info.name());
+    document(code, info.doc(), "The event", info.name());
     emit!(code, "#[derive(Clone, Copy, Debug, Default, PartialEq)]");
     if fields.is_empty() {
         emit!(code, "pub struct {ident};");
     } else {
         emit!(code, "pub struct {ident} {{");
         for Param { info, ident, ty } in fields {
-            code.document("", "The field", info.name());
+            document(code, "", "The field", info.name());
             emit!(code, "pub {ident}: {ty},");
         }
         emit!(code, "}}");

@@ -3,9 +3,9 @@
 use treeherd_bindings_suite::scout::enums::Mood;
 use treeherd_bindings_suite::scout::{self, Action, Adapter, events, keys, leaves, shared, trees};
 use treeherd_bindings_suite::stripped;
-use treeherd_vm::{Collector, Crowd, Outcome, Write};
+use treeherd_vm::{Collector, Crowd, Host, Outcome, Write};
 
-use crate::game::{DT, Game, on_each_program};
+use crate::game::{DT, Game, Stage, on_each_program};
 
 #[test]
 fn constants_are_the_handles_that_the_program_gives() {
@@ -143,4 +143,12 @@ fn stripping_leaves_out_only_descriptions() {
     assert_eq!(doc(stripped::program()), "");
     assert_eq!(stripped::check(&scout::program()), Ok(()));
     assert!(include_str!(concat!(env!("OUT_DIR"), "/stripped.rs")).contains("How a scout feels."));
+}
+
+#[test]
+fn a_skipped_root_is_a_failure_by_default() {
+    let agent = Stage::new().agent;
+    let mut game = Game::default();
+    Adapter(&mut game).root_skipped(agent);
+    assert_eq!(game.notes, ["done Failure"]);
 }

@@ -1,7 +1,5 @@
 //! Source text that indents itself.
 
-use super::docs;
-
 /// Adds formatted lines to some [`Code`].
 macro_rules! emit {
     ($code:expr, $($format:tt)*) => {
@@ -29,22 +27,12 @@ impl Code {
         }
     }
 
-    /// Begins an item with its author's documentation, then says what it is in the tree.
-    pub fn document(&mut self, written: &str, what: &str, name: &str) {
-        self.lines("\n");
-        if !written.trim().is_empty() {
-            for line in written.trim().lines().chain([""]) {
-                self.push(format!("/// {}", docs::prose(line)).trim_end());
-            }
-        }
-        self.push(&format!("/// {what} {}.", docs::name(name)));
-    }
-
     pub fn finish(self) -> String {
         self.text
     }
 
-    fn push(&mut self, line: &str) {
+    /// Adds one line that opens and closes no block, whatever is in it.
+    pub fn push(&mut self, line: &str) {
         if !line.is_empty() {
             self.text.extend(std::iter::repeat_n("    ", self.depth).chain([line]));
         }
