@@ -30,6 +30,11 @@ add_custom_target(treeherd_cargo ALL
 add_dependencies(Treeherd::static treeherd_cargo)
 add_dependencies(Treeherd::shared treeherd_cargo)
 
+# Inside a game's build, it adds nothing to what the game installs.
+if(NOT CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+    return()
+endif()
+
 # The installed files find the rest by relative paths, so the prefix can be chosen late, or moved.
 set(package "${CMAKE_INSTALL_LIBDIR}/cmake/Treeherd")
 configure_package_config_file(cmake/TreeherdConfig.cmake.in TreeherdConfig.cmake

@@ -13,11 +13,11 @@ use crate::harness::{ActionId, DT, Herd, Journal, KeyWrite, Work};
 /// A crowd that is driven by scattered writes to `bool` and `int` keys.
 pub(crate) struct CHerd {
     crowd: Crowd,
-    keys: Vec<(Key, Type)>,
+    keys: Vec<PackedKey>,
     /// Every agent is the first in its slot, so all have one stamp: see
     /// [`agent_in`](super::vm::agent_in).
     stamp: u32,
-    writes: Vec<Write>,
+    writes: Vec<PackedWrite>,
     frame: Frame,
     bytes_per_agent: usize,
 }
@@ -45,7 +45,7 @@ impl CHerd {
             let find = |name: &&str| {
                 let name = CString::new(*name).expect("a name has no NUL");
                 let key = out(|id| treeherd_find_key(program, name.as_ptr(), Type::ANY, id));
-                (key, out(|to| treeherd_get(crowd, ids[0], key, to)).r#type)
+                PackedKey { key, r#type: out(|to| treeherd_get(crowd, ids[0], key, to)).r#type }
             };
             let keys = keys.iter().map(find).collect();
             assert_eq!(treeherd_program_destroy(program), Code::OK);
@@ -59,23 +59,20 @@ impl CHerd {
 impl Herd<[KeyWrite]> for CHerd {
     fn frame(&mut self, input: &[KeyWrite], _: &mut Journal) -> Option<Work> {
         let Self { crowd, keys, stamp, writes, frame, bytes_per_agent } = self;
-        let (keys, stamp) = (&keys[..], *stamp);
+        let stamp = *stamp;
         writes.clear();
-        writes.extend(input.iter().map(move |&KeyWrite { agent, key, value }| {
-            let (key, r#type) = keys[usize::from(key)];
-            let data = Data { int32: value.into() };
-            Write {
-                agent: Agent { slot: agent, stamp },
-                key,
-                value: Value { data, z: 0.0, r#type },
-            }
+        writes.extend(input.iter().map(move |&KeyWrite { agent, key, value }| PackedWrite {
+            agent: Agent { slot: agent, stamp },
+            key: key.into(),
+            value: Word { int32: value.into() },
         }));
         // Opaque pointers, so that the optimiser can see no more than a C compiler would.
-        let set_many: unsafe extern "C" fn(_, _, _) -> _ = black_box(treeherd_set_many as _);
+        let set: unsafe extern "C" fn(_, _, _, _, _) -> _ = black_box(treeherd_set_packed as _);
         let tick: unsafe extern "C" fn(_, _, _, _) -> _ = black_box(treeherd_tick as _);
         // SAFETY: each pointer is to a field of the length that is given.
         unsafe {
-            assert_eq!(set_many(*crowd, writes.as_ptr(), writes.len()), Code::OK);
+            let code = set(*crowd, keys.as_ptr(), keys.len(), writes.as_ptr(), writes.len());
+            assert_eq!(code, Code::OK);
             assert_eq!(tick(*crowd, DT.as_nanos() as i64, null(), &raw mut *frame), Code::OK);
         }
         Some(Work { ticks: frame.ticks, visits: frame.visits, bytes_per_agent: *bytes_per_agent })

@@ -1,4 +1,4 @@
-# Builds the examples against an installed Treeherd, as a game would.
+# Builds the examples as a game would: against an installed Treeherd, or else with its source.
 cmake_minimum_required(VERSION 3.20)
 project(TreeherdExamples C CXX)
 
@@ -10,7 +10,12 @@ if(NOT MSVC)
     add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror)
 endif()
 
-find_package(Treeherd 0.1 REQUIRED)
+set(TREEHERD_SOURCE "" CACHE PATH "A checkout of Treeherd, to use in place of an installed one")
+if(TREEHERD_SOURCE)
+    add_subdirectory("${TREEHERD_SOURCE}/engines/c" treeherd)
+else()
+    find_package(Treeherd 0.1 REQUIRED)
+endif()
 find_program(TREEHERD treeherd REQUIRED)
 set(tree "${CMAKE_CURRENT_SOURCE_DIR}/sentry.bt")
 add_custom_command(OUTPUT sentry.btc sentry.h DEPENDS "${tree}"

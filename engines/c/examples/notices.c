@@ -1,5 +1,5 @@
 // A C99 host that reads each frame's starts and aborts from a flat array.
-// Usage: notices sentry.btc
+// Usage: notices sentry.btc. It leaves a recording in sentry.btr.
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,6 +28,14 @@ static TreeherdProgram load(const char *path) {
     TreeherdProgram program;
     check(treeherd_program_load(bytes, length, &program));
     return program;
+}
+
+static void store(const char *path, TreeherdBytes bytes) {
+    FILE *file = fopen(path, "wb");
+    if (!file || fwrite(bytes.data, 1, bytes.length, file) != bytes.length || fclose(file)) {
+        perror(path);
+        exit(EXIT_FAILURE);
+    }
 }
 
 // A condition cannot wait for the frame's end, so it needs a callback.
@@ -97,12 +105,22 @@ int main(int argc, char **argv) {
     check(treeherd_spawn(crowd, sentries, SENTRIES));
     run_frame(crowd, &ids);
 
+    check(treeherd_record_agent(crowd, sentries[0]));
     check(treeherd_set(crowd, sentries[0], ids.keys.health, treeherd_int(20)));
     TreeherdValue fields[1];
     bt_sentry_hit_fields((BtSentryHitFields){.damage = 7}, fields);
     check(treeherd_send(crowd, sentries[1], ids.events.hit, fields, 1));
     run_frame(crowd, &ids);
     run_frame(crowd, &ids);
+
+    TreeherdPackedKey keys[] = {{ids.keys.health, TREEHERD_TYPE_INT}};
+    TreeherdPackedWrite writes[] = {{sentries[0], 0, {.int32 = 90}}, {sentries[1], 0, {.int32 = 70}}};
+    check(treeherd_set_packed(crowd, keys, 1, writes, 2));
+    run_frame(crowd, &ids);
+
+    TreeherdBytes recording;
+    check(treeherd_recording(crowd, &recording));
+    store("sentry.btr", recording);
 
     if (treeherd_set(crowd, sentries[0], ids.keys.health, treeherd_float(1))) {
         puts(treeherd_last_error());

@@ -11,6 +11,10 @@ static inline TreeherdHost treeherd_default_host(void) { TREEHERD_SIZED(Treeherd
 static inline TreeherdFrame treeherd_empty_frame(void) { TREEHERD_SIZED(TreeherdFrame); }
 static inline TreeherdCensus treeherd_empty_census(void) { TREEHERD_SIZED(TreeherdCensus); }
 static inline TreeherdReport treeherd_empty_report(void) { TREEHERD_SIZED(TreeherdReport); }
+static inline TreeherdNodeInfo treeherd_empty_node_info(void) { TREEHERD_SIZED(TreeherdNodeInfo); }
+static inline TreeherdRecordOptions treeherd_default_record_options(void) {
+    TREEHERD_SIZED(TreeherdRecordOptions);
+}
 
 #undef TREEHERD_SIZED
 

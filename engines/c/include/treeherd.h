@@ -192,9 +192,8 @@ typedef struct {
     uint32_t report_ends;
     // How many strings the host may have interned at once. Zero means 65,536.
     uint32_t max_strings;
-    // Mixed into the ids of agents, tickets and strings, so that a crowd with another tag refuses
-    // them. Zero picks a new one. To use ids with another crowd or process, after a load say,
-    // give both crowds the same number, below 2^30.
+    // Mixed with the tree's name into the ids of agents, tickets and strings, which any crowd of
+    // another tree or tag refuses. Set it, below 2^31, to tell apart two crowds of one tree.
     uint32_t tag;
     // Zero.
     uint32_t reserved;
@@ -211,6 +210,90 @@ typedef struct {
     // The memory that each agent takes.
     uint32_t bytes_per_agent;
 } TreeherdCensus;
+
+// Where an agent stands with one node. A later release may add states.
+typedef uint32_t TreeherdNodeState;
+// It is not running, and no result is recorded.
+#define TREEHERD_NODE_STATE_READY 0
+// It is running.
+#define TREEHERD_NODE_STATE_RUNNING 1
+// It last succeeded.
+#define TREEHERD_NODE_STATE_SUCCEEDED 2
+// It last failed.
+#define TREEHERD_NODE_STATE_FAILED 3
+
+// One node of a crowd's tree, with its subtrees inlined. Begin with `treeherd_empty_node_info()`.
+// The crowd owns the texts, until its next reload or its destruction.
+typedef struct {
+    // The size of this struct.
+    uint32_t size;
+    // The number of the node above it. The root, which is number 0, has 0.
+    uint32_t parent;
+    // The line where it was written, from 1; or 0 if the program is stripped.
+    uint32_t line;
+    // The column, likewise.
+    uint32_t column;
+    // The file where it was written; or empty.
+    const char *file;
+    // Its keyword, such as `reactive selector`; `leaf` for a leaf and `tree` for a tree.
+    const char *keyword;
+    // The leaf that it calls, or the tree that it is; or empty.
+    const char *name;
+    // The name that its author gave it; or empty.
+    const char *label;
+} TreeherdNodeInfo;
+
+// A key that a packed batch writes.
+typedef struct {
+    // The key.
+    TreeherdKey key;
+    // Its type: `bool`, `int`, `float` or an enum.
+    TreeherdType type;
+} TreeherdPackedKey;
+
+// A packed value. Its key's type says which member holds it.
+typedef union {
+    // A `bool`. Any number but zero is true.
+    uint32_t truth;
+    // An `int`.
+    int32_t int32;
+    // A `float`.
+    float float32;
+    // A value of an enum: its position in the declaration, from 0.
+    uint32_t variant;
+} TreeherdWord;
+
+// One write of a packed batch, in 16 bytes.
+typedef struct {
+    // Whose key.
+    TreeherdAgent agent;
+    // Which key: its position in the batch's `keys`.
+    uint32_t key;
+    // Its new value.
+    TreeherdWord value;
+} TreeherdPackedWrite;
+
+// How much a crowd records. When either bound is reached the oldest frames are forgotten.
+// Begin with `treeherd_default_record_options()`: all zero but for `size`.
+typedef struct {
+    // The size of this struct.
+    uint32_t size;
+    // How many frames are kept. Zero means 10,000.
+    uint32_t frames;
+    // The memory for what one chosen agent did. Zero means 4 MiB.
+    uint64_t bytes_per_agent;
+    // How many frames the game has already run. The next is numbered one more than this.
+    uint64_t frames_before;
+} TreeherdRecordOptions;
+
+// A save or a recording. The crowd owns the bytes, until it gives another of that sort or is
+// destroyed.
+typedef struct {
+    // The first.
+    const uint8_t *data;
+    // How many there are.
+    size_t length;
+} TreeherdBytes;
 
 // One run of an action, from its start to its end.
 typedef struct {
@@ -255,14 +338,6 @@ typedef struct {
     uint64_t bits;
 } TreeherdSnapshot;
 
-// A save. The crowd owns the bytes, until its next save or its destruction.
-typedef struct {
-    // The first.
-    const uint8_t *data;
-    // How many there are.
-    size_t length;
-} TreeherdBytes;
-
 // What a load or a reload did. Begin with `treeherd_empty_report()`. The crowd owns what this
 // points to, until its next load or reload or its destruction.
 typedef struct {
@@ -270,7 +345,7 @@ typedef struct {
     uint32_t size;
     // 1 if nothing was reset or dropped; else 0.
     uint32_t is_lossless;
-    // A line for each key, event or running node that was not simply kept.
+    // A line for each key, event or running node that was not simply kept. Null after a failure.
     const char *text;
     // The agents that `treeherd_load_agents` added, in the order that they were saved in.
     const TreeherdAgent *agents;
@@ -296,6 +371,8 @@ typedef uint16_t TreeherdEnding;
 #define TREEHERD_ENDING_SUCCESS 1
 // It failed.
 #define TREEHERD_ENDING_FAILURE 2
+// It was skipped, which only a tree that was imported from XML can be.
+#define TREEHERD_ENDING_SKIPPED 3
 
 // A value that lives in the host.
 typedef struct {
@@ -496,11 +573,11 @@ TreeherdCode treeherd_set_column(TreeherdCrowd crowd,
                                  size_t count);
 
 // Reads `key` into an array such as `treeherd_set_column` takes. A vacant slot gives any value.
-TreeherdCode treeherd_get_column(TreeherdCrowd crowd,
-                                 TreeherdKey key,
-                                 TreeherdType type,
-                                 void *values,
-                                 size_t count);
+TreeherdCode treeherd_read_column(TreeherdCrowd crowd,
+                                  TreeherdKey key,
+                                  TreeherdType type,
+                                  void *values,
+                                  size_t count);
 
 // Stops an agent's clock and ticks from the next frame on. It keeps what arrives meanwhile.
 TreeherdCode treeherd_suspend(TreeherdCrowd crowd, TreeherdAgent agent);
@@ -586,6 +663,43 @@ TreeherdCode treeherd_crowd_destroy(TreeherdCrowd crowd);
 // Counts a crowd's agents and slots.
 TreeherdCode treeherd_census(TreeherdCrowd crowd, TreeherdCensus *census);
 
+// Lists where an agent stands with each node of its tree, by number. A node comes before its
+// children.
+//
+// A result is recorded for the root, for an action that the host has finished but the tree has not
+// yet read, and for the ended children of a running node that is not shuffled.
+TreeherdCode treeherd_node_states(TreeherdCrowd crowd,
+                                  TreeherdAgent agent,
+                                  TreeherdNodeState *states,
+                                  size_t capacity,
+                                  size_t *count);
+
+// Describes the node of that number in a crowd's tree.
+TreeherdCode treeherd_node_info(TreeherdCrowd crowd, uint32_t node, TreeherdNodeInfo *info);
+
+// Does what `treeherd_set_many` does, faster: each key and its type are given once, in `keys`.
+// If one of those is null or not of its type, nothing is written.
+TreeherdCode treeherd_set_packed(TreeherdCrowd crowd,
+                                 const TreeherdPackedKey *keys,
+                                 size_t key_count,
+                                 const TreeherdPackedWrite *writes,
+                                 size_t count);
+
+// Begins a new recording. It counts where the whole crowd's work goes, and keeps all that happens
+// to the agents of `treeherd_record_agent`. Frames then take longer. `options` may be null.
+TreeherdCode treeherd_start_recording(TreeherdCrowd crowd, const TreeherdRecordOptions *options);
+
+// Records, from now on, what happens in an agent's slot. If the crowd is not recording, it begins
+// to, with the default options.
+TreeherdCode treeherd_record_agent(TreeherdCrowd crowd, TreeherdAgent agent);
+
+// Gives the frames that have been recorded, as a file for `treeherd why` and `treeherd view`. The
+// crowd goes on recording.
+TreeherdCode treeherd_recording(TreeherdCrowd crowd, TreeherdBytes *recording);
+
+// Drops the recording, and has the crowd run at full speed again.
+TreeherdCode treeherd_stop_recording(TreeherdCrowd crowd);
+
 // Ends an action with success or failure. The host is then not told to abort it. A ticket whose
 // action has already ended is no error, and does nothing.
 //
@@ -634,8 +748,9 @@ TreeherdCode treeherd_save_agents(TreeherdCrowd crowd,
                                   size_t count,
                                   TreeherdBytes *save);
 
-// Replaces a crowd's state with that of `treeherd_save`. Ids and tickets are as they were, if the
-// crowds have one `tag`. The host is not told: see `treeherd_list_running`. `report` may be null.
+// Replaces a crowd's state with that of `treeherd_save`. Ids and tickets are as they were, unless
+// the crowds were given different tags. The host is not told: see `treeherd_list_running`.
+// `report` may be null.
 TreeherdCode treeherd_load(TreeherdCrowd crowd,
                            const void *bytes,
                            size_t length,
@@ -673,7 +788,8 @@ TreeherdCode treeherd_set_many(TreeherdCrowd crowd, const TreeherdWrite *writes,
 
 // Runs a frame: advances the clock, and ticks the agents that need it.
 //
-// What `host` has no callback for is listed in `frame`. Either may be null.
+// What `host` has no callback for is listed in `frame`. Either may be null. If the frame does not
+// run, `frame` is left empty.
 TreeherdCode treeherd_tick(TreeherdCrowd crowd,
                            int64_t nanoseconds,
                            const TreeherdHost *host,
@@ -776,6 +892,10 @@ static inline TreeherdHost treeherd_default_host(void) { TREEHERD_SIZED(Treeherd
 static inline TreeherdFrame treeherd_empty_frame(void) { TREEHERD_SIZED(TreeherdFrame); }
 static inline TreeherdCensus treeherd_empty_census(void) { TREEHERD_SIZED(TreeherdCensus); }
 static inline TreeherdReport treeherd_empty_report(void) { TREEHERD_SIZED(TreeherdReport); }
+static inline TreeherdNodeInfo treeherd_empty_node_info(void) { TREEHERD_SIZED(TreeherdNodeInfo); }
+static inline TreeherdRecordOptions treeherd_default_record_options(void) {
+    TREEHERD_SIZED(TreeherdRecordOptions);
+}
 
 #undef TREEHERD_SIZED
 

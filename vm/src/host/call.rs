@@ -171,6 +171,16 @@ impl<'a> Call<'a> {
         self.outbox.requests.push(Request::Finish(ticket, outcome));
     }
 
+    /// Lends the call to `work`, for a host's rare path. A call that a function which is not inlined
+    /// might see has to be built in memory every time; through this, it is only when `work` runs.
+    #[inline(always)]
+    pub fn aside<R>(&mut self, work: impl FnOnce(&mut Call<'_>) -> R) -> R {
+        let mut lent = Call { agent: self.agent.reborrow(), outbox: self.outbox, ..*self };
+        let answer = work(&mut lent);
+        self.has_written = lent.has_written;
+        answer
+    }
+
     /// Checks that the parameter at `index` is passed in this way, and holds a `T`.
     #[inline]
     pub(crate) fn check_param<T: Data>(

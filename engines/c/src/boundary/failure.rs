@@ -69,6 +69,11 @@ impl Failure {
     pub fn in_batch(self, index: usize) -> Self {
         Self::new(self.code(), format_args!("item {index} of the batch: {self}"))
     }
+
+    #[cold]
+    pub fn in_array(self, name: &str, index: usize) -> Self {
+        Self::new(self.code(), format_args!("`{name}[{index}]`: {self}"))
+    }
 }
 
 impl fmt::Display for Failure {

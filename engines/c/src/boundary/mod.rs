@@ -55,8 +55,8 @@ fn panicked(panic: &(dyn Any + Send)) -> Failure {
 #[cold]
 fn report(closure: &str, failure: Failure) -> Code {
     let function = closure.split("::").skip(1).find(|part| part.starts_with("treeherd_"));
-    let message = format!("{}: {failure}", function.unwrap_or("treeherd")).replace('\0', "\\0");
-    _ = LAST_ERROR.try_with(|last| last.replace(CString::new(message).ok()));
+    let message = format!("{}: {failure}", function.unwrap_or("treeherd"));
+    _ = LAST_ERROR.try_with(|last| last.replace(Some(c_string(&message))));
     failure.code()
 }
 

@@ -1,6 +1,6 @@
 //! Reading and writing the caller's memory. Each `unsafe fn` needs the crate's one contract.
 
-use std::ffi::{CStr, c_char};
+use std::ffi::{CStr, CString, c_char};
 use std::mem::MaybeUninit;
 use std::slice;
 
@@ -91,6 +91,11 @@ pub(crate) fn utf8<'a>(name: &str, bytes: &'a [u8]) -> Checked<&'a str> {
     }
 }
 
+/// A text for C. A NUL inside it is spelt out.
+pub(crate) fn c_string(text: &str) -> CString {
+    CString::new(text.replace('\0', "\\0")).expect("no NUL is left")
+}
+
 /// A string that ends with a NUL.
 pub(crate) unsafe fn text<'a>(name: &str, first: *const c_char) -> Checked<&'a str> {
     check(name, first, 1)?;
@@ -150,16 +155,20 @@ pub(crate) struct Answer<T> {
 }
 
 impl<T: Growing> Answer<T> {
+    /// Empties it, so that a call that fails leaves nothing of an earlier call's answer to be read.
     #[inline]
     pub unsafe fn new(name: &str, pointer: *mut T) -> Checked<Self> {
         // SAFETY: passed on to the caller.
         let size = if pointer.is_null() { 0 } else { unsafe { size(name, pointer)? } };
-        Ok(Self { pointer, size })
+        let answer = Self { pointer, size };
+        // SAFETY: `Growing` says that zero is valid.
+        answer.give(unsafe { std::mem::zeroed() });
+        Ok(answer)
     }
 
     /// Writes all but the size. Fields that only the caller knows become zero.
     #[inline]
-    pub fn give(self, answer: T) {
+    pub fn give(&self, answer: T) {
         if self.pointer.is_null() {
             return;
         }

@@ -1,8 +1,12 @@
 //! Reaching a crowd: between frames, or from inside one of its callbacks.
 
+use std::sync::OnceLock;
+
 use treeherd_vm as vm;
 
 use super::KeyTable;
+use super::nodes::Outline;
+use super::packed::Target;
 use super::saves::Kept;
 use crate::boundary::{Checked, Failure, Registry, Sort, fail};
 use crate::frame::{Log, inside};
@@ -18,7 +22,12 @@ pub(crate) struct Herd {
     pub keys: KeyTable,
     /// One for each range. The first ends up with the whole frame.
     pub logs: Vec<Log>,
+    pub(super) tree: String,
     pub(super) kept: Kept,
+    /// Made when it is first asked for.
+    pub(super) outline: OnceLock<Outline>,
+    /// The keys of the latest packed batch, kept for their memory.
+    pub(super) targets: Vec<Target>,
 }
 
 /// What a function that is allowed in callbacks has to work with.

@@ -10,7 +10,7 @@ use crate::boundary::{Checked, fail, guard, items, places};
 use crate::{Code, Crowd, Key, StringId, Type};
 
 /// The key as a `T`. If it is not one, the program's error says what it is.
-fn typed<T: vm::Data>(crowd: &vm::Crowd, key: Key) -> Checked<vm::Key<T>> {
+pub(super) fn typed<T: vm::Data>(crowd: &vm::Crowd, key: Key) -> Checked<vm::Key<T>> {
     let (key, program) = (key.open()?, crowd.program());
     let misfit = || {
         let name = program.keys().map(|info| info.name()).find(|name| program.key(name) == Ok(key));
@@ -138,7 +138,7 @@ impl Outgoing<'_> {
 
 /// Reads `key` into an array such as `treeherd_set_column` takes. A vacant slot gives any value.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn treeherd_get_column(
+pub unsafe extern "C" fn treeherd_read_column(
     crowd: Crowd,
     key: Key,
     r#type: Type,

@@ -40,9 +40,8 @@ pub struct Options {
     pub report_ends: u32,
     /// How many strings the host may have interned at once. Zero means 65,536.
     pub max_strings: u32,
-    /// Mixed into the ids of agents, tickets and strings, so that a crowd with another tag refuses
-    /// them. Zero picks a new one. To use ids with another crowd or process, after a load say,
-    /// give both crowds the same number, below 2^30.
+    /// Mixed with the tree's name into the ids of agents, tickets and strings, which any crowd of
+    /// another tree or tag refuses. Set it, below 2^31, to tell apart two crowds of one tree.
     pub tag: u32,
     /// Zero.
     pub reserved: u32,
@@ -61,6 +60,9 @@ impl Options {
             Drive::HYBRID => vm::Drive::Hybrid,
             Drive(other) => fail!(INVALID, "`options->drive` is {other}, which is no drive"),
         };
+        if self.tag > i32::MAX as u32 {
+            fail!(INVALID, "`options->tag` is {}, and must be below 2^31", self.tag);
+        }
         if self.reserved != 0 {
             fail!(INVALID, "`options->reserved` is not zero");
         }
@@ -110,10 +112,13 @@ pub unsafe extern "C" fn treeherd_crowd_create(
         };
         id.bits = CROWDS.insert(Herd {
             crowd: vm::Crowd::with_options(&program, tree, options.open()?)?,
-            tag: Tag::new(options.tag)?,
+            tag: Tag::new(options.tag, tree),
             keys: KeyTable::new(&program),
             logs: vec![Default::default()],
+            tree: tree.to_owned(),
             kept: Default::default(),
+            outline: Default::default(),
+            targets: Vec::new(),
         })?;
         Ok(())
     })

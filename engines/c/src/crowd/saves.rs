@@ -1,24 +1,31 @@
 //! Saves, loads and reloads.
 
-use std::ffi::{c_char, c_void};
+use std::ffi::{CString, c_char, c_void};
 use std::mem::MaybeUninit;
 
 use treeherd_vm as vm;
 
 use super::KeyTable;
 use super::access::{Herd, between_frames};
-use crate::boundary::{Answer, Checked, Growing, guard, items, required};
+use crate::boundary::{Answer, Checked, Growing, c_string, guard, items, required};
 use crate::program::PROGRAMS;
 use crate::{Agent, Code, Crowd, Program};
 
-/// A save. The crowd owns the bytes, until its next save or its destruction.
-#[derive(Clone, Copy, Debug)]
+/// A save or a recording. The crowd owns the bytes, until it gives another of that sort or is
+/// destroyed.
+#[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
 pub struct Bytes {
     /// The first.
     pub data: *const u8,
     /// How many there are.
     pub length: usize,
+}
+
+impl Bytes {
+    pub(super) fn of(bytes: &[u8]) -> Self {
+        Self { data: bytes.as_ptr(), length: bytes.len() }
+    }
 }
 
 /// What a load or a reload did. Begin with `treeherd_empty_report()`. The crowd owns what this
@@ -30,7 +37,7 @@ pub struct Report {
     pub size: u32,
     /// 1 if nothing was reset or dropped; else 0.
     pub is_lossless: u32,
-    /// A line for each key, event or running node that was not simply kept.
+    /// A line for each key, event or running node that was not simply kept. Null after a failure.
     pub text: *const c_char,
     /// The agents that `treeherd_load_agents` added, in the order that they were saved in.
     pub agents: *const Agent,
@@ -47,7 +54,8 @@ unsafe impl Growing for Report {
 #[derive(Default)]
 pub(crate) struct Kept {
     save: Vec<u8>,
-    text: String,
+    pub(super) recording: Vec<u8>,
+    text: CString,
     agents: Vec<Agent>,
 }
 
@@ -56,14 +64,15 @@ fn save_with(
     place: Option<&mut MaybeUninit<Bytes>>,
     save: impl FnOnce(&Herd) -> Checked<Vec<u8>>,
 ) -> Checked {
-    let place = required("save", place)?.write(Bytes { data: std::ptr::null(), length: 0 });
+    let place = required("save", place)?.write(Bytes::default());
     between_frames(crowd, |herd| {
         herd.kept.save = save(herd)?;
-        *place = Bytes { data: herd.kept.save.as_ptr(), length: herd.kept.save.len() };
+        *place = Bytes::of(&herd.kept.save);
         Ok(())
     })
 }
 
+/// Needs the crate's contract for `report`.
 unsafe fn load_with(
     crowd: Crowd,
     report: *mut Report,
@@ -73,12 +82,12 @@ unsafe fn load_with(
     let answer = unsafe { Answer::new("report", report)? };
     between_frames(crowd, |herd| {
         let ((agents, report), kept) = (load(herd)?, &mut herd.kept);
-        kept.text = report.to_string().replace('\0', "\\0") + "\0";
+        kept.text = c_string(&report.to_string());
         kept.agents = agents.into_iter().map(|agent| herd.tag.agent(agent)).collect();
         answer.give(Report {
             size: 0,
             is_lossless: report.is_lossless().into(),
-            text: kept.text.as_ptr().cast(),
+            text: kept.text.as_ptr(),
             agents: kept.agents.as_ptr(),
             agent_count: kept.agents.len(),
         });
@@ -110,8 +119,9 @@ pub unsafe extern "C" fn treeherd_save_agents(
     })
 }
 
-/// Replaces a crowd's state with that of `treeherd_save`. Ids and tickets are as they were, if the
-/// crowds have one `tag`. The host is not told: see `treeherd_list_running`. `report` may be null.
+/// Replaces a crowd's state with that of `treeherd_save`. Ids and tickets are as they were, unless
+/// the crowds were given different tags. The host is not told: see `treeherd_list_running`.
+/// `report` may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn treeherd_load(
     crowd: Crowd,
@@ -121,8 +131,8 @@ pub unsafe extern "C" fn treeherd_load(
 ) -> Code {
     // SAFETY: the crate's contract.
     guard(|| unsafe {
-        let bytes = items("bytes", bytes.cast(), length)?;
-        load_with(crowd, report, |herd| Ok((Vec::new(), herd.crowd.load(bytes)?)))
+        let bytes = items("bytes", bytes.cast(), length);
+        load_with(crowd, report, |herd| Ok((Vec::new(), herd.crowd.load(bytes?)?)))
     })
 }
 
@@ -136,8 +146,8 @@ pub unsafe extern "C" fn treeherd_load_agents(
 ) -> Code {
     // SAFETY: the crate's contract.
     guard(|| unsafe {
-        let bytes = items("bytes", bytes.cast(), length)?;
-        load_with(crowd, report, |herd| Ok(herd.crowd.load_agents(bytes)?))
+        let bytes = items("bytes", bytes.cast(), length);
+        load_with(crowd, report, |herd| Ok(herd.crowd.load_agents(bytes?)?))
     })
 }
 
@@ -152,6 +162,7 @@ pub unsafe extern "C" fn treeherd_reload(
     let reload = |herd: &mut Herd| {
         let report = herd.crowd.reload(&*PROGRAMS.read(program.bits)?)?;
         herd.keys = KeyTable::new(herd.crowd.program());
+        herd.outline.take();
         Ok((Vec::new(), report))
     };
     // SAFETY: the crate's contract.

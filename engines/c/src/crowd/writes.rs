@@ -27,8 +27,9 @@ struct Entry {
     /// The handle of a blackboard key whose value is one word that needs no translating; else 0.
     plain: u64,
     ty: Type,
-    /// Larger words are cut down to this, which makes any true `bool` a 1.
     most: u32,
+    /// How many variants it has, if it is of an enum.
+    variants: usize,
 }
 
 impl KeyTable {
@@ -37,14 +38,19 @@ impl KeyTable {
             let ty = Type::of(info.ty());
             let is_plain = matches!(ty, Type::BOOL | Type::INT | Type::FLOAT | Type::ENUM);
             let key: Option<vm::Key> = program.key(info.name()).ok().filter(|_| is_plain);
-            let most = if ty == Type::BOOL { 1 } else { u32::MAX };
-            Entry { plain: key.map_or(0, vm::Key::to_bits), ty, most }
+            let of = program.enums().find(|of| vm::Type::Enum(of.id()) == info.ty());
+            let variants = of.map_or(0, |of| of.variants().len());
+            Entry { plain: key.map_or(0, vm::Key::to_bits), ty, most: ty.largest_word(), variants }
         };
         Self(program.keys().map(entry).collect())
     }
 
     pub fn type_of(&self, property: vm::Property) -> Type {
         self.0[property.index()].ty
+    }
+
+    pub fn has_variant(&self, property: vm::Property, variant: vm::Variant) -> bool {
+        (variant.0 as usize) < self.0[property.index()].variants
     }
 }
 
@@ -69,8 +75,7 @@ impl Write {
     #[cold]
     #[inline(never)]
     fn open_or_void(&self, tag: Tag) -> Parts {
-        let nobody = vm::AgentId::from_bits(u64::MAX).expect("the generation is odd");
-        self.open(tag).unwrap_or((nobody, vm::Key::from_bits(0), false.into()))
+        self.open(tag).unwrap_or((nobody(), vm::Key::from_bits(0), false.into()))
     }
 
     /// Both ways build the write here. One that came from a call would drag the other through
@@ -85,23 +90,41 @@ impl Write {
     }
 }
 
-/// Unlike `map`'s, this `next` is sure to be inlined into the VM's loops.
-struct Translated<'a> {
-    writes: std::slice::Iter<'a, Write>,
-    keys: &'a [Entry],
-    tag: Tag,
+/// An agent that no crowd has.
+#[inline(always)]
+pub(super) fn nobody() -> vm::AgentId {
+    vm::AgentId::from_bits(u64::MAX).expect("the generation is odd")
 }
 
-impl Iterator for Translated<'_> {
+/// Makes a batch of writes. `translate` turns a bad one into one that the VM refuses, and `check`
+/// then has the first say on why.
+#[inline(always)]
+pub(super) fn apply<W>(
+    crowd: &mut vm::Crowd,
+    writes: &[W],
+    translate: impl Fn(&W) -> vm::Write,
+    check: impl FnOnce(&W) -> Checked,
+) -> Checked {
+    let result = crowd.set_many(Translated(writes.iter(), translate));
+    if let Err(vm::Error::InBatch { index, .. }) = result {
+        check(&writes[index]).map_err(|failure| failure.in_batch(index))?;
+    }
+    Ok(result?)
+}
+
+/// Unlike `map`'s, this `next` is sure to be inlined into the VM's loops.
+struct Translated<'a, W, F>(std::slice::Iter<'a, W>, F);
+
+impl<W, F: Fn(&W) -> vm::Write> Iterator for Translated<'_, W, F> {
     type Item = vm::Write;
 
     #[inline(always)]
     fn next(&mut self) -> Option<vm::Write> {
-        Some(self.writes.next()?.translate(self.keys, self.tag))
+        Some(self.1(self.0.next()?))
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        self.writes.size_hint()
+        self.0.size_hint()
     }
 }
 
@@ -117,12 +140,14 @@ pub unsafe extern "C" fn treeherd_set_many(
         // SAFETY: the crate's contract.
         let writes = unsafe { items("writes", writes, count)? };
         between_frames(crowd, |Herd { crowd, tag, keys, .. }| {
-            let result =
-                crowd.set_many(Translated { writes: writes.iter(), keys: &keys.0, tag: *tag });
-            if let Err(vm::Error::InBatch { index, .. }) = result {
-                writes[index].open(*tag).map_err(|failure| failure.in_batch(index))?;
-            }
-            Ok(result?)
+            let (keys, tag) = (&keys.0[..], *tag);
+            apply(
+                crowd,
+                writes,
+                #[inline(always)]
+                move |write| write.translate(keys, tag),
+                |write| write.open(tag).map(drop),
+            )
         })
     })
 }

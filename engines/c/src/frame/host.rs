@@ -41,6 +41,8 @@ impl Ending {
     pub const SUCCESS: Ending = Ending(1);
     /// It failed.
     pub const FAILURE: Ending = Ending(2);
+    /// It was skipped, which only a tree that was imported from XML can be.
+    pub const SKIPPED: Ending = Ending(3);
 }
 
 /// What a callback is told, valid until it returns. Fields that do not apply are zero.

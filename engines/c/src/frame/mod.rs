@@ -45,7 +45,8 @@ fn record(
 
 /// Runs a frame: advances the clock, and ticks the agents that need it.
 ///
-/// What `host` has no callback for is listed in `frame`. Either may be null.
+/// What `host` has no callback for is listed in `frame`. Either may be null. If the frame does not
+/// run, `frame` is left empty.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn treeherd_tick(
     crowd: Crowd,
@@ -55,7 +56,7 @@ pub unsafe extern "C" fn treeherd_tick(
 ) -> Code {
     guard(|| {
         // SAFETY: the crate's contract.
-        let (host, answer) = unsafe { (settings("host", host)?, Answer::new("frame", frame)?) };
+        let (answer, host) = unsafe { (Answer::new("frame", frame)?, settings("host", host)?) };
         let dt = span(nanoseconds)?;
         if host.max_ranges > 1 && host.run_ranges.is_none() {
             fail!(NULL, "`host->max_ranges` is {}, but `run_ranges` is null", host.max_ranges);
@@ -80,7 +81,7 @@ pub unsafe extern "C" fn treeherd_list_running(
 ) -> Code {
     // SAFETY: the crate's contract.
     guard(|| unsafe {
-        let (agents, answer) = (items("agents", agents, count)?, Answer::new("frame", frame)?);
+        let (answer, agents) = (Answer::new("frame", frame)?, items("agents", agents, count)?);
         record(crowd, &settings("host", host)?, answer, |crowd, stage, logs| {
             let agents =
                 Vec::from_iter(agents.iter().flat_map(|&agent| stage.tag.try_agent(agent)));

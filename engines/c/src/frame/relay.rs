@@ -119,7 +119,9 @@ impl<'a> Relay<'a> {
     fn tell(&mut self, how: Tell, kind: NoticeKind, call: &mut vm::Call<'_>, ticket: vm::Ticket) {
         let Ticket { agent, serial } = self.stage.tag.ticket(ticket);
         match how {
-            Some(callback) => self.call_back(callback, call, Ticket { agent, serial }, 0),
+            Some(callback) => {
+                call.aside(|call| self.call_back(callback, call, Ticket { agent, serial }, 0))
+            }
             None => self.log.notices.push(notice(kind, call, Ticket { agent, serial })),
         }
     }
@@ -161,6 +163,14 @@ impl<'a> Relay<'a> {
         }
     }
 
+    fn end(&mut self, agent: vm::AgentId, ending: Ending) {
+        let call @ Call { ticket, leaf, .. } = Call { ending, ..self.describe(self.bare(agent)) };
+        if self.tell_host(self.stage.host.root_ended, call).is_none() {
+            let (kind, first_arg, arg_count) = (NoticeKind::ROOT_ENDED, 0, 0);
+            self.log.notices.push(Notice { ticket, kind, ending, leaf, first_arg, arg_count });
+        }
+    }
+
     fn describe_property(&self, agent: vm::AgentId, property: vm::Property) -> Call {
         Call { property: Property { bits: property.to_bits() }, ..self.describe(self.bare(agent)) }
     }
@@ -171,7 +181,7 @@ impl vm::Host for Relay<'_> {
     fn start(&mut self, call: &mut vm::Call<'_>, ticket: vm::Ticket) -> vm::Status {
         let Ticket { agent, serial } = self.stage.tag.ticket(ticket);
         if self.stage.host.start.is_some() || call.arg_count() > 0 {
-            return self.start_slowly(call, agent, serial);
+            return call.aside(|call| self.start_slowly(call, agent, serial));
         }
         self.log.notices.push(notice(NoticeKind::START, call, Ticket { agent, serial }));
         vm::Status::Running
@@ -236,7 +246,11 @@ impl vm::Host for Relay<'_> {
             self.complain_of(agent, program, index, "was given a value of another type");
             return None;
         }
-        value.open(tag).ok()
+        let value = value.open(tag).ok();
+        if matches!(value, Some(vm::Value::Enum(variant)) if !keys.has_variant(property, variant)) {
+            self.complain_of(agent, program, index, "was given a variant that its enum lacks");
+        }
+        value
     }
 
     fn set_property(
@@ -254,21 +268,13 @@ impl vm::Host for Relay<'_> {
     }
 
     fn root_ended(&mut self, agent: vm::AgentId, outcome: vm::Outcome) {
-        let ending = match outcome {
-            vm::Outcome::Success => Ending::SUCCESS,
-            vm::Outcome::Failure => Ending::FAILURE,
-        };
-        let call @ Call { ticket, leaf, .. } = Call { ending, ..self.describe(self.bare(agent)) };
-        if self.tell_host(self.stage.host.root_ended, call).is_none() {
-            let kind = NoticeKind::ROOT_ENDED;
-            self.log.notices.push(Notice {
-                ticket,
-                kind,
-                ending,
-                leaf,
-                first_arg: 0,
-                arg_count: 0,
-            });
+        match outcome {
+            vm::Outcome::Success => self.end(agent, Ending::SUCCESS),
+            vm::Outcome::Failure => self.end(agent, Ending::FAILURE),
         }
+    }
+
+    fn root_skipped(&mut self, agent: vm::AgentId) {
+        self.end(agent, Ending::SKIPPED);
     }
 }

@@ -1,7 +1,5 @@
 //! What makes one crowd's ids meaningless to another.
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-
 use treeherd_vm as vm;
 
 use crate::boundary::{Checked, fail};
@@ -13,17 +11,12 @@ use crate::{Agent, StringId, Ticket};
 pub(crate) struct Tag(u32);
 
 impl Tag {
-    /// The tag that the host chose, or for zero one that no other crowd has. Games keep ids in
-    /// their saves, so what a chosen number does to an id must never change.
-    pub fn new(chosen: u32) -> Checked<Self> {
-        static PICKED: AtomicU32 = AtomicU32::new(0);
-        const FIRST_PICKED: u32 = 1 << 30;
-        let number = match chosen {
-            0 => FIRST_PICKED | PICKED.fetch_add(1, Relaxed),
-            1..FIRST_PICKED => chosen,
-            _ => fail!(INVALID, "`options->tag` is {chosen}, and must be below {FIRST_PICKED}"),
-        };
-        Ok(Self(number.wrapping_mul(0x9E37_79B1) << 1))
+    /// The same in every process, and across loads and reloads, which keep the tree's name. Games
+    /// keep ids in their saves, so this must never change.
+    pub fn new(chosen: u32, tree: &str) -> Self {
+        let fnv = |hash: u32, byte: u8| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
+        let number = tree.bytes().fold(0x811C_9DC5, fnv).wrapping_add(chosen);
+        Self(number.wrapping_mul(0x9E37_79B1) << 1)
     }
 
     #[inline(always)]

@@ -40,6 +40,11 @@ impl Type {
     /// A list, which only an argument can be.
     pub const LIST: Type = Type(12);
 
+    /// What a larger word is cut down to, which makes any true `bool` a 1.
+    pub(crate) fn largest_word(self) -> u32 {
+        if self == Self::BOOL { 1 } else { u32::MAX }
+    }
+
     pub(crate) fn of(ty: vm::Type) -> Self {
         Value::of(vm::Value::zero(ty), Tag::default()).r#type
     }

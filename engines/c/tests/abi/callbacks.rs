@@ -141,6 +141,38 @@ fn properties_live_in_the_host() {
 }
 
 #[test]
+fn a_property_cannot_be_a_variant_that_its_enum_lacks() {
+    unsafe extern "C-unwind" fn get(variant: *mut c_void, _: *const Call, value: *mut Value) {
+        unsafe { (*value).data.variant = variant.addr() as u32 };
+    }
+    let game = Game::new("enum E { A, B } property e: E instant Show(e: E) tree T { Show(e) }");
+    let host = |variant| Host {
+        context: std::ptr::without_provenance_mut(variant),
+        get_property: Some(get),
+        ..sized()
+    };
+    assert_eq!(game.lines(&game.frame(&host(1))), ["call Show(variant 1)"]);
+    fails(game.try_tick(&host(2)), Code::BAD_ANSWER, "`e` was given a variant that its enum lacks");
+}
+
+#[test]
+fn what_an_abort_writes_decides_what_starts() {
+    unsafe extern "C-unwind" fn abort(key: *mut c_void, call: *const Call) {
+        let (key, call) = unsafe { (*key.cast::<Key>(), &*call) };
+        ok(treeherd_set(call.crowd, call.ticket.agent, key, truth(1)));
+    }
+    let game = Game::new(
+        "blackboard { a: bool = true, b: bool } action A action B action C
+         tree T { reactive selector { when a { A } when b { B } C } }",
+    );
+    let mut key = game.key("b");
+    let host = Host { context: (&raw mut key).cast(), abort: Some(abort), ..sized() };
+    assert_eq!(game.tick(), ["start A"]);
+    ok(treeherd_set(game.crowd, game.agent, game.key("a"), truth(0)));
+    assert_eq!(game.lines(&game.frame(&host)), ["start B"]);
+}
+
+#[test]
 fn a_panic_in_a_frame_spoils_only_that_crowd() {
     let [game, other] = [(); 2].map(|()| Game::new("action A tree T { A }"));
     let code = game.try_tick(&host_of(&mut |_: &Call| panic!("oh no")));

@@ -18,8 +18,8 @@ fn begun(tag: u32) -> (Game, Ticket) {
 }
 
 #[test]
-fn a_crowd_with_the_same_tag_takes_a_saves_ids() {
-    let ((game, ticket), heir) = (begun(9), Game::with(TREE, Options { tag: 9, ..sized() }));
+fn a_new_crowd_takes_a_saves_ids() {
+    let ((game, ticket), heir) = (begun(0), Game::new(TREE));
     let save = out(|save| treeherd_save(game.crowd, save));
     let load = |length| unsafe { treeherd_load(heir.crowd, save.data.cast(), length, null_mut()) };
     fails(load(save.length - 1), Code::BAD_DATA, "cut short");
@@ -31,8 +31,8 @@ fn a_crowd_with_the_same_tag_takes_a_saves_ids() {
 
 /// Games keep these numbers in their own saves.
 #[test]
-fn a_chosen_tag_always_gives_the_same_ids() {
-    assert_eq!(begun(1).0.agent, Agent { slot: 0, stamp: 0x3C6E_F363 });
+fn a_tree_and_a_tag_always_give_the_same_ids() {
+    assert_eq!([0, 1].map(|tag| begun(tag).0.agent.stamp), [0x0016_E8A7, 0x3C85_DC09]);
 }
 
 #[test]
@@ -90,5 +90,10 @@ fn a_reload_keeps_old_ids_and_says_what_it_dropped() {
     assert_eq!(notices(&frame)[0].ticket, ticket);
 
     let stranger = load("tree Other { success }");
-    fails(unsafe { treeherd_reload(game.crowd, stranger, null_mut()) }, Code::MISMATCH, "tree `T`");
+    fails(
+        unsafe { treeherd_reload(game.crowd, stranger, &mut report) },
+        Code::MISMATCH,
+        "tree `T`",
+    );
+    assert!(report.text.is_null(), "the last reload's report is not this one's");
 }

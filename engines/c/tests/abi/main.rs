@@ -3,10 +3,12 @@
 
 mod callbacks;
 mod conformance;
+mod debugging;
 mod header;
 mod keeping;
 mod misuse;
 mod notices;
+mod packed;
 mod support;
 mod threads;
 mod values;

@@ -66,14 +66,21 @@ fn an_id_of_one_sort_is_not_that_of_another() {
 
 #[test]
 fn another_crowds_ids_are_refused() {
-    let (ours, theirs) = (Game::new(TREE), Game::new(TREE));
-    let [ticket, _] = [&theirs, &ours].map(|game| notices(&game.frame(null()))[0].ticket);
-    let [text, _] = [&theirs, &ours].map(|game| game.intern("word"));
-    fails(treeherd_despawn(ours.crowd, theirs.agent), Code::STALE, "of another crowd");
-    let text = value(Type::STRING, |data| data.string_id = text);
-    fails(treeherd_set(ours.crowd, ours.agent, ours.key("s"), text), Code::STALE, "another crowd");
-    ok(treeherd_finish(ours.crowd, ticket, Status::SUCCESS));
-    assert_eq!(ours.running("A").len(), 1);
+    let tagged = Game::with(TREE, Options { tag: 1, ..sized() });
+    for theirs in [Game::new(&TREE.replace("tree T", "tree U")), tagged] {
+        let ours = Game::new(TREE);
+        let [ticket, _] = [&theirs, &ours].map(|game| notices(&game.frame(null()))[0].ticket);
+        let [text, _] = [&theirs, &ours].map(|game| game.intern("word"));
+        fails(treeherd_despawn(ours.crowd, theirs.agent), Code::STALE, "of another crowd");
+        let text = value(Type::STRING, |data| data.string_id = text);
+        fails(
+            treeherd_set(ours.crowd, ours.agent, ours.key("s"), text),
+            Code::STALE,
+            "another crowd",
+        );
+        ok(treeherd_finish(ours.crowd, ticket, Status::SUCCESS));
+        assert_eq!(ours.running("A").len(), 1);
+    }
 }
 
 #[test]
@@ -107,6 +114,7 @@ fn a_struct_is_read_and_written_as_far_as_its_size() {
     fails(create(&Options::default()), Code::INVALID, "`options->size` is 0");
     fails(create(&Options { size: 0xCCCC_CCCC, ..sized() }), Code::INVALID, "`options->size`");
     fails(create(&Options { drive: Drive(3), ..sized() }), Code::INVALID, "no drive");
+    fails(create(&Options { tag: 1 << 31, ..sized() }), Code::INVALID, "below 2^31");
     let mut later: Later<Options> = sized();
     ok(create((&raw const later).cast()));
     later.1 = 1;
@@ -141,5 +149,20 @@ fn declarations_are_held_to_what_the_host_expects() {
         fails(treeherd_expect_fields(program, hit, null(), 0), Code::MISMATCH, "(by: int)");
         ok(treeherd_expect_variants(program, mood, variants.as_ptr(), 2));
         fails(treeherd_expect_variants(program, mood, &variants[1], 1), Code::MISMATCH, "(Cross)");
+    }
+}
+
+#[test]
+fn a_refused_tick_does_not_leave_the_last_frames_notices() {
+    let game = Game::new(TREE);
+    for (nanoseconds, host) in [(-1, sized()), (DT, Host::default())] {
+        ok(treeherd_restart(game.crowd, game.agent));
+        let mut frame = game.frame(null());
+        assert_ne!(frame.notice_count, 0);
+        let code = unsafe { treeherd_tick(game.crowd, nanoseconds, &host, &mut frame) };
+        assert_eq!(
+            (code, frame.notice_count, frame.size),
+            (Code::INVALID, 0, sized::<Frame>().size)
+        );
     }
 }

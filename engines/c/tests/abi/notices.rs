@@ -115,3 +115,13 @@ fn seeds_decide_draws() {
     assert_ne!(draws(1, None), draws(2, None));
     assert_eq!(draws(1, Some(5)), draws(2, Some(5)));
 }
+
+#[test]
+fn a_skipped_root_has_an_ending_of_its_own() {
+    use treeherd_vm::format::{Kind, NodeId, encode};
+    let bytes = treeherd_compiler::compile_text("test.bt", "tree T { failure }").into_bytes();
+    let mut module = treeherd_vm::Program::load(&bytes.unwrap()).unwrap().module().clone();
+    module.trees[Default::default()].nodes[NodeId(1)].kind = Kind::Skip;
+    let game = Game::of(load_bytes(&encode(&module, None)), Options { report_ends: 1, ..sized() });
+    assert_eq!(game.tick(), ["done skipped"]);
+}

@@ -104,7 +104,10 @@ pub unsafe fn show_all(first: *const Value, count: usize) -> String {
 
 pub fn load(source: &str) -> Program {
     let bytes = treeherd_compiler::compile_text("test.bt", source).into_bytes();
-    let bytes = bytes.unwrap_or_else(|error| panic!("{error}"));
+    load_bytes(&bytes.unwrap_or_else(|error| panic!("{error}")))
+}
+
+pub fn load_bytes(bytes: &[u8]) -> Program {
     out(|id| unsafe { treeherd_program_load(bytes.as_ptr().cast(), bytes.len(), id) })
 }
 
@@ -137,7 +140,10 @@ impl Game {
     }
 
     pub fn with(source: &str, options: Options) -> Self {
-        let program = load(source);
+        Self::of(load(source), options)
+    }
+
+    pub fn of(program: Program, options: Options) -> Self {
         let crowd = out(|id| unsafe { treeherd_crowd_create(program, null(), &options, id) });
         let mut agent = Agent::default();
         ok(unsafe { treeherd_spawn(crowd, &mut agent, 1) });
@@ -209,7 +215,10 @@ impl Game {
             let verbs = ["", "start", "abort", "update", "suspend", "resume", "call", "done"];
             let verb = verbs[usize::from(notice.kind.0)];
             if notice.kind == NoticeKind::ROOT_ENDED {
-                return format!("{verb} {}", ["", "success", "failure"][notice.ending.0 as usize]);
+                return format!(
+                    "{verb} {}",
+                    ["", "success", "failure", "skipped"][notice.ending.0 as usize]
+                );
             }
             let (first, count) = (notice.first_arg as usize, notice.arg_count as usize);
             let args = unsafe { show_all(frame.values.add(first), count) };

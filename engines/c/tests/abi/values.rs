@@ -57,7 +57,7 @@ fn every_type_has_a_packed_column() {
         let (crowd, key, ty) = (game.crowd, game.key(name), value.r#type);
         ok(treeherd_set(crowd, game.agent, key, value));
         let mut column = [u64::MAX; 4];
-        ok(unsafe { treeherd_get_column(crowd, key, ty, column.as_mut_ptr().cast(), 2) });
+        ok(unsafe { treeherd_read_column(crowd, key, ty, column.as_mut_ptr().cast(), 2) });
         let (used, rest) = bytemuck::bytes_of_mut(&mut column).split_at_mut(2 * width);
         assert!(rest.iter().all(|&byte| byte == 0xFF), "`{name}` wrote too far");
         used.rotate_left(width);
@@ -85,7 +85,7 @@ fn a_column_is_checked_and_any_byte_but_zero_is_true() {
 /// The VM takes a few writes, many writes and a dense batch in three different ways.
 #[test]
 fn a_bad_write_is_named_and_stops_no_other() {
-    let stranger = Game::new(KEYS).agent;
+    let stranger = Game::with(KEYS, Options { tag: 1, ..sized() }).agent;
     for count in [4, 300, 5000] {
         let game = Game::new(KEYS);
         let (agents, key) = (game.spawn(count), game.key("i"));
