@@ -1,6 +1,7 @@
 //! What the test suite is built from: a reference walker, a scripted host that holds the VM
 //! against it, and a generator of trees and scripts. `docs/testing.md` is the guide.
 
+pub mod btcpp;
 mod engine;
 pub mod generate;
 pub mod hostile;
@@ -38,6 +39,17 @@ pub fn compile_to_bytes(text: &str) -> Result<Vec<u8>, String> {
 pub fn try_compile(text: &str) -> Result<Program, String> {
     let program = Program::load(&compile_to_bytes(text)?).map_err(|error| error.to_string())?;
     generate::stand_ins::replace(program)
+}
+
+/// Compiles and loads files, each given as its name and its text, or says why not.
+pub fn compile_files(files: &[(&str, &str)]) -> Result<Program, String> {
+    let names = Vec::from_iter(files.iter().map(|&(name, _)| name));
+    let mut read = |path: &str| {
+        let file = files.iter().find(|(name, _)| *name == path);
+        file.map(|(_, text)| text.as_bytes().to_vec()).ok_or("there is no such file".to_owned())
+    };
+    let bytes = treeherd_compiler::Compiler::new().compile(&names, &mut read).into_bytes();
+    Program::load(&bytes.map_err(|error| error.to_string())?).map_err(|error| error.to_string())
 }
 
 /// Compiles and loads one `.bt` file that has no errors.

@@ -7,7 +7,7 @@ mod names;
 mod nodes;
 mod profile;
 mod scripts;
-mod shrink;
+pub(crate) mod shrink;
 mod source;
 pub(crate) mod stand_ins;
 mod wide;

@@ -1,5 +1,7 @@
 //! Cuts a failing case down, an edit at a time, for as long as it still fails.
 
+use std::fmt::Debug;
+
 use proptest::strategy::ValueTree;
 
 use super::Case;
@@ -8,31 +10,49 @@ use crate::Settings;
 use crate::script::{Step, Who};
 use crate::stage::Setup;
 
+/// A case that can be cut down.
+pub trait Shrink: Clone + Debug {
+    /// Offers every possible edit to `editor`, and says if one was made.
+    fn edit(&mut self, editor: &mut Editor) -> bool;
+    /// Whether the edits have left a case that is worth playing.
+    fn is_sound(&self) -> bool;
+}
+
+impl Shrink for Case {
+    fn edit(&mut self, editor: &mut Editor) -> bool {
+        editor.case(self)
+    }
+
+    fn is_sound(&self) -> bool {
+        self.compile().is_ok()
+    }
+}
+
 /// The smallest case known to fail, and the one being tried.
-pub struct Shrinker {
-    best: Case,
-    trial: Case,
+pub struct Shrinker<C> {
+    best: C,
+    trial: C,
     /// Which edit of `best` gave `trial`.
     edit: usize,
     /// Whether this pass over the edits has kept any.
     gained: bool,
 }
 
-impl Shrinker {
-    pub fn new(case: Case) -> Self {
+impl<C: Shrink> Shrinker<C> {
+    pub fn new(case: C) -> Self {
         Self { best: case.clone(), trial: case, edit: 0, gained: false }
     }
 
-    /// Moves on to the next edit that still compiles.
+    /// Moves on to the next edit that leaves a sound case.
     fn advance(&mut self) -> bool {
         loop {
             self.trial = self.best.clone();
-            if !Editor(self.edit).case(&mut self.trial) {
+            if !self.trial.edit(&mut Editor(self.edit)) {
                 self.edit = 0;
                 if !std::mem::take(&mut self.gained) {
                     return false;
                 }
-            } else if self.trial.compile().is_ok() {
+            } else if self.trial.is_sound() {
                 return true;
             } else {
                 self.edit += 1;
@@ -41,10 +61,10 @@ impl Shrinker {
     }
 }
 
-impl ValueTree for Shrinker {
-    type Value = Case;
+impl<C: Shrink> ValueTree for Shrinker<C> {
+    type Value = C;
 
-    fn current(&self) -> Case {
+    fn current(&self) -> C {
         self.trial.clone()
     }
 
@@ -61,17 +81,17 @@ impl ValueTree for Shrinker {
 }
 
 /// Walks over all possible edits, and makes the one of this number. Each method says if it did.
-struct Editor(usize);
+pub struct Editor(usize);
 
 impl Editor {
-    fn offer(&mut self, edit: impl FnOnce()) -> bool {
+    pub fn offer(&mut self, edit: impl FnOnce()) -> bool {
         let chosen = self.0 == 0;
         self.0 = self.0.wrapping_sub(1);
         chosen.then(edit).is_some()
     }
 
     /// Drops halves, then quarters, and so on, the latest first.
-    fn drop_some<T>(&mut self, items: &mut Vec<T>) -> bool {
+    pub fn drop_some<T>(&mut self, items: &mut Vec<T>) -> bool {
         let count = items.len();
         let sizes = std::iter::successors(Some(count.div_ceil(2)), |size| Some(size / 2));
         sizes.take_while(|&size| size > 0).any(|size| {

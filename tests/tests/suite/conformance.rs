@@ -1,68 +1,104 @@
-//! The cases in `cases/`, whose traces come from a separate model of the language.
+//! The cases in `cases/`, whose traces come from a separate model of the language, or from
+//! BehaviorTree.CPP.
 
 use serde::Deserialize;
+use treeherd_tests::btcpp::{Declarations, Interpreter, by_value};
 use treeherd_tests::script::{Step, Who};
 use treeherd_tests::stage::{Director, Entry};
-use treeherd_tests::{Call, Engine, Moment, Settings, Status, Val, Walker, compile};
+use treeherd_tests::{Call, Engine, Moment, Settings, Status, Val, Walker, compile_files};
 use treeherd_vm::format::Module;
 use treeherd_vm::{Drive, Options, Program};
 
 #[derive(Deserialize)]
 struct Case {
     name: String,
+    /// The extension of the tree's file.
+    format: String,
     tree: String,
     scenario: String,
     trace: Vec<String>,
 }
 
-/// Requires `play` to give each case's trace, with or without its `done` lines.
-fn conform(report_ends: bool, play: impl Fn(&Program, &str) -> Vec<String>) {
-    let core = include_str!("../../cases/language-core.jsonl").lines();
-    let full = include_str!("../../cases/language-full.jsonl").lines();
-    let cases: Vec<Case> =
-        core.chain(full).map(|line| serde_json::from_str(line).unwrap()).collect();
-    assert_eq!(cases.len(), 150 + 307);
+impl Case {
+    fn compile(&self) -> Result<Program, String> {
+        compile_files(&[(&format!("case.{}", self.format), &self.tree)])
+    }
+}
 
+fn cases(lines: &str, count: usize) -> Vec<Case> {
+    let cases: Vec<Case> = lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!(cases.len(), count);
+    cases
+}
+
+fn language() -> Vec<Case> {
+    let mut all = cases(include_str!("../../cases/language-core.jsonl"), 150);
+    all.extend(cases(include_str!("../../cases/language-full.jsonl"), 307));
+    all
+}
+
+fn imported() -> Vec<Case> {
+    cases(include_str!("../../cases/btcpp.jsonl"), 338)
+}
+
+/// Requires `play` to give each case's trace, with or without its `done` lines.
+fn conform(
+    cases: Vec<Case>,
+    report_ends: bool,
+    play: impl Fn(&Case) -> Result<Vec<String>, String>,
+) {
     let mut failures = Vec::new();
     for mut case in cases {
         case.trace.retain(|line| report_ends || !line.contains(" done "));
-        let found = play(&compile(&case.tree), &case.scenario);
-        if found != case.trace {
-            failures.push((case, found));
+        let wanted = case.trace.iter().map(|line| by_value(line));
+        match play(&case) {
+            Ok(found) if found.iter().map(|line| by_value(line)).eq(wanted) => {}
+            Ok(found) => failures.push((case, format!("{found:?}"))),
+            Err(problem) => failures.push((case, problem)),
         }
     }
     let names: Vec<&str> = failures.iter().map(|(case, _)| &case.name[..]).collect();
     if let Some((case, found)) = failures.iter().min_by_key(|(case, _)| case.tree.len()) {
-        let Case { name, tree, scenario, trace } = case;
-        panic!("{names:?} fail. {name}:\n{tree}\n{scenario}\nwanted {trace:?}\n found {found:?}");
+        let Case { name, tree, scenario, trace, .. } = case;
+        panic!("{names:?} fail. {name}:\n{tree}\n{scenario}\nwanted {trace:?}\n found {found}");
     }
 }
 
-fn conform_on_vm(drive: Drive, report_ends: bool) {
-    conform(report_ends, |program, scenario| {
+fn conform_on_vm(cases: Vec<Case>, drive: Drive, report_ends: bool) {
+    conform(cases, report_ends, |case| {
+        let program = case.compile()?;
         let options = Options::new().drive(drive).report_ends(report_ends);
-        treeherd::scenario::trace(program, program.default_tree(), scenario, options).unwrap()
+        treeherd::scenario::trace(&program, program.default_tree(), &case.scenario, options)
+            .map_err(|mistakes| format!("{mistakes:?}"))
     });
 }
 
 #[test]
 fn events_conforms() {
-    conform_on_vm(Drive::Events, true);
+    conform_on_vm(language(), Drive::Events, true);
 }
 
 #[test]
 fn events_conforms_when_ended_roots_may_sleep() {
-    conform_on_vm(Drive::Events, false);
+    conform_on_vm(language(), Drive::Events, false);
 }
 
 #[test]
 fn polling_conforms() {
-    conform_on_vm(Drive::Polling, true);
+    conform_on_vm(language(), Drive::Polling, true);
 }
 
 #[test]
 fn the_walker_conforms() {
-    conform(true, |program, scenario| walk(program.module(), scenario));
+    conform(language(), true, |case| Ok(walk(case.compile()?.module(), &case.scenario)));
+}
+
+#[test]
+fn the_interpreter_of_xml_conforms() {
+    conform(imported(), true, |case| {
+        let mut interpreter = Interpreter::new(&case.tree, &Declarations::default());
+        interpreter.play(&case.scenario).map_err(|thrown| format!("{thrown:?}"))
+    });
 }
 
 /// Plays a scenario on the walker. It reads only what the cases use.

@@ -1,0 +1,195 @@
+//! Random trees.
+
+use super::author::Author;
+use super::vocabulary::{self, KEYS};
+use super::xml::Xml;
+use crate::btcpp::tree::Leaf;
+use crate::btcpp::value::Type;
+
+impl Author {
+    /// An element of about `size` nodes. Unless it `may_skip`, it never gives that result.
+    pub fn element(&mut self, size: usize, may_skip: bool) -> Xml {
+        let tag = (size > 1).then(|| self.dice.weighted(&self.style.parents));
+        let xml = match tag {
+            Some(tag) => self.parent(tag, size - 1, may_skip),
+            None => self.leaf(),
+        };
+        self.with_conditions(xml, may_skip)
+    }
+
+    fn with_conditions(&mut self, mut xml: Xml, may_skip: bool) -> Xml {
+        if self.dice.percent(self.style.conditions) {
+            let skips = ["_skipIf", "_while"].into_iter().filter(|_| may_skip);
+            for (name, chance) in
+                skips.map(|it| (it, 35)).chain([("_failureIf", 12), ("_successIf", 12)])
+            {
+                if self.dice.percent(chance) {
+                    xml = xml.with(name, &self.test());
+                }
+            }
+            for name in ["_onSuccess", "_onFailure", "_onHalted", "_post"] {
+                if self.dice.percent(22) {
+                    xml = xml.with(name, &self.effect());
+                }
+            }
+        }
+        xml
+    }
+
+    fn leaf(&mut self) -> Xml {
+        match self.dice.below(if self.is_version_3() { 17 } else { 24 }) {
+            0 => Xml::new("AlwaysSuccess"),
+            1 => Xml::new("AlwaysFailure"),
+            2 | 3 => {
+                let (key, ty) = self.dice.pick(&[
+                    ("i", Type::Int),
+                    ("count", Type::Int),
+                    ("s", Type::Text),
+                    ("f", Type::Bool),
+                    ("r", Type::Real),
+                ]);
+                Xml::new("SetBlackboard")
+                    .with("output_key", &self.key(&[key]))
+                    .with("value", &self.typed_port(ty))
+            }
+            17 | 18 => Xml::new("Sleep").with("msec", &self.time()),
+            19 | 20 => Xml::new("Script").with("code", &self.effect()),
+            21.. => Xml::new("ScriptCondition").with("code", &self.test()),
+            _ => {
+                let Leaf { name, kind, inputs, output } = self.dice.pick(&self.leaves);
+                let long = Xml::new(vocabulary::tag(kind)).with("ID", &name);
+                let mut xml = if self.dice.percent(10) { long } else { Xml::new(&name) };
+                for &(port, ty) in inputs {
+                    xml = xml.with(port, &self.typed_port(ty));
+                }
+                let is_bare = self.is_version_3() && self.dice.percent(30);
+                let target =
+                    if is_bare { self.key(&["i"]) } else { self.entry(&["i", "j", "count"]) };
+                output.into_iter().fold(xml, |xml, port| xml.with(port, &target))
+            }
+        }
+    }
+
+    fn parent(&mut self, tag: &str, size: usize, may_skip: bool) -> Xml {
+        let (xml, flag) = (Xml::new(tag), |author: &mut Self| author.typed_port(Type::Bool));
+        let several = self.dice.pick(&[1, 2, 2, 2, 3, 3, 4]);
+        let results = &["FAILURE", "SUCCESS", "RUNNING", "SKIPPED"];
+        let (xml, count) = match tag {
+            "SubTree" => return self.subtree(size, may_skip),
+            "Parallel" | "ParallelAll" => (self.thresholds(xml, several), several),
+            "WhileDoElse" if self.is_version_3() => (xml, 3),
+            "IfThenElse" | "WhileDoElse" => (xml, self.dice.within(2..=3)),
+            "Switch" => self.switch(),
+            "TryCatch" => (self.optional(xml, "catch_on_halt", flag), several.max(2)),
+            "Repeat" | "RetryUntilSuccessful" | "RetryUntilSuccesful" => {
+                // In version 3, a loop with no count over a child that ends at once never returns.
+                let endless = if self.is_version_3() && self.dice.percent(80) { "2" } else { "-1" };
+                let count = self.port(&["count"], &["2", "2", "3", "1", "0", endless, endless]);
+                (xml.with(if tag == "Repeat" { "num_cycles" } else { "num_attempts" }, &count), 1)
+            }
+            "RunOnce" if may_skip => (self.optional(xml, "then_skip", flag), 1),
+            "RunOnce" => (xml.with("then_skip", "false"), 1),
+            "Precondition" => {
+                let (xml, results) =
+                    (xml.with("if", &self.test()), &results[..3 + usize::from(may_skip)]);
+                (self.optional(xml, "else", |author| author.dice.pick(results).into()), 1)
+            }
+            "BlackboardCheck" => {
+                let (name, ty) = self.dice.pick(&[
+                    ("Bool", Type::Bool),
+                    ("Int", Type::Int),
+                    ("Double", Type::Real),
+                    ("String", Type::Text),
+                ]);
+                let key = KEYS.iter().find(|key| key.ty == ty).unwrap().name;
+                let xml = Xml::new(&format!("{tag}{name}")).with("value_A", &self.entry(&[key]));
+                let xml = xml.with("value_B", &self.typed_port(ty));
+                (
+                    self.optional(xml, "return_on_mismatch", |it| {
+                        it.dice.pick(&results[..3]).into()
+                    }),
+                    1,
+                )
+            }
+            "Delay" => (xml.with("delay_msec", &self.time()), 1),
+            "Timeout" => (xml.with("msec", &self.time()), 1),
+            "RecoveryNode" => (
+                self.optional(xml, "number_of_retries", |it| it.port(&["count"], &["0", "2", "3"])),
+                2,
+            ),
+            "RoundRobin" => (
+                self.optional(xml, "wrap_around", |it| {
+                    it.dice.pick(&["true", "true", "false"]).into()
+                }),
+                several,
+            ),
+            "PersistentSequence" => {
+                (xml.with("current_child_idx", &self.entry(&["step"])), several)
+            }
+            "RateController" => {
+                (self.optional(xml, "hz", |it| it.port(&["rate"], &["50", "40.0", "30"])), 1)
+            }
+            "Inverter"
+            | "ForceSuccess"
+            | "ForceFailure"
+            | "KeepRunningUntilFailure"
+            | "SingleTrigger" => (xml, 1),
+            _ => (xml, several),
+        };
+        let children = self.children(tag, count, size, may_skip);
+        xml.around(children)
+    }
+
+    fn children(&mut self, tag: &str, count: usize, size: usize, may_skip: bool) -> Vec<Xml> {
+        let mut sizes = vec![1; count];
+        (count..size).for_each(|_| sizes[self.dice.below(count).max(self.dice.below(count))] += 1);
+        sizes.rotate_left(self.dice.pick(&[0, 0, count / 2]));
+        let child = |(at, size)| {
+            let may_skip = match tag {
+                "NonblockingSequence" => false,
+                "IfThenElse" | "WhileDoElse" => at > 0 && may_skip,
+                "Sequence" | "Fallback" | "ReactiveSequence" => at > 0 || may_skip,
+                _ => may_skip,
+            };
+            // Only here do these two decorators do anything.
+            if ["PipelineSequence", "NonblockingSequence"].contains(&tag) && self.dice.percent(30) {
+                let tag = self.dice.pick(&["RateController", "RateController", "SingleTrigger"]);
+                let gate = self.parent(tag, size, may_skip);
+                return self.with_conditions(gate, may_skip);
+            }
+            self.element(size, may_skip)
+        };
+        sizes.into_iter().enumerate().map(child).collect()
+    }
+
+    fn thresholds(&mut self, xml: Xml, children: usize) -> Xml {
+        let threshold = |author: &mut Self| {
+            let literal =
+                (author.dice.below(2 * children + 2) as i32 - children as i32 - 1).to_string();
+            if children < 2 {
+                literal
+            } else {
+                author.port(&["quota"], &[&literal, &literal, "1", "2"])
+            }
+        };
+        if xml.tag == "ParallelAll" {
+            self.optional(xml, "max_failures", threshold)
+        } else if !self.is_version_3() {
+            let xml = self.optional(xml, "success_count", threshold);
+            self.optional(xml, "failure_count", threshold)
+        } else if self.dice.percent(25) {
+            xml.with("threshold", &self.dice.within(1..=children).to_string())
+        } else {
+            let xml = xml.with("success_threshold", &threshold(self));
+            self.optional(xml, "failure_threshold", threshold)
+        }
+    }
+
+    fn switch(&mut self) -> (Xml, usize) {
+        let cases = self.dice.pick(&[2, 2, 2, 3, 3, 4, 5, 6]);
+        let (key, ty) = self.dice.pick(&[("i", Type::Int), ("s", Type::Text), ("r", Type::Real)]);
+        let xml = Xml::new(&format!("Switch{cases}")).with("variable", &self.entry(&[key]));
+        let case = |xml: Xml, at| xml.with(&format!("case_{at}"), &self.typed_port(ty));
+        ((1..=cases).fold(xml, case), cases + 1)
+    }
+}

@@ -1,0 +1,147 @@
+//! Generates cases: an XML file, and a scenario for one agent that runs it.
+
+mod author;
+mod elements;
+mod scripts;
+mod shrink;
+mod subtrees;
+mod vocabulary;
+mod xml;
+
+use std::fmt;
+
+use self::author::Author;
+pub use self::author::Dialect;
+use self::vocabulary::KEYS;
+use self::xml::Xml;
+use super::tree::Leaf;
+use super::{Interpreter, Result};
+use crate::generate::Dice;
+
+const FRAMES: usize = 20;
+
+/// A tree, and what its host does.
+#[derive(Clone)]
+pub struct Case {
+    dialect: Dialect,
+    /// The `BehaviorTree` elements, the main one first.
+    trees: Vec<Xml>,
+    models: Vec<Xml>,
+    steps: Vec<String>,
+    updates: bool,
+}
+
+/// The files of a case, and what must come of them.
+#[derive(Debug)]
+pub struct Trial {
+    /// The trees.
+    pub xml: String,
+    /// The `.bt` file that goes with them.
+    pub companion: String,
+    /// The steps, with every key printed after each frame.
+    pub scenario: String,
+    /// What the interpreter did.
+    pub trace: Vec<String>,
+}
+
+impl Trial {
+    /// Plays `steps` on a file that uses the generator's keys and leaves, whose actions may ask
+    /// for `updates`.
+    pub fn new(xml: String, steps: &[impl AsRef<str>], updates: bool) -> Result<Self> {
+        let leaves = vocabulary::leaves(updates).into_iter().map(|leaf| vocabulary::model(&leaf));
+        let models: String = leaves.map(|model| model.to_string()).collect();
+        let xml = match xml.split_once("</TreeNodesModel>") {
+            Some((head, tail)) => format!("{head}{models}</TreeNodesModel>{tail}"),
+            None => {
+                xml.replace("</root>", &format!("<TreeNodesModel>{models}</TreeNodesModel></root>"))
+            }
+        };
+        let mut interpreter = Interpreter::new(&xml, &vocabulary::declarations(updates));
+        let (mut scenario, mut trace) = (String::new(), Vec::new());
+        for step in steps.iter().map(AsRef::as_ref) {
+            trace.extend(interpreter.play(step)?);
+            let prints =
+                if step.starts_with("tick") { interpreter.prints() } else { String::new() };
+            trace.extend(interpreter.play(&prints)?);
+            scenario += &format!("{step}\n{prints}");
+        }
+        Ok(Self { xml, companion: vocabulary::companion(updates), scenario, trace })
+    }
+
+    /// The program, or the compiler's complaints.
+    pub fn compile(&self) -> std::result::Result<crate::Program, String> {
+        crate::compile_files(&[("case.xml", &self.xml), ("case.bt", &self.companion)])
+    }
+}
+
+impl Case {
+    /// The case of this seed.
+    pub fn new(dialect: Dialect, seed: u64) -> Self {
+        let mut dice = Dice::new(seed);
+        let (updates, size) = (dice.percent(35), dice.pick(&[3, 5, 8, 12, 18]));
+        let mut author = Author::new(dice, dialect, vocabulary::leaves(updates));
+        author.trees.push(Xml::new("BehaviorTree").with("ID", "Main"));
+        let top = author.element(size, true);
+        let Author { mut dice, mut trees, models, mut leaves, .. } = author;
+        trees[0].children.push(top);
+        leaves.retain(|leaf| trees.iter().any(|tree| tree.mentions(&leaf.name)));
+        Self { dialect, trees, models, steps: steps(&mut dice, &leaves), updates }
+    }
+
+    /// The XML file, without the models of the leaves.
+    pub fn xml(&self) -> String {
+        let format = if self.dialect == Dialect::Version3 { "3" } else { "4" };
+        let root =
+            Xml::new("root").with("BTCPP_format", format).with("main_tree_to_execute", "Main");
+        let is_used = |id: &str| self.trees.iter().any(|tree| tree.children[0].mentions(id));
+        let trees = self.trees.iter().filter(|tree| tree.id() == "Main" || is_used(tree.id()));
+        let models = self.models.iter().filter(|it| is_used(it.id()) && !it.children.is_empty());
+        let model = Xml::new("TreeNodesModel").around(models.cloned());
+        root.around(trees.cloned())
+            .around((!model.children.is_empty()).then_some(model))
+            .to_string()
+    }
+
+    /// Runs the interpreter.
+    pub fn trial(&self) -> Result<Trial> {
+        Trial::new(self.xml(), &self.steps, self.updates)
+    }
+}
+
+/// Frames, many of them quiet so that the agent can fall asleep.
+fn steps(dice: &mut Dice, leaves: &[Leaf]) -> Vec<String> {
+    let answer = |dice: &mut Dice, leaf: &Leaf| {
+        let statuses = ["success", "failure", "running", "running"];
+        let status = dice.pick(&statuses[..if leaf.kind.is_action() { 4 } else { 2 }]);
+        let output = leaf.output.map(|port| format!("({port}: {})", dice.below(3)));
+        format!("answer {}{} {status}", leaf.name, output.unwrap_or_default())
+    };
+    let mut steps = Vec::from_iter(leaves.iter().map(|leaf| answer(dice, leaf)));
+    let keys = dice.swarm(&Vec::from_iter(
+        KEYS.iter().map(|key| (key, if key.samples.len() == 2 { 4 } else { 1 })),
+    ));
+    for _ in 0..FRAMES {
+        for _ in 0..dice.pick(&[0, 0, 0, 1, 1, 2, 4]) {
+            let leaf = dice.pick_any(leaves);
+            steps.push(match (dice.below(25), leaf) {
+                (0, _) => "restart".into(),
+                (1..=7, Some(leaf)) => answer(dice, leaf),
+                (8..=15, Some(leaf)) if leaf.kind.is_action() => {
+                    format!("finish {} {}", leaf.name, dice.pick(&["success", "failure"]))
+                }
+                _ => {
+                    let key = dice.weighted(&keys);
+                    format!("set {} = {}", key.name, key.literal(dice.pick(key.samples)))
+                }
+            });
+        }
+        steps.push(format!("tick {}ms", dice.pick(&[10, 10, 10, 5, 0, 30])));
+    }
+    steps
+}
+
+impl fmt::Debug for Case {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "updates: {}\n{}{}", self.updates, self.xml(), self.steps.join("; "))
+    }
+}
