@@ -4,7 +4,7 @@ use treeherd_vm::format;
 
 use crate::diagnostic::{Code, Report};
 use crate::source::{Resolver, Sources};
-use crate::{Compilation, check, front, inline, lint};
+use crate::{Compilation, check, front, inline, lint, palette};
 
 /// Compiles source files into one program.
 ///
@@ -24,6 +24,7 @@ use crate::{Compilation, check, front, inline, lint};
 pub struct Compiler {
     strip: bool,
     deny_warnings: bool,
+    nodes_model: bool,
 }
 
 impl Compiler {
@@ -40,6 +41,12 @@ impl Compiler {
     /// Whether to report warnings as errors.
     pub fn deny_warnings(self, deny_warnings: bool) -> Self {
         Self { deny_warnings, ..self }
+    }
+
+    /// Makes the bytes a `TreeNodesModel` for Groot, in place of a program.
+    #[doc(hidden)]
+    pub fn nodes_model(self) -> Self {
+        Self { nodes_model: true, ..self }
     }
 
     /// Compiles the files at `paths`, and all that they import, as one program.
@@ -63,6 +70,10 @@ impl Compiler {
         let checked = check::check(model, report);
         if report.has_errors() {
             return None;
+        }
+        if self.nodes_model {
+            let model = palette::write(&checked, report);
+            return (!report.has_failed()).then(|| model.into_bytes());
         }
         let (module, descriptions) = inline::inline(&checked, sources, report)?;
         if !report.has_errors() {

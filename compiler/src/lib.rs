@@ -20,6 +20,8 @@ mod front;
 mod inline;
 mod lint;
 mod model;
+// In place of the last two, for editors.
+mod palette;
 
 mod compilation;
 mod compiler;

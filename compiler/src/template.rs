@@ -3,9 +3,12 @@
 //! A template is made of the VM's own nodes and operations. Where its code reads a parameter or a
 //! private key, it holds the [`Local`]'s stand-in for a key, which each use of the tree replaces.
 
+use std::rc::Rc;
+
 use treeherd_vm::Nanos;
 use treeherd_vm::format::{Expr, KeyDef, KeyId, Kind, Module, Op};
 
+use crate::check::Parameter;
 use crate::fold;
 use crate::model::{Header, Node, NodeIndex};
 
@@ -19,6 +22,8 @@ pub struct Checked {
     pub keys: Vec<Header>,
     pub events: Vec<Header>,
     pub leaves: Vec<Header>,
+    /// The parameters of each leaf, with what the module leaves out.
+    pub leaf_params: Vec<Rc<[Parameter]>>,
     /// Every tree, in written order.
     pub templates: Vec<Template>,
     /// The positions of the templates, each after those that it uses.
@@ -30,6 +35,7 @@ pub struct Checked {
 /// One tree.
 pub struct Template {
     pub header: Header,
+    pub params: Rc<[Parameter]>,
     pub every: Nanos,
     /// The default of each parameter, if all have one: then the tree can be a root.
     pub root_args: Option<Vec<Expr>>,

@@ -9,6 +9,7 @@ mod graph;
 mod inspect;
 mod keeping;
 mod manners;
+mod model;
 mod record;
 mod run;
 mod sandbox;

@@ -39,6 +39,7 @@ impl Checker<'_> {
             let params = callable.params.iter().map(param).collect();
             self.out.module.leaves.add(LeafDef { name: callable.name.text.clone(), kind, params });
             self.out.leaves.push(leaf.header.clone());
+            self.out.leaf_params.push(callable.params.clone());
             self.leaves.push(callable);
         }
         for tree in &model.trees {

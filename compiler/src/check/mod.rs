@@ -21,6 +21,7 @@ use scope::{Locals, Namespace, Scope};
 use treeherd_vm::Type;
 use treeherd_vm::format::{ListId, TextId};
 use types::Callable;
+pub use types::{Parameter, Sort};
 use value::{Operand, Value};
 
 use crate::diagnostic::{Lints, Report};

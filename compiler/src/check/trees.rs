@@ -81,7 +81,7 @@ impl Checker<'_> {
         self.scope.incomplete = was_incomplete;
 
         let root_args = callable.params.iter().map(|param| param.default.clone()).collect();
-        Template { header, every, root_args, keys, nodes }
+        Template { header, params: callable.params, every, root_args, keys, nodes }
     }
 
     fn declare_local(&mut self, name: &Name, sort: Sort) {

@@ -37,6 +37,7 @@ impl Sort {
 #[derive(Clone)]
 pub struct Parameter {
     pub name: Name,
+    pub doc: String,
     pub sort: Sort,
     pub default: Option<Expr>,
     /// Whether the tree that has it asks `changed` of it.
@@ -190,6 +191,6 @@ impl Checker<'_> {
             self.report.error(Code::Type, value.span(), problem);
             Expr::new()
         });
-        Parameter { name, sort, default, is_watched: false }
+        Parameter { name, doc: param.header.doc.clone(), sort, default, is_watched: false }
     }
 }

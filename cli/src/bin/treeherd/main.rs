@@ -14,7 +14,9 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{bench, bindings, check, compile, graph, inspect, run, test, view, why};
+use crate::commands::{
+    bench, bindings, check, compile, graph, inspect, model, run, test, view, why,
+};
 use crate::failure::Failure;
 use crate::terminal::Output;
 
@@ -37,6 +39,8 @@ enum Command {
     Check(check::Arguments),
     /// Print typed bindings for a tree
     Bindings(bindings::Arguments),
+    /// Write the leaves as a TreeNodesModel, for Groot's palette
+    Model(model::Arguments),
     /// Show a tree's nodes, what wakes its agents, and their size
     Inspect(inspect::Arguments),
     /// Draw a tree as text, SVG or DOT
@@ -59,6 +63,7 @@ impl Command {
             Self::Compile(arguments) => compile::execute(&arguments),
             Self::Check(arguments) => check::execute(&arguments, out),
             Self::Bindings(arguments) => bindings::execute(&arguments, out),
+            Self::Model(arguments) => model::execute(&arguments, out),
             Self::Inspect(arguments) => inspect::execute(&arguments, out),
             Self::Graph(arguments) => graph::execute(&arguments, out),
             Self::Run(arguments) => run::execute(&arguments, out),

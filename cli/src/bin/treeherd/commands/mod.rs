@@ -6,6 +6,7 @@ pub mod check;
 pub mod compile;
 pub mod graph;
 pub mod inspect;
+pub mod model;
 pub mod run;
 pub mod test;
 pub mod view;
