@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::{env, fs};
 
-use treeherd_compiler::Compiler;
+use treeherd_compiler::{Compiler, XmlVersion};
 use treeherd_vm::Program;
 
 use crate::{files, rust};
@@ -29,7 +29,7 @@ pub struct Builder {
     paths: Vec<PathBuf>,
     name: String,
     strip: bool,
-    deny_warnings: bool,
+    compiler: Compiler,
 }
 
 impl Builder {
@@ -37,7 +37,7 @@ impl Builder {
     pub fn new(path: impl AsRef<Path>) -> Self {
         let path = path.as_ref();
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        Self { paths: vec![path.to_owned()], name, strip: false, deny_warnings: false }
+        Self { paths: vec![path.to_owned()], name, strip: false, compiler: Compiler::new() }
     }
 
     /// Adds another source file to the same program.
@@ -59,7 +59,22 @@ impl Builder {
 
     /// Whether the tree's warnings fail the build.
     pub fn deny_warnings(self, deny_warnings: bool) -> Self {
-        Self { deny_warnings, ..self }
+        Self { compiler: self.compiler.deny_warnings(deny_warnings), ..self }
+    }
+
+    /// Reads the XML files that have no `BTCPP_format` as this version.
+    pub fn xml_version(self, version: XmlVersion) -> Self {
+        Self { compiler: self.compiler.xml_version(version), ..self }
+    }
+
+    /// Has `<include ros_pkg="name" path="...">` look in `folder`.
+    pub fn ros_package(self, name: impl Into<String>, folder: impl Into<String>) -> Self {
+        Self { compiler: self.compiler.ros_package(name, folder), ..self }
+    }
+
+    /// Makes the XML tree with this `ID` a root too. See [`Compiler::xml_root`].
+    pub fn xml_root(self, id: impl Into<String>) -> Self {
+        Self { compiler: self.compiler.xml_root(id), ..self }
     }
 
     /// Writes the bindings, and has cargo run the script again when a source or an import changes.
@@ -102,10 +117,8 @@ impl Builder {
     fn generate(&self) -> Result<String, String> {
         let names = self.paths.iter().map(|path| files::name(path));
         let names = names.collect::<Result<Vec<_>, _>>()?;
-        let compile = |strip| {
-            let compiler = Compiler::new().deny_warnings(self.deny_warnings).strip(strip);
-            compiler.compile(&names, &mut files::resolve)
-        };
+        let compile =
+            |strip| self.compiler.clone().strip(strip).compile(&names, &mut files::resolve);
         let described = compile(false);
         described.files().for_each(watch);
         let diagnostics = described.render(false);

@@ -26,3 +26,4 @@ mod names;
 pub mod rust;
 
 pub use builder::{Builder, build};
+pub use treeherd_compiler::XmlVersion;

@@ -4,7 +4,7 @@ use treeherd_vm::format;
 
 use crate::diagnostic::{Code, Report};
 use crate::source::{Resolver, Sources};
-use crate::{Compilation, check, front, inline, lint, palette};
+use crate::{Compilation, XmlVersion, check, front, inline, lint, palette};
 
 /// Compiles source files into one program.
 ///
@@ -25,6 +25,7 @@ pub struct Compiler {
     strip: bool,
     deny_warnings: bool,
     nodes_model: bool,
+    xml: front::xml::Options,
 }
 
 impl Compiler {
@@ -49,9 +50,30 @@ impl Compiler {
         Self { nodes_model: true, ..self }
     }
 
+    /// Reads the XML files that have no `BTCPP_format` as this version, whatever they hold.
+    pub fn xml_version(mut self, version: XmlVersion) -> Self {
+        self.xml.version = Some(version);
+        self
+    }
+
+    /// Has `<include ros_pkg="name" path="...">` look in `folder`, which is a path as the resolver
+    /// takes them.
+    pub fn ros_package(mut self, name: impl Into<String>, folder: impl Into<String>) -> Self {
+        self.xml.packages.insert(name.into(), folder.into());
+        self
+    }
+
+    /// Makes the XML tree with this `ID` a root too, if there is one. Otherwise the roots are those
+    /// that `main_tree_to_execute` names, or else those that no other tree uses.
+    pub fn xml_root(mut self, id: impl Into<String>) -> Self {
+        self.xml.roots.push(id.into());
+        self
+    }
+
     /// Compiles the files at `paths`, and all that they import, as one program.
     ///
-    /// A file's extension says what it is written in: `.bt` (or none), or `.json`.
+    /// A file's extension says what it is written in: `.bt` (or none), `.json`, or for
+    /// BehaviorTree.CPP's format `.xml` or `.btproj`.
     pub fn compile(&self, paths: &[impl AsRef<str>], resolver: &mut impl Resolver) -> Compilation {
         let paths: Vec<&str> = paths.iter().map(AsRef::as_ref).collect();
         let (mut sources, mut report) = (Sources::default(), Report::new(self.deny_warnings));
@@ -66,7 +88,7 @@ impl Compiler {
         sources: &mut Sources,
         report: &mut Report,
     ) -> Option<Vec<u8>> {
-        let model = front::read(paths, resolver, sources, report)?;
+        let model = front::read(paths, &self.xml, resolver, sources, report)?;
         let checked = check::check(model, report);
         if report.has_errors() {
             return None;

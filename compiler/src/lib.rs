@@ -35,6 +35,7 @@ mod template;
 pub use compilation::{Compilation, CompileError};
 pub use compiler::{Compiler, compile_text};
 pub use diagnostic::{Diagnostic, Location, Related, Severity};
+pub use front::xml::Version as XmlVersion;
 pub use source::Resolver;
 #[doc(hidden)]
 pub use {

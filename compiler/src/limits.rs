@@ -22,6 +22,8 @@ pub const FILE_BYTES: usize = 16 << 20;
 pub const FILES: Limit = limit(4096, "source files");
 pub const NAMES: Limit = limit(1 << 19, "declared names");
 pub const JSON_VALUES: Limit = limit(1 << 21, "values in one JSON file");
+pub const XML_ELEMENTS: Limit = limit(1 << 20, "elements in one XML file");
+pub const XML_ATTRIBUTES: Limit = limit(512, "attributes of one XML element");
 /// Inlining copies names and documentation, so few nodes could otherwise fill the memory.
 pub const TEXT: Limit = limit(32 << 20, "bytes of names and documentation after inlining");
 

@@ -64,8 +64,6 @@ pub enum Owner {
     Tree,
 }
 
-const LIST: &str = "list";
-
 /// The type that other languages call `name`.
 fn known_elsewhere_as(name: &str) -> Option<&'static str> {
     Some(match name.to_lowercase().as_str() {
@@ -129,11 +127,11 @@ impl Checker<'_> {
         let is_builtin = self.declared_type(&name.text).is_none();
         let is_call = matches!(owner, Owner::Leaf | Owner::Tree);
         let sort = match (name.text.as_str(), item) {
-            (LIST, Some(_)) if !is_call && owner != Owner::Constant => {
+            (TypeName::LIST, Some(_)) if !is_call && owner != Owner::Constant => {
                 Err("only a parameter or a constant can be a list")
             }
-            (LIST, Some(item)) => Ok(self.plain_type(item).map(Sort::List)),
-            (LIST, None) if is_builtin => {
+            (TypeName::LIST, Some(item)) => Ok(self.plain_type(item).map(Sort::List)),
+            (TypeName::LIST, None) if is_builtin => {
                 Err("a list needs the type of its items, as in `list<int>`")
             }
             (_, Some(_)) => Err("only `list` takes a type between `<` and `>`"),

@@ -19,6 +19,7 @@ pub enum Code {
     OutOfRange,
     NoTree,
     Limit,
+    Unsupported,
     Refused,
 }
 
@@ -38,6 +39,7 @@ impl Code {
             Self::OutOfRange => "out-of-range",
             Self::NoTree => "no-tree",
             Self::Limit => "limit",
+            Self::Unsupported => "unsupported",
             Self::Refused => "refused",
         }
     }
@@ -52,16 +54,22 @@ pub enum Lint {
     KeepsAwake,
     Unused,
     WholeDivision,
+    Undeclared,
+    UnknownVersion,
+    NoEffect,
 }
 
 impl Lint {
-    const ALL: [Self; 6] = [
+    const ALL: [Self; 9] = [
         Self::Unreachable,
         Self::RestartsEveryTick,
         Self::IfEndsSequence,
         Self::KeepsAwake,
         Self::Unused,
         Self::WholeDivision,
+        Self::Undeclared,
+        Self::UnknownVersion,
+        Self::NoEffect,
     ];
 
     pub fn name(self) -> &'static str {
@@ -72,15 +80,20 @@ impl Lint {
             Self::KeepsAwake => "keeps-awake",
             Self::Unused => "unused",
             Self::WholeDivision => "whole-division",
+            Self::Undeclared => "undeclared",
+            Self::UnknownVersion => "unknown-version",
+            Self::NoEffect => "no-effect",
         }
     }
 }
 
 /// The lints that are allowed somewhere.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Lints(u8);
+pub struct Lints(u16);
 
 impl Lints {
+    pub const ALL: Self = Self(u16::MAX);
+
     /// Adds the lint called `name`, or reports that there is none.
     pub fn allow(&mut self, name: &str, span: Span, report: &mut Report) {
         let names = Lint::ALL.map(Lint::name);

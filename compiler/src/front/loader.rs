@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Format, Outline, Output, bt, json};
+use super::{Format, Outline, Output, bt, json, xml};
 use crate::diagnostic::{Code, Report};
 use crate::graph::{self, Edge};
 use crate::limits;
@@ -15,6 +15,7 @@ pub fn load(
     resolver: &mut dyn Resolver,
     sources: &mut Sources,
     model: &mut Model,
+    project: &mut xml::Project,
     output: &mut Output,
 ) -> Vec<(Format, Outline)> {
     let mut queue = Queue::default();
@@ -33,9 +34,14 @@ pub fn load(
                 let outline = match format {
                     Format::Bt => bt::outline(text, file, model, output),
                     Format::Json => json::outline(text, file, model, output),
+                    Format::Xml => project.add(text, file, output.report),
                 };
-                for import in &outline.imports {
-                    let path = path::resolve(&sources[file].path, &import.text);
+                model.incomplete |= outline.is_partial;
+                let importer = sources[file].path.clone();
+                let beside =
+                    outline.imports.iter().map(|it| (it, path::resolve(&importer, &it.text)));
+                let placed = outline.placed_imports.iter().map(|it| (it, it.text.clone()));
+                for (import, path) in beside.chain(placed) {
                     let target = queue.file(&path, Some(import.span), sources);
                     sources.file_mut(target).imported = true;
                     edges.push(Edge { to: target.0 as usize, span: import.span });
@@ -56,6 +62,7 @@ pub fn load(
         imports.push(edges);
     }
     refuse_cycles(&imports, sources, output.report);
+    project.link(&imports, output.report);
     outlines
 }
 

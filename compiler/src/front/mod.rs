@@ -2,7 +2,8 @@
 //!
 //! A file is read in two passes. Keywords yield to declared names, and a declaration may come later
 //! or from another file, so the first pass reads only declarations and notes where each tree's body
-//! is. The second reads the bodies, with all [`Names`] known.
+//! is. The second reads the bodies, with all [`Names`] known. XML declares nothing, so its trees
+//! come last.
 
 mod bt;
 mod builder;
@@ -10,6 +11,7 @@ mod json;
 mod keyword;
 mod loader;
 mod names;
+pub mod xml;
 
 use builder::{Builder, Output};
 use names::Names;
@@ -23,6 +25,7 @@ use crate::source::{Resolver, Sources, Span, path};
 enum Format {
     Bt,
     Json,
+    Xml,
 }
 
 impl Format {
@@ -30,8 +33,11 @@ impl Format {
         match path::extension(path).as_deref() {
             None | Some("bt") => Ok(Self::Bt),
             Some("json") => Ok(Self::Json),
+            Some("xml" | "btproj") => Ok(Self::Xml),
             Some("btc") => Err("it is already compiled, and source is needed here".to_owned()),
-            Some(other) => Err(format!("a tree's file ends in `.bt` or `.json`, not `.{other}`")),
+            Some(other) => {
+                Err(format!("a tree's file ends in `.bt`, `.json` or `.xml`, not `.{other}`"))
+            }
         }
     }
 }
@@ -41,6 +47,10 @@ impl Format {
 struct Outline {
     /// The paths that it imports, as written.
     imports: Vec<Name>,
+    /// More of them, which do not start from this file's folder.
+    placed_imports: Vec<Name>,
+    /// Whether an error has cost it declarations or imports.
+    is_partial: bool,
     /// The position in the model of each of its trees that has a body, and where that is.
     bodies: Vec<(usize, Span)>,
 }
@@ -48,13 +58,16 @@ struct Outline {
 /// Reads the files at `paths` and all that they import. `None` if they are past a limit on size.
 pub fn read(
     paths: &[&str],
+    options: &xml::Options,
     resolver: &mut dyn Resolver,
     sources: &mut Sources,
     report: &mut Report,
 ) -> Option<Model> {
     let (mut model, mut output) = (Model::default(), Output::new(report));
-    let outlines = loader::load(paths, resolver, sources, &mut model, &mut output);
+    let mut project = xml::Project::new(options);
+    let outlines = loader::load(paths, resolver, sources, &mut model, &mut project, &mut output);
     let mut names = Names::of(&model);
+    project.node_names().for_each(|name| names.add_node(name));
     for (format, outline) in outlines {
         for (index, span) in outline.bodies {
             let (text, tree) = (sources[span.file].text(), &mut model.trees[index]);
@@ -62,8 +75,10 @@ pub fn read(
             match format {
                 Format::Bt => bt::body(text, span, tree, &mut names, &mut output),
                 Format::Json => json::body(text, span, tree, &mut names, &mut output),
+                Format::Xml => {}
             }
         }
     }
+    xml::compile(&project, sources, &mut model, &mut output).ok()?;
     (!output.is_overdrawn()).then_some(model)
 }

@@ -50,6 +50,11 @@ impl Names {
         }
     }
 
+    /// Adds a leaf or a tree that the model does not have yet.
+    pub fn add_node(&mut self, name: &str) {
+        self.global.nodes.insert(name.to_owned());
+    }
+
     pub fn add_private_key(&mut self, key: &Header) {
         self.local.values.insert(key.name.text.clone());
     }

@@ -59,6 +59,13 @@ pub struct Header {
     pub allowed: Lints,
 }
 
+impl Header {
+    /// That of a declaration which nobody wrote, so that no lint applies to it.
+    pub fn generated(name: Name, doc: String) -> Self {
+        Self { name, doc, allowed: Lints::ALL }
+    }
+}
+
 pub struct Enum {
     pub header: Header,
     pub variants: Vec<Name>,
@@ -98,6 +105,7 @@ pub struct TypeName {
 impl TypeName {
     /// The type of the parameter that takes a block.
     pub const NODE: &str = "node";
+    pub const LIST: &str = "list";
 }
 
 /// Something that takes arguments.

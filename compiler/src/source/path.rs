@@ -41,6 +41,12 @@ pub fn extension(path: &str) -> Option<String> {
     split(path).1.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase())
 }
 
+/// The file's name without its extension.
+pub fn stem(path: &str) -> &str {
+    let name = split(path).1;
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
 /// The way to `path` from the folder of the file `base`; only its name if the text does not tell.
 pub fn relative(base: &str, path: &str) -> String {
     let (from, to) = (parts(split(base).0), parts(path));

@@ -10,7 +10,7 @@
 //!
 //! # Features
 //!
-//! - `compiler` (default): loads `.bt` and `.json` sources. Without it only `.btc` files load.
+//! - `compiler` (default): loads `.bt`, `.json` and `.xml` sources. Without it only `.btc` loads.
 
 mod action;
 mod agents;

@@ -15,7 +15,9 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
 
 /// Whether `path` is a file that is named as a tree's source or a scenario.
 pub fn is_source(path: &Path) -> bool {
-    ["bt", "json", "scenario"].iter().any(|extension| has_extension(path, extension))
+    ["bt", "json", "xml", "btproj", "scenario"]
+        .iter()
+        .any(|extension| has_extension(path, extension))
         && path.is_file()
 }
 

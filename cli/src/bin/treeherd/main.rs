@@ -9,6 +9,7 @@ mod scenarios;
 mod terminal;
 mod trees;
 mod watch;
+mod xml;
 
 use std::process::ExitCode;
 

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use treeherd::scenario::{self, Folder, Mistakes, Settings, TraceLine};
+use treeherd_compiler::Compiler;
 use treeherd_vm::{Drive, Options, Program};
 
 use crate::commands::drive_parser;
@@ -10,6 +11,7 @@ use crate::failure::Failure;
 use crate::files::{self, TextFile};
 use crate::terminal::complain;
 use crate::trees;
+use crate::xml::XmlArguments;
 
 /// The flags that override a scenario's own settings.
 #[derive(clap::Args)]
@@ -31,11 +33,20 @@ impl PlayArguments {
 pub struct ScenarioFile<'a> {
     pub path: &'a Path,
     pub contents: TextFile,
+    /// What compiles its tree, also for a `reload`.
+    pub compiler: Compiler,
 }
 
 impl<'a> ScenarioFile<'a> {
     pub fn read(path: &'a Path) -> Result<Self, Failure> {
-        Ok(Self { path, contents: TextFile::read(path)? })
+        Ok(Self { path, contents: TextFile::read(path)?, compiler: Compiler::new() })
+    }
+
+    /// Sets its compiler up for playing `tree`, or else its own, and gives that tree's name.
+    pub fn choose_tree(&mut self, tree: Option<&str>, xml: &XmlArguments) -> Option<String> {
+        let tree = tree.map(str::to_owned).or_else(|| self.settings().ok()?.tree);
+        self.compiler = xml.compiler(tree.as_deref());
+        tree
     }
 
     pub fn settings(&self) -> Result<Settings, Mistakes> {
@@ -61,7 +72,7 @@ impl<'a> ScenarioFile<'a> {
             .drive(settings.drive.unwrap_or(Drive::Events))
             .seed(settings.seed.unwrap_or(0))
             .report_ends(true);
-        let mut folder = Beside(self.path.parent().unwrap_or(Path::new("")));
+        let mut folder = Beside(self.path.parent().unwrap_or(Path::new("")), &self.compiler);
         player(program, &tree.name, &self.contents.text, options, &mut folder)
             .map_err(|mistakes| self.show(&mistakes))
     }
@@ -73,7 +84,7 @@ impl<'a> ScenarioFile<'a> {
 }
 
 /// The files beside a scenario.
-struct Beside<'a>(&'a Path);
+struct Beside<'a>(&'a Path, &'a Compiler);
 
 impl Folder for Beside<'_> {
     fn read(&mut self, name: &str) -> Result<Vec<u8>, String> {
@@ -93,6 +104,6 @@ impl Folder for Beside<'_> {
 
     fn program(&mut self, names: &[String]) -> Result<Program, String> {
         let paths: Vec<PathBuf> = names.iter().map(|name| self.0.join(name)).collect();
-        trees::load(&paths).map_err(|failure| format!("cannot reload: {failure}"))
+        trees::load(&paths, self.1.clone()).map_err(|failure| format!("cannot reload: {failure}"))
     }
 }

@@ -12,21 +12,28 @@ use treeherd_vm::format::TreeId;
 use crate::failure::{Failure, reason};
 use crate::files;
 use crate::terminal::complain;
+use crate::xml::XmlArguments;
 
 /// How every command is given a tree.
 #[derive(clap::Args)]
 pub struct TreeArguments {
-    /// Source files (.bt, .json), which together form one program, or one compiled file (.btc)
+    /// Source files (.bt, .json, .xml), which together form one program, or one compiled file (.btc)
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
     /// The root tree [default: the first]
     #[arg(long, value_name = "NAME")]
     pub tree: Option<String>,
+    #[command(flatten)]
+    pub xml: XmlArguments,
 }
 
 impl TreeArguments {
+    pub fn compiler(&self) -> Compiler {
+        self.xml.compiler(self.tree.as_deref())
+    }
+
     pub fn load(&self) -> Result<(Program, TreeId), Failure> {
-        let program = load(&self.files)?;
+        let program = load(&self.files, self.compiler())?;
         let tree = find(&program, self.tree.as_deref())?;
         Ok((program, tree))
     }
@@ -97,9 +104,11 @@ impl Build {
         Program::load(self.bytes()?).map_err(|error| match self {
             Self::Source(_) => Failure::new(error),
             Self::Compiled(path, bytes) => {
-                let is_source = bytes.contains(&b'{') && decode_text(bytes).is_ok();
-                let help = is_source
-                    .then(|| "it holds source: end its name in `.bt` or `.json`".to_owned());
+                let is_source =
+                    bytes.iter().any(|byte| b"{<".contains(byte)) && decode_text(bytes).is_ok();
+                let help = is_source.then(|| {
+                    "it holds source: end its name in `.bt`, `.json` or `.xml`".to_owned()
+                });
                 Failure::new(format!("cannot load `{}`: {error}", path.display())).help(help)
             }
         })
@@ -120,8 +129,8 @@ impl Build {
 }
 
 /// The program in `paths`, after showing any diagnostics.
-pub fn load(paths: &[PathBuf]) -> Result<Program, Failure> {
-    let build = Build::new(paths, Compiler::new())?;
+pub fn load(paths: &[PathBuf], compiler: Compiler) -> Result<Program, Failure> {
+    let build = Build::new(paths, compiler)?;
     build.show_diagnostics();
     build.program()
 }

@@ -46,9 +46,9 @@ impl AssetLoader for TreeLoader {
         Ok(Program::load(&bytes)?.into())
     }
 
-    // `.json` is left for other loaders to claim. It still loads where the asset's type is known.
+    // `.json` and `.xml` are left for other loaders. They still load where the asset's type is known.
     fn extensions(&self) -> &[&str] {
-        &["bt", "btc"]
+        &["bt", "btproj", "btc"]
     }
 }
 

@@ -13,7 +13,7 @@ use bevy_asset::{Asset, AssetApp};
 use bevy_reflect::TypePath;
 use treeherd_vm::Program;
 
-/// A compiled file of trees, loaded from a `.bt`, `.json` or `.btc` file.
+/// A compiled file of trees, loaded from a `.bt`, `.json`, `.xml` or `.btc` file.
 ///
 /// When the asset is replaced, by hot reloading or through `Assets`, its agents move to the new
 /// version with their keys, timers and running actions.

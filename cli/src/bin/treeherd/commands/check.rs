@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use treeherd_compiler::{Compiler, Diagnostic, Location, Severity};
+use treeherd_compiler::{Diagnostic, Location, Severity};
 
 use crate::failure::Failure;
 use crate::terminal::{GOOD, Output, announce};
@@ -47,7 +47,8 @@ pub fn execute(arguments: &Arguments, out: &mut Output) -> Result<(), Failure> {
 }
 
 fn check(arguments: &Arguments, files: &[PathBuf], found: &mut Vec<Entry>) -> Result<(), Failure> {
-    let build = Build::new(files, Compiler::new().deny_warnings(arguments.deny_warnings))?;
+    let build =
+        Build::new(files, arguments.source.compiler().deny_warnings(arguments.deny_warnings))?;
     if let Build::Source(compilation) = &build {
         // Among many files, one that only declares things is there to be imported.
         if arguments.each && matches!(compilation.diagnostics(), [only] if only.code == "no-tree") {

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use treeherd::wording::{counted, printable};
-use treeherd_compiler::Compiler;
 use treeherd_vm::Program;
 use treeherd_vm::format::{self, Descriptions, Home, Id, TreeId};
 
@@ -34,7 +33,7 @@ pub struct Arguments {
 
 pub fn execute(arguments: &Arguments) -> Result<(), Failure> {
     let Arguments { source, strip, deny_warnings, watch, .. } = arguments;
-    let compiler = || Compiler::new().strip(*strip).deny_warnings(*deny_warnings);
+    let compiler = || source.compiler().strip(*strip).deny_warnings(*deny_warnings);
     if !watch {
         return write(&Build::new(&source.files, compiler())?, arguments).map(announce);
     }

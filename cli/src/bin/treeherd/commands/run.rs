@@ -25,9 +25,10 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: &Arguments, out: &mut Output) -> Result<(), Failure> {
-    let program = trees::load(&arguments.source.files)?;
-    let scenario = ScenarioFile::read(&arguments.scenario)?;
-    let settings = arguments.play.settings(arguments.source.tree.clone());
+    let TreeArguments { files, tree, xml } = &arguments.source;
+    let mut scenario = ScenarioFile::read(&arguments.scenario)?;
+    let settings = arguments.play.settings(scenario.choose_tree(tree.as_deref(), xml));
+    let program = trees::load(files, scenario.compiler.clone())?;
     let mut show = |trace: Vec<TraceLine>| trace.iter().for_each(|line| writeln!(out, "{line}"));
     let Some(path) = &arguments.record else { return scenario.play(&program, settings).map(show) };
     let destination = Destination::new(path)?;

@@ -67,7 +67,7 @@ fn own_piece(site: &mut Site, kind: ElementKind, id: String, mut children: Vec<P
     let mut child = || children.remove(0);
     match kind {
         Sequence => series::plain(Success, children),
-        Fallback | FallbackStar => series::plain(Failure, children),
+        Fallback => series::plain(Failure, children),
         AsyncSequence => series::yielding(site, Success, children),
         AsyncFallback => series::yielding(site, Failure, children),
         ReactiveSequence => series::reactive(Success, children),

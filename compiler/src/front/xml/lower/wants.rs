@@ -71,7 +71,6 @@ fn gives_skips(kind: &ElementKind, children: &[bool]) -> bool {
         | AsyncFallback
         | SequenceWithMemory
         | SequenceStar
-        | FallbackStar
         | ReactiveSequence
         | ReactiveFallback
         | Parallel { .. }
@@ -116,7 +115,7 @@ fn want_of_child(kind: &ElementKind, own: Place, may_skip: bool, at: Position) -
         | PipelineSequence
         | TryCatch { .. }
         | ForceSuccess => as_a(Success),
-        Fallback | AsyncFallback | FallbackStar | ReactiveFallback | ForceFailure => as_a(Failure),
+        Fallback | AsyncFallback | ReactiveFallback | ForceFailure => as_a(Failure),
         KeepRunningUntilFailure | PersistentSequence { .. } => Plain(Success),
         NonblockingSequence => Plain(Failure),
         RecoveryNode { .. } if at.is_first => as_a(Success),

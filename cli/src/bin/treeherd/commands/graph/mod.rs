@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use treeherd::graph::{Dot, Svg};
 use treeherd::outline::Outline;
 use treeherd::wording::{counted, printable};
-use treeherd_compiler::Compiler;
 
 use crate::failure::Failure;
 use crate::files;
@@ -61,7 +60,7 @@ pub fn execute(arguments: &Arguments, out: &mut Output) -> Result<(), Failure> {
         (None, Some(output)) => Format::of(output)?,
         (None, None) => Format::Text,
     };
-    let build = Build::new(&source.files, Compiler::new())?;
+    let build = Build::new(&source.files, source.compiler())?;
     build.show_diagnostics();
     let program = build.program()?;
     let outline = Outline::new(&program, trees::find(&program, source.tree.as_deref())?);

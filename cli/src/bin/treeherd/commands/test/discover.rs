@@ -11,7 +11,7 @@ use crate::files::{folder_of, has_extension};
 use crate::scenarios::ScenarioFile;
 
 /// The extensions of a tree's file. Source comes first, since a compiled file may be stale.
-const TREE_EXTENSIONS: [&str; 3] = ["bt", "json", "btc"];
+const TREE_EXTENSIONS: [&str; 5] = ["bt", "json", "xml", "btproj", "btc"];
 
 /// The scenarios that `paths` stand for, each once. Every path must have at least one.
 pub fn scenarios(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
@@ -71,8 +71,8 @@ pub fn tree_files(scenario: &ScenarioFile<'_>) -> Result<Vec<PathBuf>, Failure> 
     if files.is_empty() {
         let stem = stems(scenario.path).last().unwrap_or_default().display();
         let help = format!(
-            "put `{stem}.bt` or `{stem}.json` beside it, or begin it with a line such as \
-             `file \"../guard.bt\"`"
+            "put `{stem}.bt`, `{stem}.json` or `{stem}.xml` beside it, or begin it with a line \
+             such as `file \"../guard.bt\"`"
         );
         let message = format!("found no tree for `{}`", scenario.path.display());
         return Err(Failure::new(message).help(help));

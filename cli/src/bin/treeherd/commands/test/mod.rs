@@ -13,6 +13,7 @@ use treeherd_vm::Program;
 use crate::failure::Failure;
 use crate::scenarios::{PlayArguments, ScenarioFile};
 use crate::terminal::{BAD, GOOD, NOTABLE, Output, STRONG};
+use crate::xml::XmlArguments;
 use crate::{files, trees};
 
 #[derive(clap::Args)]
@@ -31,6 +32,8 @@ pub struct Arguments {
     tree: Option<String>,
     #[command(flatten)]
     play: PlayArguments,
+    #[command(flatten)]
+    xml: XmlArguments,
 }
 
 enum Verdict {
@@ -75,25 +78,27 @@ pub fn execute(arguments: &Arguments, out: &mut Output) -> Result<(), Failure> {
 
 struct Tester<'a> {
     arguments: &'a Arguments,
-    /// By their files, so that each is compiled, and its diagnostics shown, once.
-    programs: HashMap<Vec<PathBuf>, Option<Program>>,
+    /// By their files and root, so that each is compiled, and its diagnostics shown, once.
+    programs: HashMap<(Vec<PathBuf>, Option<String>), Option<Program>>,
 }
 
 impl Tester<'_> {
     fn test(&mut self, path: &Path) -> Result<Verdict, Failure> {
-        let Arguments { bless, file, tree, play, .. } = self.arguments;
-        let scenario = ScenarioFile::read(path)?;
+        let Arguments { bless, file, tree, play, xml, .. } = self.arguments;
+        let mut scenario = ScenarioFile::read(path)?;
         if !scenario::has_steps(&scenario.contents.text) {
             let message = format!("`{}` has no steps, so it tests nothing", path.display());
             return Err(Failure::new(message));
         }
         let files = if file.is_empty() { discover::tree_files(&scenario)? } else { file.clone() };
+        let tree = scenario.choose_tree(tree.as_deref(), xml);
+        let load = |files: &[_]| trees::load(files, scenario.compiler.clone());
         let program = self
             .programs
-            .entry(files)
-            .or_insert_with_key(|files| trees::load(files).inspect_err(Failure::report).ok());
+            .entry((files, tree.clone()))
+            .or_insert_with_key(|(files, _)| load(files).inspect_err(Failure::report).ok());
         let program = program.as_ref().ok_or(Failure::Shown)?;
-        let trace = scenario.play(program, play.settings(tree.clone()))?;
+        let trace = scenario.play(program, play.settings(tree))?;
 
         let wanted = scenario::bless(&scenario.contents.text, &trace);
         if wanted == scenario.contents.text {

@@ -1,0 +1,151 @@
+//! A file's elements and attributes, each with its place.
+
+mod repair;
+
+use std::ops::Range;
+
+use crate::diagnostic::{Code, Report, Stop};
+use crate::model::Name;
+use crate::source::{FileId, Span};
+
+/// An element as it is written. The limit on nesting makes recursion over these safe.
+pub struct Tag {
+    pub name: Name,
+    pub attributes: Vec<Attribute>,
+    pub children: Vec<Tag>,
+    /// The text that it begins with, on one line.
+    pub text: String,
+}
+
+pub struct Attribute {
+    pub name: Name,
+    pub value: String,
+    /// What is between the quotes.
+    pub span: Span,
+    /// After each entity: the position in `value`, and how many more bytes the file has by then.
+    shifts: Vec<(usize, usize)>,
+}
+
+impl Tag {
+    pub fn attribute(&self, name: &str) -> Option<&Attribute> {
+        self.attributes.iter().find(|attribute| attribute.name.text == name)
+    }
+
+    /// An attribute, unless it is empty, which is how editors save one that is not set.
+    pub fn filled(&self, name: &str) -> Option<&Attribute> {
+        self.attribute(name).filter(|attribute| !attribute.value.is_empty())
+    }
+
+    pub fn value(&self, name: &str) -> &str {
+        self.attribute(name).map_or("", |attribute| &attribute.value)
+    }
+
+    pub fn children_called(&self, name: &str) -> impl Iterator<Item = &Self> {
+        self.children.iter().filter(move |child| child.name.text == name)
+    }
+
+    /// All elements inside this one, in written order.
+    pub fn descendants(&self) -> impl Iterator<Item = &Self> {
+        let mut due: Vec<_> = self.children.iter().rev().collect();
+        std::iter::from_fn(move || due.pop().inspect(|tag| due.extend(tag.children.iter().rev())))
+    }
+}
+
+impl Attribute {
+    pub fn as_name(&self) -> Name {
+        Name { text: self.value.clone(), span: self.span }
+    }
+
+    /// Where a part of the value is written.
+    pub fn span_of(&self, range: Range<usize>) -> Span {
+        let place = |at: usize| {
+            let passed = &self.shifts[..self.shifts.partition_point(|&(end, _)| end <= at)];
+            self.span.start as usize + at + passed.last().map_or(0, |&(_, shift)| shift)
+        };
+        Span::new(self.span.file, place(range.start)..place(range.end))
+    }
+}
+
+/// The top element of `text`.
+pub fn parse(text: &str, file: FileId, report: &mut Report) -> Result<Tag, Stop> {
+    let repaired = repair::repair(text, file, report)?;
+    match roxmltree::Document::parse(&repaired) {
+        Ok(document) => Ok(tag(document.root_element(), text, file)),
+        Err(error) => Err(refuse(&error, &repaired, file, report)),
+    }
+}
+
+fn tag(node: roxmltree::Node, text: &str, file: FileId) -> Tag {
+    let name = |at: Range<usize>| Name { text: text[at.clone()].into(), span: Span::new(file, at) };
+    let attribute = |attribute: roxmltree::Attribute| {
+        let (value, shifts) = unescape(&text[attribute.range_value()]);
+        let span = Span::new(file, attribute.range_value());
+        Attribute { name: name(attribute.range_qname()), value, span, shifts }
+    };
+    let start = node.range().start + 1;
+    let content = node.first_child().filter(|it| it.is_text()).map_or("", |it| &text[it.range()]);
+    let words = content.split('<').next().unwrap_or_default().split_whitespace();
+    Tag {
+        name: name(start..start + repair::name_length(&text[start..])),
+        attributes: node.attributes().map(attribute).collect(),
+        children: node
+            .children()
+            .filter(|it| it.is_element())
+            .map(|it| tag(it, text, file))
+            .collect(),
+        text: unescape(&Vec::from_iter(words).join(" ")).0,
+    }
+}
+
+/// `written` with its entities replaced, and its [`Attribute::shifts`]. Any other `&` stays.
+fn unescape(written: &str) -> (String, Vec<(usize, usize)>) {
+    let mut parts = written.split('&');
+    let (mut value, mut shifts) = (parts.next().unwrap_or_default().to_owned(), Vec::new());
+    let mut shift = 0;
+    for part in parts {
+        match part.split_once(';').and_then(|(name, rest)| Some((entity(name)?, rest))) {
+            Some((character, rest)) => {
+                value.push(character);
+                shift += 1 + part.len() - rest.len() - character.len_utf8();
+                shifts.push((value.len(), shift));
+                value += rest;
+            }
+            None => value.extend(["&", part]),
+        }
+    }
+    (value, shifts)
+}
+
+fn entity(name: &str) -> Option<char> {
+    let code = match name {
+        "amp" => return Some('&'),
+        "lt" => return Some('<'),
+        "gt" => return Some('>'),
+        "quot" => return Some('"'),
+        "apos" => return Some('\''),
+        _ => name.strip_prefix('#')?,
+    };
+    let (digits, radix) = code.strip_prefix('x').map_or((code, 10), |digits| (digits, 16));
+    char::from_u32(u32::from_str_radix(digits, radix).ok()?).filter(|&it| it != '\0')
+}
+
+fn refuse(error: &roxmltree::Error, repaired: &str, file: FileId, report: &mut Report) -> Stop {
+    use roxmltree::Error::*;
+    // The repair leaves line breaks only within tags, so its lines are not the file's.
+    let position = error.pos();
+    let lines = repaired.split_inclusive('\n').take(position.row as usize - 1);
+    let line: usize = lines.map(str::len).sum();
+    let column = repaired[line..].chars().take(position.col as usize - 1).map(char::len_utf8);
+    let at = line + column.sum::<usize>();
+    let (message, help) = match error {
+        DuplicatedAttribute(name, _) => (format!("`{name}` is given twice"), "remove one"),
+        NoRootNode => ("this file has no XML element".into(), "a tree's file is a `<root>`"),
+        UnknownToken(_) => ("a file has only one top element".into(), "move this into `<root>`"),
+        InvalidName(_) => ("expected a name".into(), "in text, write `<` as `&lt;`"),
+        _ => (
+            error.to_string().replace(&format!(" at {position}"), ""),
+            "a tag is written as in `<Name port=\"value\"/>`",
+        ),
+    };
+    report.error(Code::Syntax, Span::new(file, at..at), message).help(help).stop()
+}

@@ -1,0 +1,159 @@
+//! Makes XML of what people save, for a strict parser to find its structure.
+//!
+//! All that BehaviorTree.CPP is lax about (values, comments, text, declarations) is blanked byte for
+//! byte, so a position in the result is the same in the file, from which names and values are read.
+//! No entity is left for the parser to expand.
+
+use std::ops::Range;
+
+use crate::diagnostic::{Code, Report, Stop};
+use crate::limits;
+use crate::source::{FileId, Span};
+
+/// The start and end of each kind of markup that means nothing to us, and what it is called.
+const IGNORED: [(&str, &str, &str); 4] = [
+    ("<!--", "-->", "comment"),
+    ("<![CDATA[", "]]>", "CDATA section"),
+    ("<?", "?>", "declaration"),
+    ("<!", ">", "declaration"),
+];
+
+pub fn repair(text: &str, file: FileId, report: &mut Report) -> Result<String, Stop> {
+    let mut repair = Repair { text, file, report, out: String::new(), open: Vec::new(), tags: 0 };
+    while let Some(distance) = repair.rest().find('<') {
+        repair.blank(distance);
+        repair.markup()?;
+    }
+    repair.blank(repair.rest().len());
+    match repair.open.pop() {
+        Some(name) => {
+            let message = format!("`<{}>` is never closed", &text[name.range()]);
+            Err(repair.report.error(Code::Syntax, name, message).stop())
+        }
+        None => Ok(repair.out),
+    }
+}
+
+struct Repair<'a> {
+    text: &'a str,
+    file: FileId,
+    report: &'a mut Report,
+    /// As long as what has been read.
+    out: String,
+    /// The names of the elements that are open.
+    open: Vec<Span>,
+    tags: usize,
+}
+
+impl<'a> Repair<'a> {
+    fn rest(&self) -> &'a str {
+        &self.text[self.out.len()..]
+    }
+
+    fn ahead(&self, range: Range<usize>) -> Span {
+        Span::new(self.file, self.out.len() + range.start..self.out.len() + range.end)
+    }
+
+    fn blank(&mut self, bytes: usize) {
+        self.out.extend(std::iter::repeat_n(' ', bytes));
+    }
+
+    fn error(&mut self, span: Span, message: &str, help: &str) -> Stop {
+        self.report.error(Code::Syntax, span, message).help(help).stop()
+    }
+
+    fn markup(&mut self) -> Result<(), Stop> {
+        let rest = self.rest();
+        let Some((start, end, what)) = IGNORED.iter().find(|it| rest.starts_with(it.0)) else {
+            return self.tag();
+        };
+        let span = self.ahead(0..start.len());
+        let Some(inside) = rest[start.len()..].find(end) else {
+            let message = format!("this {what} never ends");
+            return Err(self.error(span, &message, &format!("end it with `{end}`")));
+        };
+        if *start == "<!" && rest[..start.len() + inside].contains('[') {
+            let help = "BehaviorTree.CPP does not read them either: write their values in place";
+            return Err(self.error(span, "entities cannot be declared", help));
+        }
+        self.blank(start.len() + inside + end.len());
+        Ok(())
+    }
+
+    fn tag(&mut self) -> Result<(), Stop> {
+        let is_end = self.rest().starts_with("</");
+        let start = 1 + usize::from(is_end);
+        let name = self.ahead(start..start + name_length(&self.rest()[start..]));
+        let mut values = 0;
+        while let Some(next) = self.rest().chars().next() {
+            match next {
+                '"' | '\'' => {
+                    values += 1;
+                    limits::XML_ATTRIBUTES.check(values, name, self.report)?;
+                    self.value(next)?;
+                }
+                '>' => {
+                    let is_empty = self.out.ends_with('/');
+                    self.out.push(next);
+                    return if is_end { self.close(name) } else { self.open(name, is_empty) };
+                }
+                '<' if self.out.len() >= name.start as usize => break,
+                // There are no namespaces.
+                ':' => self.out.push('_'),
+                _ if next.is_ascii() || next.is_alphanumeric() => self.out.push(next),
+                _ => {
+                    let message = format!("a tag cannot hold {next:?} (U+{:04X})", next as u32);
+                    let help = "use plain spaces, and straight quotes as in `name=\"value\"`";
+                    return Err(self.error(self.ahead(0..next.len_utf8()), &message, help));
+                }
+            }
+        }
+        Err(self.error(name, "this tag never ends", "end it with `>` or `/>`"))
+    }
+
+    fn value(&mut self, quote: char) -> Result<(), Stop> {
+        let inside = &self.rest()[1..];
+        let is_followed_well = |&end: &usize| {
+            inside[end + 1..].starts_with(|c: char| c.is_whitespace() || matches!(c, '/' | '>'))
+        };
+        let Some(length) = inside.find(quote).filter(is_followed_well) else {
+            let help = format!("end it with `{quote}` and a space; inside it, use the other quote");
+            return Err(self.error(self.ahead(0..1), "this value does not end properly", &help));
+        };
+        self.out.push(quote);
+        self.blank(length);
+        self.out.push(quote);
+        Ok(())
+    }
+
+    fn open(&mut self, name: Span, is_empty: bool) -> Result<(), Stop> {
+        self.tags += 1;
+        limits::XML_ELEMENTS.check(self.tags, name, self.report)?;
+        limits::NESTING.check(self.open.len(), name, self.report)?;
+        self.open.extend((!is_empty).then_some(name));
+        Ok(())
+    }
+
+    fn close(&mut self, name: Span) -> Result<(), Stop> {
+        let (written, open) = (&self.text[name.range()], self.open.pop());
+        let Some(open) = open else {
+            let message = format!("`</{written}>` closes nothing");
+            return Err(self.report.error(Code::Syntax, name, message).stop());
+        };
+        let wanted = &self.text[open.range()];
+        if wanted == written {
+            return Ok(());
+        }
+        Err(self
+            .report
+            .error(Code::Syntax, name, format!("expected `</{wanted}>`, not `</{written}>`"))
+            .related(open, "this is still open")
+            .help("an element with nothing in it ends in `/>`")
+            .stop())
+    }
+}
+
+/// How many bytes at the start of `text` are a tag's name.
+pub fn name_length(text: &str) -> usize {
+    text.find(|c: char| c.is_whitespace() || matches!(c, '/' | '>' | '<')).unwrap_or(text.len())
+}

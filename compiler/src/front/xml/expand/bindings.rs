@@ -1,0 +1,242 @@
+//! What a node's attributes give to its ports and conditions.
+
+use treeherd_vm::format::Passing;
+
+use super::{EntryIndex, Expander, Instance, Role, ScopeIndex};
+use crate::diagnostic::{Code, Lint, Stop};
+use crate::front::xml::builtins::{Builtin, CONDITIONS, SET_BLACKBOARD, Takes};
+use crate::front::xml::cpp;
+use crate::front::xml::document::Attribute;
+use crate::front::xml::expanded::Version;
+use crate::front::xml::project::{Direction, NodeModel, ports, reference};
+use crate::front::xml::script::{self, Program, Step};
+use crate::model::Name;
+use crate::source::Span;
+
+pub struct Binding {
+    pub port: Name,
+    pub argument: Argument,
+    /// Where the value is written.
+    pub span: Span,
+    /// Whether it is the default in a model.
+    pub is_default: bool,
+}
+
+pub enum Argument {
+    Text(String),
+    Entry(EntryIndex),
+    Script(Program),
+}
+
+impl Binding {
+    fn new(attribute: &Attribute, argument: Argument) -> Self {
+        Self { port: attribute.name.clone(), argument, span: attribute.span, is_default: false }
+    }
+
+    /// How many values and operations it has.
+    pub fn size(&self) -> usize {
+        if let Argument::Script(script) = &self.argument { script.steps.len() } else { 1 }
+    }
+}
+
+type Bindings = Vec<Result<Binding, Stop>>;
+
+impl Expander<'_, '_> {
+    pub(super) fn bindings(
+        &mut self,
+        node: &Instance,
+        scope: ScopeIndex,
+    ) -> Result<Vec<Binding>, Stop> {
+        // All are read before one's error counts, so that each is reported.
+        let mut bindings = self.conditions(node, scope);
+        bindings.extend(match node.role {
+            Role::Builtin(builtin) if builtin.name == SET_BLACKBOARD => {
+                vec![self.set_blackboard(node, scope)]
+            }
+            Role::Builtin(builtin) => self.of_builtin(node, builtin, scope),
+            Role::Declared => self.of_declared(node, scope),
+            Role::Leaf(model) => self.of_leaf(node, model, scope),
+            Role::SubTree(_) | Role::Broken => Vec::new(),
+        });
+        bindings.into_iter().collect()
+    }
+
+    fn conditions(&mut self, node: &Instance, scope: ScopeIndex) -> Bindings {
+        let mut bindings = Vec::new();
+        for attribute @ Attribute { name, value, .. } in &node.tag.attributes {
+            let names = CONDITIONS.map(|(name, _)| name);
+            let is_like = |it: &&str| it.eq_ignore_ascii_case(&name.text);
+            match (names.into_iter().chain(["_autoremap"]).find(is_like), node.file.version) {
+                (Some(_), _) if value.is_empty() => {}
+                (Some(_), Version::V3) => {
+                    let message =
+                        format!("`{}` is of version 4, and this file is of version 3", name.text);
+                    bindings
+                        .push(Err(self.report.error(Code::UnknownName, name.span, message).stop()));
+                }
+                (Some(right), _) if right != name.text => {
+                    let message = format!("`{}` is ignored", name.text);
+                    self.report
+                        .warn(Lint::NoEffect, node.file.allowed, name.span, message)
+                        .help(format!("did you mean `{right}`?"));
+                }
+                (Some(right), _) if names.contains(&right) => {
+                    bindings.push(self.script(attribute, scope))
+                }
+                _ => {}
+            }
+        }
+        bindings
+    }
+
+    fn script(&mut self, code: &Attribute, scope: ScopeIndex) -> Result<Binding, Stop> {
+        let mut find = |name, access| self.blackboards.in_script(scope, name, access);
+        let script = script::parse(code, &mut find).map_err(|it| it.report(self.report))?;
+        Ok(Binding::new(code, Argument::Script(script)))
+    }
+
+    /// What `given` passes to `port`. With `is_name`, braces may be left out.
+    fn argument(
+        &mut self,
+        node: &Instance,
+        scope: ScopeIndex,
+        (port, given): (&str, &Attribute),
+        is_name: bool,
+    ) -> Argument {
+        let bare = is_name.then_some(given.value.as_str());
+        match reference(port, &given.value, node.file.version).or(bare) {
+            Some(name) => {
+                let name = Name { text: name.to_owned(), span: given.span };
+                Argument::Entry(self.blackboards.in_port(scope, name))
+            }
+            None => Argument::Text(given.value.clone()),
+        }
+    }
+
+    fn bind(
+        &mut self,
+        node: &Instance,
+        scope: ScopeIndex,
+        port: &Attribute,
+        is_name: bool,
+    ) -> Binding {
+        let is_name = is_name && !port.value.is_empty();
+        Binding::new(port, self.argument(node, scope, (&port.name.text, port), is_name))
+    }
+
+    fn no_such_port<'n>(
+        &mut self,
+        node: &Instance,
+        Name { text, span }: &Name,
+        ports: impl Iterator<Item = &'n str> + Clone,
+    ) -> Stop {
+        let message = format!("`{}` has no port called `{text}`", node.id.text);
+        self.report.error(Code::UnknownName, *span, message).one_of(text, ports).stop()
+    }
+
+    fn of_builtin(&mut self, node: &Instance, builtin: &Builtin, scope: ScopeIndex) -> Bindings {
+        let bind = |port: &Attribute| match builtin.takes(&port.name.text) {
+            Some(Takes::Script | Takes::Test) => self.script(port, scope),
+            Some(_) => Ok(self.bind(node, scope, port, false)),
+            None => Err(self.no_such_port(node, &port.name, builtin.ports.iter().map(|it| it.0))),
+        };
+        ports(node.tag).map(bind).collect()
+    }
+
+    /// A `SetBlackboard` as the script that does the same.
+    fn set_blackboard(&mut self, node: &Instance, scope: ScopeIndex) -> Result<Binding, Stop> {
+        const PORTS: [&str; 2] = ["output_key", "value"];
+        if let Some(other) = ports(node.tag).find(|port| !PORTS.contains(&&*port.name.text)) {
+            return Err(self.no_such_port(node, &other.name, PORTS.into_iter()));
+        }
+        let [Some(key), Some(value)] = PORTS.map(|port| node.tag.attribute(port)) else {
+            let message = "`SetBlackboard` needs an `output_key` and a `value`";
+            return Err(self.report.error(Code::Arguments, node.id.span, message).stop());
+        };
+        if let (Some(name), Version::V4) =
+            (reference("", &key.value, Version::V4), node.file.version)
+        {
+            let message =
+                "this takes the key's name from an entry, but it must be known beforehand";
+            let help = format!("to write `{name}` itself, leave out the braces");
+            return Err(self.report.error(Code::Unsupported, key.span, message).help(help).stop());
+        }
+        let source = match self.bind(node, scope, value, false).argument {
+            Argument::Entry(entry) => Step::Read(entry),
+            _ => Step::Spelled(value.value.clone()),
+        };
+        let mut steps = vec![(source, value.span)];
+        match self.bind(node, scope, key, true).argument {
+            Argument::Entry(entry) => steps.push((Step::Assign(entry, None), value.span)),
+            _ => {
+                let message = "this `SetBlackboard` names no key, so it writes nothing";
+                self.report.warn(Lint::NoEffect, node.file.allowed, key.name.span, message);
+            }
+        }
+        let text = format!("{} := {}", key.value, value.value);
+        Ok(Binding::new(value, Argument::Script(Program { steps, text })))
+    }
+
+    fn of_declared(&mut self, node: &Instance, scope: ScopeIndex) -> Bindings {
+        let callable = &self.declared.nodes[&node.id.text];
+        let names = callable.params.iter().map(|param| param.name.text.as_str());
+        let is_subtree = node.tag.name.text == "SubTree" && node.takes_bare_names();
+        let bind = |port: &Attribute| match callable.param(&port.name.text) {
+            Some(param) => {
+                let is_old_output =
+                    param.passing == Passing::Out && node.file.version == Version::V3;
+                Ok(self.bind(node, scope, port, is_subtree || is_old_output))
+            }
+            None => Err(self.no_such_port(node, &port.name, names.clone())),
+        };
+        let mut bindings: Bindings = ports(node.tag).map(bind).collect();
+        if self.has_autoremap(node) {
+            for name in names.filter(|name| node.tag.attribute(name).is_none()) {
+                let port = Name { text: name.to_owned(), span: node.id.span };
+                let argument = Argument::Entry(self.blackboards.in_port(scope, port.clone()));
+                bindings.push(Ok(Binding { span: port.span, port, argument, is_default: false }));
+            }
+        }
+        bindings
+    }
+
+    fn of_leaf(
+        &mut self,
+        node: &Instance,
+        model: Option<&NodeModel>,
+        scope: ScopeIndex,
+    ) -> Bindings {
+        let mut bindings = Vec::new();
+        for port @ Attribute { name, .. } in ports(node.tag) {
+            let modelled = model.and_then(|model| model.port(&name.text));
+            if let (Some(model), None) = (model, modelled) {
+                let message =
+                    format!("the model of `{}` has no port `{}`", node.id.text, name.text);
+                self.report
+                    .warn(Lint::Undeclared, node.file.allowed, name.span, message)
+                    .suggest(&name.text, model.ports.iter().map(|it| it.name.value.as_str()))
+                    .help("it is passed to the host all the same");
+            }
+            let is_output = modelled.is_some_and(|it| it.direction == Direction::Output);
+            bindings.push(Ok(self.bind(
+                node,
+                scope,
+                port,
+                is_output && node.file.version == Version::V3,
+            )));
+        }
+        for port in model.iter().flat_map(|model| &model.ports) {
+            let name = &port.name.value;
+            let Some(default) = port.default.filter(|_| node.tag.attribute(name).is_none()) else {
+                continue;
+            };
+            let argument = match self.argument(node, scope, (name, default), false) {
+                Argument::Text(text) => Argument::Text(cpp::unquoted(&text).to_owned()),
+                entry => entry,
+            };
+            let (port, span) = (port.name.as_name(), default.span);
+            bindings.push(Ok(Binding { port, argument, span, is_default: true }));
+        }
+        bindings
+    }
+}

@@ -1,0 +1,224 @@
+//! The blackboard of the roots and that of each copy of a subtree, and how names pass between them.
+
+use std::collections::{HashMap, HashSet};
+
+use treeherd_vm::format::{Home, Id};
+use treeherd_vm::{Enum, Type};
+
+use crate::diagnostic::{Code, Report, Stop};
+use crate::front::xml::declared::Declared;
+use crate::front::xml::script::Access;
+use crate::limits;
+use crate::model::Name;
+use crate::source::Span;
+
+pub type EntryIndex = usize;
+pub type ScopeIndex = usize;
+
+const ROOT: ScopeIndex = 0;
+
+/// A name is copied wherever its entry is used, under whatever alias.
+const LONGEST_NAME: usize = 256;
+
+/// How much of a tree's ID goes into the names of its keys.
+const PREFIX: usize = 48;
+
+/// What a name in a port or a script stands for.
+pub struct Entry {
+    /// As it is first written.
+    pub written: Name,
+    /// Its name in the model.
+    pub name: String,
+    pub sort: Sort,
+    /// Its type, if something declares it, and where.
+    pub declared: Option<(Type, Span)>,
+    /// Whether anything but the reading of a script names it.
+    pub is_bound: bool,
+}
+
+pub enum Sort {
+    /// A key that another file declares.
+    Declared(Home),
+    /// A key of the roots' blackboard.
+    Root,
+    /// A key of one copy of a subtree in the root at this position, with the literal that it is given.
+    Private {
+        root: usize,
+        initial: Option<Name>,
+    },
+    Constant,
+    Variant(Enum),
+    /// A variant of several enums.
+    Ambiguous,
+}
+
+/// A blackboard.
+#[derive(Default)]
+pub struct Scope {
+    parent: ScopeIndex,
+    prefix: String,
+    entries: HashMap<String, EntryIndex>,
+    /// The names that stand for others in the parent.
+    pub remaps: HashMap<String, String>,
+    pub autoremap: bool,
+}
+
+pub struct Blackboards<'a> {
+    declared: &'a Declared,
+    entries: Vec<Entry>,
+    scopes: Vec<Scope>,
+    constants: HashMap<String, EntryIndex>,
+    roots: usize,
+    /// How many copies of each tree the root at hand has.
+    copies: HashMap<String, usize>,
+    /// How many entries have been checked against the limits.
+    checked: usize,
+}
+
+impl<'a> Blackboards<'a> {
+    pub fn new(declared: &'a Declared) -> Self {
+        Self {
+            declared,
+            entries: Vec::new(),
+            scopes: vec![Scope::default()],
+            constants: HashMap::new(),
+            roots: 0,
+            copies: HashMap::new(),
+            checked: 0,
+        }
+    }
+
+    pub fn begin_root(&mut self) -> ScopeIndex {
+        self.roots += 1;
+        self.copies.clear();
+        self.scopes.truncate(1);
+        ROOT
+    }
+
+    /// Adds the blackboard of a copy of `tree`.
+    pub fn add_scope(&mut self, tree: &str, parent: ScopeIndex) -> ScopeIndex {
+        let tree: String = tree.chars().take(PREFIX).collect();
+        let prefix = match self.copies.entry(tree.clone()).and_modify(|it| *it += 1).or_insert(1) {
+            1 => format!("{tree}/"),
+            ordinal => format!("{tree}.{ordinal}/"),
+        };
+        self.scopes.push(Scope { parent, prefix, ..Scope::default() });
+        self.scopes.len() - 1
+    }
+
+    pub fn scope(&mut self, scope: ScopeIndex) -> &mut Scope {
+        &mut self.scopes[scope]
+    }
+
+    /// Adds an entry of a subtree's own.
+    pub fn add_private(
+        &mut self,
+        scope: ScopeIndex,
+        name: Name,
+        initial: Option<Name>,
+    ) -> EntryIndex {
+        let (is_bound, root) = (initial.is_some(), self.roots - 1);
+        let entry = self.add(name, scope, Sort::Private { root, initial }, None);
+        self.entries[entry].is_bound = is_bound;
+        entry
+    }
+
+    /// What `name` means in a script: a constant or a variant, before any entry.
+    pub fn in_script(&mut self, scope: ScopeIndex, name: Name, access: Access) -> EntryIndex {
+        let variants = self.declared.variants.get(&name.text).map(Vec::as_slice);
+        let (sort, ty) = match (self.declared.constants.get(&name.text), variants) {
+            (Some(&ty), _) => (Sort::Constant, ty),
+            (None, Some(&[owner])) => (Sort::Variant(owner), Type::Enum(owner)),
+            (None, Some(_)) => (Sort::Ambiguous, Type::Enum(Enum::at(0))),
+            (None, None) => return self.find(scope, name, access == Access::Write),
+        };
+        *self.constants.entry(name.text.clone()).or_insert_with(|| {
+            let declared = Some((ty, name.span));
+            self.entries.push(Entry {
+                name: name.text.clone(),
+                written: name,
+                sort,
+                declared,
+                is_bound: true,
+            });
+            self.entries.len() - 1
+        })
+    }
+
+    pub fn in_port(&mut self, scope: ScopeIndex, name: Name) -> EntryIndex {
+        self.find(scope, name, true)
+    }
+
+    fn find(&mut self, start: ScopeIndex, written: Name, mut is_bound: bool) -> EntryIndex {
+        let (mut scope, mut name) = (start, written.text.as_str());
+        let found = loop {
+            if let Some(global) = name.strip_prefix('@') {
+                (scope, name) = (ROOT, global);
+            }
+            let Scope { parent, entries, remaps, autoremap, .. } = &self.scopes[scope];
+            match (entries.get(name), remaps.get(name)) {
+                (Some(&entry), _) => break Ok(entry),
+                (None, Some(outer)) => (scope, name, is_bound) = (*parent, outer, true),
+                (None, None) if *autoremap && !name.starts_with('_') => scope = *parent,
+                (None, None) => break Err(Name { text: name.to_owned(), span: written.span }),
+            }
+        };
+        let entry = found.unwrap_or_else(|name| match self.declared.keys.get(&name.text) {
+            _ if scope != ROOT => self.add_private(scope, name, None),
+            Some(&(home, ty, span)) => self.add(name, ROOT, Sort::Declared(home), Some((ty, span))),
+            None => self.add(name, ROOT, Sort::Root, None),
+        });
+        self.scopes[start].entries.insert(written.text, entry);
+        self.entries[entry].is_bound |= is_bound;
+        entry
+    }
+
+    fn add(
+        &mut self,
+        written: Name,
+        scope: ScopeIndex,
+        sort: Sort,
+        declared: Option<(Type, Span)>,
+    ) -> EntryIndex {
+        let Scope { prefix, entries, .. } = &mut self.scopes[scope];
+        entries.insert(written.text.clone(), self.entries.len());
+        let name = format!("{prefix}{}", written.text);
+        self.entries.push(Entry { written, name, sort, declared, is_bound: false });
+        self.entries.len() - 1
+    }
+
+    /// Checks the entries that have been added since the last time.
+    pub fn check_limits(&mut self, report: &mut Report) -> Result<(), Stop> {
+        while let Some(Entry { written: Name { text, span }, .. }) = self.entries.get(self.checked)
+        {
+            self.checked += 1;
+            limits::KEYS.check(self.checked, *span, report)?;
+            if text.len() > LONGEST_NAME {
+                let message = format!("this name is too long: the limit is {LONGEST_NAME} bytes");
+                return Err(report.error(Code::Limit, *span, message).stop());
+            }
+            // The compiler's own keys begin so.
+            if text.starts_with('#') || text.is_empty() {
+                report.error(
+                    Code::Syntax,
+                    *span,
+                    "an entry's name cannot be empty or begin with `#`",
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// The entries, no two with the same name.
+    pub fn into_entries(mut self) -> Vec<Entry> {
+        let global: HashSet<_> = self.scopes.swap_remove(ROOT).entries.into_keys().collect();
+        let mut taken = HashSet::new();
+        for Entry { name, sort, .. } in &mut self.entries {
+            let Sort::Private { root, .. } = *sort else { continue };
+            while global.contains(name) || !taken.insert((root, name.clone())) {
+                name.push('\'');
+            }
+        }
+        self.entries
+    }
+}

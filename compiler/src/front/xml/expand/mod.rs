@@ -1,0 +1,189 @@
+//! Puts a copy of each subtree in place, and finds the entry that each name stands for.
+//!
+//! A few trees that use each other twice stand for billions of nodes, so all that is made is counted.
+
+mod bindings;
+mod blackboards;
+mod roles;
+mod subtrees;
+
+use std::collections::HashSet;
+
+pub use bindings::{Argument, Binding};
+use blackboards::{Blackboards, ScopeIndex};
+pub use blackboards::{Entry, EntryIndex, Sort};
+pub use roles::Role;
+
+use super::declared::Declared;
+use super::document::Tag;
+use super::expanded::ElementIndex;
+use super::project::{Definition, Definitions, File, Palette, identity};
+use crate::diagnostic::{Code, Report, Stop};
+use crate::limits::{self, Budget};
+use crate::model::Name;
+
+/// One copy of a node.
+pub struct Instance<'a> {
+    pub tag: &'a Tag,
+    pub file: &'a File,
+    pub id: Name,
+    pub role: Role<'a>,
+    /// Its ports and its conditions.
+    pub bindings: Vec<Binding>,
+    pub children: Vec<ElementIndex>,
+}
+
+impl Instance<'_> {
+    pub fn binding(&self, port: &str) -> Option<&Binding> {
+        self.bindings.iter().find(|binding| binding.port.text == port)
+    }
+}
+
+pub struct Expander<'a, 'r> {
+    definitions: &'a Definitions<'a>,
+    palette: &'a Palette<'a>,
+    declared: &'r Declared,
+    report: &'r mut Report,
+    blackboards: Blackboards<'r>,
+    /// The trees that have been put in place.
+    reached: HashSet<&'a str>,
+    /// The unknown leaves that have been warned of.
+    warned: HashSet<String>,
+    nodes: Budget,
+    operations: Budget,
+    text: Budget,
+}
+
+/// A node whose children are being expanded.
+struct Open<'a> {
+    instance: Instance<'a>,
+    inside: Inside<'a>,
+}
+
+/// What a node holds: its own children, or the body of a tree.
+struct Inside<'a> {
+    tags: std::slice::Iter<'a, Tag>,
+    file: &'a File,
+    scope: ScopeIndex,
+    tree: Option<&'a Definition<'a>>,
+}
+
+impl<'a, 'r> Expander<'a, 'r> {
+    pub fn new(
+        definitions: &'a Definitions<'a>,
+        palette: &'a Palette<'a>,
+        declared: &'r Declared,
+        report: &'r mut Report,
+    ) -> Self {
+        Self {
+            definitions,
+            palette,
+            declared,
+            report,
+            blackboards: Blackboards::new(declared),
+            reached: HashSet::new(),
+            warned: HashSet::new(),
+            nodes: Budget::new(limits::PROGRAM_NODES),
+            operations: Budget::new(limits::OPERATIONS),
+            text: Budget::new(limits::TEXT),
+        }
+    }
+
+    /// The nodes of a root, each after its children. It stops only at a limit.
+    pub fn root(&mut self, root: &'a Definition<'a>) -> Result<Vec<Instance<'a>>, Stop> {
+        let scope = self.blackboards.begin_root();
+        let mut top = self.body(root, scope);
+        let (mut open, mut done): (Vec<Open>, _) = (Vec::new(), Vec::new());
+        loop {
+            let inside = open.last_mut().map_or(&mut top, |parent| &mut parent.inside);
+            let (file, scope) = (inside.file, inside.scope);
+            if let Some(tag) = inside.tags.next() {
+                limits::DEPTH.check(open.len(), tag.name.span, self.report)?;
+                limits::NODES.check(open.len() + done.len(), root.name.span, self.report)?;
+                let node = self.enter(tag, file, scope);
+                self.count(&node.instance, root)?;
+                let way = open.iter().filter_map(|it| it.inside.tree);
+                let node = self.without_cycle(node, [root].into_iter().chain(way));
+                open.push(node);
+                continue;
+            }
+            let Some(Open { instance, .. }) = open.pop() else { return Ok(done) };
+            if let Some(parent) = open.last_mut() {
+                parent.instance.children.push(done.len());
+            }
+            done.push(instance);
+        }
+    }
+
+    /// The entries of all roots, and the IDs of the trees in them.
+    pub fn finish(self) -> (Vec<Entry>, HashSet<&'a str>) {
+        (self.blackboards.into_entries(), self.reached)
+    }
+
+    fn enter(&mut self, tag: &'a Tag, file: &'a File, scope: ScopeIndex) -> Open<'a> {
+        let (text, span) = identity(tag);
+        let id = Name { text: text.to_owned(), span };
+        let role = self.role(tag, &id, file).unwrap_or(Role::Broken);
+        let mut instance =
+            Instance { tag, file, id, role, bindings: Vec::new(), children: Vec::new() };
+        match self.bindings(&instance, scope) {
+            Ok(bindings) => instance.bindings = bindings,
+            Err(Stop) => instance.role = Role::Broken,
+        }
+        let inside = match role {
+            Role::SubTree(tree) => {
+                let scope = self.subtree_scope(&instance, scope);
+                self.body(tree, scope)
+            }
+            _ => Inside { tags: tag.children.iter(), file, scope, tree: None },
+        };
+        Open { instance, inside }
+    }
+
+    fn body(&mut self, tree: &'a Definition<'a>, scope: ScopeIndex) -> Inside<'a> {
+        self.reached.insert(&tree.name.text);
+        // Groot's first version kept its own root node in the file.
+        let tags = match &tree.tag.children[..] {
+            [only] if only.name.text == "Root" => &only.children[..],
+            all => all,
+        };
+        if tags.len() != 1 {
+            let message = format!("a tree holds one node, not {}", tags.len());
+            let help = || (tags.len() > 1).then(|| "put them in a `Sequence`".to_owned());
+            self.report.error(Code::Structure, tree.name.span, message).help_with(help);
+        }
+        Inside { tags: tags.iter(), file: tree.file, scope, tree: Some(tree) }
+    }
+
+    /// Empties `node` if it uses one of the trees on the `way` to it.
+    fn without_cycle(
+        &mut self,
+        mut node: Open<'a>,
+        way: impl Iterator<Item = &'a Definition<'a>>,
+    ) -> Open<'a> {
+        let Some(tree) = node.inside.tree else { return node };
+        let cycle: Vec<_> = way.skip_while(|it| !std::ptr::eq(*it, tree)).collect();
+        if !cycle.is_empty() {
+            let names: Vec<_> =
+                cycle.iter().chain([&tree]).map(|it| it.name.text.as_str()).collect();
+            let message = format!("a tree cannot use itself: {}", names.join(" -> "));
+            self.report
+                .error(Code::Cycle, node.instance.id.span, message)
+                .help("to run something again, put it in a `Repeat`");
+            node.inside.tags = [].iter();
+        }
+        node
+    }
+
+    fn count(&mut self, instance: &Instance, root: &Definition) -> Result<(), Stop> {
+        let (Instance { tag, bindings, .. }, span) = (instance, root.name.span);
+        let written = tag.attributes.iter().map(|it| it.name.text.len() + it.value.len() + 1);
+        let modelled = self.palette.get(&instance.id.text).map_or(0, |model| model.size);
+        let text = tag.name.text.len() + written.sum::<usize>() + modelled;
+        self.nodes.spend(1, span, self.report)?;
+        self.operations.spend(bindings.iter().map(Binding::size).sum(), span, self.report)?;
+        self.text.spend(text, span, self.report)?;
+        self.blackboards.check_limits(self.report)?;
+        if self.report.is_full() { Err(Stop) } else { Ok(()) }
+    }
+}

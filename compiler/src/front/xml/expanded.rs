@@ -1,0 +1,197 @@
+//! The expanded tree: one root with its subtrees in place, its keys resolved and typed, and its
+//! scripts translated. Every element has as many children as its kind needs, and every expression
+//! has the type that is stated for it, so lowering reports nothing.
+
+use treeherd_vm::format::LeafKind;
+
+use crate::model::{Call, Expr, Name};
+use crate::source::Span;
+
+/// An element's position in its [`Expanded`] tree.
+pub type ElementIndex = usize;
+
+/// The elements, each after its children. The last is the root.
+pub type Expanded = Vec<Element>;
+
+pub struct Element {
+    pub kind: ElementKind,
+    pub children: Vec<ElementIndex>,
+    pub conditions: Conditions,
+    /// The name in its tag.
+    pub span: Span,
+    /// What it is, as written: its tag, or the `ID` of an `<Action>` or a `<SubTree>`.
+    pub id: String,
+    /// Its ports as written, as in `num_cycles="3"`; empty if it has none.
+    pub ports: String,
+    /// Its `name`; empty if it has none.
+    pub label: String,
+    /// Its `_description`; empty if it has none.
+    pub doc: String,
+}
+
+/// The pre- and post-conditions.
+#[derive(Default)]
+pub struct Conditions {
+    pub failure_if: Option<Test>,
+    pub success_if: Option<Test>,
+    pub skip_if: Option<Test>,
+    /// `_while`.
+    pub only_while: Option<Test>,
+    pub on_success: Option<Script>,
+    pub on_failure: Option<Script>,
+    pub on_halted: Option<Script>,
+    pub post: Option<Script>,
+}
+
+/// A version of BehaviorTree.CPP's XML format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Version {
+    /// That of BehaviorTree.CPP 3 and Groot 1.
+    V3,
+    /// That of BehaviorTree.CPP 4 and Groot 2.
+    V4,
+}
+
+/// What a node can give.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Success,
+    Failure,
+    Running,
+    Skipped,
+}
+
+/// The value of a port.
+#[derive(Clone)]
+pub enum Port<T> {
+    /// A literal, or the default.
+    Fixed(T),
+    /// Read from a key: an `int` for an `i32`, a `bool` for a `bool`.
+    Read(Expr),
+}
+
+/// What an element does.
+pub enum ElementKind {
+    Sequence,
+    Fallback,
+    AsyncSequence,
+    AsyncFallback,
+    SequenceWithMemory,
+    /// Version 3's: it never yields, and a halt makes it start over.
+    SequenceStar,
+    ReactiveSequence,
+    ReactiveFallback,
+    /// Fixed counts are as written, so maybe negative, and are within the number of children.
+    Parallel {
+        success_count: Port<i32>,
+        failure_count: Port<i32>,
+    },
+    ParallelAll {
+        max_failures: Port<i32>,
+    },
+    IfThenElse,
+    WhileDoElse,
+    /// For each child but the last, a `bool`: whether its case equals the variable.
+    Switch {
+        cases: Vec<Expr>,
+    },
+    TryCatch {
+        catch_on_halt: Port<bool>,
+    },
+
+    Inverter,
+    ForceSuccess,
+    ForceFailure,
+    KeepRunningUntilFailure,
+    Repeat {
+        cycles: Port<i32>,
+        version: Version,
+    },
+    Retry {
+        attempts: Port<i32>,
+        version: Version,
+    },
+    RunOnce {
+        then_skip: Port<bool>,
+    },
+    Precondition {
+        test: Test,
+        otherwise: Status,
+    },
+    /// Version 3's `BlackboardCheck*`. `equal` is a `bool`.
+    BlackboardCheck {
+        equal: Expr,
+        otherwise: Status,
+    },
+    /// The times are in milliseconds. A fixed one is not negative.
+    Delay {
+        msec: Port<i32>,
+    },
+    Timeout {
+        msec: Port<i32>,
+    },
+    /// Its one child is the root of its own copy of the tree called [`Element::id`].
+    SubTree,
+
+    Sleep {
+        msec: Port<i32>,
+    },
+    AlwaysSuccess,
+    AlwaysFailure,
+    /// `Script` and `SetBlackboard`.
+    Script(Script),
+    ScriptCondition(Test),
+
+    RecoveryNode {
+        retries: Port<i32>,
+    },
+    PipelineSequence,
+    RoundRobin {
+        wrap_around: bool,
+    },
+    NonblockingSequence,
+    /// `index` is an `int` key.
+    PersistentSequence {
+        index: Name,
+    },
+    /// `period` is a `duration`: 1 / `hz`.
+    RateController {
+        period: Expr,
+    },
+    SingleTrigger,
+
+    /// A leaf of the host's.
+    Leaf {
+        call: Call,
+        kind: LeafKind,
+    },
+    /// A tree from a file of another format. It never gives skipped. If the element has a child,
+    /// that is the block for the tree's `node` parameter, which may be run any number of times.
+    Tree(Call),
+}
+
+/// What a script writes, in order. It may be nothing.
+#[derive(Clone)]
+pub struct Script {
+    pub assignments: Vec<Assignment>,
+    /// The script as written.
+    pub text: String,
+}
+
+#[derive(Clone)]
+pub struct Assignment {
+    /// A `bool` that must hold for the key to be written.
+    pub guard: Option<Expr>,
+    pub key: Name,
+    pub value: Expr,
+}
+
+/// A script whose value is asked for.
+#[derive(Clone)]
+pub struct Test {
+    /// What must run before each reading of `value`. Nearly always it has no assignments.
+    pub script: Script,
+    /// A `bool` that only reads keys.
+    pub value: Expr,
+}

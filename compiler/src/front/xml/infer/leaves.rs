@@ -1,0 +1,185 @@
+//! The signatures of the leaves that no other file declares, from their models and their uses.
+
+use std::collections::HashMap;
+
+use treeherd_vm::Type;
+use treeherd_vm::format::{LeafKind, Passing};
+
+use super::graph::{Graph, Reasoned, SlotIndex, join};
+use crate::front::xml::cpp::{self, PortType};
+use crate::front::xml::declared::{Callable, Parameter};
+use crate::front::xml::expand::{Argument, Entry, EntryIndex, Instance, Sort};
+use crate::front::xml::project::{Category, Direction, NodeModel, PortModel};
+use crate::model::Name;
+
+pub struct Leaf {
+    pub callable: Callable,
+    pub doc: String,
+}
+
+/// In the order of their first uses.
+#[derive(Default)]
+pub struct Leaves<'a> {
+    positions: HashMap<&'a str, usize>,
+    uses: Vec<Uses<'a>>,
+}
+
+struct Uses<'a> {
+    name: &'a Name,
+    model: Option<&'a NodeModel<'a>>,
+    positions: HashMap<&'a str, usize>,
+    ports: Vec<Port<'a>>,
+}
+
+/// All that is passed to one port.
+struct Port<'a> {
+    name: Name,
+    model: Option<&'a PortModel<'a>>,
+    slot: SlotIndex,
+    entries: Vec<EntryIndex>,
+    texts: Vec<&'a str>,
+}
+
+impl<'a> Leaves<'a> {
+    pub fn add(&mut self, leaf: &'a Instance, model: Option<&'a NodeModel>, graph: &mut Graph) {
+        let at = *self.positions.entry(&leaf.id.text).or_insert_with(|| {
+            let mut uses =
+                Uses { name: &leaf.id, model, positions: HashMap::new(), ports: Vec::new() };
+            for port in model.iter().flat_map(|model| &model.ports) {
+                uses.port(&port.name.value, port.name.as_name(), graph).model = Some(port);
+            }
+            self.uses.push(uses);
+            self.uses.len() - 1
+        });
+        for binding in leaf.bindings.iter().filter(|it| !matches!(it.argument, Argument::Script(_)))
+        {
+            let port = self.uses[at].port(&binding.port.text, binding.port.clone(), graph);
+            match &binding.argument {
+                &Argument::Entry(entry) => port.entries.push(entry),
+                Argument::Text(text) if !text.is_empty() => port.texts.push(text),
+                _ => continue,
+            }
+            match (port.ty(), &binding.argument) {
+                (PortType::Known(ty), _) if port.is_output() => {
+                    graph.port(binding, Passing::Out, ty)
+                }
+                (PortType::Known(ty), _) => graph.port(binding, Passing::Value, ty),
+                (PortType::Untyped, &Argument::Entry(entry)) => {
+                    graph.link(entry, port.slot, binding.span);
+                    if port.model.is_none() || port.is_output() {
+                        graph.copy(entry, port.slot, binding.span);
+                        graph.copy(port.slot, entry, binding.span);
+                    }
+                }
+                (PortType::Untyped, Argument::Text(text)) => {
+                    graph.spell(port.slot, (cpp::spelled_type(text), binding.span));
+                    graph.go_by_spelling(port.slot);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub fn signatures(self, entries: &[Entry], types: &[Reasoned]) -> Vec<Leaf> {
+        self.uses.iter().map(|uses| uses.signature(entries, types)).collect()
+    }
+}
+
+impl<'a> Uses<'a> {
+    fn port(&mut self, key: &'a str, name: Name, graph: &mut Graph) -> &mut Port<'a> {
+        let at = *self.positions.entry(key).or_insert_with(|| {
+            let (entries, texts) = (Vec::new(), Vec::new());
+            self.ports.push(Port { name, model: None, slot: graph.add(None), entries, texts });
+            self.ports.len() - 1
+        });
+        &mut self.ports[at]
+    }
+
+    fn signature(&self, entries: &[Entry], types: &[Reasoned]) -> Leaf {
+        let mut params = Vec::new();
+        for port in &self.ports {
+            let (passing, ty, has_text) = port.typing(entries, types);
+            let mut text = format!("{}_text", port.name.text);
+            while self.positions.contains_key(text.as_str()) {
+                text.push('_');
+            }
+            let (name, for_text) = (port.name.clone(), has_text.then(|| text.clone()));
+            params.push(Parameter { name, passing, ty: Some(ty), for_text });
+            if has_text {
+                let name = Name { text, span: port.name.span };
+                params.push(Parameter {
+                    name,
+                    passing: Passing::Value,
+                    ty: Some(Type::String),
+                    for_text: None,
+                });
+            }
+        }
+        let kind = match self.model.map(|model| model.category) {
+            // A condition only answers.
+            Some(Category::Condition) if self.ports.iter().any(Port::is_output) => {
+                LeafKind::Instant
+            }
+            Some(Category::Condition) => LeafKind::Condition,
+            _ => LeafKind::UpdatingAction,
+        };
+        if kind == LeafKind::Condition {
+            let outputs = params.iter_mut().filter(|param| param.passing == Passing::Out);
+            outputs.for_each(|param| param.passing = Passing::Value);
+        }
+        let described =
+            self.ports.iter().filter_map(|port| port.model.filter(|it| !it.doc.is_empty()));
+        let ports = described.map(|port| format!("\n- `{}`: {}", port.name.value, port.doc));
+        let doc = format!("{}\n{}", self.model.map_or("", |it| it.doc), String::from_iter(ports));
+        let callable =
+            Callable { name: self.name.clone(), kind: Some(kind), params, takes_block: false };
+        Leaf { callable, doc: doc.trim().to_owned() }
+    }
+}
+
+impl Port<'_> {
+    fn ty(&self) -> PortType {
+        self.model.map_or(PortType::Untyped, |model| model.ty)
+    }
+
+    fn is_output(&self) -> bool {
+        self.model.is_some_and(|model| model.direction != Direction::Input)
+    }
+
+    /// How it is passed, its type, and whether it is also given text that has not that type.
+    fn typing(&self, entries: &[Entry], types: &[Reasoned]) -> (Passing, Type, bool) {
+        let passing = |is_out| if is_out { Passing::Out } else { Passing::Value };
+        let of_entries = self.entries.iter().map(|&entry| types[entry].0);
+        let of_texts =
+            self.texts.iter().filter(|_| !self.is_output()).map(|text| match self.ty() {
+                PortType::Untyped => cpp::spelled_type(text),
+                _ => Type::String,
+            });
+        let widest = |a, b| join(a, b).unwrap_or(a);
+        let ty =
+            match (self.ty(), of_entries.clone().filter(|&it| it != Type::String).reduce(widest)) {
+                (PortType::Known(ty), _) => return (passing(self.is_output()), ty, false),
+                (PortType::List(item), _) if self.entries.is_empty() && !self.is_output() => {
+                    return (Passing::List, item, false);
+                }
+                (_, Some(ty)) => of_texts.clone().fold(ty, widest),
+                _ if !self.entries.is_empty() => Type::String,
+                _ => of_texts.clone().reduce(cpp::common_spelling).unwrap_or(match self.ty() {
+                    PortType::Untyped if !self.is_output() => Type::String,
+                    _ => Type::Handle,
+                }),
+            };
+        // Without a model, a port that is only ever given keys may be one that the leaf writes.
+        let is_writable = |&entry: &EntryIndex| match entries[entry].sort {
+            Sort::Declared(home) if !home.is_per_agent() => false,
+            _ => types[entry].0 == ty,
+        };
+        let may_write = self.model.is_none() && self.texts.is_empty() && !self.entries.is_empty();
+        let is_out = self.is_output() || may_write && self.entries.iter().all(is_writable);
+        let is_text =
+            |other| ty != Type::String && !matches!(ty, Type::Enum(_)) && join(ty, other).is_none();
+        let has_text = of_texts.clone().any(is_text)
+            || ty != Type::String && of_entries.clone().any(|it| it == Type::String);
+        (passing(is_out), ty, has_text && !is_out)
+    }
+}

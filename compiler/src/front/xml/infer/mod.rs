@@ -1,0 +1,134 @@
+//! Gives each entry one type, from the ports that it is passed to and the scripts that use it.
+
+mod graph;
+mod leaves;
+mod scripts;
+
+use graph::Graph;
+pub use graph::{Reasoned, is_number, is_whole, join};
+pub use leaves::Leaf;
+use leaves::Leaves;
+pub use scripts::type_of;
+use treeherd_vm::format::{Id, Passing};
+use treeherd_vm::{Enum, Type};
+
+use super::builtins::{CONDITIONS, SWITCH, Takes};
+use super::cpp;
+use super::declared::{Declared, Enumeration};
+use super::expand::{Argument, Binding, Entry, Instance, Role, Sort};
+use crate::model::Name;
+
+/// The enum that is made of the names that nothing declares.
+const GUESSED_ENUM: &str = "ScriptEnum";
+
+/// The type of each entry, and the leaves that no other file declares.
+pub fn infer<'a>(
+    instances: impl Iterator<Item = &'a Instance<'a>>,
+    entries: &mut [Entry],
+    declared: &mut Declared,
+) -> (Vec<Reasoned>, Vec<Leaf>) {
+    guess_variants(entries, declared);
+    let (mut graph, mut leaves) = (Graph::default(), Leaves::default());
+    entries.iter().for_each(|entry| graph.entry(entry));
+    for instance in instances {
+        graph.instance(instance, declared);
+        if let Role::Leaf(model) = instance.role {
+            leaves.add(instance, model, &mut graph);
+        }
+    }
+    let solved = graph.solve();
+    let types =
+        entries.iter().zip(&solved).map(|(it, ty)| ty.unwrap_or((Type::Handle, it.written.span)));
+    let types: Vec<_> = types.collect();
+    let leaves = leaves.signatures(entries, &types);
+    (types, leaves)
+}
+
+/// Takes the names in capitals that scripts only read for the variants of an enum of the host's.
+fn guess_variants(entries: &mut [Entry], declared: &mut Declared) {
+    let id = Enum::at(declared.enums.len());
+    for entry in entries {
+        let Name { text, span } = &entry.written;
+        let is_key = matches!(entry.sort, Sort::Root | Sort::Private { .. });
+        let is_capitals =
+            text.starts_with(char::is_uppercase) && !text.contains(char::is_lowercase);
+        if is_key && is_capitals && !entry.is_bound {
+            if declared.enums.len() == id.index() {
+                let name = Name { text: GUESSED_ENUM.to_owned(), span: *span };
+                declared.enums.push(Enumeration::new(name, true));
+            }
+            declared.enums[id.index()].add(&entry.written);
+            (entry.sort, entry.declared) = (Sort::Variant(id), Some((Type::Enum(id), *span)));
+        }
+    }
+}
+
+impl Graph {
+    fn entry(&mut self, entry: &Entry) {
+        let slot = self.add(None);
+        if let Some(declared) = entry.declared {
+            self.fix(slot, declared);
+        }
+        if let Sort::Private { initial: Some(Name { text, span }), .. } = &entry.sort {
+            // A number stays one if it is only passed on, but yields to a port that takes text.
+            self.spell(slot, (cpp::spelled_type(text), *span));
+            self.go_by_spelling(slot);
+        }
+    }
+
+    fn instance(&mut self, instance: &Instance, declared: &Declared) {
+        for binding @ Binding { port, argument, span, .. } in &instance.bindings {
+            let condition = CONDITIONS.iter().find(|(name, _)| *name == port.text).map(|it| it.1);
+            let takes = match instance.role {
+                Role::Builtin(builtin) => condition.or(builtin.takes(&port.text)),
+                _ => condition,
+            };
+            match (argument, takes, instance.role) {
+                (Argument::Script(script), ..) => {
+                    if let (Some(value), Some(Takes::Test)) = (self.script(script), takes) {
+                        self.hint(value, (Type::Bool, *span));
+                    }
+                }
+                (_, Some(Takes::Value(ty)), _) => self.port(binding, Passing::Value, ty),
+                (_, Some(Takes::Counter), _) => self.port(binding, Passing::Out, Type::Int),
+                (_, Some(Takes::Any), _) => self.case(instance, binding),
+                (.., Role::Declared) => {
+                    let param = declared.nodes[&instance.id.text].param(&port.text);
+                    if let Some((passing, ty)) = param.and_then(|it| Some((it.passing, it.ty?))) {
+                        self.port(binding, passing, ty);
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Adds what is passed to a port of a known type.
+    fn port(&mut self, binding: &Binding, passing: Passing, ty: Type) {
+        let Argument::Entry(slot) = binding.argument else { return };
+        match (passing, ty) {
+            (Passing::Out, _) => self.fix(slot, (ty, binding.span)),
+            // The library prints any value for such a port, so it says least.
+            (Passing::Value, Type::String) => self.hint(slot, (ty, binding.span)),
+            (Passing::Value, _) => _ = self.hold(slot, (ty, binding.span)),
+            _ => {}
+        }
+    }
+
+    /// Adds a port of a `Switch`.
+    fn case(&mut self, switch: &Instance, case: &Binding) {
+        let Some(variable) = switch.binding(SWITCH[0].0) else { return };
+        match (&variable.argument, &case.argument) {
+            (&Argument::Entry(a), &Argument::Entry(b)) => self.link(a, b, case.span),
+            (&Argument::Entry(slot), Argument::Text(text))
+            | (Argument::Text(text), &Argument::Entry(slot)) => {
+                let ty = Some(cpp::spelled_type(text))
+                    .filter(|&it| it != Type::Bool)
+                    .unwrap_or(Type::String);
+                self.spell(slot, (ty, case.span));
+                self.go_by_spelling(slot);
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! The XML of BehaviorTree.CPP and Groot. `docs/importing.md` describes it.
+//!
+//! Its files declare neither keys nor types, and each copy of a subtree has a blackboard of its own,
+//! so they are compiled together, after all others:
+//!
+//! ```text
+//! document -> project -> expand -> infer -> translate -> (expanded) -> lower
+//! ```
+
+mod builtins;
+mod cpp;
+mod declared;
+mod document;
+mod expand;
+mod expanded;
+mod infer;
+mod lower;
+mod project;
+mod script;
+mod translate;
+
+use std::collections::BTreeMap;
+
+use declared::Declared;
+use expand::Expander;
+pub use expanded::Version;
+pub use project::Project;
+use project::{Definition, Definitions};
+use translate::Translator;
+
+use super::{Builder, Output};
+use crate::diagnostic::{Lint, Report, Stop};
+use crate::model::{Header, Model, NodeKind, Signature, Tree};
+use crate::source::Sources;
+
+/// What the files themselves may not say.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// The version of the files that do not state theirs.
+    pub version: Option<Version>,
+    /// The folder of each ROS package.
+    pub packages: BTreeMap<String, String>,
+    /// Trees that are roots whatever uses them.
+    pub roots: Vec<String>,
+}
+
+/// Adds the project's roots to `model`, which holds all other files, and declares what they use.
+pub(super) fn compile(
+    project: &Project,
+    sources: &Sources,
+    model: &mut Model,
+    output: &mut Output,
+) -> Result<(), Stop> {
+    let mut declared = Declared::of(model);
+    let (definitions, palette) =
+        (project.definitions(sources, output.report), project.palette(&declared));
+    let roots = project.roots(&definitions, model, output.report);
+
+    let mut expander = Expander::new(&definitions, &palette, &declared, output.report);
+    let instances =
+        roots.iter().map(|(_, root)| expander.root(root)).collect::<Result<Vec<_>, _>>()?;
+    let (mut entries, reached) = expander.finish();
+    warn_of_unused(&definitions, |name| reached.contains(name), sources, output.report);
+
+    let (types, leaves) = infer::infer(instances.iter().flatten(), &mut entries, &mut declared);
+    let mut translator = Translator::new(&entries, &types, declared, output);
+    translator.declare_leaves(leaves, model);
+    let private = translator.declare_keys(roots.len(), model);
+    let mut trees =
+        Vec::from_iter(model.trees.drain(..).map(|it| (it.signature.header.name.span.file, it)));
+    for (((file, root), instances), mut keys) in roots.into_iter().zip(&instances).zip(private) {
+        let (expanded, output) = (translator.root(instances, &mut keys), &mut *translator.output);
+        let body = match expanded {
+            Ok(tree) if !output.report.has_errors() => lower::lower(tree, &mut keys, output),
+            _ => {
+                let mut builder = Builder::default();
+                builder.add(NodeKind::Broken, root.name.span, Vec::new(), output);
+                builder.nodes
+            }
+        };
+        let header =
+            Header::generated(root.name.clone(), root.tag.value("_description").to_owned());
+        let signature = Signature { header, params: Vec::new(), damaged: false };
+        trees.push((file, Tree { signature, every: None, keys, body }));
+    }
+    translator.declare_enum(|span| project.allowed(span.file), model);
+    // The default tree is the first file's first.
+    trees.sort_by_key(|&(file, _)| file);
+    model.trees.extend(trees.into_iter().map(|(_, tree)| tree));
+    Ok(())
+}
+
+fn warn_of_unused(
+    definitions: &Definitions,
+    is_used: impl Fn(&str) -> bool,
+    sources: &Sources,
+    report: &mut Report,
+) {
+    // An included file serves other programs too, which may use the rest of it.
+    let is_unused =
+        |it: &&Definition| !is_used(&it.name.text) && !sources[it.name.span.file].imported;
+    let mut unused: Vec<_> = definitions.values().filter(is_unused).collect();
+    unused.sort_by_key(|tree| tree.name.span);
+    for Definition { name, file, .. } in unused {
+        let message = format!("`{}` is not compiled: it is no root, and none uses it", name.text);
+        report
+            .warn(Lint::Unused, file.allowed, name.span, message)
+            .help("to make it a root, name it with `--tree`");
+    }
+}

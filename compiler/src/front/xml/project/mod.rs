@@ -1,0 +1,195 @@
+//! The XML files of a program, and the trees and models that they define between them.
+
+mod palette;
+mod roots;
+mod version;
+
+use std::collections::{HashMap, HashSet};
+
+pub use palette::{Category, Direction, NodeModel, Palette, PortModel};
+
+use super::Options;
+use super::declared::Declared;
+use super::document::{self, Attribute, Tag};
+use super::expanded::Version;
+use crate::diagnostic::{Code, Lint, Lints, Report, Stop};
+use crate::front::Outline;
+use crate::graph::{self, Edge};
+use crate::model::Name;
+use crate::source::{FileId, Sources, Span, path};
+
+const TREE: &str = "BehaviorTree";
+
+pub struct Project<'a> {
+    pub options: &'a Options,
+    /// Each after those that it includes.
+    files: Vec<File>,
+}
+
+pub struct File {
+    id: FileId,
+    root: Tag,
+    pub version: Version,
+    pub allowed: Lints,
+    /// Whether a file with trees of its own includes it.
+    is_library: bool,
+}
+
+/// A `BehaviorTree`.
+pub struct Definition<'a> {
+    pub name: Name,
+    pub tag: &'a Tag,
+    pub file: &'a File,
+}
+
+/// The trees, by their IDs.
+pub type Definitions<'a> = HashMap<String, Definition<'a>>;
+
+impl<'a> Project<'a> {
+    pub fn new(options: &'a Options) -> Self {
+        Self { options, files: Vec::new() }
+    }
+
+    /// Adds a file, and gives what it includes.
+    pub(in crate::front) fn add(&mut self, text: &str, id: FileId, report: &mut Report) -> Outline {
+        let mut outline = Outline::default();
+        let Ok(root) = document::parse(text, id, report).and_then(|it| as_root(it, report)) else {
+            outline.is_partial = true;
+            return outline;
+        };
+        for include in root.children_called("include") {
+            outline.is_partial |= self.include(include, &mut outline, report).is_err();
+        }
+        let mut allowed = Lints::default();
+        if let Some(Attribute { value, span, .. }) = root.attribute("_allow") {
+            let names = value.split([',', ';', ' ']).filter(|name| !name.is_empty());
+            names.for_each(|name| allowed.allow(name, *span, report));
+        }
+        self.files.push(File { id, root, version: Version::V4, allowed, is_library: false });
+        outline
+    }
+
+    fn include(&self, tag: &Tag, outline: &mut Outline, report: &mut Report) -> Result<(), Stop> {
+        let Some(written) = tag.filled("path").map(Attribute::as_name) else {
+            return Err(report.error(Code::Structure, tag.name.span, "this needs a `path`").stop());
+        };
+        let Some(Attribute { value: package, span, .. }) = tag.filled("ros_pkg") else {
+            outline.imports.push(written);
+            return Ok(());
+        };
+        let Some(folder) = self.options.packages.get(package) else {
+            let message = format!("the folder of the ROS package `{package}` is not known");
+            let help = format!("give it with `--ros-package {package}=FOLDER`");
+            return Err(report.error(Code::Unreadable, *span, message).help(help).stop());
+        };
+        let folder = if folder.is_empty() { "." } else { folder };
+        let text = path::resolve(&format!("{folder}/"), &written.text);
+        outline.placed_imports.push(Name { text, ..written });
+        Ok(())
+    }
+
+    /// Orders the files and settles their versions, once all are read. `imports` is by file.
+    pub fn link(&mut self, imports: &[Vec<Edge>], report: &mut Report) {
+        let with_trees = self.files.iter().filter(|file| file.trees().next().is_some());
+        let included = with_trees.flat_map(|file| &imports[file.id.0 as usize]);
+        let libraries: HashSet<_> = included.map(|edge| edge.to).collect();
+        for file in &mut self.files {
+            file.is_library = libraries.contains(&(file.id.0 as usize));
+        }
+        let order = graph::dependencies_first(imports, |_| ());
+        let ranks: HashMap<_, _> = order.into_iter().zip(0..).collect();
+        self.files.sort_by_key(|file| ranks[&(file.id.0 as usize)]);
+        version::settle(&mut self.files, self.options.version, report);
+    }
+
+    /// The names that may turn out to be trees or leaves.
+    pub fn node_names(&self) -> impl Iterator<Item = &str> {
+        let trees = self.files.iter().flat_map(File::trees).map(|tree| tree.value("ID"));
+        trees.chain(self.files.iter().flat_map(File::nodes).map(|node| identity(node).0))
+    }
+
+    /// The lints that are allowed in a file.
+    pub fn allowed(&self, id: FileId) -> Lints {
+        self.files.iter().find(|file| file.id == id).map(|file| file.allowed).unwrap_or_default()
+    }
+
+    pub fn palette(&self, declared: &Declared) -> Palette<'_> {
+        Palette::of(self.files.iter().map(|file| &file.root), declared)
+    }
+
+    pub fn definitions(&self, sources: &Sources, report: &mut Report) -> Definitions<'_> {
+        let mut definitions = Definitions::new();
+        for (file, tag) in self.files.iter().flat_map(|it| it.trees().map(move |tag| (it, tag))) {
+            let name = tag.filled("ID").map(Attribute::as_name).unwrap_or_else(|| Name {
+                text: path::stem(&sources[file.id].path).to_owned(),
+                span: tag.name.span,
+            });
+            let definition = Definition { name: name.clone(), tag, file };
+            if let Some(old) = definitions.insert(name.text.clone(), definition) {
+                let message = format!("a later tree called `{}` replaces this one", name.text);
+                report
+                    .warn(Lint::NoEffect, old.file.allowed, old.name.span, message)
+                    .related(name.span, "this one is used");
+            }
+        }
+        definitions
+    }
+}
+
+impl File {
+    fn trees(&self) -> impl Iterator<Item = &Tag> {
+        self.root.children_called(TREE)
+    }
+
+    /// The nodes of all its trees.
+    fn nodes(&self) -> impl Iterator<Item = &Tag> {
+        self.trees().flat_map(Tag::descendants)
+    }
+}
+
+fn as_root(tag: Tag, report: &mut Report) -> Result<Tag, Stop> {
+    const PARTS: [&str; 3] = [TREE, "include", "TreeNodesModel"];
+    if tag.name.text != "root" {
+        let message = format!("the top element must be `<root>`, not `<{}>`", tag.name.text);
+        let help = "a file of trees begins with `<root BTCPP_format=\"4\">`";
+        return Err(report.error(Code::Structure, tag.name.span, message).help(help).stop());
+    }
+    // Editors keep elements of their own here, so only a near miss is taken for a mistake.
+    for Name { text, span } in tag.children.iter().map(|child| &child.name) {
+        if let Some(part) = crate::nearest(text, PARTS).filter(|part| part != text) {
+            let message = format!("`<{text}>` is ignored");
+            report
+                .warn(Lint::NoEffect, Lints::default(), *span, message)
+                .help(format!("did you mean `<{part}>`?"));
+        }
+    }
+    Ok(tag)
+}
+
+/// What a node is, and where that is written: its tag's name, or the `ID` of one such as `<Action>`.
+pub fn identity(tag: &Tag) -> (&str, Span) {
+    match tag.filled("ID").filter(|_| Category::of(&tag.name.text).is_some()) {
+        Some(id) => (&id.value, id.span),
+        None => (&tag.name.text, tag.name.span),
+    }
+}
+
+/// The attributes of a node that are ports. The rest are the format's own, or an editor's.
+pub fn ports(tag: &Tag) -> impl Iterator<Item = &Attribute> {
+    tag.attributes.iter().filter(|Attribute { name: Name { text, .. }, .. }| {
+        text.starts_with(char::is_alphabetic)
+            && !text.contains([':', '.'])
+            && !matches!(text.as_str(), "ID" | "name")
+    })
+}
+
+/// The name of the entry that `value` refers to, if it is not a literal.
+pub fn reference<'a>(port: &'a str, value: &'a str, version: Version) -> Option<&'a str> {
+    let value = value.trim();
+    let value = value.strip_prefix('$').filter(|_| version == Version::V3).unwrap_or(value);
+    match value.strip_prefix('{')?.strip_suffix('}')? {
+        "" => None,
+        "=" => Some(port),
+        name => Some(name),
+    }
+}

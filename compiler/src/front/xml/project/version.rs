@@ -1,0 +1,113 @@
+//! Tells version 3 from version 4, in files that do not say.
+
+use std::collections::HashSet;
+
+use super::{File, identity, ports, reference};
+use crate::diagnostic::{Code, Lint, Report};
+use crate::front::xml::builtins::{Builtin, CONDITIONS, SET_BLACKBOARD};
+use crate::front::xml::document::{Attribute, Tag};
+use crate::front::xml::expanded::Version::{self, V3, V4};
+use crate::source::Span;
+
+const HOW_TO_DECIDE: &str = "write `BTCPP_format=\"3\"` or `\"4\"` in `<root>`, \
+                             or give `--xml-version 3` or `--xml-version 4`";
+
+/// A file's version is what it says, or else what is `given`, or else what it holds, or else that
+/// of all the other files. Failing that it is 4, as for the library.
+pub fn settle(files: &mut [File], given: Option<Version>, report: &mut Report) {
+    let decide = |file: &File| marked(file).or(given).or_else(|| by_content(file, report));
+    let decided: Vec<_> = files.iter().map(decide).collect();
+    let mut known = decided.iter().flatten().copied();
+    let common = known.next().filter(|&first| known.all(|other| other == first));
+    for (file, version) in files.iter_mut().zip(decided) {
+        file.version = version.or(common).unwrap_or_else(|| assume(file, report));
+    }
+}
+
+fn marked(file: &File) -> Option<Version> {
+    match file.root.value("BTCPP_format").trim().split('.').next() {
+        Some("3") => Some(V3),
+        Some("4") => Some(V4),
+        _ => None,
+    }
+}
+
+fn by_content(file: &File, report: &mut Report) -> Option<Version> {
+    let first = |version| file.nodes().flat_map(signs).find(|sign| sign.0 == version);
+    match (first(V3), first(V4)) {
+        (Some((_, old)), Some((_, new))) => {
+            report
+                .error(Code::Structure, old, "this is of version 3, in a file that also uses 4")
+                .related(new, "this is of version 4")
+                .help(format!("keep to one version; to choose it, {HOW_TO_DECIDE}"));
+            Some(V4)
+        }
+        (Some((version, _)), None) | (None, Some((version, _))) => Some(version),
+        (None, None) => file.trees().any(remaps_by_bare_name).then_some(V3),
+    }
+}
+
+/// The parts of a node that only one version has.
+fn signs(tag: &Tag) -> impl Iterator<Item = (Version, Span)> {
+    let (id, span) = identity(tag);
+    // A leaf of the host's may share its name with a built-in of the other version, but hardly its ports.
+    let fits = |builtin: &Builtin| {
+        let has_ports = ports(tag).all(|port| builtin.takes(&port.name.text).is_some());
+        has_ports && (!tag.children.is_empty() || ports(tag).next().is_some())
+    };
+    let is_in = |version| Builtin::called(id).any(|it| it.is_in(version) && fits(it));
+    let by_name = match (is_in(V3), is_in(V4)) {
+        _ if tag.name.text == "SubTreePlus" => Some(V3),
+        (true, false) => Some(V3),
+        (false, true) => Some(V4),
+        _ => None,
+    };
+    let by_attribute = |Attribute { name, value, .. }: &Attribute| {
+        let version = match name.text.as_str() {
+            "__shared_blackboard" | "__autoremap" => V3,
+            "_autoremap" => V4,
+            name if CONDITIONS.iter().any(|(condition, _)| *condition == name) => V4,
+            _ if value.starts_with("${") && value.ends_with('}') => V3,
+            _ if value.starts_with("{@") => V4,
+            name if tag.name.text == "SubTree" && reference(name, value, V4).is_some() => V4,
+            _ => return None,
+        };
+        Some((version, name.span))
+    };
+    let by_name = by_name.map(|version| (version, span));
+    by_name.into_iter().chain(tag.attributes.iter().filter_map(by_attribute))
+}
+
+/// Whether a `SubTree` in `tree` is given the bare name of an entry that `tree` uses.
+fn remaps_by_bare_name(tree: &Tag) -> bool {
+    let mut entries = HashSet::new();
+    for tag in tree.descendants() {
+        entries.extend(ports(tag).filter_map(|it| reference(&it.name.text, &it.value, V3)));
+        if identity(tag).0 == SET_BLACKBOARD {
+            entries.extend(tag.filled("output_key").map(|key| key.value.as_str()));
+        }
+    }
+    let subtrees = tree.descendants().filter(|tag| tag.name.text == "SubTree");
+    subtrees.flat_map(ports).any(|port| entries.contains(port.value.as_str()))
+}
+
+/// Version 4, with a warning if 3 would run differently.
+fn assume(file: &File, report: &mut Report) -> Version {
+    let difference = |tag: &Tag| match identity(tag) {
+        _ if tag.name.text == "SubTree" => {
+            let port = ports(tag).find(|port| !port.value.is_empty())?;
+            Some((port.span, "this is text in version 4, and the name of an entry in version 3"))
+        }
+        ("Repeat" | "RetryUntilSuccessful", span) => {
+            let is_once = ports(tag).all(|port| matches!(port.value.as_str(), "0" | "1"));
+            let how = "this waits a tick between instant rounds in version 4, but not in version 3";
+            (!is_once).then_some((span, how))
+        }
+        _ => None,
+    };
+    if let Some((span, how)) = file.nodes().find_map(difference) {
+        let message = format!("nothing tells this file's version, so it is read as 4: {how}");
+        report.warn(Lint::UnknownVersion, file.allowed, span, message).help(HOW_TO_DECIDE);
+    }
+    V4
+}

@@ -1,0 +1,90 @@
+//! The tokens of a script.
+
+use super::Mistake;
+use crate::front::xml::document::Attribute;
+use crate::model::Literal;
+use crate::source::Span;
+
+#[derive(Clone)]
+pub enum Token<'a> {
+    Name(&'a str),
+    Literal(Literal),
+    Symbol(&'static str),
+    End,
+}
+
+/// Each before those that it begins with.
+const SYMBOLS: [&str; 29] = [
+    ":=", "+=", "-=", "*=", "/=", "==", "!=", "<=", ">=", "&&", "||", "..", "=", "<", ">", "+",
+    "-", "*", "/", "&", "|", "^", "~", "!", "?", ":", ";", "(", ")",
+];
+
+/// The tokens of `code`, of which the last is the end.
+pub fn tokens(code: &Attribute) -> Result<Vec<(Token<'_>, Span)>, Mistake> {
+    let (mut tokens, mut rest) = (Vec::new(), code.value.trim_start());
+    loop {
+        let start = code.value.len() - rest.len();
+        let span = |length| code.span_of(start..start + length);
+        let Some(first) = rest.chars().next() else {
+            tokens.push((Token::End, span(0)));
+            return Ok(tokens);
+        };
+        let (token, length) = token(first, rest).map_err(|(message, help)| Mistake {
+            span: span(first.len_utf8()),
+            message,
+            help,
+        })?;
+        tokens.push((token, span(length)));
+        rest = rest[length..].trim_start();
+    }
+}
+
+type Problem = (String, Option<&'static str>);
+
+fn token(first: char, text: &str) -> Result<(Token<'_>, usize), Problem> {
+    match first {
+        '0'..='9' => number(text),
+        'a'..='z' | 'A'..='Z' | '_' | '@' => {
+            let name = &text[..1 + word_length(&text[1..])];
+            let literal = name.parse().map(|truth| Token::Literal(Literal::Bool(truth)));
+            Ok((literal.unwrap_or(Token::Name(name)), name.len()))
+        }
+        '\'' => match text[1..].split_once('\'') {
+            Some((inside, _)) => {
+                Ok((Token::Literal(Literal::Text(inside.into())), inside.len() + 2))
+            }
+            None => Err(("this text never ends".into(), Some("end it with `'`"))),
+        },
+        _ => {
+            let symbol = SYMBOLS.iter().find(|symbol| text.starts_with(**symbol));
+            let help = match first {
+                '"' | '‘' | '’' | '“' | '”' => {
+                    Some("text goes between straight single quotes")
+                }
+                '{' | '}' => Some("a script names an entry without braces"),
+                '.' | ',' => Some("write numbers as in `0.5`; there are no members or calls"),
+                _ => None,
+            };
+            let symbol = symbol.ok_or_else(|| (format!("a script cannot hold {first:?}"), help))?;
+            Ok((Token::Symbol(symbol), symbol.len()))
+        }
+    }
+}
+
+fn word_length(text: &str) -> usize {
+    text.bytes().take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'_').count()
+}
+
+fn number(text: &str) -> Result<(Token<'_>, usize), Problem> {
+    let numeral = Literal::numeral_length(text);
+    let written = text[..numeral + word_length(&text[numeral..])].replacen("0X", "0x", 1);
+    match Literal::number(&written) {
+        Ok(literal @ (Literal::Whole(_) | Literal::Real(..))) if !written.contains('_') => {
+            Ok((Token::Literal(literal), written.len()))
+        }
+        _ => {
+            let help = "write numbers as in `42`, `0x1F`, `0.5` and `1e3`, within 64 bits";
+            Err((format!("`{written}` is not a number that a script can hold"), Some(help)))
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! Gives an entry or a literal the type that is wanted of it, or says why it cannot have that.
+
+use treeherd_vm::format::Id;
+use treeherd_vm::{Enum, Type};
+
+use super::{Translator, Value};
+use crate::diagnostic::{self, Code, Stop};
+use crate::front::xml::cpp;
+use crate::front::xml::expand::{Entry, EntryIndex, Sort};
+use crate::front::xml::infer::{is_number, is_whole};
+use crate::model::{Expr, Literal, Name, TermKind};
+use crate::source::Span;
+
+impl Translator<'_, '_> {
+    pub(super) fn read(&mut self, entry: EntryIndex, span: Span) -> Result<Value, Stop> {
+        let (Entry { name, written, sort, .. }, ty) = (&self.entries[entry], self.types[entry].0);
+        match *sort {
+            Sort::Constant => Ok(constant(name, ty, span)),
+            Sort::Variant(owner) => Ok(self.variant(owner, &written.text, span)),
+            Sort::Ambiguous => {
+                let message = format!("several enums have a variant called `{name}`");
+                let help =
+                    format!("say which is meant in a `.bt` file: `const {name} = Enum.{name}`");
+                Err(self.output.report.error(Code::Duplicate, span, message).help(help).stop())
+            }
+            _ => Ok(Value::new(Expr::name(&Name { text: name.clone(), span }), ty)),
+        }
+    }
+
+    fn variant(&self, owner: Enum, variant: &str, span: Span) -> Value {
+        let (ty, name) = (Type::Enum(owner), |text: &str| Name { text: text.to_owned(), span });
+        let owner = Expr::name(&name(&self.declared.enums[owner.index()].name.text));
+        Value::new(owner, ty).apply(TermKind::Member(Box::new(name(variant))), ty)
+    }
+
+    /// `text` as a port of type `ty` reads it.
+    pub(super) fn parse(&mut self, text: &str, ty: Type, span: Span) -> Option<Value> {
+        let whole = |number| Value::literal(Literal::Whole(number), span);
+        let parsed = match ty {
+            Type::String => Some(Value::text(text, span)),
+            Type::Bool => cpp::boolean(text).map(|truth| Value::truth(truth, span)),
+            Type::Int => cpp::integer(text).filter(|&it| i32::try_from(it).is_ok()).map(whole),
+            Type::Long => cpp::integer(text).map(whole),
+            Type::Duration if with_unit(text).is_some() => {
+                with_unit(text).map(|it| Value::literal(it, span))
+            }
+            Type::Float | Type::Double | Type::Duration => {
+                cpp::real(text).map(|it| Value::real(it, span))
+            }
+            Type::Vec2 | Type::Vec3 => {
+                let parts =
+                    cpp::items(text).into_iter().map(|it| self.parse(it.trim(), Type::Float, span));
+                let count = if ty == Type::Vec2 { 2 } else { 3 };
+                let parts = parts.collect::<Option<Vec<_>>>().filter(|it| it.len() == count);
+                return Some(Value::list(parts?, ty, span));
+            }
+            Type::Enum(id) => {
+                let owner = &mut self.declared.enums[id.index()];
+                if owner.is_guessed && Name::is_legal(text) {
+                    owner.add(&Name { text: text.to_owned(), span });
+                }
+                owner.has(text).then(|| self.variant(id, text, span))
+            }
+            _ => None,
+        };
+        let named = || Some(constant(text, *self.declared.constants.get(text)?, span));
+        match parsed.or_else(named)? {
+            value if value.ty == ty => Some(value),
+            value => (is_number(value.ty) && is_number(ty)).then(|| value.to_number(ty)),
+        }
+    }
+
+    pub(super) fn parse_or_refuse(
+        &mut self,
+        text: &str,
+        ty: Type,
+        span: Span,
+    ) -> Result<Value, Stop> {
+        self.parse(text, ty, span).ok_or_else(|| {
+            let message = format!("expected {}, but `{text}` is not one", self.a(ty));
+            let entry = self.output.report.error(Code::Literal, span, message);
+            match ty {
+                Type::Enum(id) => {
+                    let variants = self.declared.enums[id.index()].variants.iter();
+                    entry.one_of(text, variants.map(|it| it.text.as_str()))
+                }
+                Type::Vec2 | Type::Vec3 => entry.help("write its components as in `1;2.5`"),
+                _ if Name::is_legal(text) => entry.help(format!(
+                    "for an entry write `{{{text}}}`; a constant is declared in a `.bt` file"
+                )),
+                _ => entry,
+            }
+            .stop()
+        })
+    }
+
+    /// The number that all of `text` is, or names.
+    pub(super) fn whole_text(&mut self, text: &str, span: Span) -> Option<Value> {
+        match (text.parse(), cpp::number(text)) {
+            (Ok(whole), Some(_)) => Some(Value::literal(Literal::Whole(whole), span)),
+            (_, Some(real)) => Some(Value::real(real, span)),
+            _ if cpp::real(text).is_some() => None,
+            _ => self.parse(text, Type::Double, span),
+        }
+    }
+
+    /// `value` as a `ty`, if it can be one.
+    pub(super) fn fit(&mut self, value: Value, ty: Type) -> Option<Value> {
+        let has_fraction = |text| cpp::real(text).is_some_and(|number| number.fract() != 0.0);
+        match &value.literal {
+            _ if value.ty == ty => Some(value),
+            Some(Literal::Text(text)) if is_whole(ty) && has_fraction(text) => None,
+            Some(Literal::Text(text)) => self.parse(text, ty, value.span()),
+            _ => (is_number(value.ty) && is_number(ty)).then(|| value.to_number(ty)),
+        }
+    }
+
+    /// What an entry gives to a port of type `ty`.
+    pub(super) fn entry_as(
+        &mut self,
+        entry: EntryIndex,
+        ty: Type,
+        span: Span,
+    ) -> Result<Value, Stop> {
+        let value = self.read(entry, span)?;
+        let is_textual = value.ty == Type::String || ty == Type::String;
+        self.fit(value, ty).ok_or_else(|| {
+            let what = format!("this port takes {}", self.a(ty));
+            let help = "text is neither made nor parsed while a tree runs";
+            self.wrong_entry(entry, &what, span)
+                .help_with(|| is_textual.then(|| help.into()))
+                .stop()
+        })
+    }
+
+    /// Reports that `what` is so, although `entry` has another type.
+    pub(super) fn wrong_entry(
+        &mut self,
+        entry: EntryIndex,
+        what: &str,
+        span: Span,
+    ) -> diagnostic::Entry<'_> {
+        let (name, (ty, reason)) = (&self.entries[entry].written.text, self.types[entry]);
+        let message = format!("{what}, but `{name}` is {}", self.a(ty));
+        let error = self.output.report.error(Code::Type, span, message);
+        if reason == span {
+            error
+        } else {
+            error.related(reason, "it has that type because of this")
+        }
+    }
+
+    /// The name of `ty` with its article.
+    pub(super) fn a(&self, ty: Type) -> String {
+        let name = self.declared.type_name(ty);
+        format!("{} `{name}`", if name.starts_with(['i', 'A', 'E', 'I', 'O']) { "an" } else { "a" })
+    }
+
+    /// What a parameter is when its port is not set.
+    pub(super) fn zero(&mut self, ty: Type, span: Span) -> Option<Value> {
+        match ty {
+            Type::Handle => Some(Value::literal(Literal::Word("none".into()), span)),
+            Type::String => Some(Value::text("", span)),
+            Type::Vec2 => self.parse("0;0", ty, span),
+            Type::Vec3 => self.parse("0;0;0", ty, span),
+            Type::Enum(id) => Some(self.variant(
+                id,
+                &self.declared.enums[id.index()].variants.first()?.text,
+                span,
+            )),
+            _ => self.parse("0", ty, span),
+        }
+    }
+}
+
+fn constant(name: &str, ty: Type, span: Span) -> Value {
+    let value = Value::new(Expr::name(&Name { text: name.to_owned(), span }), ty);
+    // It may be a number that has no type yet.
+    if matches!(ty, Type::Long | Type::Double) { value.cast(ty) } else { value }
+}
+
+/// A time with one of our units.
+fn with_unit(text: &str) -> Option<Literal> {
+    Literal::number(text).ok().filter(|literal| matches!(literal, Literal::Duration(_)))
+}

@@ -1,0 +1,107 @@
+//! Declares the keys, the leaves and the enum that XML only uses.
+
+use treeherd_vm::Type;
+use treeherd_vm::format::{Home, Passing};
+
+use super::{Translator, Value};
+use crate::diagnostic::{Lint, Lints, Stop};
+use crate::front::xml::declared::Parameter;
+use crate::front::xml::expand::{EntryIndex, Sort};
+use crate::front::xml::infer::Leaf;
+use crate::model::{Enum, Header, Model, Name, Signature, TypeName, Variable};
+use crate::source::Span;
+
+impl Translator<'_, '_> {
+    /// Adds the roots' keys to `model`, and gives the private keys of each of so many `roots`.
+    pub fn declare_keys(&mut self, roots: usize, model: &mut Model) -> Vec<Vec<Variable>> {
+        let mut private: Vec<_> = std::iter::repeat_with(Vec::new).take(roots).collect();
+        for (at, entry) in self.entries.iter().enumerate() {
+            let (name, ty) =
+                (Name { text: entry.name.clone(), span: entry.written.span }, self.types[at].0);
+            match &entry.sort {
+                Sort::Root => model.keys.push((Home::Agent, self.variable(name, ty, None))),
+                Sort::Private { root, initial } => {
+                    let initial = initial.as_ref().and_then(|initial| self.initial(at, initial));
+                    private[*root].push(self.variable(name, ty, initial));
+                }
+                _ => {}
+            }
+        }
+        private
+    }
+
+    /// The literal that a `SubTree` gives to an entry of its own.
+    fn initial(&mut self, entry: EntryIndex, Name { text, span }: &Name) -> Option<Value> {
+        let value = self.parse(text, self.types[entry].0, *span);
+        if value.is_none() && !text.is_empty() {
+            self.wrong_entry(entry, &format!("this gives it `{text}`"), *span)
+                .help("to pass an entry, write its name in braces");
+        }
+        value
+    }
+
+    pub fn declare_leaves(&mut self, leaves: Vec<Leaf>, model: &mut Model) {
+        for Leaf { callable, doc } in leaves {
+            let params = callable.params.iter().filter_map(|param| self.parameter(param)).collect();
+            let header = Header::generated(callable.name.clone(), doc);
+            model.leaves.extend(
+                callable.kind.map(|kind| (kind, Signature { header, params, damaged: false })),
+            );
+            self.declared.nodes.insert(callable.name.text.clone(), callable);
+        }
+    }
+
+    fn parameter(&mut self, Parameter { name, passing, ty, .. }: &Parameter) -> Option<Variable> {
+        let (ty, span) = ((*ty)?, name.span);
+        let default = match passing {
+            Passing::Value => self.zero(ty, span),
+            Passing::List => Some(Value::list(Vec::new(), ty, span)),
+            _ => None,
+        };
+        let mut param = self.variable(name.clone(), ty, default);
+        param.is_out = *passing == Passing::Out;
+        if let (Passing::List, Some(TypeName { name, item })) = (passing, &mut param.ty) {
+            *item = Some(std::mem::replace(name, Name { text: TypeName::LIST.to_owned(), span }));
+        }
+        Some(param)
+    }
+
+    /// Adds the enum of the names that nothing declares, once all of them have been met.
+    pub fn declare_enum(&mut self, allowed: impl Fn(Span) -> Lints, model: &mut Model) {
+        let Some(guessed) = self.declared.enums.pop_if(|it| it.is_guessed) else { return };
+        for Name { text, span } in &guessed.variants {
+            let message = format!(
+                "nothing declares or writes `{text}`, so it is a variant of the enum `{}`",
+                guessed.name.text
+            );
+            self.output
+                .report
+                .warn(Lint::Undeclared, allowed(*span), *span, message)
+                .help("declare it in a `.bt` file given with this one: in an `enum`, as a `const`, or as a key");
+        }
+        let header = Header::generated(guessed.name, String::new());
+        model.enums.push(Enum { header, variants: guessed.variants, damaged: false });
+    }
+
+    /// Adds a private key that no name in the file stands for.
+    pub(super) fn scratch_key(
+        &mut self,
+        ty: Type,
+        initial: Option<Value>,
+        span: Span,
+    ) -> Result<Name, Stop> {
+        self.output.spend_declaration(span)?;
+        let name = Name { text: format!("#value{}", self.scratch.len() + 1), span };
+        self.scratch.push(self.variable(name.clone(), ty, initial));
+        Ok(name)
+    }
+
+    fn variable(&self, name: Name, ty: Type, value: Option<Value>) -> Variable {
+        let ty = TypeName {
+            name: Name { text: self.declared.type_name(ty), span: name.span },
+            item: None,
+        };
+        let header = Header::generated(name, String::new());
+        Variable { header, is_out: false, ty: Some(ty), value: value.map(|value| value.expr) }
+    }
+}

@@ -1,0 +1,112 @@
+//! Makes the expanded tree of a root's nodes, once every entry has its type.
+
+mod calls;
+mod convert;
+mod declarations;
+mod operators;
+mod ports;
+mod script;
+mod value;
+
+pub use ports::Ports;
+use value::Value;
+
+use super::declared::Declared;
+use super::expand::{Entry, Instance, Role};
+use super::expanded::{Conditions, Element, ElementKind, Expanded};
+use super::infer::Reasoned;
+use super::project;
+use crate::diagnostic::Stop;
+use crate::front::Output;
+use crate::limits::{self, Budget};
+use crate::model::{Expr, Variable};
+
+pub struct Translator<'a, 'o> {
+    entries: &'a [Entry],
+    types: &'a [Reasoned],
+    declared: Declared,
+    pub output: &'a mut Output<'o>,
+    /// The keys of our own that the root at hand needs.
+    scratch: Vec<Variable>,
+    /// What joining literals makes.
+    text: Budget,
+}
+
+impl<'a, 'o> Translator<'a, 'o> {
+    pub fn new(
+        entries: &'a [Entry],
+        types: &'a [Reasoned],
+        declared: Declared,
+        output: &'a mut Output<'o>,
+    ) -> Self {
+        Self {
+            entries,
+            types,
+            declared,
+            output,
+            scratch: Vec::new(),
+            text: Budget::new(limits::TEXT),
+        }
+    }
+
+    /// The expanded tree of a root. The private keys that it needs are added to `keys`.
+    pub fn root(
+        &mut self,
+        instances: &[Instance],
+        keys: &mut Vec<Variable>,
+    ) -> Result<Expanded, Stop> {
+        // All are translated before one's error counts, so that each is reported.
+        let elements: Vec<_> = instances.iter().map(|instance| self.element(instance)).collect();
+        keys.append(&mut self.scratch);
+        elements.into_iter().collect()
+    }
+
+    fn element(&mut self, node: &Instance) -> Result<Element, Stop> {
+        if self.output.is_overdrawn() {
+            return Err(Stop);
+        }
+        let kind = match node.role {
+            Role::Builtin(builtin) => (builtin.build)(&mut Ports { translator: self, node }),
+            Role::SubTree(_) => Ok(ElementKind::SubTree),
+            Role::Declared | Role::Leaf(_) => self.call(node),
+            Role::Broken => Err(Stop),
+        };
+        let conditions = self.conditions(node)?;
+        let ports = project::ports(node.tag).map(|it| format!("{}=\"{}\"", it.name.text, it.value));
+        Ok(Element {
+            kind: kind?,
+            children: node.children.clone(),
+            conditions,
+            span: node.tag.name.span,
+            id: node.id.text.clone(),
+            ports: Vec::from_iter(ports).join(" "),
+            label: node.tag.value("name").to_owned(),
+            doc: node.tag.value("_description").to_owned(),
+        })
+    }
+
+    fn conditions(&mut self, node: &Instance) -> Result<Conditions, Stop> {
+        let mut ports = Ports { translator: self, node };
+        let [failure_if, success_if, skip_if, only_while] =
+            ["_failureIf", "_successIf", "_skipIf", "_while"]
+                .map(|name| ports.program(name).map(|_| ports.test(name)).transpose());
+        let [on_success, on_failure, on_halted, post] =
+            ["_onSuccess", "_onFailure", "_onHalted", "_post"]
+                .map(|name| ports.program(name).map(|_| ports.script(name)).transpose());
+        Ok(Conditions {
+            failure_if: failure_if?,
+            success_if: success_if?,
+            skip_if: skip_if?,
+            only_while: only_while?,
+            on_success: on_success?,
+            on_failure: on_failure?,
+            on_halted: on_halted?,
+            post: post?,
+        })
+    }
+
+    /// The expression of `value`, counted against the program's limit.
+    fn counted(&mut self, value: Value) -> Result<Expr, Stop> {
+        self.output.spend_terms(value.expr.0.len(), value.span()).map(|()| value.expr)
+    }
+}
