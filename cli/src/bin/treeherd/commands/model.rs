@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use treeherd::wording::printable;
-use treeherd_compiler::Compiler;
 
 use crate::failure::Failure;
 use crate::files;
 use crate::terminal::{GOOD, Output, announce};
 use crate::trees::Build;
+use crate::xml::XmlArguments;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -18,10 +18,12 @@ pub struct Arguments {
     /// The file to write [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    xml: XmlArguments,
 }
 
 pub fn execute(arguments: &Arguments, out: &mut Output) -> Result<(), Failure> {
-    let build = Build::new(&arguments.files, Compiler::new().nodes_model())?;
+    let build = Build::new(&arguments.files, arguments.xml.compiler(None).nodes_model())?;
     if let Build::Compiled(path, _) = &build {
         let message = format!("`{}` is compiled, and a model is made from source", path.display());
         let help = "a compiled file has lost its defaults and decorators".to_owned();
