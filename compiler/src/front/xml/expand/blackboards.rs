@@ -153,7 +153,7 @@ impl<'a> Blackboards<'a> {
         let (mut scope, mut name) = (start, written.text.as_str());
         let found = loop {
             if let Some(global) = name.strip_prefix('@') {
-                (scope, name) = (ROOT, global);
+                (scope, name, is_bound) = (ROOT, global, true);
             }
             let Scope { parent, entries, remaps, autoremap, .. } = &self.scopes[scope];
             match (entries.get(name), remaps.get(name)) {

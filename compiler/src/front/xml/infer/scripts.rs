@@ -3,7 +3,7 @@
 use treeherd_vm::Type;
 use treeherd_vm::format::Binary;
 
-use super::graph::{Graph, SlotIndex};
+use super::graph::{Graph, SlotIndex, is_whole, join};
 use crate::front::xml::cpp;
 use crate::front::xml::script::{Infix, Program, Step};
 use crate::model::Literal;
@@ -124,7 +124,11 @@ impl Graph {
 
     fn arithmetic(&mut self, op: Binary, left: Operand, right: Operand, span: Span) -> Operand {
         let slot = self.add((op == Binary::Divide).then_some((Type::Double, span)));
-        let constant = left.constant.and(right.constant);
+        let constant = left.constant.zip(right.constant).map(|(a, b)| match join(a, b) {
+            Some(ty) if is_whole(ty) && op != Binary::Divide => Type::Long,
+            Some(Type::String) => Type::String,
+            _ => Type::Double,
+        });
         for side in [left, right] {
             self.hint(side.slot, (Type::Double, span));
             // The 1 of `x -= 1` does not make `x` whole.

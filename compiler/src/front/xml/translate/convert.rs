@@ -66,7 +66,7 @@ impl Translator<'_, '_> {
         let named = || Some(constant(text, *self.declared.constants.get(text)?, span));
         match parsed.or_else(named)? {
             value if value.ty == ty => Some(value),
-            value => (is_number(value.ty) && is_number(ty)).then(|| value.to_number(ty)),
+            value => (is_number(value.ty) && is_number(ty)).then(|| value.into_number(ty)),
         }
     }
 
@@ -111,7 +111,7 @@ impl Translator<'_, '_> {
             _ if value.ty == ty => Some(value),
             Some(Literal::Text(text)) if is_whole(ty) && has_fraction(text) => None,
             Some(Literal::Text(text)) => self.parse(text, ty, value.span()),
-            _ => (is_number(value.ty) && is_number(ty)).then(|| value.to_number(ty)),
+            _ => (is_number(value.ty) && is_number(ty)).then(|| value.into_number(ty)),
         }
     }
 

@@ -13,7 +13,7 @@ use crate::source::Span;
 impl Translator<'_, '_> {
     /// `value`, which must be a number, as a `ty`.
     pub(super) fn number(&mut self, value: Value, ty: Type) -> Result<Value, Stop> {
-        Ok(self.any_number(value)?.to_number(ty))
+        Ok(self.any_number(value)?.into_number(ty))
     }
 
     pub(super) fn any_number(&mut self, value: Value) -> Result<Value, Stop> {

@@ -91,13 +91,15 @@ impl Value {
     }
 
     /// This number as another type of number.
-    pub fn to_number(self, ty: Type) -> Self {
+    pub fn into_number(self, ty: Type) -> Self {
         debug_assert!(is_number(self.ty) && is_number(ty));
         let milli = Self::literal(Literal::Duration(NANOS_PER_MILLI), self.span());
         match (self.ty, ty) {
             (from, to) if from == to => self,
-            (Type::Duration, _) => self.binary(Binary::Divide, milli, Type::Double).to_number(ty),
-            (_, Type::Duration) => self.to_number(Type::Double).binary(Binary::Multiply, milli, ty),
+            (Type::Duration, _) => self.binary(Binary::Divide, milli, Type::Double).into_number(ty),
+            (_, Type::Duration) => {
+                self.into_number(Type::Double).binary(Binary::Multiply, milli, ty)
+            }
             _ => self.cast(ty),
         }
     }
@@ -107,13 +109,13 @@ impl Value {
         let stays_whole =
             matches!(op, Binary::Add | Binary::Subtract) && is_whole(self.ty) && is_whole(right.ty);
         let ty = if stays_whole { Type::Long } else { Type::Double };
-        self.to_number(ty).binary(op, right.to_number(ty), ty)
+        self.into_number(ty).binary(op, right.into_number(ty), ty)
     }
 
     /// Compares two numbers.
     pub fn compare(self, op: Binary, right: Self) -> Self {
         let ty = if is_whole(self.ty) && is_whole(right.ty) { Type::Long } else { Type::Double };
-        let (span, left, right) = (self.span(), self.to_number(ty), right.to_number(ty));
+        let (span, left, right) = (self.span(), self.into_number(ty), right.into_number(ty));
         if ty == Type::Long || !matches!(op, Binary::Equal | Binary::NotEqual) {
             return left.binary(op, right, Type::Bool);
         }
