@@ -6,7 +6,7 @@
 use super::{Agent, Environment};
 use crate::arena::{Flags, Row};
 use crate::bits::ones;
-use crate::plan::{ColumnId, Readers, Scope, ScopeId, Signal, Watcher};
+use crate::plan::{ColumnId, Readers, ScopeId, Signal, Watcher};
 use crate::values::Raw;
 
 impl<'a> Agent<'a> {
@@ -67,10 +67,8 @@ impl<'a> Agent<'a> {
             for word in (group as u32) << shift..((group as u32 + 1) << shift).min(words) {
                 for bit in ones(self.row.take_raised(word)) {
                     for watcher in &plan.signals[Signal(32 * word + bit as u32)].watchers {
-                        if let Some(scope) =
-                            watching(self.row, &plan.scopes[watcher.scope], watcher)
-                        {
-                            self.row.invalidate(scope.wakes);
+                        if is_watching(self.row, watcher) {
+                            self.row.invalidate(watcher.scope.wakes);
                         }
                     }
                 }
@@ -100,9 +98,7 @@ impl<'a> Agent<'a> {
 
     /// Whether raising `signal` would wake the agent.
     pub fn watches(&self, signal: Signal) -> bool {
-        let plan = self.plan();
-        let mut watchers = plan.signals[signal].watchers.iter();
-        watchers.any(|watcher| watching(self.row, &plan.scopes[watcher.scope], watcher).is_some())
+        self.plan().signals[signal].watchers.iter().any(|watcher| is_watching(self.row, watcher))
     }
 
     /// Something happened in `scope` that polling may do again: keeps the agent awake for that, if
@@ -120,6 +116,6 @@ impl<'a> Agent<'a> {
 }
 
 #[inline(always)]
-fn watching<'s>(row: &Row, scope: &'s Scope, watcher: &Watcher) -> Option<&'s Scope> {
-    (scope.is_live(row.cursor(scope.lane).node()) & row.passes(watcher.behind)).then_some(scope)
+fn is_watching(row: &Row, Watcher { scope, behind }: &Watcher) -> bool {
+    scope.is_live(row.cursor(scope.lane).node()) & row.passes(*behind)
 }

@@ -102,7 +102,8 @@ pub fn plan(plan: &mut Plan, module: &Module, tree: &TreeDef, overlapping: bool)
     for cache in plan.caches.iter_mut() {
         cache.state = take(1 + argument_words(module, cache.leaf).sum::<u32>());
     }
-    for scope in plan.scopes.iter_mut() {
+    let watchers = plan.signals.iter_mut().flat_map(|signal| &mut signal.watchers);
+    for scope in plan.scopes.iter_mut().chain(watchers.map(|watcher| &mut watcher.scope)) {
         scope.lane = plan.nodes[scope.owner].lane;
     }
     plan.layout.stride = take(0).index();

@@ -79,11 +79,10 @@ impl Plan {
         self.nodes[node].own
     }
 
-    /// Adds a scope that is always live and wakes the whole tree.
-    pub(super) fn catch_all_scope(&mut self) -> ScopeId {
-        let scope = self.lone_scope(NodeId::ROOT, self.subtree(NodeId::ROOT));
-        self.scopes[scope].wakes = Stale::ALL;
-        scope
+    /// A scope that is always live and wakes the whole tree.
+    pub(super) fn catch_all_scope(&self) -> Scope {
+        let whole = Scope::new(NodeId::ROOT, self.subtree(NodeId::ROOT), Body::None, ScopeId::NONE);
+        Scope { wakes: Stale::ALL, ..whole }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::{Code, ColumnId, Instr, ScopeId};
+use super::{Code, ColumnId, Instr, Scope};
 use crate::format::Binary;
 use crate::table::ids;
 use crate::values::{Raw, Type};
@@ -45,7 +45,8 @@ pub struct Predicate {
 /// A place that reads a signal.
 #[derive(Clone, Copy)]
 pub struct Watcher {
-    pub scope: ScopeId,
+    /// A copy, so that settling a signal reads one array.
+    pub scope: Scope,
     /// The tests on the way there. If one has changed, that wakes the scope itself.
     pub behind: Gate,
 }

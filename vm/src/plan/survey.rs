@@ -56,7 +56,7 @@ pub fn survey(module: &Module, tree: TreeId) -> Survey {
     let mut wakes = BTreeMap::<_, BTreeSet<NodeId>>::new();
     for (source, signal) in sourced_signals(&plan, module) {
         let watchers = plan.signals[signal].watchers.iter();
-        let nodes = watchers.map(|watcher| plan.scopes[watcher.scope].wakes.first);
+        let nodes = watchers.map(|watcher| watcher.scope.wakes.first);
         wakes.entry((source, positions.get(&signal).copied())).or_default().extend(nodes);
     }
 

@@ -83,6 +83,7 @@ impl Search<'_> {
                 step => work.extend(self.quiet_exits(step).into_iter().map(|next| (next, behind))),
             }
         }
+        let scope = self.plan.scopes[scope];
         reached.into_iter().for_each(|(link, behind)| self.watch(link, Watcher { scope, behind }));
         Some(())
     }
