@@ -1,5 +1,6 @@
 //! The built command, run as its users run it.
 
+mod as_written;
 mod bench;
 mod bindings;
 mod check;

@@ -13,6 +13,7 @@ mod hash;
 mod intervals;
 mod keeping;
 mod key_changes;
+mod lowering;
 mod meaning;
 mod misuse;
 mod property;

@@ -71,7 +71,10 @@ impl Scene {
 
     #[track_caller]
     pub fn with_options(text: &str, agents: usize, options: Options) -> Self {
-        let program = treeherd_tests::compile(text);
+        Self::of(treeherd_tests::compile(text), agents, options)
+    }
+
+    pub fn of(program: Program, agents: usize, options: Options) -> Self {
         let mut crowd = Crowd::with_options(&program, program.default_tree(), options).unwrap();
         Self { agents: crowd.spawn_many(agents), program, crowd, diary: Diary::default() }
     }

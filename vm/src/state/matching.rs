@@ -223,7 +223,13 @@ fn head(module: &Module, kind: &Kind) -> u64 {
         _ => kind.invocation().map_or("", |call| &module.leaves[call.leaf].name),
     };
     let lasts = kind.invocation().is_some_and(|call| module.leaves[call.leaf].kind.is_action());
-    Digest::new(kind.keyword(), name).number(lasts.into()).finish()
+    // An imported reactive node overlaps or not by what its children do, which an edit may change.
+    let keyword = match kind {
+        Kind::Sequence(Order::Overlapping) => Kind::Sequence(Order::Reactive).keyword(),
+        Kind::Selector(Order::Overlapping) => Kind::Selector(Order::Reactive).keyword(),
+        _ => kind.keyword(),
+    };
+    Digest::new(keyword, name).number(lasts.into()).finish()
 }
 
 fn guard(module: &Module, kind: &Kind) -> u64 {
