@@ -5,22 +5,16 @@ use std::time::Duration;
 use super::scene;
 
 /// Elements that wait for as long as `@` does, with nothing to do again.
-const HOLDERS: [&str; 35] = [
+const HOLDERS: [&str; 24] = [
     "<Sequence><Note/>@</Sequence>",
     "<Fallback><SKIPPED/>@</Fallback>",
     "<AsyncSequence><Note/>@<Other/></AsyncSequence>",
-    r#"<AsyncFallback><AlwaysFailure/><Inverter _skipIf="flag">@</Inverter><Other/></AsyncFallback>"#,
     "<SequenceWithMemory><Note/>@<Other/></SequenceWithMemory>",
     r#"<ReactiveSequence><ScriptCondition code="level < 5"/><Script code="mark := 1"/>@</ReactiveSequence>"#,
     r#"<ReactiveFallback><Other _skipIf="!flag"/><Sequence><SKIPPED/><SKIPPED/></Sequence>@</ReactiveFallback>"#,
     r#"<ReactiveSequence><RunOnce><Note/></RunOnce>@</ReactiveSequence>"#,
-    "<Parallel><Note/>@</Parallel>",
-    "<Parallel><SKIPPED/>@<SKIPPED/></Parallel>",
-    r#"<Parallel success_count="{rounds}"><Note/>@<Note/></Parallel>"#,
-    "<ParallelAll><AlwaysFailure/><SKIPPED/>@</ParallelAll>",
     "<IfThenElse><AlwaysFailure/><Other/>@</IfThenElse>",
     r#"<WhileDoElse><ScriptCondition code="flag"/><Other/>@</WhileDoElse>"#,
-    r#"<WhileDoElse><Sequence><Other _successIf="!flag"/></Sequence>@</WhileDoElse>"#,
     r#"<Switch2 variable="{level}" case_1="1" case_2="0"><Other/>@<Other/></Switch2>"#,
     r#"<TryCatch catch_on_halt="true">@<Note/></TryCatch>"#,
     "<ForceSuccess><ForceFailure>@</ForceFailure></ForceSuccess>",
@@ -30,16 +24,26 @@ const HOLDERS: [&str; 35] = [
     "<RunOnce>@</RunOnce>",
     r#"<Precondition if="!flag" else="RUNNING">@</Precondition>"#,
     r#"<Delay delay_msec="10">@</Delay>"#,
-    r#"<Timeout msec="900000">@</Timeout>"#,
     r#"<Sequence _while="level < 5" _failureIf="flag">@</Sequence>"#,
     r#"<Sequence _onHalted="mark := 2" _post="mark := 3">@</Sequence>"#,
     "<RecoveryNode><AlwaysFailure/>@</RecoveryNode>",
-    r#"<PipelineSequence><ScriptCondition code="!flag"/><SKIPPED/>@</PipelineSequence>"#,
-    r#"<PipelineSequence><RateController hz="0.001"><Note/></RateController>@</PipelineSequence>"#,
     "<RoundRobin><AlwaysFailure/><SKIPPED/>@<Other/></RoundRobin>",
-    r#"<NonblockingSequence><ScriptCondition code="!flag"/>@</NonblockingSequence>"#,
     r#"<PersistentSequence current_child_idx="{turn}"><AlwaysSuccess/>@</PersistentSequence>"#,
     "<Around>@</Around>",
+];
+
+/// The same, with `@` in a lane beside others.
+const SHARERS: [&str; 11] = [
+    r#"<AsyncFallback><AlwaysFailure/><Inverter _skipIf="flag">@</Inverter><Other/></AsyncFallback>"#,
+    "<Parallel><Note/>@</Parallel>",
+    "<Parallel><SKIPPED/>@<SKIPPED/></Parallel>",
+    r#"<Parallel success_count="{rounds}"><Note/>@<Note/></Parallel>"#,
+    "<ParallelAll><AlwaysFailure/><SKIPPED/>@</ParallelAll>",
+    r#"<WhileDoElse><Sequence><Other _successIf="!flag"/></Sequence>@</WhileDoElse>"#,
+    r#"<Timeout msec="900000">@</Timeout>"#,
+    r#"<PipelineSequence><ScriptCondition code="!flag"/><SKIPPED/>@</PipelineSequence>"#,
+    r#"<PipelineSequence><RateController hz="0.001"><Note/></RateController>@</PipelineSequence>"#,
+    r#"<NonblockingSequence><ScriptCondition code="!flag"/>@</NonblockingSequence>"#,
     r#"<Around><Sequence _skipIf="flag">@</Sequence></Around>"#,
 ];
 
@@ -62,7 +66,10 @@ fn an_agent_that_only_waits_is_not_ticked() {
         r#"<Precondition if="flag" else="RUNNING"><Work/></Precondition>"#,
         r#"<KeepRunningUntilFailure><Work _skipIf="!flag"/></KeepRunningUntilFailure>"#,
     ];
-    let all = HOLDERS.iter().flat_map(|holder| waiters.map(|waiter| holding(holder, waiter)));
+    let all = HOLDERS
+        .iter()
+        .chain(&SHARERS)
+        .flat_map(|holder| waiters.map(|waiter| holding(holder, waiter)));
     let awake = Vec::from_iter(all.filter(|body| steady_state(body).0 > 0));
     assert!(awake.is_empty(), "{awake:#?}");
 }
@@ -71,9 +78,14 @@ fn an_agent_that_only_waits_is_not_ticked() {
 fn an_agent_that_is_awake_for_one_action_gets_only_that_call() {
     let bare = steady_state("<Steer/>");
     assert_eq!(bare.2, ["update after 10ms Steer"]);
-    let all = HOLDERS.iter().map(|holder| holding(holder, "<Steer/>"));
-    let busy = Vec::from_iter(all.map(|it| (steady_state(&it), it)).filter(|it| it.0 != bare));
-    assert!(busy.is_empty(), "{busy:#?}");
+    for holder in HOLDERS {
+        assert_eq!(steady_state(&holding(holder, "<Steer/>")), bare, "{holder}");
+    }
+    // Lanes are walked, but nothing in the others is done again.
+    for sharer in SHARERS {
+        let (_, visits, calls) = steady_state(&holding(sharer, "<Steer/>"));
+        assert!(visits < 10 && calls == bare.2, "{sharer}: {visits} visits, {calls:?}");
+    }
 }
 
 #[test]

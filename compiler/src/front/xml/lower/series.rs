@@ -24,7 +24,7 @@ pub fn reactive(go_on: Outcome, children: Vec<Piece>) -> Piece {
 }
 
 /// `AsyncSequence` and `AsyncFallback`.
-pub fn yielding(site: &Site, go_on: Outcome, mut children: Vec<Piece>) -> Piece {
+pub fn yielding(site: &mut Site, go_on: Outcome, mut children: Vec<Piece>) -> Piece {
     let (skipped, last) = (all_skipped(&children), children.pop());
     let steps = children.into_iter().map(|child| match go_on {
         Success => then_yield(site, child),
@@ -72,15 +72,21 @@ pub fn persistent(index: Name, children: Vec<Piece>) -> Piece {
 }
 
 /// Runs `child`. If that succeeds in its first tick, and is not skipped, the success waits a tick.
-fn then_yield(site: &Site, child: Piece) -> Sketch {
-    let one_tick = Sketch::new(NodeKind::Counted(Kind::Repeat, site.value(2)), [nothing()]);
-    let pause = match child.test() {
-        Some(skipped) => in_case(!skipped, one_tick),
-        None => one_tick,
-    };
-    // Beside a child that runs, the pause is over before the child is.
-    match child.node.facts.runs {
-        true => Sketch::bare(Kind::Parallel(None), [child.node, pause]),
-        false => sequence([child.node, pause]),
+fn then_yield(site: &mut Site, child: Piece) -> Sketch {
+    // A loop waits a tick after just such a round.
+    let two = site.value(2);
+    let twice = |body| Sketch::new(NodeKind::Counted(Kind::Repeat, two), [body]);
+    match (child.test(), child.node.facts.runs) {
+        (None, false) => sequence([child.node, twice(nothing())]),
+        (Some(skipped), false) => sequence([child.node, in_case(!skipped, twice(nothing()))]),
+        (None, true) => {
+            let is_done = site.flag("done");
+            let once = in_case(!is_done.get(), sequence([child.node, is_done.set(true)]));
+            sequence([is_done.set(false), twice(once)])
+        }
+        // Beside a child that runs, the pause is over before the child is.
+        (Some(skipped), true) => {
+            Sketch::bare(Kind::Parallel(None), [child.node, in_case(!skipped, twice(nothing()))])
+        }
     }
 }
