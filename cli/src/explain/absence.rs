@@ -53,7 +53,8 @@ impl Replay<'_> {
             Phase::Aborted if self.stopped_now(node) => ("was aborted".to_owned(), false),
             _ => ("did not run".to_owned(), false),
         };
-        let obstacles = if ran { Vec::new() } else { self.obstacles(node) };
+        let mut obstacles = if ran { Vec::new() } else { self.obstacles(node) };
+        self.look_past_scaffolding(&mut obstacles, node);
         let reasons = obstacles.iter().flat_map(|&it| self.reasons(it, node)).collect();
         let place = explainer.line(Topic::Place, node, format!("{} {fate}", explainer.name(node)));
         Absence { node, place, obstacles, reasons }

@@ -98,7 +98,7 @@ impl Replay<'_> {
     }
 
     /// Adds what is `found` on the way from `node` to `place`, and says if the way is open.
-    fn descend(&self, mut node: NodeId, place: NodeId, found: &mut Vec<Obstacle>) -> bool {
+    pub fn descend(&self, mut node: NodeId, place: NodeId, found: &mut Vec<Obstacle>) -> bool {
         // Results from `floor` on are part of the tick in question. Below a node that has ended,
         // that is the tick which ended it.
         let (tree, mut floor) = (self.explainer.tree, self.frame);

@@ -8,9 +8,20 @@ use treeherd_vm::format::{KeyId, Kind, NodeId};
 use super::replay::Replay;
 use super::story::past_tense;
 use super::{Explainer, Line, Obstacle};
+use crate::outline::Category;
 
 /// So many of a node's other children are named in a reason.
 const MOST_WITNESSES: usize = 4;
+
+/// An obstacle in scaffolding.
+struct Bar {
+    node: NodeId,
+    /// The child of that node which has the tick or the last word, if one has.
+    by: Option<NodeId>,
+    /// The shown node that it is a part of, and the child of that which holds the place.
+    own: NodeId,
+    ours: Option<NodeId>,
+}
 
 impl Explainer<'_> {
     pub(super) fn is_internal(&self, key: KeyId) -> bool {
@@ -40,10 +51,57 @@ impl Replay<'_> {
         std::iter::successors(root, below).last().filter(|&node| !outline.is_as_written(node))
     }
 
+    /// Scaffolding may move on from a child in the tick that ends it. It then seems to bar the way
+    /// to `place`, so this looks for the obstacles inside that child.
+    pub fn look_past_scaffolding(&self, obstacles: &mut Vec<Obstacle>, place: NodeId) {
+        let mut reached = NodeId::ROOT;
+        while let Some(bar) = obstacles.last().and_then(|&it| self.bar(it, place))
+            && let Some(child) = bar.ours.filter(|&it| it > reached && self.had_turn(bar.own, it))
+        {
+            obstacles.pop();
+            self.descend(child, place, obstacles);
+            reached = child;
+        }
+    }
+
     /// An obstacle in words, if it lies in scaffolding and the usual words would be wrong.
     pub fn scaffolded_reasons(&self, obstacle: Obstacle, place: NodeId) -> Option<Vec<Line>> {
+        let (explainer, Bar { node, by, own, ours }) = (self.explainer, self.bar(obstacle, place)?);
+        if ours.is_some_and(|child| self.had_turn(own, child)) {
+            return Some(Vec::new());
+        }
+        let is_latched = matches!(obstacle, Obstacle::Latched(_));
+        if let Some(test) = self.test_at(by.unwrap_or(node), own, is_latched) {
+            return Some(vec![test]);
+        }
+        let others = Vec::from_iter(self.taking_part(own).filter(|&it| Some(it) != ours));
+        let is_past =
+            matches!(obstacle, Obstacle::Passed { .. }) || by.is_none() && others.is_empty();
+        let ended =
+            ours.filter(|&child| is_past && matches!(self.mark(child).phase, Phase::Ended(_)));
+        let (state, witnesses) = match (by.and_then(|by| self.timer_in(by, own)), ended) {
+            (Some(wait), _) if self.mark(wait).phase == Phase::Running => {
+                ("is not over".into(), vec![])
+            }
+            (Some(_), _) => ("ran out".into(), vec![]),
+            (None, Some(child)) => {
+                let (name, ended) = (explainer.name(child), self.state(child));
+                let since = self.mark(child).since;
+                (
+                    format!("is past {name}, which {ended} in frame {since}, and does not go back"),
+                    vec![],
+                )
+            }
+            _ if self.stopped_now(place) => ("aborted it".into(), others),
+            _ => ("gives it no tick".into(), others),
+        };
+        let first = self.because(own, format!("{} {state}", explainer.name(own)));
+        Some([vec![first], self.testimony(own, witnesses)].concat())
+    }
+
+    fn bar(&self, obstacle: Obstacle, place: NodeId) -> Option<Bar> {
         use Obstacle::*;
-        let (explainer, outline) = (self.explainer, &self.explainer.outline);
+        let (tree, outline) = (self.explainer.tree, &self.explainer.outline);
         let (node, by) = match obstacle {
             Guard(node) | Latched(node) | Paused(node) | Passed { parent: node, .. } => {
                 (node, None)
@@ -52,49 +110,36 @@ impl Replay<'_> {
             _ => return None,
         };
         let own = outline[node].id;
+        let holds_place = |&child: &NodeId| (child..tree.nodes[child].end).contains(&place);
+        let ours = outline[own].children.iter().copied().find(holds_place);
         let is_child = |it: NodeId| outline[it].id == it && outline[it].parent == Some(own);
-        let is_series = matches!(explainer.kind(node), Kind::Sequence(_) | Kind::Selector(_));
-        let ours = outline[own].children.iter().copied().rfind(|&child| child <= place);
-        let is_usual = match obstacle {
-            Passed { child, .. } => is_child(child),
-            _ => by.is_some_and(is_child) && node == own && is_series,
+        let is_usual = match (obstacle, &tree.nodes[node].kind) {
+            (Passed { child, .. }, _) => is_child(child),
+            (Sibling { by, .. }, Kind::Sequence(_) | Kind::Selector(_)) => {
+                is_child(by) && tree.children(node).any(|it| Some(it) == ours)
+            }
+            _ => false,
         };
-        if outline.is_as_written(node) || is_usual {
-            return None;
-        }
-        if let Some(test) = self.test_at(by.unwrap_or(node), own, matches!(obstacle, Latched(_))) {
-            return Some(vec![test]);
-        }
-        let about = |rest: &str| self.because(own, format!("{} {rest}", explainer.name(own)));
-        if let Some(wait) = by.and_then(|by| self.timer_in(by, own)) {
-            let is_over = self.mark(wait).phase != Phase::Running;
-            return Some(vec![about(if is_over { "ran out" } else { "is not over" })]);
-        }
-        let has_ended = |&child: &NodeId| matches!(self.mark(child).phase, Phase::Ended(_));
-        let is_guard = matches!(obstacle, Guard(_) | Latched(_));
-        let mut others = Vec::from_iter(self.taking_part(own).filter(|&it| Some(it) != ours));
-        let is_past = matches!(obstacle, Passed { .. }) || is_guard && others.is_empty();
-        if let Some(child) = ours.filter(has_ended).filter(|_| is_past) {
-            let (name, state) = (explainer.name(child), self.state(child));
-            let ended = format!("{state} in frame {}", self.mark(child).since);
-            return Some(vec![about(&format!(
-                "is past {name}, which {ended}, and does not go back"
-            ))]);
-        }
-        let was_halted = self.mark(place).phase == Phase::Aborted && self.stopped_now(place);
-        let mut lines = vec![about(if was_halted { "aborted it" } else { "gives it no tick" })];
-        others.sort_by_key(|&child| self.mark(child).run);
-        for &child in &others[others.len().saturating_sub(MOST_WITNESSES)..] {
-            let text = format!("its child {} {}", explainer.name(child), self.state(child));
-            lines.push(self.because(child, text));
-        }
-        lines.extend(
-            self.leading_child(own)
-                .filter(|it| others.contains(it))
-                .into_iter()
-                .flat_map(|child| self.grounds(child)),
-        );
-        Some(lines)
+        (!outline.is_as_written(node) && !is_usual).then_some(Bar { node, by, own, ours })
+    }
+
+    /// Whether `child` has ended in this frame, as a part of the latest run of `own`.
+    fn had_turn(&self, own: NodeId, child: NodeId) -> bool {
+        let has_ended = matches!(self.mark(child).phase, Phase::Ended(_));
+        has_ended && self.stopped_now(child) && self.is_member(own, child)
+    }
+
+    /// What the latest of some `children` of `own` have come to.
+    fn testimony(&self, own: NodeId, mut children: Vec<NodeId>) -> Vec<Line> {
+        children.retain(|&child| self.mark(child).phase != Phase::Aborted);
+        children.sort_by_key(|&child| self.mark(child).run);
+        let latest = &children[children.len().saturating_sub(MOST_WITNESSES)..];
+        let line = |&child: &NodeId| {
+            let name = self.explainer.name(child);
+            self.because(child, format!("its child {name} {}", self.state(child)))
+        };
+        let leader = self.leading_child(own).filter(|child| latest.contains(child));
+        latest.iter().map(line).chain(leader.into_iter().flat_map(|it| self.grounds(it))).collect()
     }
 
     /// The shown child that keeps `node` running, or else the last to have run in it.
@@ -115,8 +160,19 @@ impl Replay<'_> {
         let last = tests.rfind(|&test| self.mark(test).run >= self.mark(node).run);
         let text = || format!("in it, {} {}", explainer.name(node), self.state(node));
         let state = (node != top).then(|| self.because(node, text()));
-        let test = last.and_then(|test| self.guard(test, !self.was_latched(test, floor)));
+        let test = last.filter(|&test| self.accounts_for(test, node));
+        let test = test.and_then(|test| self.guard(test, !self.was_latched(test, floor)));
         state.into_iter().chain(test).collect()
+    }
+
+    /// Whether the result of one of its tests says why `node` is as it is, and did not just let it be.
+    fn accounts_for(&self, test: NodeId, node: NodeId) -> bool {
+        let holds = self.mark(test).verdict.is_some_and(|verdict| verdict.holds);
+        match self.explainer.kind(test) {
+            Kind::If(_) => holds || self.explainer.outline[node].category == Category::Guard,
+            Kind::When(_) => !holds || self.mark(node).phase == Phase::Running,
+            _ => true,
+        }
     }
 
     /// The shown children that have a part in the latest run of `node`.

@@ -47,12 +47,17 @@ impl<H: Host> Walk<'_, H> {
             Role::Fork => self.abort_lanes(cursor.node()),
             _ => {}
         }
-        let mut cleaner = deepest.cleaner;
+        let (mut cleaner, mut untold) = (deepest.cleaner, cursor.node());
         while cleaner > above {
+            // What a handler does is recorded after the aborts that it answers.
+            if self.node(cleaner).role == Role::Handled {
+                self.trace(|tracer, agent| tracer.abort(agent, untold, cleaner));
+                untold = cleaner;
+            }
             self.clean_up(cleaner);
             cleaner = self.node(cleaner).cleaner;
         }
-        self.trace(|tracer, agent| tracer.abort(agent, cursor.node(), above));
+        self.trace(|tracer, agent| tracer.abort(agent, untold, above));
     }
 
     /// Passes a `cycle`'s turn on, begins a `cooldown`, makes a `finally`'s call or runs a handler.
