@@ -54,13 +54,17 @@ pub fn switch(site: &mut Site, cases: Vec<Expr>, children: Vec<Piece>) -> Piece 
 }
 
 /// `TryCatch`, whose last child is the handler.
-pub fn try_catch(site: &mut Site, catch_on_halt: Port<bool>, mut children: Vec<Piece>) -> Piece {
+pub fn try_catch(catch_on_halt: Port<bool>, mut children: Vec<Piece>) -> Piece {
     let handler = children.remove(children.len() - 1).node;
-    let on_halt = handler.copy().filter(|_| !matches!(catch_on_halt, Port::Fixed(false)));
-    series::plain(Success, children).map(|mut tries| {
-        if let Some(copy) = on_halt {
-            tries = on_abort(tries, in_case(site.value(catch_on_halt), copy));
-        }
+    let on_halt = handler.copy().and_then(|copy| match catch_on_halt {
+        Port::Fixed(catches) => catches.then_some(copy),
+        Port::Read(catches) => Some(in_case(catches, copy)),
+    });
+    series::plain(Success, children).map(|tries| {
+        let tries = match on_halt {
+            Some(on_halt) => on_abort(tries, on_halt),
+            None => tries,
+        };
         selector([tries, force(Failure, handler)])
     })
 }

@@ -86,7 +86,7 @@ fn own_piece(site: &mut Site, kind: ElementKind, id: String, mut children: Vec<P
         IfThenElse => branches::if_then_else(site, child(), children),
         WhileDoElse => branches::while_do_else(site, child(), children),
         Switch { cases } => branches::switch(site, cases, children),
-        TryCatch { catch_on_halt } => branches::try_catch(site, catch_on_halt, children),
+        TryCatch { catch_on_halt } => branches::try_catch(catch_on_halt, children),
         Precondition { test, otherwise } => branches::precondition(site, &test, otherwise, child()),
         BlackboardCheck { equal, otherwise } => branches::guard(site, equal, otherwise, child()),
 
