@@ -10,7 +10,8 @@ fn run(line: &str) -> String {
 fn every_tree_is_free_of_warnings_and_has_a_scenario() {
     let names = fs::read_dir(examples()).unwrap().map(|entry| entry.unwrap().file_name());
     let names = names.map(|name| name.into_string().unwrap());
-    let trees: Vec<_> = names.filter(|it| it.ends_with(".bt") || it.ends_with(".json")).collect();
+    let trees: Vec<_> =
+        names.filter(|it| [".bt", ".json", ".xml"].iter().any(|end| it.ends_with(end))).collect();
     assert!(trees.len() >= 4, "{trees:?}");
     for tree in trees {
         run(&format!("check --deny-warnings {tree}"));

@@ -18,3 +18,4 @@ mod test;
 mod view;
 mod watch;
 mod why;
+mod xml;

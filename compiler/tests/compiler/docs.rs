@@ -1,7 +1,8 @@
 //! Every example in the manual compiles.
 //!
 //! A block fenced `bt` is a whole program, and one fenced `bt,warns` is one that draws a warning.
-//! A `json` block with `nodes` is a tree too. Blocks fenced `bt,ignore` are left alone.
+//! A `json` block with `nodes` is a tree too, and so is an `xml` block with a `<root>`. Blocks
+//! fenced `bt,ignore` are left alone.
 
 use treeherd_compiler::compile_text;
 
@@ -23,6 +24,7 @@ fn examples_compile() {
                     assert!(fits_schema(&source.parse().unwrap()), "{page}:\n{source}");
                     compile_text("example.json", source)
                 }
+                "xml" if source.starts_with("<root") => compile_text("example.xml", source),
                 _ => continue,
             };
             let warns = !codes_of(&compilation).is_empty();

@@ -10,7 +10,7 @@ use crate::support::{codes_of, read_folders};
 const PIECES: &[&str] = &[
     "", "", "{", "}", "(", ")", "[", "]", ",", ":", ".", "\"", "\\", "“", "/*", "@", "-", "=",
     "\n", "é", "0", "1.5", "1s", "null", "else", "tree", "node", "out", "health", "Hit", "Mood",
-    "Walk", "[]", "{}",
+    "Walk", "[]", "{}", "<", ">", "/>", "&", "'", "?", ":=", "Sequence", "SubTree", "Parallel",
 ];
 
 /// Splits text where a word begins or ends, and around every other character.
@@ -30,7 +30,7 @@ proptest! {
     fn edits_never_break_the_compiler(
         edits in prop::collection::vec((any::<Index>(), select(PIECES), any::<Option<Index>>()), 1..4),
     ) {
-        for (name, text) in read_folders(&["tests/files", "tests/mistakes"], &["bt", "json"]) {
+        for (name, text) in read_folders(&["tests/files", "tests/mistakes"], &["bt", "json", "xml"]) {
             let mut pieces = pieces(&text);
             for (at, piece, from) in &edits {
                 let at = at.index(pieces.len());

@@ -10,3 +10,4 @@ mod limits;
 mod lints;
 mod mistakes;
 mod support;
+mod xml;

@@ -6,7 +6,7 @@ use crate::support::read_folders;
 
 #[test]
 fn each_mistake_is_reported_once() {
-    for (name, text) in read_folders(&["tests/mistakes"], &["bt", "json"]) {
+    for (name, text) in read_folders(&["tests/mistakes"], &["bt", "json", "xml"]) {
         let rendered = compile_text(&name, &text).render(false);
         insta::with_settings!(
             { snapshot_path => "../mistakes", prepend_module_to_snapshot => false, omit_expression => true },

@@ -46,6 +46,8 @@ pub enum Sort {
         root: usize,
         initial: Option<Name>,
     },
+    /// The literal that a `SubTree` gives to an entry that nothing writes.
+    Setting(Name),
     Constant,
     Variant(Enum),
     /// A variant of several enums.
@@ -99,8 +101,8 @@ impl<'a> Blackboards<'a> {
     pub fn add_scope(&mut self, tree: &str, parent: ScopeIndex) -> ScopeIndex {
         let tree: String = tree.chars().take(PREFIX).collect();
         let prefix = match self.copies.entry(tree.clone()).and_modify(|it| *it += 1).or_insert(1) {
-            1 => format!("{tree}/"),
-            ordinal => format!("{tree}.{ordinal}/"),
+            1 => format!("{tree}."),
+            ordinal => format!("{tree}.{ordinal}."),
         };
         self.scopes.push(Scope { parent, prefix, ..Scope::default() });
         self.scopes.len() - 1

@@ -3,6 +3,7 @@
 mod graph;
 mod leaves;
 mod scripts;
+mod settings;
 
 use graph::Graph;
 pub use graph::{Reasoned, is_number, is_whole, join};
@@ -23,14 +24,14 @@ const GUESSED_ENUM: &str = "ScriptEnum";
 
 /// The type of each entry, and the leaves that no other file declares.
 pub fn infer<'a>(
-    instances: impl Iterator<Item = &'a Instance<'a>>,
+    instances: impl Iterator<Item = &'a Instance<'a>> + Clone,
     entries: &mut [Entry],
     declared: &mut Declared,
 ) -> (Vec<Reasoned>, Vec<Leaf>) {
     guess_variants(entries, declared);
     let (mut graph, mut leaves) = (Graph::default(), Leaves::default());
     entries.iter().for_each(|entry| graph.entry(entry));
-    for instance in instances {
+    for instance in instances.clone() {
         graph.instance(instance, declared);
         if let Role::Leaf(model) = instance.role {
             leaves.add(instance, model, &mut graph);
@@ -41,6 +42,7 @@ pub fn infer<'a>(
         entries.iter().zip(&solved).map(|(it, ty)| ty.unwrap_or((Type::Handle, it.written.span)));
     let types: Vec<_> = types.collect();
     let leaves = leaves.signatures(entries, &types);
+    settings::find(instances, &leaves, declared, entries);
     (types, leaves)
 }
 
@@ -70,7 +72,6 @@ impl Graph {
             self.fix(slot, declared);
         }
         if let Sort::Private { initial: Some(Name { text, span }), .. } = &entry.sort {
-            // A number stays one if it is only passed on, but yields to a port that takes text.
             self.spell(slot, (cpp::spelled_type(text), *span));
             self.go_by_spelling(slot);
         }

@@ -15,6 +15,7 @@ impl Translator<'_, '_> {
     pub(super) fn read(&mut self, entry: EntryIndex, span: Span) -> Result<Value, Stop> {
         let (Entry { name, written, sort, .. }, ty) = (&self.entries[entry], self.types[entry].0);
         match *sort {
+            Sort::Setting(ref given) => self.given(entry, given, span),
             Sort::Constant => Ok(constant(name, ty, span)),
             Sort::Variant(owner) => Ok(self.variant(owner, &written.text, span)),
             Sort::Ambiguous => {
@@ -25,6 +26,23 @@ impl Translator<'_, '_> {
             }
             _ => Ok(Value::new(Expr::name(&Name { text: name.clone(), span }), ty)),
         }
+    }
+
+    /// The literal that a `SubTree` has `given` to an entry of its own, for use at `span`.
+    pub(super) fn given(
+        &mut self,
+        entry: EntryIndex,
+        given: &Name,
+        span: Span,
+    ) -> Result<Value, Stop> {
+        let (text, ty) = (&given.text, self.types[entry].0);
+        self.text.spend(text.len(), span, self.output.report)?;
+        let value = if text.is_empty() { self.zero(ty, span) } else { self.parse(text, ty, span) };
+        value.ok_or_else(|| {
+            self.wrong_entry(entry, &format!("this gives it `{text}`"), given.span)
+                .help("to pass an entry, write its name in braces")
+                .stop()
+        })
     }
 
     fn variant(&self, owner: Enum, variant: &str, span: Span) -> Value {
@@ -61,6 +79,7 @@ impl Translator<'_, '_> {
                 }
                 owner.has(text).then(|| self.variant(id, text, span))
             }
+            Type::Handle if text == "0" => self.zero(ty, span),
             _ => None,
         };
         let named = || Some(constant(text, *self.declared.constants.get(text)?, span));
@@ -159,7 +178,10 @@ impl Translator<'_, '_> {
     /// What a parameter is when its port is not set.
     pub(super) fn zero(&mut self, ty: Type, span: Span) -> Option<Value> {
         match ty {
-            Type::Handle => Some(Value::literal(Literal::Word("none".into()), span)),
+            Type::Handle => Some(Value::new(
+                Expr::of(TermKind::Literal(Literal::Word("none".into())), span),
+                ty,
+            )),
             Type::String => Some(Value::text("", span)),
             Type::Vec2 => self.parse("0;0", ty, span),
             Type::Vec3 => self.parse("0;0;0", ty, span),

@@ -6,7 +6,7 @@ use treeherd_vm::format::{Home, Passing};
 use super::{Translator, Value};
 use crate::diagnostic::{Lint, Lints, Stop};
 use crate::front::xml::declared::Parameter;
-use crate::front::xml::expand::{EntryIndex, Sort};
+use crate::front::xml::expand::Sort;
 use crate::front::xml::infer::Leaf;
 use crate::model::{Enum, Header, Model, Name, Signature, TypeName, Variable};
 use crate::source::Span;
@@ -21,23 +21,13 @@ impl Translator<'_, '_> {
             match &entry.sort {
                 Sort::Root => model.keys.push((Home::Agent, self.variable(name, ty, None))),
                 Sort::Private { root, initial } => {
-                    let initial = initial.as_ref().and_then(|initial| self.initial(at, initial));
+                    let initial = initial.as_ref().and_then(|it| self.given(at, it, it.span).ok());
                     private[*root].push(self.variable(name, ty, initial));
                 }
                 _ => {}
             }
         }
         private
-    }
-
-    /// The literal that a `SubTree` gives to an entry of its own.
-    fn initial(&mut self, entry: EntryIndex, Name { text, span }: &Name) -> Option<Value> {
-        let value = self.parse(text, self.types[entry].0, *span);
-        if value.is_none() && !text.is_empty() {
-            self.wrong_entry(entry, &format!("this gives it `{text}`"), *span)
-                .help("to pass an entry, write its name in braces");
-        }
-        value
     }
 
     pub fn declare_leaves(&mut self, leaves: Vec<Leaf>, model: &mut Model) {

@@ -28,7 +28,7 @@ pub struct Translator<'a, 'o> {
     pub output: &'a mut Output<'o>,
     /// The keys of our own that the root at hand needs.
     scratch: Vec<Variable>,
-    /// What joining literals makes.
+    /// The text that is made by joining literals and by copying them.
     text: Budget,
 }
 

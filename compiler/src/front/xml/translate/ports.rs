@@ -7,7 +7,7 @@ use super::{Translator, Value};
 use crate::diagnostic::{Code, Stop};
 use crate::front::xml::builtins::SWITCH;
 use crate::front::xml::cpp;
-use crate::front::xml::expand::{Argument, Binding, Instance};
+use crate::front::xml::expand::{Argument, Binding, Instance, Sort};
 use crate::front::xml::expanded::{ElementKind, Port, Script, Status, Test, Version};
 use crate::front::xml::infer::is_number;
 use crate::front::xml::script::Program;
@@ -38,6 +38,18 @@ impl<'t> Ports<'t, '_, '_> {
             .filter(|it| !matches!(&it.argument, Argument::Text(text) if text.is_empty()))
     }
 
+    /// The text of `binding`, if that is known before the tree runs.
+    fn literal(&self, binding: &'t Binding) -> Option<&'t str> {
+        match binding.argument {
+            Argument::Text(ref text) => Some(text),
+            Argument::Entry(entry) => match &self.translator.entries[entry].sort {
+                Sort::Setting(given) => Some(&given.text),
+                _ => None,
+            },
+            Argument::Script(_) => None,
+        }
+    }
+
     fn missing(&mut self, port: &str) -> Stop {
         let Name { text, span } = &self.node.id;
         let message = format!("`{text}` needs a value for `{port}`");
@@ -60,9 +72,7 @@ impl<'t> Ports<'t, '_, '_> {
         let Some(binding) = self.filled(port) else {
             return default.map(Port::Fixed).ok_or_else(|| self.missing(port));
         };
-        if let Argument::Text(text) = &binding.argument
-            && let Some(fixed) = fixed(text)
-        {
+        if let Some(fixed) = self.literal(binding).and_then(fixed) {
             return Ok(Port::Fixed(fixed));
         }
         let value = self.translator.argument(binding, ty)?;
@@ -147,14 +157,10 @@ impl<'t> Ports<'t, '_, '_> {
 
     /// A port that takes only a literal.
     fn word(&mut self, port: &str) -> Result<Option<(&'t str, &'t Binding)>, Stop> {
-        match self.filled(port) {
-            Some(binding @ Binding { argument: Argument::Text(text), .. }) => {
-                Ok(Some((text, binding)))
-            }
-            Some(binding) => {
-                Err(self.refuse(Code::NotConstant, binding, "cannot be read from an entry"))
-            }
-            None => Ok(None),
+        let Some(binding) = self.filled(port) else { return Ok(None) };
+        match self.literal(binding) {
+            Some(text) => Ok(Some((text, binding))),
+            None => Err(self.refuse(Code::NotConstant, binding, "cannot be read from an entry")),
         }
     }
 

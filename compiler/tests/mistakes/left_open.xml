@@ -1,0 +1,7 @@
+<root>
+  <BehaviorTree ID="Main">
+    <Sequence>
+      <Walk to="a < b">
+    </Sequence>
+  </BehaviorTree>
+</root>
