@@ -5,7 +5,7 @@
     <ReactiveFallback>
       <Sequence name="recharge" _failureIf="battery &gt;= 20">
         <SubTree ID="Travel" place="dock" tries="5"/>
-        <Charge _onSuccess="battery = 100"/>
+        <Charge _onSuccess="battery = 100.0"/>
       </Sequence>
       <Sequence name="deliver">
         <TakeParcel address="{address}"/>

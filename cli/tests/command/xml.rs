@@ -23,7 +23,7 @@ fn a_bt_file_declares_leaves_keys_constants_and_enums() {
     let declarations = "enum Mood { Calm, Cross }  const LOW = 2.5  const LAPS = 2
         blackboard { fuel: int = 3, mood: Mood }
         instant Go(to: vec2, within: duration, stops: list<int>, mood: Mood, speed: float, n: int = 7)";
-    let go = "call Go(to: vec2(1.0, 2.0), within: 1500ms, stops: [3, 4], mood: Mood.Cross, \
+    let go = "call Go(to: vec2(1.0, 2.0), within: 1.5s, stops: [3, 4], mood: Mood.Cross, \
               speed: 3.0, n: 7)";
     assert_eq!(
         trace(&file("", &[("Main", body)]), declarations, "tick\ntick\nset fuel = 2\ntick"),
@@ -88,7 +88,7 @@ fn flags_find_packages_and_choose_versions_and_roots() {
         sandbox
             .run(&format!("bindings ai/a.xml --lang c --tree Twice {flags}"))
             .ok()
-            .contains("Twice")
+            .contains("TWICE")
     );
     sandbox.run("compile door.bt -o ai/a.xml").ends(1, "would overwrite the source");
 }

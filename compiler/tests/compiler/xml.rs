@@ -44,7 +44,7 @@ fn types_come_from_ports_and_from_use() {
     let module = module_of(compile(include_str!("../files/keys.xml")));
     assert_eq!(
         keys(&module),
-        "health: double, cornered: bool, halts: double, count: double, share: double, flag: bool, \
+        "health: double, cornered: bool, halts: double, count: long, share: double, flag: bool, \
          mood: string, laps: int, note: string, target: handle, range: float, mode: string, \
          seen: bool"
     );

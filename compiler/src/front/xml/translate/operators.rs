@@ -85,7 +85,7 @@ impl Translator<'_, '_> {
                 .output
                 .report
                 .error(Code::Unsupported, span, "text cannot be joined while a tree runs")
-                .help("a string is the number of a text that exists: pass the parts to a leaf")
+                .help("a key holds only text that exists already: pass the parts to a leaf")
                 .stop()),
         }
     }
