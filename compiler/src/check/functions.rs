@@ -62,7 +62,8 @@ impl Checker<'_> {
             code.push(Op::Ask(LeafId::at(at)));
             return Some(Value::Typed(Type::Bool, code));
         }
-        let known = FUNCTIONS.iter().find(|(known, ..)| known == name);
+        let name = name.strip_prefix(Callee::BUILTIN).unwrap_or(name);
+        let known = FUNCTIONS.iter().find(|(known, ..)| *known == name);
         let known = known.map(|&(_, usage, function)| (usage.to_owned(), function));
         let known =
             known.or_else(|| Some((format!("{name}(x)"), Function::Convert(builtin_type(name)?))));

@@ -41,6 +41,17 @@ pub struct Callee {
     pub labels: Vec<Option<Name>>,
 }
 
+impl Callee {
+    /// Marks a name that no declaration hides.
+    pub const BUILTIN: char = '#';
+
+    /// A built-in function or conversion, even where a condition has its name.
+    pub fn builtin(name: &str, arguments: usize, span: Span) -> Self {
+        let name = Name { text: format!("{}{name}", Self::BUILTIN), span };
+        Self { name, labels: vec![None; arguments] }
+    }
+}
+
 /// What can stand between two values.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Operator {

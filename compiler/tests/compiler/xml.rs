@@ -94,6 +94,13 @@ fn an_unknown_leaf_takes_its_attributes_and_is_warned_of_once() {
 }
 
 #[test]
+fn a_condition_hides_no_conversion_from_a_script() {
+    let xml = file("", "<Sequence><long/><abs/><Script code='x := 1; y := x == 0.5'/></Sequence>");
+    let files = [("a.bt", "import \"a.xml\" condition long condition abs"), ("a.xml", &xml)];
+    assert_eq!(keys(&module_of(compile_files(Compiler::new(), &files))), "x: long, y: bool");
+}
+
+#[test]
 fn names_in_capitals_make_an_enum() {
     let module = module_of(script("was := light == RED; light = GREEN"));
     let names = module.enums.iter().map(|it| format!("{} {:?}", it.name, it.variants));

@@ -102,7 +102,8 @@ const BOOL: Takes = Takes::Value(Type::Bool);
 #[rustfmt::skip]
 pub static BUILTINS: &[Builtin] = {
     use ElementKind::*;
-    const RETRY: Build = |it| Ok(Retry { attempts: it.int("num_attempts", None)?, version: it.version() });
+    const RETRY: Build =
+        |it| Ok(Retry { attempts: it.int("num_attempts", None)?, version: it.version() });
     &[
         node("Sequence", BOTH, MANY, &[], |_| Ok(Sequence)),
         node("Fallback", BOTH, MANY, &[], |_| Ok(Fallback)),
@@ -148,14 +149,16 @@ pub static BUILTINS: &[Builtin] = {
         blackboard_check!("BlackboardCheckDouble", Double),
         blackboard_check!("BlackboardCheckString", String),
         blackboard_check!("BlackboardCheckBool", Bool),
-        node("Delay", BOTH, ONE, &[("delay_msec", INT)], |it| Ok(Delay { msec: it.msec("delay_msec")? })),
+        node("Delay", BOTH, ONE, &[("delay_msec", INT)],
+            |it| Ok(Delay { msec: it.msec("delay_msec")? })),
         node("Timeout", BOTH, ONE, &[("msec", INT)], |it| Ok(Timeout { msec: it.msec("msec")? })),
 
         node("Sleep", V4, NONE, &[("msec", INT)], |it| Ok(Sleep { msec: it.msec("msec")? })),
         node("AlwaysSuccess", BOTH, NONE, &[], |_| Ok(AlwaysSuccess)),
         node("AlwaysFailure", BOTH, NONE, &[], |_| Ok(AlwaysFailure)),
         node("Script", V4, NONE, &[("code", Takes::Script)], |it| Ok(Script(it.script("code")?))),
-        node("ScriptCondition", V4, NONE, &[("code", Takes::Test)], |it| Ok(ScriptCondition(it.test("code")?))),
+        node("ScriptCondition", V4, NONE, &[("code", Takes::Test)],
+            |it| Ok(ScriptCondition(it.test("code")?))),
         // Expansion makes a script of its two ports, and puts that in `value`.
         node(SET_BLACKBOARD, BOTH, NONE, &[("output_key", Takes::Word), ("value", Takes::Any)],
             |it| Ok(Script(it.script("value")?))),

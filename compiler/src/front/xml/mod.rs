@@ -1,7 +1,7 @@
 //! The XML of BehaviorTree.CPP and Groot. `docs/importing.md` describes it.
 //!
-//! Its files declare neither keys nor types, and each copy of a subtree has a blackboard of its own,
-//! so they are compiled together, after all others:
+//! Its files declare neither keys nor types, and each copy of a subtree has a blackboard of its
+//! own, so they are compiled together, after all others:
 //!
 //! ```text
 //! document -> project -> expand -> infer -> translate -> (expanded) -> lower

@@ -46,7 +46,7 @@ impl AssetLoader for TreeLoader {
         Ok(Program::load(&bytes)?.into())
     }
 
-    // `.json` and `.xml` are left for other loaders. They still load where the asset's type is known.
+    // `.json` and `.xml` are left for other loaders. They load where the asset's type is known.
     fn extensions(&self) -> &[&str] {
         &["bt", "btproj", "btc"]
     }

@@ -1,8 +1,8 @@
 //! Makes XML of what people save, for a strict parser to find its structure.
 //!
-//! All that BehaviorTree.CPP is lax about (values, comments, text, declarations) is blanked byte for
-//! byte, so a position in the result is the same in the file, from which names and values are read.
-//! No entity is left for the parser to expand.
+//! All that BehaviorTree.CPP is lax about (values, comments, text, declarations) is blanked byte
+//! for byte, so a position in the result is the same in the file, from which names and values are
+//! read. No entity is left for the parser to expand.
 
 use std::ops::Range;
 

@@ -41,7 +41,7 @@ pub enum Sort {
     Declared(Home),
     /// A key of the roots' blackboard.
     Root,
-    /// A key of one copy of a subtree in the root at this position, with the literal that it is given.
+    /// A key of one copy of a subtree in this root, with the literal that it is given.
     Private {
         root: usize,
         initial: Option<Name>,

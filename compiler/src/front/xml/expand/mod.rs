@@ -1,6 +1,6 @@
 //! Puts a copy of each subtree in place, and finds the entry that each name stands for.
 //!
-//! A few trees that use each other twice stand for billions of nodes, so all that is made is counted.
+//! A few trees that use each other twice stand for billions of nodes, so all is counted.
 
 mod bindings;
 mod blackboards;

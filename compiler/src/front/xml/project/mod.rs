@@ -166,7 +166,7 @@ fn as_root(tag: Tag, report: &mut Report) -> Result<Tag, Stop> {
     Ok(tag)
 }
 
-/// What a node is, and where that is written: its tag's name, or the `ID` of one such as `<Action>`.
+/// What a node is, and where that is written: its tag's name, or the `ID` of an `<Action>` or kin.
 pub fn identity(tag: &Tag) -> (&str, Span) {
     match tag.filled("ID").filter(|_| Category::of(&tag.name.text).is_some()) {
         Some(id) => (&id.value, id.span),

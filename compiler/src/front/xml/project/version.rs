@@ -50,7 +50,7 @@ fn by_content(file: &File, report: &mut Report) -> Option<Version> {
 /// The parts of a node that only one version has.
 fn signs(tag: &Tag) -> impl Iterator<Item = (Version, Span)> {
     let (id, span) = identity(tag);
-    // A leaf of the host's may share its name with a built-in of the other version, but hardly its ports.
+    // A host's leaf may have the name of the other version's built-in, but hardly its ports.
     let fits = |builtin: &Builtin| {
         let has_ports = ports(tag).all(|port| builtin.takes(&port.name.text).is_some());
         has_ports && (!tag.children.is_empty() || ports(tag).next().is_some())

@@ -29,7 +29,7 @@ impl Translator<'_, '_> {
         })
     }
 
-    /// The argument that `node` makes of the port of `param`, and its label. `None` for the default.
+    /// The argument that `node` makes of the port of `param`, and its label, if any.
     fn pass(&mut self, node: &Instance, param: &Parameter) -> Result<Option<(Name, Expr)>, Stop> {
         let ty = param.ty.ok_or(Stop)?;
         let is_set = |it: &&Binding| match &it.argument {

@@ -64,10 +64,10 @@ impl Translator<'_, '_> {
                 "nothing declares or writes `{text}`, so it is a variant of the enum `{}`",
                 guessed.name.text
             );
-            self.output
-                .report
-                .warn(Lint::Undeclared, allowed(*span), *span, message)
-                .help("declare it in a `.bt` file given with this one: in an `enum`, as a `const`, or as a key");
+            self.output.report.warn(Lint::Undeclared, allowed(*span), *span, message).help(
+                "declare it in a `.bt` file given with this one: in an `enum`, \
+                       as a `const`, or as a key",
+            );
         }
         let header = Header::generated(guessed.name, String::new());
         model.enums.push(Enum { header, variants: guessed.variants, damaged: false });

@@ -4,7 +4,7 @@ use treeherd_vm::Type;
 use treeherd_vm::format::Binary;
 
 use crate::front::xml::infer::{is_number, is_whole, type_of};
-use crate::model::{Callee, Expr, Literal, Name, Operator, Term, TermKind};
+use crate::model::{Callee, Expr, Literal, Operator, Term, TermKind};
 use crate::source::Span;
 
 const NANOS_PER_MILLI: i64 = 1_000_000;
@@ -70,8 +70,8 @@ impl Value {
     }
 
     fn call(self, function: &str, ty: Type) -> Self {
-        let name = Name { text: function.to_owned(), span: self.span() };
-        self.apply(TermKind::Call(Box::new(Callee { name, labels: vec![None] })), ty)
+        let callee = Callee::builtin(function, 1, self.span());
+        self.apply(TermKind::Call(Box::new(callee)), ty)
     }
 
     pub fn cast(self, ty: Type) -> Self {
