@@ -86,7 +86,7 @@ fn flags_find_packages_and_choose_versions_and_roots() {
     assert!(sandbox.run(&format!("test ai/a.xml {flags}")).ok().contains("2 passed"));
     assert!(
         sandbox
-            .run(&format!("bindings ai/a.xml --lang c --tree Twice {flags}"))
+            .run(&format!("bindings ai/a.xml --lang rust --tree Twice {flags}"))
             .ok()
             .contains("TWICE")
     );
