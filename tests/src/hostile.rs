@@ -5,7 +5,9 @@ use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::time::Duration;
 
+use treeherd::explain::Explainer;
 use treeherd_compiler::Compiler;
+use treeherd_vm::format::recording::Recording;
 use treeherd_vm::format::{self, Module};
 use treeherd_vm::{
     AgentId, Call, Crowd, Drive, Host, Options, Outcome, Program, StateError, Status, Ticket, Type,
@@ -45,11 +47,7 @@ pub fn compiled(bytes: &[u8]) -> bool {
 /// Mends the checksums of any bytes, loads them as a save of a crowd or of agents, runs what is
 /// accepted, and says if it was.
 pub fn saved(program: &Program, bytes: &[u8]) -> bool {
-    let mut save = bytes.to_vec();
-    if let Some(file) = embedded_file(&save) {
-        format::reseal(&mut save[file]);
-    }
-    let save = format::seal_save(save);
+    let save = mended(bytes);
     let drive = [Drive::Events, Drive::Polling, Drive::Hybrid][crc_byte(&save) % 3];
     let tree = program.default_tree();
     let mut crowd = Crowd::with_options(program, tree, Options::new().drive(drive)).unwrap();
@@ -72,12 +70,41 @@ pub fn saved(program: &Program, bytes: &[u8]) -> bool {
     true
 }
 
+/// Mends the checksums of any bytes, reads them as a recording, explains and draws what is
+/// accepted, and says if it was.
+pub fn recorded(bytes: &[u8]) -> bool {
+    let read = Recording::from_bytes(&mended(bytes));
+    let Ok(recording) = read.map_err(|error| black_box(error.to_string())) else { return false };
+    let explainer = Explainer::new(&recording);
+    let nodes = &recording.program.module().trees[recording.tree].nodes;
+    for agent in recording.agents.iter().take(ROWS) {
+        for told in explainer.frames(agent).take(ROWS * 2) {
+            let answers = explainer.why_not(agent, told.frame, nodes.ids().take(ROWS * ROWS));
+            for line in answers.iter().flat_map(|answer| &answer.reasons).chain(&told.lines) {
+                assert!(!line.text.contains('\x1b'), "an escape reaches the terminal: {line:?}");
+            }
+        }
+    }
+    black_box(treeherd::view::page(&recording));
+    Recording::from_bytes(&recording.to_bytes()).expect("a bad recording was written");
+    true
+}
+
+/// A save or a recording, with its length and checksums made right.
+fn mended(bytes: &[u8]) -> Vec<u8> {
+    let mut bytes = bytes.to_vec();
+    if let Some(file) = embedded_file(&bytes) {
+        format::reseal(&mut bytes[file]);
+    }
+    format::seal_save(bytes)
+}
+
 /// A number that any change to a sealed save changes.
 fn crc_byte(save: &[u8]) -> usize {
     save.get(12).copied().unwrap_or(0).into()
 }
 
-/// Where a save has its copy of the tree.
+/// Where a save or a recording has its copy of the tree.
 pub fn embedded_file(save: &[u8]) -> Option<Range<usize>> {
     let start = save.windows(format::MAGIC.len()).position(|bytes| bytes == format::MAGIC)?;
     let length = u32::from_le_bytes(*save.get(start + 16..)?.first_chunk()?) as usize;

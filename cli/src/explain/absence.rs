@@ -45,7 +45,7 @@ impl Replay<'_> {
                 ("did run: it started in this frame".to_owned(), true)
             }
             Phase::Running => {
-                (format!("did run: it has been running since frame {}", mark.since), true)
+                (format!("did run: it has been running {}", self.running_since(node)), true)
             }
             Phase::Ended(outcome) if self.stopped_now(node) => {
                 (format!("did run: it {} in this frame", past_tense(outcome)), true)
@@ -83,6 +83,7 @@ impl Replay<'_> {
                 let reason = match delay {
                     Some(Delay::Interval) => "it waits for its turn in its interval",
                     Some(Delay::Budget) => "it waits for room in the crowd's budget",
+                    Some(Delay::Host) => "the host passed over its range",
                     None => "under `hybrid` a write wakes nothing",
                 };
                 let last =

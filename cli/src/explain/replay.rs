@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use treeherd_vm::format::recording::{Delay, Fact, FrameNumber, History, Mark, Phase, Picture};
+use treeherd_vm::format::recording::{
+    Arrival, Delay, Fact, FrameNumber, History, Mark, Phase, Picture,
+};
 use treeherd_vm::format::{EventId, Home, KeyId, Kind, NodeId, Op, Raw};
 use treeherd_vm::{Drive, Nanos};
 
@@ -18,6 +20,8 @@ pub struct Replay<'a> {
     pub last_tick: Option<FrameNumber>,
     /// When it was suspended or resumed, if that has been seen.
     pub toggled: Option<FrameNumber>,
+    /// When its state was last loaded or restored.
+    pub restored: Option<FrameNumber>,
     /// The writes that the agent has not yet had the chance to react to.
     pub unseen: BTreeMap<KeyId, Change>,
     /// The keys that had changed when it last had that chance.
@@ -86,6 +90,7 @@ impl<'a> Replay<'a> {
             present: Present::default(),
             last_tick: None,
             toggled: None,
+            restored: None,
             unseen: BTreeMap::new(),
             just_seen: BTreeSet::new(),
             just_delivered: BTreeSet::new(),
@@ -127,10 +132,19 @@ impl<'a> Replay<'a> {
         self.picture.nodes[node]
     }
 
-    /// How long a `cooldown` still refuses entry, unless that is over or unknown.
+    /// `since frame 4`, of a node that runs.
+    pub fn running_since(&self, node: NodeId) -> String {
+        let Mark { since, was_found, .. } = self.mark(node);
+        format!("since {}frame {since}", if was_found { "before " } else { "" })
+    }
+
+    /// How long a `cooldown` still refuses entry, unless that is over or unknown. It is rounded up
+    /// to a whole millisecond.
     pub fn time_left(&self, until: Option<Nanos>) -> Option<Nanos> {
+        const MILLISECOND: i64 = 1_000_000;
         let now = self.explainer.recording.frame(self.frame)?.clock;
-        Some(Nanos(until?.0.saturating_sub(now.0))).filter(|left| left.0 > 0)
+        let left = until?.0.saturating_sub(now.0);
+        (left > 0).then(|| Nanos(left.saturating_add(MILLISECOND - 1) / MILLISECOND * MILLISECOND))
     }
 
     /// The values that `code` would read now, each once. A property's is not recorded.
@@ -154,9 +168,10 @@ impl<'a> Replay<'a> {
     fn apply(&mut self, fact: Fact) {
         let frame = self.frame;
         match fact {
-            Fact::Arrived(_) => {
+            Fact::Arrived(arrival) => {
                 let picture = std::mem::take(&mut self.picture);
                 *self = Self { picture, frame, ..Self::new(self.explainer, self.history) };
+                self.restored = (arrival == Arrival::Restored).then_some(frame);
                 self.activities.clear();
                 self.incumbents.clear();
             }

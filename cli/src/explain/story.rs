@@ -42,9 +42,10 @@ pub fn tell(replay: &mut Replay<'_>, frame: FrameNumber) -> Explanation {
 }
 
 fn headline(replay: &Replay<'_>) -> String {
-    let since = |what: &str, frame: Option<FrameNumber>| match frame {
-        Some(frame) => format!("since {what} {frame}"),
-        None => "since before its recorded frames".to_owned(),
+    let since = |what: &str, frame: Option<FrameNumber>| match (frame, replay.restored) {
+        (Some(frame), _) => format!("since {what} {frame}"),
+        (None, Some(frame)) => format!("since before the load in frame {frame}"),
+        (None, None) => "since before its recorded frames".to_owned(),
     };
     match (replay.present.delay, replay.explainer.recording.drive) {
         _ if !replay.picture.present => "not in the crowd".to_owned(),
@@ -53,6 +54,7 @@ fn headline(replay: &Replay<'_>) -> String {
         _ if replay.present.ticked => "woke".to_owned(),
         (Some(Delay::Interval), _) => "waiting for its turn in its interval".to_owned(),
         (Some(Delay::Budget), _) => "waiting for room in the crowd's budget".to_owned(),
+        (Some(Delay::Host), _) => "passed over, as the host did not tick its range".to_owned(),
         (None, _) => format!("asleep {}", since("its tick in frame", replay.last_tick)),
     }
 }
@@ -175,7 +177,7 @@ impl Story {
         }
         let waiting = replay.waiting_alone().into_iter();
         for node in replay.activities.difference(&present.entered).copied().chain(waiting) {
-            let text = format!("{}, since frame {}", explainer.name(node), replay.mark(node).since);
+            let text = format!("{}, {}", explainer.name(node), replay.running_since(node));
             self.lines.push(explainer.line(Topic::Running, node, text));
         }
         let root = replay.mark(NodeId::ROOT);

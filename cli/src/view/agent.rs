@@ -29,7 +29,7 @@ pub enum Presence {
     Vacant,
     Present,
     Suspended,
-    /// It waits for its interval or for the budget.
+    /// It waits for its interval, the budget or the host.
     Deferred,
 }
 
@@ -55,13 +55,15 @@ impl From<Presence> for u32 {
 pub struct ShownPhase {
     pub phase: Phase,
     pub is_skipped: bool,
+    pub was_found: bool,
 }
 
 impl From<ShownPhase> for u32 {
-    fn from(ShownPhase { phase, is_skipped }: ShownPhase) -> Self {
+    fn from(ShownPhase { phase, is_skipped, was_found }: ShownPhase) -> Self {
         match phase {
             _ if is_skipped => 5,
             Phase::Unseen => 0,
+            Phase::Running if was_found => 6,
             Phase::Running => 1,
             Phase::Ended(Outcome::Success) => 2,
             Phase::Ended(Outcome::Failure) => 3,

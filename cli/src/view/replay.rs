@@ -123,7 +123,9 @@ impl Replay<'_> {
             }
             Fact::Deferred(_) => self.is_deferred = true,
             Fact::Woke(_) => self.tracks.wakes.mark(self.frame, true),
-            Fact::Suspended
+            Fact::IsSuspended
+            | Fact::IsVacant
+            | Fact::Suspended
             | Fact::Resumed
             | Fact::Restarted
             | Fact::Despawned
@@ -144,7 +146,7 @@ impl Replay<'_> {
 
     fn note_phase(&mut self, node: NodeId) {
         let shown = &self.source.outline[node];
-        let Mark { phase, cooling_until, .. } = self.picture.nodes[node];
+        let Mark { phase, was_found, cooling_until, .. } = self.picture.nodes[node];
         if let Some(until) = cooling_until {
             self.cooling.insert(shown.index, until);
         }
@@ -152,7 +154,8 @@ impl Replay<'_> {
             return;
         }
         let is_skipped = self.source.outline.was_skipped(node, &self.picture);
-        self.tracks.phases[shown.index].mark(self.frame, ShownPhase { phase, is_skipped });
+        let state = ShownPhase { phase, is_skipped, was_found };
+        self.tracks.phases[shown.index].mark(self.frame, state);
         if phase == Phase::Running && shown.children.is_empty() {
             self.running.insert(shown.index);
         } else {

@@ -38,9 +38,35 @@ fn a_recording_replaces_only_a_recording() {
     let sandbox = Sandbox::new();
     sandbox.write("s", "tick");
     for command in ["run door.bt --scenario s", "bench door.bt"] {
-        for (file, words) in [("door.bt", "overwrite"), ("s", "overwrite"), ("no/it", "folder")] {
+        for (file, words) in
+            [("door.bt", "overwrite"), ("s", "overwrite"), ("no/it", "folder"), (".", "folder")]
+        {
             assert_eq!(sandbox.run(&format!("{command} --record {file}")).ends(1, words).out, "");
         }
     }
     assert_eq!(sandbox.read("door.bt"), DOOR.as_bytes());
+}
+
+#[test]
+fn no_output_replaces_a_product_of_another_kind() {
+    let sandbox = Sandbox::new();
+    sandbox.write("s", "tick\nsave save");
+    sandbox.run("run door.bt --scenario s --record it.btr").ok();
+    sandbox.write("recording", sandbox.read("it.btr"));
+    sandbox.run("compile door.bt -o tree").ok();
+    for victim in ["recording", "save", "tree"] {
+        let before = sandbox.read(victim);
+        sandbox.write("saving", format!("save {victim}"));
+        let commands = [
+            ("page", format!("view it.btr -o {victim}")),
+            ("drawing", format!("graph door.bt -o {victim}")),
+            ("tree", format!("compile door.bt -o {victim}")),
+            ("recording", format!("bench door.bt --record {victim}")),
+            ("save", "run door.bt --scenario saving".to_owned()),
+        ];
+        for (_, command) in commands.iter().filter(|(product, _)| *product != victim) {
+            sandbox.run(command).ends(1, "would overwrite");
+        }
+        assert_eq!(sandbox.read(victim), before);
+    }
 }

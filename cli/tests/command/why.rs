@@ -55,6 +55,13 @@ fn a_suspension_stops_the_cooldown_and_holds_writes() {
 }
 
 #[test]
+fn the_time_left_is_rounded_up_to_a_millisecond() {
+    let answer =
+        ask(SENTRY, "tick; tick 1s; tick; tick 1.983333332s", &["3 --not Fire", "4 --not Fire"]);
+    assert!(answer.contains("has 1.984s left") && answer.contains("has 1ms left"), "{answer}");
+}
+
+#[test]
 fn a_guard_that_has_not_been_looked_at_is_dated() {
     let answers = ["drive hybrid; tick", "drive polling; tick", "tick; interval 1h; tick; tick"]
         .map(|opening| {

@@ -25,6 +25,7 @@ test("an agent may begin late, leave early, or have no frame at all", async (t) 
   const page = await open(t, view("late"), "#agent=77&frame=soon");
   assert.equal(await frame(page), "10000000000000005");
   assert.equal((await texts(page, ".row.running .text")).at(-1), "Patrol");
+  assert.match(await text(page, "#why"), /Patrol, since before frame 10000000000000005/);
   await press(page, "ArrowLeft");
   assert.equal(await text(page, "#why"), "The history of agent 1 begins at frame 10000000000000005");
   assert.deepEqual(await texts(page, ".row.running"), []);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use treeherd_vm::format::recording::{Cause, Fact, FrameNumber, History, Phase, Recording};
+use treeherd_vm::format::recording::{Cause, Delay, Fact, FrameNumber, History, Phase, Recording};
 use treeherd_vm::format::{Home, KeyId, Kind, NodeId, Raw, TreeId};
 use treeherd_vm::{AgentId, Crowd, Drive, NodeState, Program, RecordOptions, Value};
 
@@ -90,7 +90,11 @@ pub fn record(
         let chosen: Vec<_> = crowd.agents().take_while(|it| it.slot() < CHOSEN).collect();
         chosen.into_iter().for_each(|agent| crowd.record_agent(agent).unwrap());
     }
-    Recording::from_bytes(&run.machine.crowd().recording().unwrap()).unwrap()
+    let recording = Recording::from_bytes(&run.machine.crowd().recording().unwrap()).unwrap();
+    let mut facts = recording.agents.iter().flat_map(|agent| &agent.facts);
+    let blamed = facts.find(|(_, fact)| *fact == Fact::Deferred(Delay::Host));
+    assert_eq!(blamed, None, "the host ticked every range");
+    recording
 }
 
 /// The agent's own keys. Shared ones may change as the frame ends.

@@ -1,13 +1,14 @@
-//! A damaged compiled file or save is refused. One whose checksum was mended is refused or runs safely.
+//! A damaged compiled file, save or recording is refused. One whose checksum was mended is refused
+//! or is safe to use.
 
 use std::panic::catch_unwind;
 
 use treeherd_tests::{compile, hostile};
-use treeherd_vm::format::recording::Recording;
-use treeherd_vm::format::seal_save;
+use treeherd_vm::format::recording::{Phase, Recording};
 use treeherd_vm::{Program, StateError};
 
-use crate::support::{EVERY_NODE, FRAME, WARRIOR};
+use crate::recording::FIRST_RECORDING;
+use crate::support::{EVERY_NODE, WARRIOR};
 
 fn compiled(text: &str, strip: bool) -> Vec<u8> {
     let mut read = |_: &str| Ok(text.as_bytes().to_vec());
@@ -99,29 +100,50 @@ fn past_the_checksum_a_save_is_refused_or_runs() {
 }
 
 #[test]
-fn a_damaged_recording_is_refused_and_past_the_checksum_is_refused_or_replays() {
-    let mut crowd = hostile::busy_crowd(&compile(WARRIOR));
-    let agent = crowd.agents().next().unwrap();
-    crowd.record_agent(agent).unwrap();
-    crowd.restart(agent).unwrap();
-    crowd.set(agent, crowd.program().key("health").unwrap(), 3).unwrap();
-    (0..3).for_each(|_| _ = crowd.tick(FRAME, &mut ()));
-    let mut accepted = 0;
-    for (what, file) in damaged(&crowd.recording().unwrap(), |_| [1, 0x80]) {
+fn a_damaged_recording_is_refused() {
+    for (what, file) in damaged(FIRST_RECORDING, |_| [1, 0x80]) {
         let error = Recording::from_bytes(&file).expect_err(&what).to_string();
         assert!(error.contains("recording"), "{what}: {error}");
-        if let Ok(recording) = Recording::from_bytes(&seal_save(file)) {
-            let explainer = treeherd::explain::Explainer::new(&recording);
-            let nodes = &recording.program.module().trees[recording.tree].nodes;
-            for agent in &recording.agents {
-                for told in explainer.frames(agent) {
-                    explainer.why_not(agent, told.frame, nodes.ids());
-                }
-            }
-            accepted += 1;
-        }
     }
-    assert!(accepted > 30);
+}
+
+#[test]
+fn past_the_checksum_a_recording_is_refused_or_explained() {
+    let tree = hostile::embedded_file(FIRST_RECORDING).unwrap();
+    let accepted = |&at: &usize| {
+        let mut file = FIRST_RECORDING.to_vec();
+        file[at] ^= [1, 2, 0x7F, 4, 0x80][at % 5];
+        catch_unwind(|| hostile::recorded(&file)).unwrap_or_else(|_| panic!("byte {at}"))
+    };
+    assert!((tree.end..FIRST_RECORDING.len()).step_by(7).filter(accepted).count() > 30);
+}
+
+#[test]
+fn absurd_facts_and_numbers_are_explained_without_a_panic() {
+    let sound = Recording::from_bytes(FIRST_RECORDING).unwrap();
+    let facts = Vec::from_iter(sound.agents[0].facts.iter().map(|&(_, fact)| fact));
+    for seed in 0..100 {
+        let (mut recording, mut dice) = (sound.clone(), fastrand::Rng::with_seed(seed));
+        for frame in &mut recording.frames {
+            (frame.clock.0, frame.ticks) = ([i64::MIN, 0, i64::MAX][dice.usize(..3)], u64::MAX);
+        }
+        for agent in &mut recording.agents {
+            agent.facts.iter_mut().for_each(|(_, fact)| *fact = facts[dice.usize(..facts.len())]);
+            for mark in agent.start.nodes.iter_mut() {
+                mark.phase = [Phase::Unseen, Phase::Running, Phase::Aborted][dice.usize(..3)];
+                [mark.since.0, mark.run] = [(); 2].map(|()| [0, u64::MAX][dice.usize(..2)]);
+            }
+        }
+        assert!(hostile::recorded(&recording.to_bytes()), "seed {seed}");
+    }
+}
+
+#[test]
+fn frames_past_the_highest_number_are_refused() {
+    let mut recording = Recording::from_bytes(FIRST_RECORDING).unwrap();
+    (recording.first_frame.0, recording.agents) = (u64::MAX - 1, Vec::new());
+    let error = Recording::from_bytes(&recording.to_bytes()).unwrap_err().to_string();
+    assert!(error.contains("past the highest number"), "{error}");
 }
 
 #[test]

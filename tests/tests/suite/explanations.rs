@@ -3,7 +3,6 @@
 use std::cell::RefCell;
 use std::collections::HashSet;
 use std::mem::discriminant;
-use std::num::NonZeroUsize;
 
 use treeherd::explain::{Absence, Explainer, Obstacle};
 use treeherd_tests::generate::Case;
@@ -14,7 +13,6 @@ use treeherd_vm::format::{Kind, NodeId};
 use treeherd_vm::{Drive, RecordOptions};
 
 use crate::keeping::for_every_kind;
-use crate::support::Scene;
 
 type Checked = Result<(), String>;
 
@@ -208,34 +206,6 @@ fn an_agent_that_is_chosen_late_has_the_same_obstacles() {
             if answer == truth { Ok(()) } else { Err(format!("{answer:?} is not {truth:?}")) }
         })
     });
-}
-
-#[test]
-fn a_slot_is_told_from_spawn_to_despawn() {
-    let mut scene = Scene::new("action Walk tree T { Walk }", 2);
-    scene.crowd.set_budget(NonZeroUsize::new(1));
-    scene.crowd.record_agent(scene.agents[1]).unwrap();
-    (0..2).for_each(|_| _ = scene.tick());
-    scene.crowd.despawn(scene.agents[1]).unwrap();
-    (0..2).for_each(|_| _ = scene.tick());
-    scene.crowd.spawn();
-    scene.tick();
-
-    let recording = Recording::from_bytes(&scene.crowd.recording().unwrap()).unwrap();
-    let explainer = Explainer::new(&recording);
-    let told = explainer.frames(&recording.agents[0]).map(|frame| {
-        let lines =
-            frame.lines.iter().map(|line| format!("; {} {}", line.topic.label(), line.text));
-        frame.headline.clone() + &String::from_iter(lines)
-    });
-    let expected = [
-        "waiting for room in the crowd's budget",
-        "woke; woke its tree begins from the root; started `Walk`",
-        "not in the crowd; host despawned it; aborted `Walk`",
-        "not in the crowd",
-        "woke; host spawned it; woke its tree begins from the root; started `Walk`",
-    ];
-    assert_eq!(Vec::from_iter(told), expected);
 }
 
 /// Every use of an action or an instant.

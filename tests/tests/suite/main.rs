@@ -23,4 +23,5 @@ mod regressions;
 mod reload;
 mod saves;
 mod sleep;
+mod stories;
 mod support;

@@ -5,22 +5,27 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use treeherd_tests::stage::recorded::faithful;
-use treeherd_vm::format::recording::{Arrival, Cause, Fact, FrameNumber, Recording, Verdict};
+use treeherd_vm::format::recording::{
+    Arrival, Cause, Fact, FrameNumber, History, Picture, Recording, Verdict,
+};
 use treeherd_vm::format::{EventId, KeyId, NodeId, Raw};
 use treeherd_vm::{Nanos, Outcome, RecordOptions, Value, Write};
 
 use crate::keeping::for_every_kind;
 use crate::support::{FRAME, Scene, WARRIOR};
 
+/// Has every kind of fact. Never to be rewritten: a new format version adds a file of its own.
+pub const FIRST_RECORDING: &[u8] = include_bytes!("../../cases/every-fact.v1.btr");
+
 impl Scene {
     /// Records one slot, and lets the tick that reviews it go by.
-    fn recording(mut self, slot: usize) -> Self {
+    pub fn recording(mut self, slot: usize) -> Self {
         self.crowd.record_agent(self.agents[slot]).unwrap();
         self.tick();
         self
     }
 
-    fn recorded(&self) -> Recording {
+    pub fn recorded(&self) -> Recording {
         Recording::from_bytes(&self.crowd.recording().unwrap()).unwrap()
     }
 
@@ -154,6 +159,52 @@ fn the_oldest_frames_are_forgotten_at_either_bound() {
     assert_eq!(run(RecordOptions::new().frames(50).first_frame(1001)), (1151, 1151, 200));
     let (first, first_of_agent, _) = run(RecordOptions::new().bytes_per_agent(4096));
     assert!(first == 1 && (170..200).contains(&first_of_agent), "{first_of_agent}");
+}
+
+#[test]
+fn frames_are_numbered_and_bounded_however_high_the_first() {
+    let mut scene = Scene::new(GUARD, 1);
+    scene.crowd.start_recording(RecordOptions::new().first_frame(u64::MAX).bytes_per_agent(1000));
+    let mut scene = scene.recording(0);
+    scene.reload(GUARD);
+    for health in 0..100 {
+        scene.set(0, "health", health);
+        assert_eq!(
+            scene.facts(FRAME)[0],
+            Fact::Wrote { key: KeyId(1), value: Raw::of(health), by: None }
+        );
+    }
+    let recording = scene.recorded();
+    assert_eq!(recording.end().0, (1 << 63) + 101);
+    assert!(recording.agents[0].facts.len() < 30);
+}
+
+#[test]
+fn a_recording_of_the_first_version_still_means_the_same() {
+    let recording = Recording::from_bytes(FIRST_RECORDING).unwrap();
+    let Recording { drive, population, strings, frames, counts, .. } = &recording;
+    let mut told = vec![
+        format!("{drive:?}, {population} agents, {strings:?}"),
+        format!(
+            "{} frames, {} ticks, visits {:?}",
+            counts.frames,
+            counts.ticks,
+            Vec::from_iter(counts.visits.iter())
+        ),
+    ];
+    told.extend(counts.wakes.iter().map(|(cause, ticks)| format!("{cause:?}: {ticks}")));
+    told.extend(frames.iter().map(|frame| format!("{frame:?}")));
+    for History { slot, first_frame, start, facts } in &recording.agents {
+        let Picture { present, suspended, keys, nodes, .. } = start;
+        let keys = Vec::from_iter(keys.iter().map(|value| value.word()));
+        told.push(format!("slot {slot} from {first_frame}: {present} {suspended} {keys:?}"));
+        told.extend(nodes.iter().map(|mark| format!("{mark:?}")));
+        told.extend(facts.iter().map(|(frame, fact)| format!("{frame} {fact:?}")));
+    }
+    // Renaming a type may change this listing's words, but nothing may change what they say.
+    assert_eq!(told, Vec::from_iter(include_str!("../../cases/every-fact.v1.txt").lines()));
+    let tree = recording.program.default_tree();
+    assert!(recording.program.nodes(tree).unwrap().all(|node| node.position().is_some()));
 }
 
 #[test]

@@ -44,15 +44,21 @@ impl Agent<'_> {
         next
     }
 
+    /// Whether the deadline of `timer` has come.
+    #[inline]
+    pub fn is_due(&self, timer: NodeId) -> bool {
+        self.row.time(self.plan().nodes[timer].state) <= self.now()
+    }
+
     /// Whether the `hybrid` drive has a reason to tick the agent.
     pub fn has_news(&mut self) -> bool {
-        let (plan, now) = (self.plan(), self.now());
+        let plan = self.plan();
         let mut news = self.row.flags().any(Flags::EVENT) || self.cursor_at(NodeId::ROOT).is_idle();
         for cursor in plan.layout.lanes().map(|lane| self.row.cursor(lane)) {
             news |= !cursor.is_idle() && cursor.outcome().is_some();
             news |= cursor.is_entering() || plan.nodes[cursor.node()].role == Role::Loop;
         }
-        self.each_timer(|agent, node| news |= agent.row.time(plan.nodes[node].state) <= now);
+        self.each_timer(|agent, node| news |= agent.is_due(node));
         news
     }
 

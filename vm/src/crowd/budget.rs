@@ -22,6 +22,11 @@ pub struct Budget {
 }
 
 impl Budget {
+    /// Whether the agent in `slot` sits this frame out.
+    pub fn holds(&self, slot: usize) -> bool {
+        self.held.any && self.held.contains(slot)
+    }
+
     pub fn exempt(&mut self, slot: usize) {
         if self.exempt.last() != Some(&(slot as u32)) {
             self.exempt.push(slot as u32);

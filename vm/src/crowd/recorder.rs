@@ -6,12 +6,12 @@ use alloc::vec::Vec;
 
 use super::Crowd;
 use crate::agent::{Agent, Agents};
-use crate::arena::{Flags, Stale};
+use crate::arena::{Flags, PAGE, Stale};
 use crate::plan::Plan;
 use crate::record::*;
 use crate::tick::Worker;
 use crate::world::World;
-use crate::{AgentId, Error, Nanos, StringId};
+use crate::{AgentId, Error, Nanos};
 
 pub struct Recorder {
     options: RecordOptions,
@@ -61,15 +61,15 @@ impl Crowd {
     /// `None` if the crowd is not recording. It goes on recording.
     pub fn recording(&self) -> Option<Vec<u8>> {
         let (recorder, world) = (self.recorder.as_deref()?, &self.world);
-        let agents: Vec<_> = recorder.logs.iter().map(Log::history).collect();
-        let ids = agents.iter().flat_map(|agent| agent.strings(world.module()));
-        let strings = ids.filter_map(|id| Some((id, world.strings.text(StringId(id))?.into())));
+        let mut texts = Texts::default();
+        let agents = recorder.logs.iter().map(|log| log.history(world.module(), &mut texts));
+        let agents = agents.collect();
         let recording = Recording {
             program: world.program.clone(),
             tree: world.tree,
             drive: world.options.drive,
             population: self.len() as u64,
-            strings: strings.collect(),
+            strings: texts.by_number(),
             first_frame: recorder.first_frame,
             frames: recorder.frames.iter().copied().collect(),
             counts: self.counted(recorder),
@@ -96,18 +96,29 @@ impl Crowd {
     /// Notes the new state of these slots.
     #[cold]
     pub(super) fn note_arrivals(&mut self, slots: core::ops::Range<usize>, arrival: Arrival) {
-        self.each_log(slots, |log, agent| log.arrive(arrival, agent.as_deref()));
+        self.each_log(slots, |log, agent| log.arrive(arrival, agent));
     }
 
     /// Notes that the frame has ended. What its ticks have queued belongs to the next.
     #[cold]
     pub(super) fn note_frame(&mut self) {
-        self.each_log(ALL_SLOTS, |log, agent| agent.into_iter().for_each(|it| log.note_delay(it)));
         let ticks = self.workers.iter().map(|worker| worker.scratch.stats.ticks).sum();
-        let Some(recorder) = self.recorder.as_deref_mut() else { return };
+        let Self { recorder: Some(recorder), world, rows, cells, alarms, budget, .. } = self else {
+            return;
+        };
+        let mut agents = Agents { world, rows, cells, first: 0 };
+        for log in &mut recorder.logs {
+            let Some(mut agent) = agents.occupant(log.slot) else { continue };
+            let alarms = alarms.pages.get(log.slot / PAGE);
+            let hindrance = Hindrance {
+                is_over_budget: budget.holds(log.slot),
+                is_unrung: alarms.is_some_and(|page| page.is_due(world.now)),
+            };
+            log.note_delay(&mut agent, hindrance);
+        }
         recorder.counts.frames += 1;
         recorder.counts.ticks += ticks;
-        recorder.frames.push_back(FrameRecord { clock: Nanos(self.world.now), ticks });
+        recorder.frames.push_back(FrameRecord { clock: Nanos(world.now), ticks });
         if recorder.frames.len() > recorder.options.frames {
             recorder.frames.pop_front();
             recorder.first_frame = recorder.first_frame.plus(1);
@@ -125,7 +136,8 @@ impl Crowd {
             self.recorder = Some(recorder);
             return self.note_arrivals(ALL_SLOTS, Arrival::Restored);
         }
-        self.start_recording(recorder.options.first_frame(recorder.next_frame().0));
+        let first_frame = recorder.next_frame().0;
+        self.start_recording(RecordOptions { first_frame, ..recorder.options });
         recorder.logs.iter().for_each(|log| self.record_slot(log.slot));
     }
 
@@ -169,14 +181,14 @@ impl Crowd {
     fn each_log(
         &mut self,
         slots: core::ops::Range<usize>,
-        mut visit: impl FnMut(&mut Log, Option<&mut Agent<'_>>),
+        mut visit: impl FnMut(&mut Log, Option<&Agent<'_>>),
     ) {
         let Self { recorder: Some(recorder), world, rows, cells, .. } = self else { return };
         let mut agents = Agents { world, rows, cells, first: 0 };
         let first = recorder.logs.partition_point(|log| log.slot < slots.start);
         for log in recorder.logs[first..].iter_mut().take_while(|log| log.slot < slots.end) {
-            let mut agent = agents.occupant(log.slot);
-            visit(log, agent.as_mut());
+            let agent = agents.occupant(log.slot);
+            visit(log, agent.as_ref());
         }
     }
 }

@@ -40,6 +40,9 @@ pub use crate::state::save::seal as seal_save;
 pub use crate::table::{Id, Table};
 pub use crate::values::{Plain, Raw};
 
+/// The first bytes of a save.
+pub const SAVE_MAGIC: [u8; 8] = crate::state::save::ENVELOPE.magic;
+
 /// What [`Crowd::recording`](crate::Crowd::recording) writes.
 pub mod recording {
     pub use crate::record::{

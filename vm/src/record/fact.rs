@@ -27,12 +27,16 @@ impl fmt::Display for FrameNumber {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "each variant explains its fields")]
 pub enum Fact {
-    /// The slot has a new state, of which the `Has`, `Runs` and `Suspended` that follow are all.
+    /// The slot has a new state, of which the next four are all there is to know.
     Arrived(Arrival),
     /// A key's value on arrival.
     Has { key: KeyId, value: Raw },
     /// A node that is running on arrival.
     Runs(NodeId),
+    /// The agent is suspended on arrival.
+    IsSuspended,
+    /// The slot is empty on arrival.
+    IsVacant,
 
     /// A blackboard or shared key changed, `by` a node or a call that it made, or else by the host.
     Wrote { key: KeyId, value: Raw, by: Option<NodeId> },
@@ -86,6 +90,8 @@ pub enum Delay {
     Interval,
     /// Room in the crowd's budget.
     Budget,
+    /// The host, which ended the frame without ticking its range.
+    Host,
 }
 
 /// What a test came to.

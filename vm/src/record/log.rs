@@ -4,16 +4,16 @@
 //! know about them.
 
 use alloc::collections::VecDeque;
-use alloc::vec::Vec;
 
+use super::texts::{Text, Texts};
 use super::{Arrival, Delay, Fact, FrameNumber, History, Picture, RecordOptions};
-use crate::Drive;
 use crate::agent::Agent;
 use crate::arena::Flags;
-use crate::format::{EventId, Home, Id, KeyId, NodeId, Table};
+use crate::format::{EventId, Home, Id, KeyId, Module, NodeId, Table};
 use crate::plan::Mail;
 use crate::values::Raw;
 use crate::world::World;
+use crate::{Drive, StringId, Type};
 
 #[derive(Default)]
 pub struct Log {
@@ -25,11 +25,27 @@ pub struct Log {
     first_frame: FrameNumber,
     /// What the forgotten facts came to.
     start: Picture,
-    facts: VecDeque<(FrameNumber, Fact)>,
+    /// The texts of its keys.
+    start_texts: Table<KeyId, Text>,
+    facts: VecDeque<Entry>,
     capacity: usize,
     /// The agent's keys, and its counts of waiting events, as the facts so far have them.
     keys: Table<KeyId, Raw>,
     waiting: Table<EventId, u32>,
+}
+
+struct Entry {
+    frame: FrameNumber,
+    fact: Fact,
+    text: Text,
+}
+
+/// What the crowd knows, as a frame ends, of why an agent may have gone without a tick.
+#[derive(Clone, Copy)]
+pub struct Hindrance {
+    pub is_over_budget: bool,
+    /// Whether its page has alarms that are due and have not rung.
+    pub is_unrung: bool,
 }
 
 impl Log {
@@ -42,51 +58,70 @@ impl Log {
         options: RecordOptions,
     ) -> Self {
         let start = Picture::vacant(world.module(), world.tree);
-        let (keys, waiting) =
-            (start.keys.clone(), world.module().events.ids().map(|_| 0).collect());
+        let keys = start.keys.clone();
+        let waiting = world.module().events.ids().map(|_| 0).collect();
+        let start_texts = keys.iter().map(|_| None).collect();
         // With no room, each fact goes straight to the picture.
-        let mut log = Self { slot, frame, start, keys, waiting, ..Self::default() };
+        let mut log = Self { slot, frame, start, start_texts, keys, waiting, ..Self::default() };
         log.arrive(Arrival::Restored, agent);
-        Self { first_frame: frame, capacity: options.bytes_per_agent / Self::FACT_BYTES, ..log }
+        Self { first_frame: frame, capacity: options.bytes_per_agent / size_of::<Entry>(), ..log }
     }
 
-    const FACT_BYTES: usize = size_of::<(FrameNumber, Fact)>();
-
     pub fn add(&mut self, fact: Fact) {
+        self.push(Entry { frame: self.frame, fact, text: None });
+    }
+
+    /// Adds a fact that has a value.
+    fn add_value(&mut self, world: &World, mut fact: Fact) {
+        let text = match value_of(world.module(), &mut fact) {
+            Some((Type::String, value)) => world.strings.share(StringId(value.word())),
+            _ => None,
+        };
+        self.push(Entry { frame: self.frame, fact, text });
+    }
+
+    fn push(&mut self, entry: Entry) {
         if self.facts.len() == self.capacity {
-            let oldest = self.facts.front().map_or(self.frame, |&(frame, _)| frame);
+            let oldest = self.facts.front().map_or(self.frame, |entry| entry.frame);
             self.forget_before(oldest.plus(1));
         }
         if self.frame < self.first_frame {
-            return self.start.apply(self.frame, fact);
+            return self.forget(entry);
         }
         if self.facts.len() == self.facts.capacity() {
             self.facts
                 .reserve_exact(self.facts.len().max(64).min(self.capacity - self.facts.len()));
         }
-        self.facts.push_back((self.frame, fact));
+        self.facts.push_back(entry);
     }
 
     /// Notes, as a frame ends, if the agent has been kept from a tick.
-    pub fn note_delay(&mut self, agent: &mut Agent<'_>) {
+    pub fn note_delay(&mut self, agent: &mut Agent<'_>, hindrance: Hindrance) {
         let (world, flags) = (agent.world, agent.row.flags());
         if self.had_turn || flags.any(Flags::SUSPENDED) {
             return;
         }
-        let has_reason = match world.options.drive {
+        let mut has_reason = match world.options.drive {
             Drive::Polling => true,
             Drive::Hybrid => agent.has_news(),
             _ => {
-                flags.any(Flags::MAIL | Flags::RUNG)
+                flags.any(Flags::MAIL | Flags::RUNG | Flags::RESTART)
                     || !agent.row.stale().is_none()
                     || agent.watched().next().is_some()
             }
         };
+        if hindrance.is_unrung {
+            agent.each_timer(|agent, node| has_reason |= agent.is_due(node));
+        }
         if has_reason {
             let is_early = flags.any(Flags::PACED)
                 && !flags.any(Flags::OWED)
                 && world.next_turn(self.slot) >= world.now;
-            self.add(Fact::Deferred(if is_early { Delay::Interval } else { Delay::Budget }));
+            self.add(Fact::Deferred(match (is_early, hindrance.is_over_budget) {
+                (true, _) => Delay::Interval,
+                (false, true) => Delay::Budget,
+                (false, false) => Delay::Host,
+            }));
         }
     }
 
@@ -100,15 +135,15 @@ impl Log {
     pub fn arrive(&mut self, arrival: Arrival, agent: Option<&Agent<'_>>) {
         self.add(Fact::Arrived(arrival));
         self.waiting.fill(0);
-        let Some(agent) = agent else { return self.add(Fact::Despawned) };
+        let Some(agent) = agent else { return self.add(Fact::IsVacant) };
         for (key, value) in keys(agent) {
             self.keys[key] = value;
-            self.add(Fact::Has { key, value });
+            self.add_value(agent.world, Fact::Has { key, value });
         }
         let running = agent.plan().nodes.ids().filter(|&node| agent.plan().runs(agent.row, node));
         running.for_each(|node| self.add(Fact::Runs(node)));
         if agent.row.flags().any(Flags::SUSPENDED) {
-            self.add(Fact::Suspended);
+            self.add(Fact::IsSuspended);
         }
     }
 
@@ -116,7 +151,7 @@ impl Log {
     pub fn catch_up(&mut self, agent: &Agent<'_>, by: Option<NodeId>) {
         for (key, value) in keys(agent) {
             if core::mem::replace(&mut self.keys[key], value) != value {
-                self.add(Fact::Wrote { key, value, by });
+                self.add_value(agent.world, Fact::Wrote { key, value, by });
             }
         }
         for event in self.waiting.ids() {
@@ -128,29 +163,55 @@ impl Log {
             } else if now > before {
                 self.add(Fact::Received { event, count: now - before });
                 for (column, index) in waiting.ids().skip(1).zip(0..=u8::MAX) {
-                    self.add(Fact::Field { event, index, value: agent.read(column) });
+                    let value = agent.read(column);
+                    self.add_value(agent.world, Fact::Field { event, index, value });
                 }
             }
         }
     }
 
     /// What is known of the frames that have ended.
-    pub fn history(&self) -> History {
-        let ended = self.facts.iter().copied().take_while(|&(frame, _)| frame < self.frame);
-        History {
-            slot: self.slot as u32,
-            first_frame: self.first_frame.min(self.frame),
-            start: self.start.clone(),
-            facts: Vec::from_iter(ended),
+    pub fn history(&self, module: &Module, texts: &mut Texts) -> History {
+        let mut start = self.start.clone();
+        for (key, text) in self.start_texts.rows() {
+            texts.renumber(module.keys[key].ty, &mut start.keys[key], text);
         }
+        let ended = self.facts.iter().take_while(|entry| entry.frame < self.frame);
+        let facts = ended.map(|entry| {
+            let mut fact = entry.fact;
+            if let Some((ty, value)) = value_of(module, &mut fact) {
+                texts.renumber(ty, value, &entry.text);
+            }
+            (entry.frame, fact)
+        });
+        let first_frame = self.first_frame.min(self.frame);
+        History { slot: self.slot as u32, first_frame, start, facts: facts.collect() }
     }
 
     fn forget_before(&mut self, first: FrameNumber) {
         self.first_frame = self.first_frame.max(first);
-        while let Some(&(frame, fact)) = self.facts.front().filter(|(frame, _)| *frame < first) {
-            self.start.apply(frame, fact);
-            self.facts.pop_front();
+        while self.facts.front().is_some_and(|entry| entry.frame < first) {
+            self.facts.pop_front().into_iter().for_each(|entry| self.forget(entry));
         }
+    }
+
+    fn forget(&mut self, Entry { frame, fact, text }: Entry) {
+        self.start.apply(frame, fact);
+        if let Fact::Has { key, .. } | Fact::Wrote { key, .. } = fact {
+            self.start_texts[key] = text;
+        }
+    }
+}
+
+fn value_of<'f>(module: &Module, fact: &'f mut Fact) -> Option<(Type, &'f mut Raw)> {
+    match fact {
+        Fact::Has { key, value } | Fact::Wrote { key, value, .. } => {
+            Some((module.keys[*key].ty, value))
+        }
+        Fact::Field { event, index, value } => {
+            Some((module.events[*event].fields[usize::from(*index)].ty, value))
+        }
+        _ => None,
     }
 }
 

@@ -11,13 +11,15 @@ mod log;
 mod options;
 mod picture;
 mod recording;
+mod texts;
 mod tracer;
 
 pub use counts::Counts;
 pub use error::RecordingError;
 pub use fact::{Arrival, Cause, Delay, Fact, FrameNumber, Verdict};
-pub(crate) use log::Log;
+pub(crate) use log::{Hindrance, Log};
 pub use options::RecordOptions;
 pub use picture::{Mark, Phase, Picture};
 pub use recording::{FrameRecord, History, Recording};
+pub(crate) use texts::Texts;
 pub(crate) use tracer::Tracer;

@@ -22,14 +22,17 @@ impl RecordOptions {
         Self { frames, ..self }
     }
 
-    /// The memory for what one chosen agent did. A node that runs takes about 100 bytes of it.
+    /// The memory for what one chosen agent did. A node that runs takes about 150 bytes of it.
+    /// The text of its strings is kept besides, even if the host releases them.
     pub const fn bytes_per_agent(self, bytes_per_agent: usize) -> Self {
         Self { bytes_per_agent, ..self }
     }
 
     /// The number of the next frame, so that a recording can go by the game's own numbers.
+    /// One above 2^63 is taken as that, which leaves numbers for all the frames to come.
     pub const fn first_frame(self, first_frame: u64) -> Self {
-        Self { first_frame, ..self }
+        const HIGHEST: u64 = 1 << 63;
+        Self { first_frame: if first_frame > HIGHEST { HIGHEST } else { first_frame }, ..self }
     }
 }
 

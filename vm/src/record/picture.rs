@@ -27,6 +27,8 @@ pub struct Mark {
     pub phase: Phase,
     /// When it came to that.
     pub since: FrameNumber,
+    /// Whether it was found running then, by a recording that began or after a load.
+    pub was_found: bool,
     /// Goes up with each entry of any node, and each ranking by a `utility`. So a child was entered
     /// in its parent's latest run if it has the higher number, and else holds an older result.
     pub run: u64,
@@ -73,9 +75,11 @@ impl Picture {
             }
             Fact::Has { key, value } | Fact::Wrote { key, value, .. } => self.keys[key] = value,
             Fact::Suspended | Fact::Resumed => self.suspended = fact == Fact::Suspended,
-            Fact::Despawned => self.present = false,
+            Fact::IsSuspended => self.suspended = true,
+            Fact::Despawned | Fact::IsVacant => self.present = false,
             Fact::Runs(node) | Fact::Entered(node) => {
                 self.turn(node, Phase::Running, frame);
+                self.nodes[node].was_found = fact == Fact::Runs(node);
                 self.begin_run(node);
             }
             Fact::Ranked(node) => self.begin_run(node),
@@ -100,6 +104,7 @@ impl Picture {
     }
 
     fn turn(&mut self, node: NodeId, phase: Phase, since: FrameNumber) {
-        self.nodes[node] = Mark { phase, since, cooling_until: None, ..self.nodes[node] };
+        let mark = &mut self.nodes[node];
+        *mark = Mark { phase, since, was_found: false, cooling_until: None, ..*mark };
     }
 }

@@ -5,8 +5,8 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::{Counts, Fact, FrameNumber, Picture};
-use crate::format::{Module, TreeId};
-use crate::{Drive, Nanos, Program, Type};
+use crate::format::TreeId;
+use crate::{Drive, Nanos, Program};
 
 /// What a crowd recorded. Every id in it is one of its program's.
 #[derive(Clone, Debug)]
@@ -19,7 +19,7 @@ pub struct Recording {
     pub drive: Drive,
     /// How many agents it had at the end.
     pub population: u64,
-    /// The text of the strings in the facts, by id, but for those that had been released.
+    /// The text of the strings in the facts, but for those that had been released already.
     pub strings: BTreeMap<u32, String>,
     /// The number of the first of `frames`.
     pub first_frame: FrameNumber,
@@ -73,21 +73,6 @@ impl History {
         let so_far = self.facts.iter().take_while(|&&(then, _)| then <= frame);
         so_far.for_each(|&(then, fact)| picture.apply(then, fact));
         picture
-    }
-
-    /// The ids of the strings among its values.
-    pub(crate) fn strings<'a>(&'a self, module: &'a Module) -> impl Iterator<Item = u32> + 'a {
-        let at_start = self.start.keys.rows().map(|(key, &value)| (module.keys[key].ty, value));
-        let later = self.facts.iter().filter_map(|&(_, fact)| match fact {
-            Fact::Has { key, value } | Fact::Wrote { key, value, .. } => {
-                Some((module.keys[key].ty, value))
-            }
-            Fact::Field { event, index, value } => {
-                Some((module.events[event].fields[usize::from(index)].ty, value))
-            }
-            _ => None,
-        });
-        at_start.chain(later).filter(|&(ty, _)| ty == Type::String).map(|(_, value)| value.word())
     }
 
     /// What happened in `frame`.

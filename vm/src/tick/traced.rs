@@ -107,10 +107,7 @@ fn find_causes(agent: &mut Agent<'_>, drive: Drive, left: Stale, causes: &mut Ve
     if drive == Drive::Hybrid {
         causes.retain(|cause| matches!(cause, Cause::Event(_)));
     }
-    agent.each_timer(|agent, node| {
-        let is_due = agent.row.time(plan.nodes[node].state) <= agent.now();
-        causes.extend(is_due.then_some(Cause::Timer(node)));
-    });
+    agent.each_timer(|agent, node| causes.extend(agent.is_due(node).then_some(Cause::Timer(node))));
     let cursors = plan.layout.lanes().map(|lane| agent.row.cursor(lane));
     let finished = cursors.filter(|cursor| !cursor.is_idle() && cursor.has_ended());
     causes.extend(finished.map(|cursor| Cause::Finished(cursor.node())));

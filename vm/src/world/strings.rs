@@ -37,6 +37,11 @@ impl Strings {
         self.entries.get(index(id)).filter(|entry| entry.id == id)?.text.as_deref()
     }
 
+    /// The text, to keep even if it is released.
+    pub fn share(&self, id: StringId) -> Option<Arc<str>> {
+        self.entries.get(index(id)).filter(|entry| entry.id == id)?.text.clone()
+    }
+
     pub fn id(&self, text: &str) -> Option<StringId> {
         self.ids.get(text).copied()
     }

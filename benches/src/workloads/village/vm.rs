@@ -14,7 +14,7 @@ pub(super) struct Village {
     hunger: Key<f32>,
     alarm: Event,
     /// One for each thread.
-    hosts: Vec<Recorder>,
+    hosts: Vec<VillageHost>,
 
     /// The ticket of each agent's latest action.
     tickets: Vec<Option<Ticket>>,
@@ -47,7 +47,7 @@ impl Village {
             crowd,
             hunger: program.key("hunger").expect("a declared key"),
             alarm: program.event("Alarm").expect("a declared event"),
-            hosts: (0..threads).map(|_| Recorder::default()).collect(),
+            hosts: (0..threads).map(|_| VillageHost::default()).collect(),
 
             tickets: vec![None; newcomers.len()],
             results: Vec::new(),
@@ -100,12 +100,12 @@ impl Herd<News> for Village {
 /// hosts share no cache line.
 #[derive(Default)]
 #[repr(align(128))]
-struct Recorder {
+struct VillageHost {
     journal: Journal,
     tickets: Vec<Ticket>,
 }
 
-impl Host for Recorder {
+impl Host for VillageHost {
     #[inline]
     fn start(&mut self, call: &mut Call<'_>, ticket: Ticket) -> Status {
         let argument = match (call.arg_count() > 0).then(|| call.arg(0)) {

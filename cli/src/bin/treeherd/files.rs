@@ -21,23 +21,6 @@ pub fn is_source(path: &Path) -> bool {
         && path.is_file()
 }
 
-/// Fails if writing `output` would destroy one of the `inputs`, or any source or scenario.
-pub fn protect_sources(
-    output: &Path,
-    inputs: impl IntoIterator<Item = impl AsRef<Path>>,
-) -> Result<(), Failure> {
-    let is_output = |input| same_file::is_same_file(input, output).unwrap_or(false);
-    // `-o *.bt` makes the first source the output, and only the others inputs.
-    let is_uncompiled = || !read(output).is_ok_and(|old| is_compiled(&old));
-    // Opening a pipe to compare it would wait for a writer.
-    let mut inputs = inputs.into_iter().filter(|input| input.as_ref().is_file());
-    if is_source(output) && is_uncompiled() || output.is_file() && inputs.any(is_output) {
-        let message = format!("the output would overwrite the source `{}`", output.display());
-        return Err(Failure::new(message));
-    }
-    Ok(())
-}
-
 /// The folder that holds `path`, in a form that can be opened.
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))

@@ -4,6 +4,7 @@ mod commands;
 mod crash;
 mod failure;
 mod files;
+mod overwrite;
 mod recordings;
 mod scenarios;
 mod terminal;

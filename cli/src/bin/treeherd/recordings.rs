@@ -1,5 +1,6 @@
 //! Recordings on disk: where `--record` may put one, and how the commands that read one open it.
 
+use std::io::ErrorKind;
 use std::path::Path;
 
 use treeherd::wording::printable;
@@ -7,6 +8,7 @@ use treeherd_vm::format::recording::{History, Recording};
 
 use crate::failure::Failure;
 use crate::files;
+use crate::overwrite::Product;
 use crate::terminal::{HELP, NOTABLE, complain};
 
 const HOW_TO_RECORD: &str = "`run` and `bench` write one with `--record FILE`";
@@ -56,14 +58,12 @@ pub struct Destination<'a>(&'a Path);
 impl<'a> Destination<'a> {
     /// Refuses a file that holds anything but an earlier recording.
     pub fn new(path: &'a Path) -> Result<Self, Failure> {
-        let is_spare = |old: Vec<u8>| old.is_empty() || Recording::is_signed(&old);
-        if path.is_file() && !files::read(path).is_ok_and(is_spare) {
-            let path = path.display();
-            let message = format!("the recording would overwrite `{path}`, which is not one");
-            return Err(Failure::new(message));
+        Product::Recording.may_replace(path, None::<&Path>)?;
+        if path.is_dir() {
+            return Err(Failure::file("write", path, &ErrorKind::IsADirectory.into()));
         }
         if !files::folder_of(path).is_dir() {
-            return Err(Failure::file("write", path, &std::io::ErrorKind::NotFound.into()));
+            return Err(Failure::file("write", path, &ErrorKind::NotFound.into()));
         }
         Ok(Self(path))
     }

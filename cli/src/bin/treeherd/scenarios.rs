@@ -9,6 +9,7 @@ use treeherd_vm::{Drive, Options, Program};
 use crate::commands::drive_parser;
 use crate::failure::Failure;
 use crate::files::{self, TextFile};
+use crate::overwrite::Product;
 use crate::terminal::complain;
 use crate::trees;
 use crate::xml::XmlArguments;
@@ -94,12 +95,8 @@ impl Folder for Beside<'_> {
 
     fn write(&mut self, name: &str, save: &[u8]) -> Result<(), String> {
         let path = self.0.join(name);
-        let is_work = files::is_source(&path) || files::has_extension(&path, "btc");
-        let is_no_save = || files::read(&path).is_ok_and(|old| !old.starts_with(&save[..4]));
-        if is_work && path.is_file() && is_no_save() {
-            return Err(format!("the save would overwrite `{}`, which is not one", path.display()));
-        }
-        files::write(&path, save).map_err(|failure| failure.to_string())
+        let allowed = Product::Save.may_replace(&path, None::<&Path>);
+        allowed.and_then(|()| files::write(&path, save)).map_err(|failure| failure.to_string())
     }
 
     fn program(&mut self, names: &[String]) -> Result<Program, String> {

@@ -66,7 +66,11 @@
  */
 
 const PRESENCES = /** @type {const} */ (["vacant", "present", "suspended", "deferred"]);
-const PHASES = /** @type {const} */ (["unseen", "running", "succeeded", "failed", "aborted", "skipped"]);
+const PHASES = /** @type {const} */ ([
+  "unseen", "running", "succeeded", "failed", "aborted", "skipped", "running",
+]);
+/** The last of those is of a node that was found running, so its start is unknown. */
+const FOUND_RUNNING = PHASES.length - 1;
 const VERDICTS = /** @type {const} */ (["", "false", "true"]);
 
 /** @type {RecordingData} */

@@ -18,14 +18,14 @@ function stateLooks(tree, agent, frame) {
     const [verdict, isFresh] = [VERDICTS[asked.value], asked.since >= latestTick];
     const cooldown = recording.texts[agent.cooldowns[row.index].at(frame).value];
     const inside = row.folded ? runningLeaves(tree.below(row), agent, frame) : [];
-    const now = phase !== "unseen" && since === frame;
+    const now = phase !== "unseen" && value !== FOUND_RUNNING && since === frame;
     return {
       classes: classes({ [phase]: true, fresh: since >= latestTick, now }),
       mark: MARKS[phase],
       verdict: verdict && (isFresh ? verdict : `${verdict} ${agent.when(asked.since)}`),
       verdictClasses: classes({ yes: verdict === "true", fresh: isFresh }),
       inside: [cooldown, ...inside.map((leaf) => `▶ ${leaf.data.text}`)].join("  ").trim(),
-      state: stateText(phase, since, agent, frame),
+      state: value === FOUND_RUNNING ? phase : stateText(phase, since, agent, frame),
     };
   };
 }

@@ -14,6 +14,7 @@ type Result<T> = core::result::Result<T, StateError>;
 const UNKNOWN_NUMBER: StateError = StateError::Invalid("it uses an unknown number");
 const NO_SUCH_THING: StateError = StateError::Invalid("it names something that its tree lacks");
 const OUT_OF_ORDER: StateError = StateError::Invalid("its frames or agents are out of order");
+const TOO_LATE: StateError = StateError::Invalid("its frames run past the highest number");
 
 pub fn recording(bytes: &[u8]) -> Result<Recording> {
     let mut reader = ENVELOPE.open(bytes)?;
@@ -29,7 +30,8 @@ pub fn recording(bytes: &[u8]) -> Result<Recording> {
         Ok(FrameRecord { clock: Nanos(clock), ticks: r.number()? })
     })?;
 
-    let span = first_frame..=first_frame.plus(frames.len() as u64);
+    let end = first_frame.0.checked_add(frames.len() as u64).ok_or(TOO_LATE)?;
+    let span = first_frame..=FrameNumber(end);
     let context = Context { module, tree: &module.trees[tree], span };
     let (agents, counts) = (r.list(|r| context.history(r))?, context.counts(r)?);
     if !agents.is_sorted_by(|a, b| a.slot < b.slot) {
@@ -76,6 +78,7 @@ impl Context<'_> {
             Ok(Mark {
                 phase: listed(r)?,
                 since: FrameNumber(r.number()?),
+                was_found: r.flag()?,
                 run: r.number()?,
                 verdict: r.maybe(|r| self.verdict(r, node))?,
                 tested: FrameNumber(r.number()?),
@@ -97,6 +100,8 @@ impl Context<'_> {
                 Fact::Has { key, value: self.value(r, keys[key].ty)? }
             }
             facts::RUNS => Fact::Runs(self.node(r)?),
+            facts::IS_SUSPENDED => Fact::IsSuspended,
+            facts::IS_VACANT => Fact::IsVacant,
             facts::WROTE => {
                 let key = id(r, keys)?;
                 let value = self.value(r, keys[key].ty)?;
@@ -117,6 +122,7 @@ impl Context<'_> {
             facts::WOKE => Fact::Woke(self.cause(r)?),
             facts::AWAITS_TURN => Fact::Deferred(Delay::Interval),
             facts::OVER_BUDGET => Fact::Deferred(Delay::Budget),
+            facts::PASSED_OVER => Fact::Deferred(Delay::Host),
             facts::RANKED => Fact::Ranked(self.node(r)?),
             facts::ENTERED => Fact::Entered(self.node(r)?),
             facts::TESTED => {

@@ -46,10 +46,11 @@ fn picture(w: &mut Writer, module: &Module, picture: &Picture) {
     w.flag(picture.present);
     w.flag(picture.suspended);
     picture.keys.rows().for_each(|(key, &value)| w.value(module.keys[key].ty, value));
-    for &Mark { phase, since, run, verdict: latest, tested, cooling_until } in picture.nodes.iter()
-    {
+    for &mark in picture.nodes.iter() {
+        let Mark { phase, since, was_found, run, verdict: latest, tested, cooling_until } = mark;
         w.number(phase.number().get());
         w.number(since.0);
+        w.flag(was_found);
         w.number(run);
         w.maybe(latest, verdict);
         w.number(tested.0);
@@ -68,6 +69,8 @@ fn fact(w: &mut Writer, module: &Module, fact: Fact) {
         Fact::Arrived(Arrival::Restored) => &[facts::RESTORED],
         Fact::Has { key, .. } => &[facts::HAS, key.0],
         Fact::Runs(node) => &[facts::RUNS, node.0],
+        Fact::IsSuspended => &[facts::IS_SUSPENDED],
+        Fact::IsVacant => &[facts::IS_VACANT],
         Fact::Wrote { key, .. } => &[facts::WROTE, key.0],
         Fact::Received { event, count } => &[facts::RECEIVED, event.0, count],
         Fact::Field { event, index, .. } => &[facts::FIELD, event.0, index.into()],
@@ -79,6 +82,7 @@ fn fact(w: &mut Writer, module: &Module, fact: Fact) {
         Fact::Woke(_) => &[facts::WOKE],
         Fact::Deferred(Delay::Interval) => &[facts::AWAITS_TURN],
         Fact::Deferred(Delay::Budget) => &[facts::OVER_BUDGET],
+        Fact::Deferred(Delay::Host) => &[facts::PASSED_OVER],
         Fact::Ranked(node) => &[facts::RANKED, node.0],
         Fact::Entered(node) => &[facts::ENTERED, node.0],
         Fact::Tested(node, _) => &[facts::TESTED, node.0],

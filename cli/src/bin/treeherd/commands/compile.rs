@@ -8,6 +8,7 @@ use treeherd_vm::format::{self, Descriptions, Home, Id, TreeId};
 
 use crate::failure::Failure;
 use crate::files;
+use crate::overwrite::Product;
 use crate::terminal::{BAD, GOOD, announce, complain};
 use crate::trees::{self, Build, TreeArguments};
 use crate::watch::Watch;
@@ -55,7 +56,7 @@ fn write(build: &Build, arguments: &Arguments) -> Result<String, Failure> {
     let program = build.program()?;
     let default = trees::find(&program, source.tree.as_deref())?;
 
-    files::protect_sources(output, build.sources())?;
+    Product::Program.may_replace(output, build.sources())?;
     let bytes = if default.index() > 0 || (*strip && matches!(build, Build::Compiled(..))) {
         repack(&program, default, *strip)
     } else {

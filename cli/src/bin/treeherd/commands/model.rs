@@ -6,6 +6,7 @@ use treeherd::wording::printable;
 
 use crate::failure::Failure;
 use crate::files;
+use crate::overwrite::Product;
 use crate::terminal::{GOOD, Output, announce};
 use crate::trees::Build;
 use crate::xml::XmlArguments;
@@ -35,7 +36,7 @@ pub fn execute(arguments: &Arguments, out: &mut Output) -> Result<(), Failure> {
         None => write!(out, "{}", String::from_utf8_lossy(model)),
         Some(output) => {
             if !is_earlier_model(output, model) {
-                files::protect_sources(output, build.sources())?;
+                Product::Text.may_replace(output, build.sources())?;
             }
             files::write(output, model)?;
             announce(format!("{GOOD}Wrote{GOOD:#} {}", printable(&output.to_string_lossy())));

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::failure::Failure;
+use crate::overwrite::Product;
 use crate::{files, recordings};
 
 #[derive(clap::Args)]
@@ -17,6 +18,6 @@ pub struct Arguments {
 
 pub fn execute(Arguments { recording, output }: &Arguments) -> Result<(), Failure> {
     let loaded = recordings::load(recording)?;
-    files::protect_sources(output, [recording])?;
+    Product::Text.may_replace(output, [recording])?;
     files::write(output, treeherd::view::page(&loaded).as_bytes())
 }

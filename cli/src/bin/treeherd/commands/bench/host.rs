@@ -23,7 +23,7 @@ pub struct Record {
 
 // Aligned so that the hosts of two threads never share a cache line.
 #[repr(align(128))]
-pub struct Recorder<'a> {
+pub struct TimedHost<'a> {
     pub records: Vec<Record>,
     /// The ticket of each record, if any actions are to be finished.
     pub tickets: Option<Vec<Ticket>>,
@@ -31,7 +31,7 @@ pub struct Recorder<'a> {
     properties: &'a [Vec<Value>],
 }
 
-impl<'a> Recorder<'a> {
+impl<'a> TimedHost<'a> {
     pub fn new(properties: &'a [Vec<Value>], keeps_tickets: bool) -> Self {
         Self { records: Vec::new(), tickets: keeps_tickets.then(Vec::new), properties }
     }
@@ -52,7 +52,7 @@ fn scatter(agent: AgentId, question: usize) -> usize {
     (super::ledger::mix(agent.slot() as u64, question as u64) >> 56) as usize
 }
 
-impl Host for Recorder<'_> {
+impl Host for TimedHost<'_> {
     #[inline]
     fn start(&mut self, call: &mut Call<'_>, ticket: Ticket) -> Status {
         self.record(Change::Start, call, ticket);

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use fastrand::Rng;
 use treeherd_vm::Ticket;
 
-use super::host::{Change, Record, Recorder};
+use super::host::{Change, Record, TimedHost};
 
 /// Folds `value` into `hash`, with SplitMix64's finaliser.
 #[inline]
@@ -27,7 +27,7 @@ pub struct Ledger {
 
 impl Ledger {
     /// Takes what `host` recorded in this `frame`.
-    pub fn enter(&mut self, frame: u64, host: &mut Recorder<'_>) {
+    pub fn enter(&mut self, frame: u64, host: &mut TimedHost<'_>) {
         for calls in host.records.chunk_by(|a, b| a.slot == b.slot) {
             let code = |call: &Record| 2 * u64::from(call.leaf) + call.change as u64;
             let hash = calls.iter().map(code).fold(mix(frame, calls[0].slot.into()), mix);

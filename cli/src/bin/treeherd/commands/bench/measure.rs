@@ -9,7 +9,7 @@ use treeherd_vm::format::TreeId;
 use treeherd_vm::{Crowd, Error, FrameStats, Options, Program};
 
 use super::Workload;
-use super::host::Recorder;
+use super::host::TimedHost;
 use super::inputs::Inputs;
 use super::ledger::Ledger;
 use super::report::{Report, Tally};
@@ -52,7 +52,7 @@ fn run(
     let (mut inputs, properties) = Inputs::new(program, tree, &mut crowd, workload)?;
     inputs.scramble(&mut crowd)?;
 
-    let host = |_| Recorder::new(&properties, workload.finish > 0.0);
+    let host = |_| TimedHost::new(&properties, workload.finish > 0.0);
     let mut hosts: Vec<_> = (0..workload.threads).map(host).collect();
     let mut ledger = Ledger::default();
     let mut tally = Tally::new(workload.frames);
@@ -75,7 +75,7 @@ fn run(
 fn timed_frame(
     crowd: &mut Crowd,
     inputs: &Inputs,
-    hosts: &mut [Recorder<'_>],
+    hosts: &mut [TimedHost<'_>],
 ) -> Result<(Duration, FrameStats), Error> {
     let start = Instant::now();
     inputs.apply(crowd, hosts.len())?;

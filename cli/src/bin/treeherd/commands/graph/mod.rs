@@ -10,6 +10,7 @@ use treeherd::wording::{counted, printable};
 
 use crate::failure::Failure;
 use crate::files;
+use crate::overwrite::Product;
 use crate::terminal::{GOOD, Output, announce};
 use crate::trees::{self, Build, TreeArguments};
 use text::Text;
@@ -74,7 +75,8 @@ pub fn execute(arguments: &Arguments, out: &mut Output) -> Result<(), Failure> {
         write!(out, "{drawing}");
         return Ok(());
     };
-    files::protect_sources(output, source.files.iter().map(AsRef::as_ref).chain(build.sources()))?;
+    Product::Text
+        .may_replace(output, source.files.iter().map(AsRef::as_ref).chain(build.sources()))?;
     let plain = anstream::adapter::strip_str(&drawing.to_string()).to_string();
     files::write(output, plain.as_bytes())?;
     let nodes = counted(outline.nodes().len(), "node");
