@@ -1,3 +1,5 @@
+use treeherd_vm::Program;
+
 use crate::sandbox::Sandbox;
 
 /// Every type that a model can name by itself, each with a default where it can have one.
@@ -27,12 +29,56 @@ tree Stubbornly(tries: int = 3, body: node) { retry tries { body } }
 tree Plain { Rest }
 ";
 
+const USES: &str = r#"<Walk walked="{far}"/><Say/><Visit/><Owns/>"#;
+
+fn tree(children: &str) -> String {
+    let tree = format!(r#"<BehaviorTree ID="Main"><Sequence>{children}</Sequence></BehaviorTree>"#);
+    format!(r#"<root BTCPP_format="4" main_tree_to_execute="Main">{tree}</root>"#)
+}
+
+/// The leaves of `files`, and the calls that their tree `Main` makes when all succeed.
+fn behavior(sandbox: &Sandbox, files: &str) -> (String, String) {
+    sandbox.run(&format!("compile {files} -o out.btc")).ends(0, "");
+    let leaves = Program::load(&sandbox.read("out.btc")).unwrap().module().leaves.clone();
+    let mut leaves = Vec::from_iter(leaves.iter().map(|leaf| format!("{leaf:?}")));
+    leaves.sort();
+    sandbox
+        .write("a.scenario", "answer Walk success\nanswer Say success\nanswer Visit success\ntick");
+    (leaves.join("\n"), sandbox.run("run out.btc --tree Main --scenario a.scenario").ok())
+}
+
 #[test]
 fn lists_leaves_and_decorators() {
     let sandbox = Sandbox::new();
     sandbox.write("leaves.bt", LEAVES);
     sandbox.write("rest.bt", REST);
     insta::assert_snapshot!(sandbox.run("model leaves.bt rest.bt").ok());
+}
+
+#[test]
+fn a_model_imports_to_the_same_leaves_and_defaults() {
+    let sandbox = Sandbox::new();
+    sandbox.write("leaves.bt", LEAVES);
+    sandbox.write(
+        "main.bt",
+        "blackboard { far: double } tree Main { Walk(walked: far) Say Visit Owns }",
+    );
+    sandbox.write("main.xml", tree(USES));
+    sandbox.run("model leaves.bt -o model.xml").ends(0, "");
+    assert_eq!(behavior(&sandbox, "main.xml model.xml"), behavior(&sandbox, "main.bt leaves.bt"));
+}
+
+#[test]
+fn a_model_imports_beside_its_source() {
+    let sandbox = Sandbox::new();
+    sandbox.write("leaves.bt", format!("{LEAVES}{REST}"));
+    let main = "Walk(walked: far) Say Visit Owns Turn(Gait.Slow) Stubbornly(2) { Turn }";
+    sandbox.write("main.bt", format!("blackboard {{ far: double }} tree Main {{ {main} }}"));
+    let more = r#"<Turn gait="Slow"/><Stubbornly tries="2"><Turn/></Stubbornly>"#;
+    sandbox.write("main.xml", tree(&format!("{USES}{more}")));
+    sandbox.run("model leaves.bt -o model.xml").ends(0, "");
+    let imported = behavior(&sandbox, "main.xml model.xml leaves.bt");
+    assert_eq!(imported, behavior(&sandbox, "main.bt leaves.bt"));
 }
 
 #[test]
@@ -67,4 +113,18 @@ fn what_the_library_would_refuse_or_misread_is_an_error() {
     }
     sandbox.run("compile door.bt -o door.btc").ok();
     sandbox.run("model door.btc").ends(1, "a model is made from source");
+}
+
+#[test]
+fn it_replaces_an_earlier_model_and_no_source() {
+    let sandbox = Sandbox::new();
+    sandbox.write("leaves.bt", LEAVES);
+    sandbox.run("model leaves.bt -o model.xml").ends(0, "");
+    sandbox.run("model door.bt -o model.xml").ends(0, "");
+    assert_eq!(sandbox.read("model.xml"), sandbox.run("model door.bt").ok().as_bytes());
+
+    sandbox.write("main.xml", tree(USES));
+    for source in ["main.xml", "door.bt"] {
+        sandbox.run(&format!("model door.bt -o {source}")).ends(1, "would overwrite");
+    }
 }

@@ -33,9 +33,9 @@ impl Interpreter {
         Ok(trace)
     }
 
-    /// The steps that print each entry of the main tree that has a value.
-    pub fn prints(&self) -> String {
-        self.run.boards.root_names().map(|name| format!("print {name}\n")).collect()
+    /// The entries of the main tree that have a value.
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.run.boards.root_names()
     }
 
     fn step(&mut self, words: &[&str]) -> Result<()> {

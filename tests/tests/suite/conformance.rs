@@ -89,6 +89,21 @@ fn polling_conforms() {
 }
 
 #[test]
+fn imported_trees_conform_under_events() {
+    conform_on_vm(imported(), Drive::Events, true);
+}
+
+#[test]
+fn imported_trees_conform_when_ended_roots_may_sleep() {
+    conform_on_vm(imported(), Drive::Events, false);
+}
+
+#[test]
+fn imported_trees_conform_under_polling() {
+    conform_on_vm(imported(), Drive::Polling, true);
+}
+
+#[test]
 fn the_walker_conforms() {
     conform(language(), true, |case| Ok(walk(case.compile()?.module(), &case.scenario)));
 }

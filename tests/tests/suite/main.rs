@@ -10,6 +10,7 @@ mod differential;
 mod draws;
 mod explanations;
 mod hash;
+mod imported;
 mod intervals;
 mod keeping;
 mod key_changes;

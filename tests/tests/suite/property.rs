@@ -1,5 +1,6 @@
 //! Runs a check on generated cases, and shrinks one that fails.
 
+use proptest::strategy::Strategy;
 use proptest::test_runner::{Config, RngSeed, TestCaseError, TestError, TestRunner};
 use treeherd_tests::generate::{Case, Profile};
 
@@ -16,17 +17,27 @@ fn setting(name: &str) -> Option<u64> {
 
 /// Requires `check` to pass on `cases` of one kind.
 pub fn for_all(profile: Profile, cases: u64, check: impl Fn(&Case) -> Result<(), String>) {
+    for_each(profile, profile as u8, cases, check);
+}
+
+/// The same for the cases of any `strategy`, whose `salt` sets them apart from others'.
+pub fn for_each<S: Strategy>(
+    strategy: S,
+    salt: u8,
+    cases: u64,
+    check: impl Fn(&S::Value) -> Result<(), String>,
+) {
     let scale = setting(SCALE).unwrap_or(1);
     let seed = setting(SEED).unwrap_or(scale);
     let mut runner = TestRunner::new(Config {
         cases: u32::try_from(cases * scale).unwrap(),
-        rng_seed: RngSeed::Fixed(seed << 8 | profile as u64),
+        rng_seed: RngSeed::Fixed(seed << 8 | u64::from(salt)),
         failure_persistence: None,
         max_shrink_iters: 20_000,
         max_shrink_time: 60_000,
         ..Config::default()
     });
-    match runner.run(&profile, |case| check(&case).map_err(TestCaseError::fail)) {
+    match runner.run(&strategy, |case| check(&case).map_err(TestCaseError::fail)) {
         Err(TestError::Fail(why, case)) => panic!("{SEED}={seed}: {case:?}\n{why}"),
         other => other.unwrap(),
     }

@@ -8,6 +8,7 @@ mod subtrees;
 mod vocabulary;
 mod xml;
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use self::author::Author;
@@ -38,7 +39,7 @@ pub struct Trial {
     pub xml: String,
     /// The `.bt` file that goes with them.
     pub companion: String,
-    /// The steps, with every key printed after each frame.
+    /// The steps, with the keys that the trees mention printed after each frame.
     pub scenario: String,
     /// What the interpreter did.
     pub trace: Vec<String>,
@@ -57,11 +58,13 @@ impl Trial {
             }
         };
         let mut interpreter = Interpreter::new(&xml, &vocabulary::declarations(updates));
+        let words = BTreeSet::from_iter(xml.split(|c: char| !c.is_alphanumeric() && c != '_'));
         let (mut scenario, mut trace) = (String::new(), Vec::new());
         for step in steps.iter().map(AsRef::as_ref) {
             trace.extend(interpreter.play(step)?);
-            let prints =
-                if step.starts_with("tick") { interpreter.prints() } else { String::new() };
+            let shown =
+                interpreter.keys().filter(|key| step.starts_with("tick") && words.contains(key));
+            let prints: String = shown.map(|key| format!("print {key}\n")).collect();
             trace.extend(interpreter.play(&prints)?);
             scenario += &format!("{step}\n{prints}");
         }
