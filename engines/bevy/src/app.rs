@@ -8,7 +8,7 @@ use bevy_reflect::structs::Struct;
 use bevy_reflect::{FromReflect, Reflect, Typed};
 use treeherd_vm::Outcome;
 
-use crate::action::Runs;
+use crate::action::{Pending, Runs};
 use crate::binding::Binding;
 use crate::call::{Answerer, Call};
 use crate::registry::{Handler, Registry, Work};
@@ -56,7 +56,8 @@ impl Sealed for App {}
 impl TreeherdApp for App {
     fn add_action<A: Struct + Typed + FromReflect>(&mut self) -> &mut Self {
         self.init_resource::<Runs<A>>();
-        add_handler::<A>(self, Work::Action(|world| Some(Runs::<A>::of(world)?)))
+        let new_pending = Pending::<A>::boxed;
+        add_handler::<A>(self, Work::Action { find: |it| Some(Runs::<A>::of(it)?), new_pending })
     }
 
     fn add_instant<I: Struct + Typed + FromReflect, M>(

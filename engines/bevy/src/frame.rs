@@ -34,7 +34,6 @@ pub fn run(world: &mut World) {
                 }
                 herd.write_back(world, registry);
             }
-            publish_aborts(world, registry);
             if !is_paused {
                 roster.drop_unused(world.resource::<Assets<BehaviorTree>>());
             }
@@ -43,11 +42,11 @@ pub fn run(world: &mut World) {
 }
 
 fn update_roster(world: &mut World, registry: &Registry, roster: &mut Roster) {
-    for (_, herd) in &mut roster.herds {
-        herd.refresh(world, registry);
-    }
     for (entity, notice) in std::mem::take(&mut world.resource_mut::<Notices>().0) {
         roster.note(entity, notice, world);
+    }
+    for (_, herd) in &mut roster.herds {
+        herd.refresh(world, registry);
     }
     roster.admit(world, registry);
 }
@@ -58,14 +57,7 @@ fn read_components(world: &World, registry: &mut Registry, roster: &mut Roster) 
             changes.deliver(index, world, roster);
         }
     }
-}
-
-fn publish_aborts(world: &mut World, registry: &Registry) {
-    for handler in &registry.handlers {
-        if let Some(runs) = handler.runs(world) {
-            runs.publish_aborts();
-        }
-    }
+    roster.herds.iter_mut().for_each(|(_, herd)| herd.flush_writes());
 }
 
 fn collect_results(world: &mut World, registry: &Registry, roster: &mut Roster, dt: Duration) {

@@ -17,7 +17,6 @@ mod agents;
 mod app;
 mod asset;
 mod binding;
-mod bits;
 mod call;
 mod components;
 mod data;

@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 use bevy_reflect::TypeInfo;
 use treeherd_vm::LeafKind;
 
-use crate::action::AnyRuns;
+use crate::action::{AnyPending, AnyRuns};
 use crate::binding::Binding;
 use crate::call::AnyAnswerer;
 
@@ -26,7 +26,7 @@ pub struct Handler {
 type FindRuns = fn(&mut World) -> Option<&mut dyn AnyRuns>;
 
 pub enum Work {
-    Action(FindRuns),
+    Action { find: FindRuns, new_pending: fn() -> Box<dyn AnyPending> },
     Instant(Box<dyn AnyAnswerer>),
     Condition(Box<dyn AnyAnswerer>),
 }
@@ -35,15 +35,21 @@ impl Handler {
     /// The runs, if it is an action.
     #[inline]
     pub fn runs<'w>(&self, world: &'w mut World) -> Option<&'w mut dyn AnyRuns> {
-        let Work::Action(find) = self.work else { return None };
+        let Work::Action { find, .. } = self.work else { return None };
         find(world)
+    }
+
+    /// An empty list of starts, if it is an action.
+    pub fn new_pending(&self) -> Option<Box<dyn AnyPending>> {
+        let Work::Action { new_pending, .. } = self.work else { return None };
+        Some(new_pending())
     }
 }
 
 impl Work {
     pub fn keyword(&self) -> &'static str {
         match self {
-            Self::Action(_) => "action",
+            Self::Action { .. } => "action",
             Self::Instant(_) => "instant",
             Self::Condition(_) => "condition",
         }

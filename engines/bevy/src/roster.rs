@@ -170,8 +170,10 @@ impl Roster {
             return None;
         }
         let id = HerdId(self.herds.vacant_key() as u32);
-        // Else the first agents of all herds would draw the same numbers.
-        let seed = self.seed.wrapping_add(u64::from(id.0) << 32);
+        // Herds must not draw the same numbers. Their ids follow the order in which files happen to
+        // load, so only one without a path goes by that.
+        let file = queue.behavior.asset.path().map_or(id.0.to_string(), ToString::to_string);
+        let seed = salt(self.seed, &format!("{}#{tree}", file.replace('\\', "/")));
         let options = Options::new().seed(seed).drive(self.drive);
         let mut log = Log::new(&queue.behavior.asset, tree);
         match Herd::new(id, asset, source, tree, options, log.clone()) {
@@ -188,4 +190,10 @@ impl Roster {
             }
         }
     }
+}
+
+/// FNV-1a, which is the same on every platform and in every release.
+fn salt(seed: u64, name: &str) -> u64 {
+    let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    seed ^ name.bytes().fold(0xcbf2_9ce4_8422_2325, step)
 }

@@ -5,12 +5,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use bevy_ecs::prelude::*;
+use bevy_reflect::Typed;
 use bevy_reflect::structs::Struct;
-use bevy_reflect::{FromReflect, Typed};
 use treeherd_vm::{Outcome, Ticket};
 
 use super::{Aborted, Run};
-use crate::data::{Blank, name_of};
+use crate::data::name_of;
 use crate::herd::HerdId;
 
 /// How long an action may run before its lack of systems is reported. Those of a schedule are not
@@ -31,24 +31,6 @@ pub struct Origin {
     pub ticket: Ticket,
 }
 
-/// Some of a tick's starts, each with its entity, and aborts.
-#[derive(Default)]
-pub struct Turnover {
-    pub started: Vec<(RunId, Entity)>,
-    pub aborted: Vec<RunId>,
-}
-
-impl Turnover {
-    pub fn is_empty(&self) -> bool {
-        self.started.is_empty() && self.aborted.is_empty()
-    }
-
-    pub fn clear(&mut self) {
-        self.started.clear();
-        self.aborted.clear();
-    }
-}
-
 pub struct Entry<A> {
     pub entity: Entity,
     pub args: A,
@@ -62,14 +44,9 @@ pub struct Entry<A> {
 
 #[derive(Resource)]
 pub struct Runs<A: Send + Sync + 'static> {
-    blank: Blank<A>,
     entries: Vec<Option<Entry<A>>>,
     vacant: Vec<RunId>,
-    /// How many runs the latest tick started.
-    demand: usize,
     finished: Mutex<Vec<RunId>>,
-    /// Aborted in this tick. Their entries are cold, and cheaper to fetch together.
-    aborting: Vec<RunId>,
 
     now: Moment,
     starts: Vec<(Moment, RunId)>,
@@ -81,15 +58,12 @@ pub struct Runs<A: Send + Sync + 'static> {
     neglect: Option<Duration>,
 }
 
-impl<A: Typed + FromReflect> Default for Runs<A> {
+impl<A: Send + Sync + 'static> Default for Runs<A> {
     fn default() -> Self {
         Self {
-            blank: Blank::default(),
             entries: Vec::new(),
             vacant: Vec::new(),
-            demand: 0,
             finished: Mutex::default(),
-            aborting: Vec::new(),
 
             now: 0,
             starts: Vec::new(),
@@ -113,6 +87,26 @@ impl<A: Send + Sync + 'static> Runs<A> {
     pub fn add_reader(&mut self) -> Arc<AtomicU64> {
         self.neglect = None;
         self.readers.push_mut(Arc::default()).clone()
+    }
+
+    /// Adds a run. `hold` is told its place, and gives its entity.
+    pub fn start(&mut self, origin: Origin, args: A, hold: impl FnOnce(RunId) -> Entity) {
+        let started = self.advance();
+        let id = self.vacant.pop().unwrap_or_else(|| {
+            self.entries.push(None);
+            RunId(self.entries.len() as u32 - 1)
+        });
+        self.starts.push((started, id));
+        *self.entry(id) = Some(Entry {
+            entity: hold(id),
+            args,
+            outcome: None,
+            is_suspended: false,
+            updated: 0,
+            delta: Duration::ZERO,
+            started,
+            origin,
+        });
     }
 
     /// The unfinished runs that are `wanted`.
@@ -157,13 +151,6 @@ impl<A: Send + Sync + 'static> Runs<A> {
         &mut self.entries[id.0 as usize]
     }
 
-    /// Fetches the entries that the next tick is likely to fill. Here their cache misses overlap.
-    fn warm_vacancies(&mut self) {
-        for id in self.vacant.iter().rev().take(std::mem::take(&mut self.demand)) {
-            std::hint::black_box(self.entries[id.0 as usize].is_some());
-        }
-    }
-
     /// Forgets what no system can still be shown. What stays is at most one item for each run that
     /// is going on, or was when some system last ran.
     fn prune(&mut self) {
@@ -181,17 +168,11 @@ impl<A: Send + Sync + 'static> Runs<A> {
 
 /// The [`Runs`] of any action, as a tick uses them.
 pub trait AnyRuns {
-    /// Adds a run, and lends its blank arguments to be filled. It has yet to be settled.
-    fn start(&mut self, origin: Origin) -> Option<(RunId, &mut dyn Struct)>;
-
     /// Notes a tick of an `updates` action, and lends its arguments to be renewed.
     fn update(&mut self, id: RunId, delta: Duration) -> Option<&mut dyn Struct>;
 
-    /// Gives new runs their entities, and notes aborts.
-    fn settle(&mut self, turnover: &Turnover);
-
-    /// Shows the aborts of the tick that has ended.
-    fn publish_aborts(&mut self);
+    /// Removes runs. One that an instant has just finished has had its end, and is not shown.
+    fn abort(&mut self, ids: &[RunId]);
 
     fn set_suspended(&mut self, id: RunId, is_suspended: bool);
 
@@ -199,27 +180,7 @@ pub trait AnyRuns {
     fn collect(&mut self, dt: Duration, report: &mut dyn FnMut(Origin, Outcome, &dyn Struct));
 }
 
-impl<A: Struct + Typed + FromReflect> AnyRuns for Runs<A> {
-    fn start(&mut self, origin: Origin) -> Option<(RunId, &mut dyn Struct)> {
-        let (args, started) = (self.blank.make()?, self.advance());
-        let id = self.vacant.pop().unwrap_or_else(|| {
-            self.entries.push(None);
-            RunId(self.entries.len() as u32 - 1)
-        });
-        self.starts.push((started, id));
-        let entry = self.entry(id).insert(Entry {
-            entity: Entity::PLACEHOLDER,
-            args,
-            outcome: None,
-            is_suspended: false,
-            updated: 0,
-            delta: Duration::ZERO,
-            started,
-            origin,
-        });
-        Some((id, &mut entry.args))
-    }
-
+impl<A: Struct + Typed> AnyRuns for Runs<A> {
     fn update(&mut self, id: RunId, delta: Duration) -> Option<&mut dyn Struct> {
         let now = self.advance();
         let entry = self.entry(id).as_mut()?;
@@ -227,24 +188,19 @@ impl<A: Struct + Typed + FromReflect> AnyRuns for Runs<A> {
         Some(&mut entry.args)
     }
 
-    fn settle(&mut self, turnover: &Turnover) {
-        for &(id, entity) in &turnover.started {
-            if let Some(entry) = self.entry(id) {
-                entry.entity = entity;
+    fn abort(&mut self, ids: &[RunId]) {
+        // The next loop's stores would keep these cache misses from overlapping.
+        for &id in ids {
+            std::hint::black_box(self.entry(id).as_ref().map(|entry| entry.started));
+        }
+        for &id in ids {
+            if let Some(Entry { entity, args, started, outcome: None, .. }) = self.entry(id).take()
+            {
+                let ended = self.advance();
+                self.aborts.push(Aborted { entity, args, started, ended });
             }
         }
-        self.demand += turnover.started.len();
-        self.aborting.extend(&turnover.aborted);
-    }
-
-    fn publish_aborts(&mut self) {
-        for id in self.aborting.drain(..) {
-            if let Some(Entry { entity, args, started, .. }) = self.entries[id.0 as usize].take() {
-                self.now += 1;
-                self.aborts.push(Aborted { entity, args, started, ended: self.now });
-                self.vacant.push(id);
-            }
-        }
+        self.vacant.extend(ids);
     }
 
     fn set_suspended(&mut self, id: RunId, is_suspended: bool) {
@@ -261,7 +217,6 @@ impl<A: Struct + Typed + FromReflect> AnyRuns for Runs<A> {
                 self.vacant.push(id);
             }
         }
-        self.warm_vacancies();
         if self.starts.len() + self.aborts.len() > 2 * self.kept {
             self.prune();
         }

@@ -1,5 +1,6 @@
 //! Bindings: the fields of a component or resource that stand for keys, in any tree.
 
+mod bits;
 mod changes;
 mod ticks;
 

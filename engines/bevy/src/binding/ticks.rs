@@ -2,7 +2,7 @@
 
 use bevy_ecs::change_detection::Tick;
 
-use crate::bits::{WIDTH, mask, ones};
+use super::bits::{WIDTH, mask, ones};
 
 /// Adds to `rows` the positions of the ticks that are newer than `last_run`.
 pub fn list_newer(ticks: &[Tick], last_run: Tick, this_run: Tick, rows: &mut Vec<usize>) {

@@ -30,10 +30,8 @@ pub struct WorldHost<'a> {
 impl<'a> WorldHost<'a> {
     fn begin(&mut self, call: &Call<'_>, ticket: Ticket) -> Option<()> {
         let link = self.leaves.of(call, self.log)?;
-        let runs = self.registry.handlers[link.handler].runs(self.world)?;
-        let (id, args) = runs.start(Origin { herd: self.herd, ticket })?;
+        let args = self.members.note_start(link.handler, Origin { herd: self.herd, ticket })?;
         link.signature.fill(args, call);
-        self.members.note_start(ticket, Held { handler: link.handler as u32, id });
         Some(())
     }
 

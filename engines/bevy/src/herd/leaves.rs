@@ -67,7 +67,7 @@ fn link(leaf: LeafInfo<'_>, program: &Program, registry: &Registry) -> Result<Li
                 format!("it was added with `add_{}`, not `add_{keyword}`", handler.work.keyword());
             continue;
         }
-        let in_tick = !matches!(handler.work, Work::Action(_));
+        let in_tick = !matches!(handler.work, Work::Action { .. });
         match Signature::new(handler.ty, leaf.params(), program, in_tick) {
             Ok(signature) => return Ok(Link { handler: index, signature }),
             Err(mismatch) => why = mismatch,

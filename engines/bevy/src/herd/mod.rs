@@ -46,6 +46,7 @@ pub struct Herd {
     members: Members,
     /// The keys that have yet to be copied back to their fields.
     touched: Vec<(AgentId, Key)>,
+    /// The fields' news, until [`flush_writes`](Self::flush_writes).
     writes: Vec<Write>,
     words: Vec<(AgentId, u32)>,
     strings: Strings,
@@ -107,6 +108,7 @@ impl Herd {
         }
         if self.linked.replace(registry.version) != Some(registry.version) {
             self.events.clear();
+            self.members.link(registry);
             self.leaves.link(self.crowd.program(), &self.tree, registry, &mut self.log);
             self.keys = Keys::link(self.crowd.program(), &self.tree, registry, assets);
             for agent in self.crowd.agents().collect::<Vec<_>>() {

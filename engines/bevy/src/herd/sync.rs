@@ -5,12 +5,11 @@
 
 use bevy_ecs::prelude::*;
 use bevy_reflect::PartialReflect;
-use treeherd_vm::{AgentId, Crowd, Error, Key, StringId, Value, Write};
+use treeherd_vm::{AgentId, Crowd, StringId, Value, Write};
 
 use super::Herd;
 use super::keys::{Mirror, Wire};
 use crate::binding::Binding;
-use crate::bits::{WIDTH, mask, ones};
 use crate::data::{Codec, identical};
 use crate::registry::Registry;
 
@@ -25,7 +24,7 @@ impl Herd {
         }
     }
 
-    /// Writes the keys whose fields have changed, in components of the binding at `index`.
+    /// Finds the fields that differ from their keys, in components of the binding at `index`.
     pub fn read_components<C: PartialReflect + ?Sized>(
         &mut self,
         index: usize,
@@ -37,11 +36,9 @@ impl Herd {
             let has_twin = keys.holders[wire.to.index()] > 1;
             if wire.codec.is_word() && !has_twin {
                 wire.field.read_words(components, words);
-                match wire.to.typed() {
-                    Some(key) => keep_news(crowd, key, words, writes),
-                    None => _ = log.check(write_words(crowd, wire.to, words)),
-                }
-                words.clear();
+                // The VM fetches their cells ahead, and passes over those that are no news.
+                let write = |(agent, word)| Write::from_bits(agent, wire.to, u64::from(word));
+                log.check(crowd.set_many(words.drain(..).map(write)));
                 continue;
             }
             for &(agent, component) in components {
@@ -53,7 +50,12 @@ impl Herd {
                 }
             }
         }
-        log.check(crowd.set_many(writes.drain(..)));
+    }
+
+    /// Writes the news of all components. If it went sooner, a second field on the same key would
+    /// differ from that key, and its old value be taken for news.
+    pub fn flush_writes(&mut self) {
+        self.log.check(self.crowd.set_many(self.writes.drain(..)));
     }
 
     /// Writes the shared keys whose fields have changed.
@@ -98,26 +100,6 @@ impl Herd {
         }
         touched.clear();
     }
-}
-
-/// Adds to `writes` those of the `words` that are news to `key`. A column of bits stays in the
-/// cache, so it is cheaper to ask than to write.
-fn keep_news(crowd: &Crowd, key: Key<bool>, words: &[(AgentId, u32)], writes: &mut Vec<Write>) {
-    for chunk in words.chunks(WIDTH) {
-        let news = mask(
-            chunk,
-            #[inline(always)]
-            |&(agent, word)| crowd.get(agent, key).is_ok_and(|old| u32::from(old) != word),
-        );
-        for (agent, word) in ones(news).map(|index| chunk[index]) {
-            writes.push(Write::new(agent, key, word != 0));
-        }
-    }
-}
-
-/// The VM fetches the cells of `words` ahead, and passes over those that are no news.
-fn write_words(crowd: &mut Crowd, key: Key, words: &[(AgentId, u32)]) -> Result<(), Error> {
-    crowd.set_many(words.iter().map(|&(agent, word)| Write::from_bits(agent, key, word.into())))
 }
 
 impl<T> Wire<T> {

@@ -8,7 +8,7 @@ use bevy_ecs::prelude::*;
 use bevy_reflect::Reflect;
 use treeherd_bevy::prelude::*;
 
-use crate::support::{FRAME, Game, Idle, NOTHING, Work, note, succeed};
+use crate::support::{Diary, FRAME, Game, Idle, NOTHING, Work, note, succeed};
 
 #[derive(Component, Reflect)]
 struct Level {
@@ -192,4 +192,38 @@ fn a_crowd_stays_in_step_through_churn_and_spawns_no_entities() {
         assert_eq!(game.run(|mut idle: Action<Idle>| idle.running().count()), 300 - working.len());
     }
     assert_eq!(game.world().entities().count_spawned(), entities);
+}
+
+#[test]
+fn a_system_that_bevy_skips_misses_nothing() {
+    #[derive(Resource)]
+    struct Awake;
+    let mut game = Game::new();
+    game.app.add_action::<Aim>().bind::<Level>();
+    game.app.add_systems(
+        PostUpdate,
+        |aim: Action<Aim>, diary: ResMut<Diary>, _: If<Res<Awake>>| {
+            note(aim, diary);
+        },
+    );
+    let text = "blackboard { level: int } action Aim(at: int)
+        tree T { restart_on changed(level) { Aim(level) } }";
+    let agent = game.spawn(text, ());
+    for (level, expected) in
+        [(1, &["start Aim { at: 1 }"][..]), (2, &["abort Aim { at: 1 }", "start Aim { at: 2 }"])]
+    {
+        game.world().remove_resource::<Awake>();
+        game.insert(agent, Level { level });
+        assert_eq!(game.frames(3), NOTHING);
+        game.world().insert_resource(Awake);
+        assert_eq!(game.frames(3), expected);
+    }
+}
+
+#[test]
+fn a_run_that_its_own_tick_aborts_is_never_shown() {
+    let mut game = Game::new();
+    game.spawn("action Work action Idle tree T { race { Work success } Idle }", ());
+    assert_eq!(game.frames(2), ["start Idle"]);
+    assert_eq!(game.run(|mut work: Action<Work>| work.running().count()), 0);
 }

@@ -155,6 +155,18 @@ fn two_fields_on_one_key_follow_each_other() {
     game.insert(agent, Health(10));
     assert_eq!(game.frames(3), ["abort Idle", "start Work"]);
     assert_eq!((game.get::<Health>(agent).0, game.get::<Bar>(agent).0), (10, 10));
+
+    // In each frame, the follower is still marked from the last.
+    for value in 1..4 {
+        game.insert(agent, Health(value));
+        game.frame();
+        assert_eq!((game.get::<Health>(agent).0, game.get::<Bar>(agent).0), (value, value));
+    }
+    for value in 4..7 {
+        game.insert(agent, Bar(value));
+        game.frame();
+        assert_eq!((game.get::<Health>(agent).0, game.get::<Bar>(agent).0), (value, value));
+    }
 }
 
 #[test]

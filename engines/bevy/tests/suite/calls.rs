@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 use bevy_reflect::Reflect;
 use treeherd_bevy::prelude::*;
 
-use crate::support::{Diary, Game, NOTHING, Work};
+use crate::support::{Diary, Game, NOTHING, Work, succeed};
 
 #[derive(Component)]
 struct Distance(f32);
@@ -103,4 +103,45 @@ fn an_instant_sees_the_runs_that_its_own_tick_has_started() {
     });
     let agent = game.spawn("action Work instant Look tree T { parallel { Work Look } }", ());
     assert_eq!(game.entries(1), [(agent, "seen".into()), (agent, "start Work".into())]);
+}
+
+#[test]
+fn an_instant_does_not_see_the_runs_that_its_own_tick_has_aborted() {
+    #[derive(Reflect)]
+    struct Count;
+    let mut game = Game::new();
+    game.app.add_instant(|call: Call<Count>, mut work: Action<Work>, mut diary: ResMut<Diary>| {
+        diary.0.push((call.entity(), format!("{} running", work.running().count())));
+        Outcome::Success
+    });
+    let agent = game.spawn("action Work instant Count tree T { finally Count { Work } }", ());
+    game.frame();
+    game.world().despawn(agent);
+    assert_eq!(game.frame(), ["0 running", "abort Work"]);
+}
+
+#[test]
+fn a_run_that_an_instant_finishes_is_not_also_aborted() {
+    #[derive(Reflect)]
+    struct Stop;
+    let mut game = Game::new();
+    game.app.add_instant(|_: Call<Stop>, work: Action<Work>| {
+        succeed(work);
+        Outcome::Success
+    });
+    let text = "action Work action Idle instant Stop
+        tree T { race { Work sequence { wait 20ms Stop } } Idle }";
+    game.spawn(text, ());
+    assert_eq!(game.frames(9), ["start Idle", "start Work"]);
+}
+
+#[test]
+#[should_panic(expected = "the game's own bug")]
+fn a_panic_in_an_instant_reaches_the_game_as_it_is() {
+    #[derive(Reflect)]
+    struct Crash;
+    let mut game = Game::new();
+    game.app.add_instant(|_: Call<Crash>| -> Outcome { panic!("the game's own bug") });
+    game.spawn("action Work instant Crash tree T { parallel { Work Crash } }", ());
+    game.frame();
 }

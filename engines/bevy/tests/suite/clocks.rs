@@ -80,3 +80,20 @@ fn the_seed_decides_the_draws() {
     assert_eq!(draws(1), draws(1));
     assert_ne!(draws(1), draws(2));
 }
+
+#[test]
+fn the_draws_do_not_depend_on_which_file_loads_first() {
+    const DICE: &str = "action Work action Idle tree T { random { Work Idle } }";
+    let draws = |files: [&'static str; 2]| {
+        let mut game = Game::new();
+        files.map(|file| {
+            let tree = game.load(file, DICE);
+            let agents = [(); 64].map(|()| game.world().spawn(Behavior::new(tree.clone())).id());
+            let entries = game.entries(1);
+            agents.map(|agent| entries.contains(&(agent, "start Work".into())))
+        })
+    };
+    let [red, blue] = draws(["red.bt", "blue.bt"]);
+    assert_ne!(red, blue);
+    assert_eq!(draws(["blue.bt", "red.bt"]), [blue, red]);
+}

@@ -126,3 +126,37 @@ fn a_restart_enters_the_root_afresh() {
     game.agents().restart(agent);
     assert_eq!(game.frame(), ["abort Idle", "start Work"]);
 }
+
+#[test]
+fn an_entity_that_takes_a_despawned_ones_index_is_another_agent() {
+    let mut game = Game::new();
+    let old = game.spawn(TWO_TREES, ());
+    let behavior = game.get::<Behavior>(old).clone();
+    game.frame();
+    game.run(succeed::<Work>);
+    assert_eq!(game.frame(), ["start Idle"]);
+
+    let new = game.world().despawn_no_free(old).unwrap();
+    game.world().spawn_at(new, behavior).unwrap();
+    assert_eq!(new.index(), old.index());
+    let entries = game.entries(1);
+    assert_eq!(entries.len(), 2);
+    assert!(entries.contains(&(old, "abort Idle".into())));
+    assert!(entries.contains(&(new, "start Work".into())));
+    game.agents().restart(old);
+    assert_eq!(game.frames(2), NOTHING);
+}
+
+#[test]
+fn agents_outlast_their_assets_removal() {
+    let mut game = Game::new();
+    let agent = game.spawn(TWO_TREES, ());
+    game.frame();
+    let id = game.get::<Behavior>(agent).asset().id();
+    game.world().resource_mut::<Assets<BehaviorTree>>().remove(id).unwrap();
+    assert_eq!(game.frames(2), NOTHING);
+    game.run(succeed::<Work>);
+    assert_eq!(game.frame(), ["start Idle"]);
+    game.world().despawn(agent);
+    assert_eq!(game.frames(2), ["abort Idle"]);
+}

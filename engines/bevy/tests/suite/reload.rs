@@ -111,3 +111,26 @@ fn mending_or_creating_an_import_loads_a_tree_that_never_has() {
         assert_eq!(game.eventually(), ["start Work"]);
     }
 }
+
+#[test]
+fn an_xml_tree_loads_and_follows_what_it_includes() {
+    let job = |leaf: &str| {
+        format!(
+            r#"<root BTCPP_format="4">
+                <BehaviorTree ID="Job"><{leaf}/></BehaviorTree>
+                <TreeNodesModel><Action ID="{leaf}"/></TreeNodesModel>
+            </root>"#
+        )
+    };
+    let main = r#"<root BTCPP_format="4" main_tree_to_execute="Main">
+        <include path="jobs/job.xml"/>
+        <BehaviorTree ID="Main"><SubTree ID="Job"/></BehaviorTree>
+    </root>"#;
+    let mut game = Game::watching();
+    game.save("ai/jobs/job.xml", job("Work"));
+    let tree = game.load("ai/main.xml", main);
+    game.world().spawn(Behavior::new(tree));
+    assert_eq!(game.frame(), ["start Work"]);
+    game.save("ai/jobs/job.xml", job("Idle"));
+    assert_eq!(game.eventually(), ["abort Work", "start Idle"]);
+}
