@@ -48,7 +48,8 @@ impl<'a> WorldHost<'a> {
     }
 
     fn ask(&mut self, call: &mut Call<'_>) -> Option<Outcome> {
-        let link = self.leaves.of(call, self.log)?;
+        let retired = self.leaves.retired(call, self.registry, self.log);
+        let link = retired.as_ref().or_else(|| self.leaves.of(call, self.log))?;
         let work = &self.registry.handlers[link.handler].work;
         let (Work::Instant(answerer) | Work::Condition(answerer)) = work else { return None };
         // The system may take an `Action`.

@@ -1,7 +1,7 @@
 //! Matching a program's leaves with the game's handlers.
 
-use bevy_platform::collections::{HashMap, HashSet};
-use treeherd_vm::{Call, LeafInfo, Program};
+use bevy_platform::collections::HashSet;
+use treeherd_vm::{Call, LeafKind, ParamInfo, Program};
 
 use super::Log;
 use crate::data::{Signature, name_of};
@@ -11,8 +11,6 @@ use crate::registry::{Registry, Work};
 pub struct Leaves {
     /// By the leaf's index, with its name. The error says why no handler fits.
     current: Vec<(String, Result<Link, String>)>,
-    /// The links of earlier versions, for a `finally` that outlives its instant's declaration.
-    retired: HashMap<String, Link>,
     /// For each handler, the index of its leaf.
     by_handler: Vec<Option<usize>>,
 }
@@ -27,12 +25,13 @@ impl Leaves {
     /// Reports the leaves of `tree` that have no handler. Those that only an expression uses are
     /// reported when they are first asked.
     pub fn link(&mut self, program: &Program, tree: &str, registry: &Registry, log: &mut Log) {
-        self.retired.extend(self.current.drain(..).filter_map(|(name, it)| Some((name, it.ok()?))));
+        self.current.clear();
         self.by_handler = vec![None; registry.handlers.len()];
         let nodes = program.nodes(tree).into_iter().flatten();
         let used: HashSet<&str> = nodes.map(|node| node.name()).collect();
         for (index, leaf) in program.leaves().enumerate() {
-            let link = link(leaf, program, registry);
+            let link =
+                link(leaf.name(), leaf.kind(), &Vec::from_iter(leaf.params()), program, registry);
             match &link {
                 Ok(link) => self.by_handler[link.handler] = Some(index),
                 Err(why) if used.contains(leaf.name()) => log.error(why),
@@ -44,10 +43,19 @@ impl Leaves {
 
     #[inline]
     pub fn of(&self, call: &Call<'_>, log: &mut Log) -> Option<&Link> {
-        match self.current.get(call.leaf().index()) {
-            Some((_, link)) => link.as_ref().map_err(|why| log.error(why)).ok(),
-            None => self.retired.get(call.name()),
+        let (_, link) = self.current.get(call.leaf().index())?;
+        link.as_ref().map_err(|why| log.error(why)).ok()
+    }
+
+    /// The link for a `finally` that has outlived its instant's declaration. An old link would not
+    /// do, as the call's variants are numbered by the new program.
+    pub fn retired(&self, call: &Call<'_>, registry: &Registry, log: &mut Log) -> Option<Link> {
+        if call.leaf().index() < self.current.len() {
+            return None;
         }
+        let params = Vec::from_iter(call.params());
+        let link = link(call.name(), LeafKind::Instant, &params, call.program(), registry);
+        link.map_err(|why| log.error(why)).ok()
     }
 
     pub fn signature_of(&self, handler: usize) -> Option<&Signature> {
@@ -57,8 +65,14 @@ impl Leaves {
 }
 
 /// The first handler that fits. Two trees may use one name for different leaves.
-fn link(leaf: LeafInfo<'_>, program: &Program, registry: &Registry) -> Result<Link, String> {
-    let (name, keyword) = (leaf.name(), Work::keyword_for(leaf.kind()));
+fn link(
+    name: &str,
+    kind: LeafKind,
+    params: &[ParamInfo<'_>],
+    program: &Program,
+    registry: &Registry,
+) -> Result<Link, String> {
+    let keyword = Work::keyword_for(kind);
     let mut why = format!("nothing handles it; call `app.add_{keyword}` with a struct `{name}`");
     let handlers = registry.handlers.iter().enumerate();
     for (index, handler) in handlers.filter(|(_, handler)| name_of(handler.ty) == name) {
@@ -68,7 +82,7 @@ fn link(leaf: LeafInfo<'_>, program: &Program, registry: &Registry) -> Result<Li
             continue;
         }
         let in_tick = !matches!(handler.work, Work::Action { .. });
-        match Signature::new(handler.ty, leaf.params(), program, in_tick) {
+        match Signature::new(handler.ty, params.iter().copied(), program, in_tick) {
             Ok(signature) => return Ok(Link { handler: index, signature }),
             Err(mismatch) => why = mismatch,
         }

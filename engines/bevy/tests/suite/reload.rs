@@ -134,3 +134,24 @@ fn an_xml_tree_loads_and_follows_what_it_includes() {
     game.save("ai/jobs/job.xml", job("Idle"));
     assert_eq!(game.eventually(), ["abort Work", "start Idle"]);
 }
+
+#[test]
+fn a_removed_instant_gets_its_variant_though_the_edit_has_moved_that() {
+    #[derive(Reflect)]
+    struct Feel {
+        mood: Mood,
+    }
+    let mut game = Game::watching();
+    game.app.add_instant(|call: Call<Feel>, mut diary: ResMut<Diary>| {
+        diary.0.push((call.entity(), format!("feel {:?}", call.mood)));
+        Outcome::Success
+    });
+    let before = "enum Mood { Calm, Angry } action Work instant Feel(mood: Mood)
+        tree T { finally Feel(Mood.Angry) { Work } }";
+    game.spawn(before, ());
+    game.frame();
+    let after = "enum Mood { Angry, Calm } blackboard { mood: Mood } action Idle
+        tree T { if mood == Mood.Angry { Idle } }";
+    game.save("tree.bt", after);
+    assert_eq!(game.eventually(), ["abort Work", "feel Angry", "start Idle"]);
+}
