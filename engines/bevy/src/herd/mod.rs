@@ -2,6 +2,7 @@
 
 mod host;
 mod keys;
+mod known;
 mod leaves;
 mod log;
 mod members;
@@ -25,6 +26,7 @@ use crate::registry::Registry;
 use crate::{BehaviorTree, Interval, Suspended};
 use host::WorldHost;
 use keys::Keys;
+use known::KnownBools;
 use leaves::Leaves;
 use members::Members;
 use orders::EventLink;
@@ -49,6 +51,7 @@ pub struct Herd {
     /// The fields' news, until [`flush_writes`](Self::flush_writes).
     writes: Vec<Write>,
     words: Vec<(AgentId, u32)>,
+    known: KnownBools,
     strings: Strings,
 
     leaves: Leaves,
@@ -79,6 +82,7 @@ impl Herd {
             touched: Vec::new(),
             writes: Vec::new(),
             words: Vec::new(),
+            known: KnownBools::default(),
             strings: Strings::default(),
 
             leaves: Leaves::default(),
@@ -111,6 +115,7 @@ impl Herd {
             self.members.link(registry);
             self.leaves.link(self.crowd.program(), &self.tree, registry, &mut self.log);
             self.keys = Keys::link(self.crowd.program(), &self.tree, registry, assets);
+            self.known = KnownBools::new(self.keys.holders.len());
             for agent in self.crowd.agents().collect::<Vec<_>>() {
                 self.adopt_components(agent, world, registry);
             }
@@ -120,6 +125,7 @@ impl Herd {
     pub fn admit(&mut self, entity: Entity, world: &World, registry: &Registry) -> AgentId {
         let agent = self.crowd.spawn();
         self.members.admit(agent, entity);
+        self.known.forget_all(agent);
         self.adopt_components(agent, world, registry);
         self.toggle(agent, world);
         self.pace(agent, world);

@@ -30,12 +30,15 @@ impl Herd {
         index: usize,
         components: &[(AgentId, &C)],
     ) {
-        let Self { crowd, strings, log, writes, words, keys, touched, .. } = self;
+        let Self { crowd, strings, log, writes, words, known, keys, touched, .. } = self;
         keys.mirrors[index].complain(log);
         for wire in &keys.mirrors[index].blackboard {
             let has_twin = keys.holders[wire.to.index()] > 1;
             if wire.codec.is_word() && !has_twin {
                 wire.field.read_words(components, words);
+                if wire.to.typed::<bool>().is_some() {
+                    known.keep_news(wire.to, words);
+                }
                 // The VM fetches their cells ahead, and passes over those that are no news.
                 let write = |(agent, word)| Write::from_bits(agent, wire.to, u64::from(word));
                 log.check(crowd.set_many(words.drain(..).map(write)));
@@ -80,7 +83,7 @@ impl Herd {
 
     /// Writes the fields whose keys the tree or an `out` argument has changed.
     pub fn write_back(&mut self, world: &mut World, registry: &Registry) {
-        let Self { crowd, members, touched, .. } = self;
+        let Self { crowd, members, touched, known, .. } = self;
         for (binding, mirror) in registry.bindings.iter().zip(&self.keys.mirrors) {
             let Mirror { blackboard, shared, before, .. } = mirror;
             for (wire, &before) in shared.iter().zip(before) {
@@ -98,7 +101,7 @@ impl Herd {
                 }
             }
         }
-        touched.clear();
+        touched.drain(..).for_each(|(agent, key)| known.forget(agent, key));
     }
 }
 

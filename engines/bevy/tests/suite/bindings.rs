@@ -240,3 +240,30 @@ fn the_fields_of_many_agents_reach_their_keys_in_two_trees() {
         }
     }
 }
+
+#[test]
+fn a_bool_counts_again_after_the_tree_clears_it_or_its_slot_is_reused() {
+    #[derive(Component, Reflect)]
+    struct Bell {
+        rings: bool,
+        count: i32,
+    }
+    let mut game = Game::new();
+    game.app.bind::<Bell>();
+    let text = "blackboard { rings: bool, count: int }
+        tree T { wait until rings  if count < 3 { set rings = false  set count += 1 } }";
+    let tree = game.load("bell.bt", text);
+    for _ in 0..2 {
+        let bell = Bell { rings: true, count: 0 };
+        let agent = game.world().spawn((Behavior::new(tree.clone()), bell)).id();
+        for count in 1..=3 {
+            game.frame();
+            let mut bell = game.world().get_mut::<Bell>(agent).unwrap();
+            assert_eq!((bell.rings, bell.count), (false, count));
+            bell.rings = true;
+        }
+        game.frame();
+        game.world().despawn(agent);
+        game.frame();
+    }
+}
