@@ -22,13 +22,14 @@ const ROWS: usize = 16;
 /// Enough frames for `stir` to do all that it does.
 const FRAMES: usize = 8;
 
-/// Compiles any bytes as a `.bt` file. The result must be an error, or a program that loads and runs.
-pub fn source(bytes: &[u8]) {
+/// Compiles any bytes as the file `name`, whose extension says its format. The result must be an
+/// error, or a program that loads and runs.
+pub fn source(name: &str, bytes: &[u8]) {
     let mut read = |path: &str| match path {
-        "main.bt" => Ok(bytes.to_vec()),
+        _ if path == name => Ok(bytes.to_vec()),
         _ => Err("there is no such file".to_owned()),
     };
-    let compilation = Compiler::new().compile(&["main.bt"], &mut read);
+    let compilation = Compiler::new().compile(&[name], &mut read);
     let report = compilation.render(false);
     assert!(!report.contains('\x1b'), "an escape reaches the terminal: {report:?}");
     match compilation.bytes() {

@@ -40,10 +40,23 @@ impl Token {
         let choices = choices.into_iter();
         let found = choices.clone().find(|(name, _)| *name == self.text);
         found.map(|(_, choice)| choice).ok_or_else(|| {
-            let help = suggestion(&self.text, choices.map(|(name, _)| name));
+            let names = choices.map(|(name, _)| name);
+            let is_cut_short = |name: &&str| {
+                name.strip_prefix(&self.text).is_some_and(|it| it.starts_with(ends_word))
+            };
+            let help = match names.clone().find(is_cut_short) {
+                Some(name) if self.kind == Kind::Word => {
+                    Some(format!("for `{name}`, write it in quotes: {name:?}"))
+                }
+                _ => suggestion(&self.text, names),
+            };
             self.mistake(format!("`{}` is not {what}", self.text)).help(help)
         })
     }
+}
+
+fn ends_word(c: char) -> bool {
+    is_blank(c) || c == '#' || c == '"' || PUNCTUATION.contains(&c)
 }
 
 /// A line's tokens, and a place among them.
@@ -70,7 +83,6 @@ impl<'a> Tokens<'a> {
             } else if PUNCTUATION.contains(&first) {
                 (Kind::Punctuation, first.to_string(), start + 1)
             } else {
-                let ends_word = |c| is_blank(c) || c == '#' || c == '"' || PUNCTUATION.contains(&c);
                 let word = &rest[..rest.find(ends_word).unwrap_or(rest.len())];
                 (Kind::Word, word.to_owned(), start + word.len())
             };

@@ -55,6 +55,65 @@ fn a_script_keeps_what_it_read_before_an_assignment() {
 }
 
 #[test]
+fn a_key_that_nothing_has_written_matches_no_case() {
+    let leaves = "instant Zero @allow(unused) instant One instant Other";
+    let switch = |zero, one, post| {
+        format!(
+            "<Switch2 variable='{{k}}' case_1='{zero}' case_2='{one}' _post='{post}'>\
+             <Zero/><One/><Other/></Switch2>"
+        )
+    };
+    let check = "<Fallback><BlackboardCheckInt value_A='0' value_B='{k}'><Zero/>\
+                 </BlackboardCheckInt><Other/></Fallback>";
+    for (body, zero) in [
+        (switch("0", "1", ""), "0"),
+        (switch("0", "1.5", ""), "0"),
+        (switch("", "one", ""), "\"\""),
+        (switch("RED", "BLUE", "k == RED"), "RED"),
+        (check.to_owned(), "0"),
+    ] {
+        let xml = file("_allow='undeclared'", &[("Main", &body)]);
+        assert_eq!(
+            trace(&xml, leaves, &format!("tick\nset k = {zero}\ntick")),
+            "1 call Other\n1 done success\n2 call Zero\n2 done success\n",
+            "{body}"
+        );
+    }
+}
+
+#[test]
+fn a_number_reaches_a_port_that_takes_text() {
+    let body = "<Sequence><Script code='a := 42; b := 2.5; c := 1; c += 1'/>\
+                <Note text='{a}'/><Say text='{b}'/><Say text='{c}'/><Say text='3'/></Sequence>";
+    let model = "<TreeNodesModel><Condition ID='Say'><input_port name='text' type='std::string'/>\
+                 </Condition></TreeNodesModel></root>";
+    let xml = file("_allow='undeclared'", &[("Main", body)]).replace("</root>", model);
+    let calls = r#"1 call Note(text: "42")
+1 call Say(text: "2.500000", text_value: 0)
+1 call Say(text: "", text_value: 2)
+1 call Say(text: "3", text_value: 0)
+1 done success
+"#;
+    assert_eq!(trace(&xml, "instant Note(text: string)", "tick"), calls);
+}
+
+#[test]
+fn a_scenario_finds_xml_with_its_declarations_and_quotes_odd_names() {
+    let sandbox = Sandbox::new();
+    let body = "<Sequence><Action ID='ns::Go' to='{a b}'/><Ring/></Sequence>";
+    sandbox.write("ai/a.xml", file("_allow='undeclared'", &[("Main", body)]));
+    sandbox.write("ai/a.bt", "instant Ring");
+    let steps = "set \"a b\" = 7\nanswer \"ns::Go\" success\ntick\n\
+                 > start ns::Go(to: 7)\n> call Ring\n> done success\n";
+    sandbox.write("ai/a.scenario", steps);
+    assert!(sandbox.run("test ai/a.xml").ok().contains("1 passed"));
+    for (step, name) in [("finish ns::Go success", "ns::Go"), ("print a b", "a b")] {
+        sandbox.write("ai/a.scenario", step);
+        sandbox.run("test ai").ends(1, &format!("write it in quotes: \"{name}\""));
+    }
+}
+
+#[test]
 fn version_3_remaps_in_its_own_ways() {
     let main = "<Sequence><SetBlackboard output_key='word' value='hi'/><SubTree ID='Talk' text='word'/>\
                 <SubTreePlus ID='Talk' text='word'/><SubTreePlus ID='Talk' text='${word}'/>\

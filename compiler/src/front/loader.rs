@@ -1,6 +1,6 @@
 //! The first pass: fetches each file once, and follows its imports.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::{Format, Outline, Output, bt, json, xml};
 use crate::diagnostic::{Code, Report};
@@ -24,10 +24,16 @@ pub fn load(
     }
 
     let (mut outlines, mut imports) = (Vec::new(), Vec::new());
+    // What XML includes may have any extension.
+    let mut included = HashSet::new();
     while let Some(&asked_at) = queue.asked_at.get(imports.len()) {
         let file = FileId(imports.len() as u32);
         let mut edges = Vec::new();
-        match fetch(&sources[file].path, resolver) {
+        let format = match Format::of(&sources[file].path) {
+            Err(_) if included.contains(&file) => Ok(Format::Xml),
+            format => format,
+        };
+        match fetch(&sources[file].path, format, resolver) {
             Ok((format, text)) => {
                 sources.file_mut(file).set_text(text);
                 let text = sources[file].text();
@@ -44,6 +50,7 @@ pub fn load(
                 for (import, path) in beside.chain(placed) {
                     let target = queue.file(&path, Some(import.span), sources);
                     sources.file_mut(target).imported = true;
+                    included.extend(matches!(format, Format::Xml).then_some(target));
                     edges.push(Edge { to: target.0 as usize, span: import.span });
                     let count = queue.asked_at.len();
                     if limits::FILES.check(count, import.span, output.report).is_err() {
@@ -83,10 +90,14 @@ impl Queue {
     }
 }
 
-fn fetch(path: &str, resolver: &mut dyn Resolver) -> Result<(Format, String), (Code, String)> {
+fn fetch(
+    path: &str,
+    format: Result<Format, String>,
+    resolver: &mut dyn Resolver,
+) -> Result<(Format, String), (Code, String)> {
     let unreadable = |why| (Code::Unreadable, why);
     let bytes = resolver.read(path).map_err(unreadable)?;
-    let format = Format::of(path).map_err(unreadable)?;
+    let format = format.map_err(unreadable)?;
     if bytes.len() > limits::FILE_BYTES {
         let most = limits::FILE_BYTES >> 20;
         return Err((Code::Limit, format!("it is too large: the limit is {most} MiB")));

@@ -109,6 +109,32 @@ fn names_in_capitals_make_an_enum() {
 }
 
 #[test]
+fn a_name_in_capitals_that_is_used_as_no_variant_can_be_is_a_key() {
+    let compilation = script("ok := HP > 3 && !DONE && MODE == 'x' && light == RED");
+    assert_eq!(codes_of(&compilation), ["undeclared"; 4]);
+    assert!(keys(&module_of(compilation)).contains("HP: double, DONE: bool, MODE: string, light"));
+}
+
+#[test]
+fn an_unknown_leaf_does_not_make_text_a_number() {
+    let body = "<Sequence><Script code='a := 1'/><Log it='{a}'/><Log it='{b}'/>\
+                <ScriptCondition code=\"b == 'x'\"/></Sequence>";
+    let module = module_of(compile(&file("", body)));
+    assert_eq!(keys(&module), "a: long, b: string");
+    assert_eq!(leaves(&module), ["UpdatingAction Log(it: long, it_text: string)"]);
+}
+
+#[test]
+fn an_include_may_have_any_extension_and_a_full_path_needs_no_package() {
+    let main = "<root><include ros_pkg='nav' path='/b.tree'/></root>".to_owned();
+    let mut read = |path: &str| match path {
+        "/b.tree" => Ok(file("", "<AlwaysSuccess/>").into_bytes()),
+        _ => Ok(main.clone().into_bytes()),
+    };
+    assert_eq!(roots(Compiler::new().compile(&["a.xml"], &mut read)), ["Main"]);
+}
+
+#[test]
 fn files_are_read_as_people_save_them() {
     let tidy = file("", "<Say text='a &amp;&amp; b &lt; &#x63; &amp;nbsp;' />");
     let saved = "\u{feff}\r\n <!-- a -- b --> <?xml version='1.0'?><!DOCTYPE root>\r\n\
@@ -166,6 +192,8 @@ fn a_version_is_told_from_the_content_or_the_flag() {
     );
     assert_eq!(marked("", &star), marked(three, &star));
     assert_eq!(marked("", &memory), marked(four, &memory));
+    let tree_as_node = format!("{undecided}</BehaviorTree><BehaviorTree ID='Top'><Main/>");
+    assert_eq!(marked("", &tree_as_node), marked(three, &tree_as_node));
     let both = compile(&file("", &format!("<Sequence>{star}{memory}</Sequence>")));
     assert!(both.bytes().is_none() && both.render(false).contains("--xml-version"));
 }
@@ -213,4 +241,7 @@ fn sizes_are_limited() {
     let doubling =
         format!("<root>{levels}<BehaviorTree ID='T60'><AlwaysSuccess/></BehaviorTree></root>");
     assert!(only_error(&compile(&doubling)).starts_with("too many nodes"));
+    let unfinished = format!("<Script code='{}'/>", "1+".repeat(20_000));
+    let compilation = compile(&doubling.replace("<AlwaysSuccess/>", &unfinished));
+    assert_eq!(codes_of(&compilation), ["limit", "syntax"]);
 }

@@ -11,9 +11,10 @@
       <Script code="age = 1."/>
       <Script code="mood := age ? 'glad' : 0"/>
       <ScriptCondition code="name < 'B'"/>
-      <ScriptCondition code="age < LIMIT"/>
+      <ScriptCondition code="age == LIMIT"/>
       <Say text="{age}" _skipIf="name"/>
       <SubTree ID="Count" times="many"/>
+      <Sleep msec="{name}"/>
     </Sequence>
   </BehaviorTree>
   <BehaviorTree ID="Count"><Repeat num_cycles="{times}"><Say/></Repeat></BehaviorTree>

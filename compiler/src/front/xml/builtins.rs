@@ -187,6 +187,15 @@ impl Builtin {
         !matches!(self.origin, Origin::Only(only) if only != version)
     }
 
+    /// The ports of which it compares the first with each of the others.
+    pub fn compared(&self) -> &'static [(&'static str, Takes)] {
+        match self.ports {
+            [("variable", _), ..] => self.ports,
+            [("value_A", _), ..] => &self.ports[..2],
+            _ => &[],
+        }
+    }
+
     pub fn takes(&self, port: &str) -> Option<Takes> {
         self.ports.iter().find(|(name, _)| *name == port).map(|&(_, takes)| takes)
     }

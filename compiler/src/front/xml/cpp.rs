@@ -81,6 +81,15 @@ pub fn number(text: &str) -> Option<f64> {
     text.parse().ok().filter(|number: &f64| number.is_finite() && !text.starts_with('+'))
 }
 
+/// A number as the library prints it.
+pub fn printed(literal: &Literal) -> Option<String> {
+    match literal {
+        Literal::Whole(number) => Some(number.to_string()),
+        Literal::Real(_, number) => Some(format!("{number:.6}")),
+        _ => None,
+    }
+}
+
 /// The type that `text` looks like, where no port says.
 pub fn spelled_type(text: &str) -> Type {
     // Such as a code of `007`, which would not survive being a number.

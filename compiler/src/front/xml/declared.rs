@@ -24,8 +24,14 @@ pub struct Parameter {
     pub passing: Passing,
     /// `None` if its declaration has an error.
     pub ty: Option<Type>,
-    /// The parameter that takes this port's value where that is text, and no `ty`.
-    pub for_text: Option<String>,
+    /// The parameter that takes this port's value where that is no `ty`. One of the two is text.
+    pub twin: Option<(String, Type)>,
+}
+
+impl Parameter {
+    pub fn is_text(&self) -> bool {
+        (self.passing, self.ty) == (Passing::Value, Some(Type::String))
+    }
 }
 
 impl Callable {
@@ -105,6 +111,11 @@ impl Declared {
         self.types.0.get(name).copied().filter(|ty| matches!(ty, Type::Enum(_)))
     }
 
+    /// Whether `ty` is the enum that nothing declares.
+    pub fn is_guessed(&self, ty: Type) -> bool {
+        matches!(ty, Type::Enum(id) if self.enums[id.index()].is_guessed)
+    }
+
     pub fn type_name(&self, ty: Type) -> String {
         match ty {
             Type::Enum(id) => self.enums[id.index()].name.text.clone(),
@@ -150,12 +161,7 @@ impl Types {
                 Some(TypeName { item: Some(_), .. }) => Passing::List,
                 _ => Passing::Value,
             };
-            Parameter {
-                name: param.header.name.clone(),
-                passing,
-                ty: self.of(param),
-                for_text: None,
-            }
+            Parameter { name: param.header.name.clone(), passing, ty: self.of(param), twin: None }
         };
         Callable {
             name: signature.header.name.clone(),

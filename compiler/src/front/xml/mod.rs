@@ -57,14 +57,15 @@ pub(super) fn compile(
     let roots = project.roots(&definitions, model, output.report);
 
     let mut expander = Expander::new(&definitions, &palette, &declared, output.report);
-    let instances =
+    let mut instances =
         roots.iter().map(|(_, root)| expander.root(root)).collect::<Result<Vec<_>, _>>()?;
     let (mut entries, reached) = expander.finish();
     warn_of_unused(&definitions, |name| reached.contains(name), sources, output.report);
 
-    let (types, leaves) = infer::infer(instances.iter().flatten(), &mut entries, &mut declared);
+    let (types, leaves) = infer::infer(&mut instances, &mut entries, &mut declared);
     let mut translator = Translator::new(&entries, &types, declared, output);
     translator.declare_leaves(leaves, model);
+    translator.warn_of_constant_keys(|span| project.allowed(span.file));
     let private = translator.declare_keys(roots.len(), model);
     let mut trees =
         Vec::from_iter(model.trees.drain(..).map(|it| (it.signature.header.name.span.file, it)));

@@ -2,7 +2,7 @@
 
 use treeherd_vm::format::Passing;
 
-use super::{EntryIndex, Expander, Instance, Role, ScopeIndex};
+use super::{Entry, EntryIndex, Expander, Instance, Role, ScopeIndex, Sort};
 use crate::diagnostic::{Code, Lint, Stop};
 use crate::front::xml::builtins::{Builtin, CONDITIONS, SET_BLACKBOARD, Takes};
 use crate::front::xml::cpp;
@@ -26,6 +26,20 @@ pub enum Argument {
     Text(String),
     Entry(EntryIndex),
     Script(Program),
+}
+
+impl Argument {
+    /// Its text, if that is known before the tree runs.
+    pub fn literal<'a>(&'a self, entries: &'a [Entry]) -> Option<&'a str> {
+        match *self {
+            Self::Text(ref text) => Some(text),
+            Self::Entry(entry) => match &entries[entry].sort {
+                Sort::Setting(given) => Some(&given.text),
+                _ => None,
+            },
+            Self::Script(_) => None,
+        }
+    }
 }
 
 impl Binding {
@@ -68,11 +82,8 @@ impl Expander<'_, '_> {
             let is_like = |it: &&str| it.eq_ignore_ascii_case(&name.text);
             match (names.into_iter().chain(["_autoremap"]).find(is_like), node.file.version) {
                 (Some(_), _) if value.is_empty() => {}
-                (Some(_), Version::V3) => {
-                    let message =
-                        format!("`{}` is of version 4, and this file is of version 3", name.text);
-                    bindings
-                        .push(Err(self.report.error(Code::UnknownName, name.span, message).stop()));
+                (Some(_), old @ Version::V3) => {
+                    bindings.push(Err(self.of_other_version(name, old)))
                 }
                 (Some(right), _) if right != name.text => {
                     let message = format!("`{}` is ignored", name.text);

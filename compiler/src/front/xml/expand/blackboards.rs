@@ -34,6 +34,23 @@ pub struct Entry {
     pub declared: Option<(Type, Span)>,
     /// Whether anything but the reading of a script names it.
     pub is_bound: bool,
+    /// What it holds until it is written, if zero will not do.
+    pub unwritten: Option<&'static str>,
+}
+
+impl Entry {
+    fn new(written: Name, name: String, sort: Sort, declared: Option<(Type, Span)>) -> Self {
+        Self { written, name, sort, declared, is_bound: false, unwritten: None }
+    }
+
+    /// Whether it may be a name that the host gave to scripts: in capitals, and only read by them.
+    pub fn looks_constant(&self) -> bool {
+        let text = &self.written.text;
+        matches!(self.sort, Sort::Root | Sort::Private { .. })
+            && !self.is_bound
+            && text.starts_with(char::is_uppercase)
+            && !text.contains(char::is_lowercase)
+    }
 }
 
 pub enum Sort {
@@ -135,14 +152,7 @@ impl<'a> Blackboards<'a> {
             (None, None) => return self.find(scope, name, access == Access::Write),
         };
         *self.constants.entry(name.text.clone()).or_insert_with(|| {
-            let declared = Some((ty, name.span));
-            self.entries.push(Entry {
-                name: name.text.clone(),
-                written: name,
-                sort,
-                declared,
-                is_bound: true,
-            });
+            self.entries.push(Entry::new(name.clone(), name.text, sort, Some((ty, name.span))));
             self.entries.len() - 1
         })
     }
@@ -185,7 +195,7 @@ impl<'a> Blackboards<'a> {
         let Scope { prefix, entries, .. } = &mut self.scopes[scope];
         entries.insert(written.text.clone(), self.entries.len());
         let name = format!("{prefix}{}", written.text);
-        self.entries.push(Entry { written, name, sort, declared, is_bound: false });
+        self.entries.push(Entry::new(written, name, sort, declared));
         self.entries.len() - 1
     }
 

@@ -14,6 +14,7 @@ use blackboards::{Blackboards, ScopeIndex};
 pub use blackboards::{Entry, EntryIndex, Sort};
 pub use roles::Role;
 
+use super::builtins::{CONDITIONS, Takes};
 use super::declared::Declared;
 use super::document::Tag;
 use super::expanded::ElementIndex;
@@ -21,6 +22,7 @@ use super::project::{Definition, Definitions, File, Palette, identity};
 use crate::diagnostic::{Code, Report, Stop};
 use crate::limits::{self, Budget};
 use crate::model::Name;
+use crate::source::Span;
 
 /// One copy of a node.
 pub struct Instance<'a> {
@@ -37,6 +39,15 @@ impl Instance<'_> {
     pub fn binding(&self, port: &str) -> Option<&Binding> {
         self.bindings.iter().find(|binding| binding.port.text == port)
     }
+
+    /// What `port` takes, if it is a condition or a port of a built-in node.
+    pub fn takes(&self, port: &str) -> Option<Takes> {
+        let condition = CONDITIONS.iter().find(|(name, _)| *name == port).map(|it| it.1);
+        match self.role {
+            Role::Builtin(builtin) => condition.or(builtin.takes(port)),
+            _ => condition,
+        }
+    }
 }
 
 pub struct Expander<'a, 'r> {
@@ -49,6 +60,8 @@ pub struct Expander<'a, 'r> {
     reached: HashSet<&'a str>,
     /// The unknown leaves that have been warned of.
     warned: HashSet<String>,
+    /// The elements whose attributes have errors. No budget counts those, so each is read once.
+    broken: HashSet<Span>,
     nodes: Budget,
     operations: Budget,
     text: Budget,
@@ -83,6 +96,7 @@ impl<'a, 'r> Expander<'a, 'r> {
             blackboards: Blackboards::new(declared),
             reached: HashSet::new(),
             warned: HashSet::new(),
+            broken: HashSet::new(),
             nodes: Budget::new(limits::PROGRAM_NODES),
             operations: Budget::new(limits::OPERATIONS),
             text: Budget::new(limits::TEXT),
@@ -126,9 +140,12 @@ impl<'a, 'r> Expander<'a, 'r> {
         let role = self.role(tag, &id, file).unwrap_or(Role::Broken);
         let mut instance =
             Instance { tag, file, id, role, bindings: Vec::new(), children: Vec::new() };
-        match self.bindings(&instance, scope) {
-            Ok(bindings) => instance.bindings = bindings,
-            Err(Stop) => instance.role = Role::Broken,
+        match (!self.broken.contains(&span)).then(|| self.bindings(&instance, scope)) {
+            Some(Ok(bindings)) => instance.bindings = bindings,
+            _ => {
+                instance.role = Role::Broken;
+                self.broken.insert(span);
+            }
         }
         let inside = match role {
             Role::SubTree(tree) => {

@@ -96,7 +96,7 @@ impl<'a> Expander<'a, '_> {
         }
     }
 
-    fn of_other_version(&mut self, id: &Name, version: Version) -> Stop {
+    pub(super) fn of_other_version(&mut self, id: &Name, version: Version) -> Stop {
         let (own, other) = if version == Version::V3 { (3, 4) } else { (4, 3) };
         let message =
             format!("`{}` is of version {other}, and this file is of version {own}", id.text);
@@ -138,13 +138,8 @@ impl<'a> Expander<'a, '_> {
     }
 
     fn missing_control(&mut self, id: &Name) -> Stop {
-        let help = match id.text.as_str() {
-            "ParallelNode" => "it is an early name of `Parallel`: write that",
-            _ => {
-                "make it of built-in controls, or write this part as a tree in a `.bt` file \
-                  given with this one, and use that as a `SubTree`"
-            }
-        };
+        let help = "make it of built-in controls, or write this part as a tree in a `.bt` file \
+                    given with this one, and use that as a `SubTree`";
         self.missing_parent(id, "control", help.to_owned())
     }
 

@@ -39,8 +39,16 @@ struct Slot {
 #[derive(Clone, Copy)]
 struct Flow {
     to: SlotIndex,
-    is_arithmetic: bool,
+    way: Way,
     span: Span,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Way {
+    Copied,
+    Computed,
+    /// Through a port of no type, which its leaf may only read.
+    Perhaps,
 }
 
 /// Whether scripts count `ty` as a number. A duration is its milliseconds.
@@ -98,6 +106,10 @@ impl Graph {
         widen(&mut self.0[slot].hint, ty);
     }
 
+    pub fn has_hint(&self, slot: SlotIndex) -> bool {
+        self.0[slot].hint.is_some()
+    }
+
     /// Notes a literal that looks like this type, for a slot of which nothing else is known.
     pub fn spell(&mut self, slot: SlotIndex, (ty, span): Reasoned) {
         let spelling = &mut self.0[slot].spelling;
@@ -110,13 +122,18 @@ impl Graph {
 
     /// Has `to` hold whatever `from` does, and `from` take its type if it has none.
     pub fn copy(&mut self, from: SlotIndex, to: SlotIndex, span: Span) {
-        self.0[from].flows.push(Flow { to, is_arithmetic: false, span });
+        self.0[from].flows.push(Flow { to, way: Way::Copied, span });
         self.0[to].links.push((from, span));
     }
 
     /// Has `to` hold the result of arithmetic on `from`.
     pub fn compute(&mut self, from: SlotIndex, to: SlotIndex, span: Span) {
-        self.0[from].flows.push(Flow { to, is_arithmetic: true, span });
+        self.0[from].flows.push(Flow { to, way: Way::Computed, span });
+    }
+
+    /// Has `to` hold whatever `from` does, unless its uses suggest quite another type.
+    pub fn offer(&mut self, from: SlotIndex, to: SlotIndex, span: Span) {
+        self.0[from].flows.push(Flow { to, way: Way::Perhaps, span });
     }
 
     /// Has either take the other's type if it has none.
@@ -159,9 +176,11 @@ impl Graph {
         while let Some(from) = due.pop_front() {
             let Some((ty, _)) = self.0[from].ty else { continue };
             for at in 0..self.0[from].flows.len() {
-                let Flow { to, is_arithmetic, span } = self.0[from].flows[at];
+                let Flow { to, way, span } = self.0[from].flows[at];
+                let is_unlike = |(hint, _)| join(hint, ty).is_none();
                 let ty = match ty {
-                    _ if !is_arithmetic || !is_number(ty) => ty,
+                    _ if way == Way::Perhaps && self.0[to].hint.is_some_and(is_unlike) => continue,
+                    _ if way != Way::Computed || !is_number(ty) => ty,
                     _ if is_whole(ty) => Type::Long,
                     _ => Type::Double,
                 };

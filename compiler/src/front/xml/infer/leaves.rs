@@ -68,7 +68,8 @@ impl<'a> Leaves<'a> {
                     graph.link(entry, port.slot, binding.span);
                     if port.model.is_none() || port.is_output() {
                         graph.copy(entry, port.slot, binding.span);
-                        graph.copy(port.slot, entry, binding.span);
+                        let reach = if port.is_output() { Graph::copy } else { Graph::offer };
+                        reach(graph, port.slot, entry, binding.span);
                     }
                 }
                 (PortType::Untyped, Argument::Text(text)) => {
@@ -95,25 +96,26 @@ impl<'a> Uses<'a> {
         &mut self.ports[at]
     }
 
+    /// The name of a second parameter for `port`, of type `ty`.
+    fn twin_name(&self, port: &Port, ty: Type) -> String {
+        let suffix = if ty == Type::String { "text" } else { "value" };
+        let mut name = format!("{}_{suffix}", port.name.text);
+        while self.positions.contains_key(name.as_str()) {
+            name.push('_');
+        }
+        name
+    }
+
     fn signature(&self, entries: &[Entry], types: &[Reasoned]) -> Leaf {
         let mut params = Vec::new();
         for port in &self.ports {
-            let (passing, ty, has_text) = port.typing(entries, types);
-            let mut text = format!("{}_text", port.name.text);
-            while self.positions.contains_key(text.as_str()) {
-                text.push('_');
-            }
-            let (name, for_text) = (port.name.clone(), has_text.then(|| text.clone()));
-            params.push(Parameter { name, passing, ty: Some(ty), for_text });
-            if has_text {
+            let (passing, ty, other) = port.typing(entries, types);
+            let (name, twin) = (port.name.clone(), other.map(|ty| (self.twin_name(port, ty), ty)));
+            params.push(Parameter { name, passing, ty: Some(ty), twin: twin.clone() });
+            params.extend(twin.map(|(text, ty)| {
                 let name = Name { text, span: port.name.span };
-                params.push(Parameter {
-                    name,
-                    passing: Passing::Value,
-                    ty: Some(Type::String),
-                    for_text: None,
-                });
-            }
+                Parameter { name, passing: Passing::Value, ty: Some(ty), twin: None }
+            }));
         }
         let kind = match self.model.map(|model| model.category) {
             // A condition only answers.
@@ -146,8 +148,8 @@ impl Port<'_> {
         self.model.is_some_and(|model| model.direction != Direction::Input)
     }
 
-    /// How it is passed, its type, and whether it is also given text that has not that type.
-    fn typing(&self, entries: &[Entry], types: &[Reasoned]) -> (Passing, Type, bool) {
+    /// How it is passed, its type, and the type of what else it is given.
+    fn typing(&self, entries: &[Entry], types: &[Reasoned]) -> (Passing, Type, Option<Type>) {
         let passing = |is_out| if is_out { Passing::Out } else { Passing::Value };
         let of_entries = self.entries.iter().map(|&entry| types[entry].0);
         let of_texts =
@@ -158,9 +160,12 @@ impl Port<'_> {
         let widest = |a, b| join(a, b).unwrap_or(a);
         let ty =
             match (self.ty(), of_entries.clone().filter(|&it| it != Type::String).reduce(widest)) {
-                (PortType::Known(ty), _) => return (passing(self.is_output()), ty, false),
+                (PortType::Known(Type::String), other) if !self.is_output() => {
+                    return (Passing::Value, Type::String, other);
+                }
+                (PortType::Known(ty), _) => return (passing(self.is_output()), ty, None),
                 (PortType::List(item), _) if self.entries.is_empty() && !self.is_output() => {
-                    return (Passing::List, item, false);
+                    return (Passing::List, item, None);
                 }
                 (_, Some(ty)) => of_texts.clone().fold(ty, widest),
                 _ if !self.entries.is_empty() => Type::String,
@@ -180,6 +185,6 @@ impl Port<'_> {
             |other| ty != Type::String && !matches!(ty, Type::Enum(_)) && join(ty, other).is_none();
         let has_text = of_texts.clone().any(is_text)
             || ty != Type::String && of_entries.clone().any(|it| it == Type::String);
-        (passing(is_out), ty, has_text && !is_out)
+        (passing(is_out), ty, (has_text && !is_out).then_some(Type::String))
     }
 }

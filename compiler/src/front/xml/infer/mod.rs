@@ -2,8 +2,10 @@
 
 mod graph;
 mod leaves;
+mod printed;
 mod scripts;
 mod settings;
+mod unwritten;
 
 use graph::Graph;
 pub use graph::{Reasoned, is_number, is_whole, join};
@@ -12,8 +14,9 @@ use leaves::Leaves;
 pub use scripts::type_of;
 use treeherd_vm::format::{Id, Passing};
 use treeherd_vm::{Enum, Type};
+pub use unwritten::UNWRITTEN_VARIANT;
 
-use super::builtins::{CONDITIONS, SWITCH, Takes};
+use super::builtins::{SWITCH, Takes};
 use super::cpp;
 use super::declared::{Declared, Enumeration};
 use super::expand::{Argument, Binding, Entry, Instance, Role, Sort};
@@ -23,12 +26,13 @@ use crate::model::Name;
 const GUESSED_ENUM: &str = "ScriptEnum";
 
 /// The type of each entry, and the leaves that no other file declares.
-pub fn infer<'a>(
-    instances: impl Iterator<Item = &'a Instance<'a>> + Clone,
+pub fn infer(
+    roots: &mut [Vec<Instance>],
     entries: &mut [Entry],
     declared: &mut Declared,
 ) -> (Vec<Reasoned>, Vec<Leaf>) {
-    guess_variants(entries, declared);
+    printed::print_numerals(roots, entries, declared);
+    let instances = roots.iter().flatten();
     let (mut graph, mut leaves) = (Graph::default(), Leaves::default());
     entries.iter().for_each(|entry| graph.entry(entry));
     for instance in instances.clone() {
@@ -37,30 +41,32 @@ pub fn infer<'a>(
             leaves.add(instance, model, &mut graph);
         }
     }
+    guess_variants(&mut graph, entries, declared);
     let solved = graph.solve();
     let types =
         entries.iter().zip(&solved).map(|(it, ty)| ty.unwrap_or((Type::Handle, it.written.span)));
     let types: Vec<_> = types.collect();
     let leaves = leaves.signatures(entries, &types);
-    settings::find(instances, &leaves, declared, entries);
+    settings::find(instances.clone(), &leaves, declared, entries);
+    unwritten::find(instances, &types, declared, entries);
     (types, leaves)
 }
 
 /// Takes the names in capitals that scripts only read for the variants of an enum of the host's.
-fn guess_variants(entries: &mut [Entry], declared: &mut Declared) {
+fn guess_variants(graph: &mut Graph, entries: &mut [Entry], declared: &mut Declared) {
     let id = Enum::at(declared.enums.len());
-    for entry in entries {
-        let Name { text, span } = &entry.written;
-        let is_key = matches!(entry.sort, Sort::Root | Sort::Private { .. });
-        let is_capitals =
-            text.starts_with(char::is_uppercase) && !text.contains(char::is_lowercase);
-        if is_key && is_capitals && !entry.is_bound {
+    for (slot, entry) in entries.iter_mut().enumerate() {
+        let span = entry.written.span;
+        // What is used as a number, a test or text is no variant. In a root, the host can write it.
+        let is_key = matches!(entry.sort, Sort::Root) && graph.has_hint(slot);
+        if entry.looks_constant() && !is_key {
             if declared.enums.len() == id.index() {
-                let name = Name { text: GUESSED_ENUM.to_owned(), span: *span };
+                let name = Name { text: GUESSED_ENUM.to_owned(), span };
                 declared.enums.push(Enumeration::new(name, true));
             }
             declared.enums[id.index()].add(&entry.written);
-            (entry.sort, entry.declared) = (Sort::Variant(id), Some((Type::Enum(id), *span)));
+            entry.sort = Sort::Variant(id);
+            graph.fix(slot, (Type::Enum(id), span));
         }
     }
 }
@@ -79,11 +85,7 @@ impl Graph {
 
     fn instance(&mut self, instance: &Instance, declared: &Declared) {
         for binding @ Binding { port, argument, span, .. } in &instance.bindings {
-            let condition = CONDITIONS.iter().find(|(name, _)| *name == port.text).map(|it| it.1);
-            let takes = match instance.role {
-                Role::Builtin(builtin) => condition.or(builtin.takes(&port.text)),
-                _ => condition,
-            };
+            let takes = instance.takes(&port.text);
             match (argument, takes, instance.role) {
                 (Argument::Script(script), ..) => {
                     if let (Some(value), Some(Takes::Test)) = (self.script(script), takes) {

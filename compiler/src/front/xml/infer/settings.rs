@@ -20,7 +20,7 @@ pub fn find<'a>(
     let callables = declared.nodes.values().chain(leaves.iter().map(|leaf| &leaf.callable));
     let callables: HashMap<_, _> = callables.map(|it| (it.name.text.as_str(), it)).collect();
     let writes = |node: &Instance, port: &str| match node.role {
-        Role::Builtin(builtin) => builtin.takes(port) == Some(Takes::Counter),
+        Role::Builtin(_) => node.takes(port) == Some(Takes::Counter),
         _ => {
             let param = callables.get(node.id.text.as_str()).and_then(|it| it.param(port));
             param.is_some_and(|param| param.passing == Passing::Out)

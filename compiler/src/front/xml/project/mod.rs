@@ -73,7 +73,8 @@ impl<'a> Project<'a> {
         let Some(written) = tag.filled("path").map(Attribute::as_name) else {
             return Err(report.error(Code::Structure, tag.name.span, "this needs a `path`").stop());
         };
-        let Some(Attribute { value: package, span, .. }) = tag.filled("ros_pkg") else {
+        let package = tag.filled("ros_pkg").filter(|_| !written.text.starts_with('/'));
+        let Some(Attribute { value: package, span, .. }) = package else {
             outline.imports.push(written);
             return Ok(());
         };

@@ -43,8 +43,16 @@ fn by_content(file: &File, report: &mut Report) -> Option<Version> {
             Some(V4)
         }
         (Some((version, _)), None) | (None, Some((version, _))) => Some(version),
-        (None, None) => file.trees().any(remaps_by_bare_name).then_some(V3),
+        (None, None) => {
+            (uses_tree_as_node(file) || file.trees().any(remaps_by_bare_name)).then_some(V3)
+        }
     }
+}
+
+/// Whether one of its trees is used without a `SubTree`.
+fn uses_tree_as_node(file: &File) -> bool {
+    let trees: HashSet<_> = file.trees().map(|tree| tree.value("ID")).collect();
+    file.nodes().any(|tag| tag.name.text != "SubTree" && trees.contains(identity(tag).0))
 }
 
 /// The parts of a node that only one version has.

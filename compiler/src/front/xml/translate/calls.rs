@@ -33,21 +33,26 @@ impl Translator<'_, '_> {
     fn pass(&mut self, node: &Instance, param: &Parameter) -> Result<Option<(Name, Expr)>, Stop> {
         let ty = param.ty.ok_or(Stop)?;
         let is_set = |it: &&Binding| match &it.argument {
-            Argument::Text(text) => {
-                !text.is_empty() || (param.passing, ty) == (Passing::Value, Type::String)
-            }
+            Argument::Text(text) => !text.is_empty() || param.is_text(),
             _ => true,
         };
         let binding = node.binding(&param.name.text).filter(is_set);
         let span = binding.map_or(node.id.span, |binding| binding.span);
         let label = |text: &str| Name { text: text.to_owned(), span };
-        let value = match (param.passing, binding, &param.for_text) {
+        let value = match (param.passing, binding, &param.twin) {
             (Passing::Out, ..) => Value::new(Expr::name(&self.output_key(node, binding, ty)?), ty),
             (_, None, _) => return Ok(None),
             (Passing::List, Some(binding), _) => self.list(binding, ty)?,
-            (_, Some(binding), Some(twin)) if self.is_other_text(node, binding, ty) => {
-                let text = self.argument(binding, Type::String)?;
-                return Ok(Some((label(twin), self.counted(text)?)));
+            (_, Some(binding), Some((twin, other))) if self.is_for_twin(node, binding, ty) => {
+                let value = self.argument(binding, *other)?;
+                if param.is_text() {
+                    let message = format!("this is not text, so it is passed as `{twin}`");
+                    self.output
+                        .report
+                        .warn(Lint::Undeclared, node.file.allowed, span, message)
+                        .help("no text is made while a tree runs: the host can print the value");
+                }
+                return Ok(Some((label(twin), self.counted(value)?)));
             }
             (_, Some(Binding { argument: Argument::Text(text), is_default: true, .. }), _) => {
                 let Some(value) = self.parse(text, ty, span) else {
@@ -62,13 +67,13 @@ impl Translator<'_, '_> {
         Ok(Some((label(&param.name.text), self.counted(value)?)))
     }
 
-    /// Whether `binding` is text that is not meant as a `ty`.
-    fn is_other_text(&self, node: &Instance, binding: &Binding, ty: Type) -> bool {
+    /// Whether `binding` is not meant as a `ty`: it is text and that is not, or the reverse.
+    fn is_for_twin(&self, node: &Instance, binding: &Binding, ty: Type) -> bool {
         let is_opaque =
             modelled(node, binding).is_some_and(|port| port.ty != cpp::PortType::Untyped);
         match &binding.argument {
-            &Argument::Entry(entry) => self.types[entry].0 == Type::String,
-            Argument::Text(_) if matches!(ty, Type::Enum(_)) => false,
+            &Argument::Entry(at) => (self.types[at].0 == Type::String) != (ty == Type::String),
+            Argument::Text(_) if matches!(ty, Type::String | Type::Enum(_)) => false,
             Argument::Text(text) => is_opaque || join(ty, cpp::spelled_type(text)).is_none(),
             Argument::Script(_) => false,
         }

@@ -145,7 +145,7 @@ impl Translator<'_, '_> {
         let is_textual = value.ty == Type::String || ty == Type::String;
         self.fit(value, ty).ok_or_else(|| {
             let what = format!("this port takes {}", self.a(ty));
-            let help = "text is neither made nor parsed while a tree runs";
+            let help = "text is neither made nor parsed while a tree runs: give both one type";
             self.wrong_entry(entry, &what, span)
                 .help_with(|| is_textual.then(|| help.into()))
                 .stop()

@@ -7,7 +7,7 @@ use super::{Translator, Value};
 use crate::diagnostic::{Lint, Lints, Stop};
 use crate::front::xml::declared::Parameter;
 use crate::front::xml::expand::Sort;
-use crate::front::xml::infer::Leaf;
+use crate::front::xml::infer::{Leaf, UNWRITTEN_VARIANT};
 use crate::model::{Enum, Header, Model, Name, Signature, TypeName, Variable};
 use crate::source::Span;
 
@@ -18,16 +18,34 @@ impl Translator<'_, '_> {
         for (at, entry) in self.entries.iter().enumerate() {
             let (name, ty) =
                 (Name { text: entry.name.clone(), span: entry.written.span }, self.types[at].0);
-            match &entry.sort {
-                Sort::Root => model.keys.push((Home::Agent, self.variable(name, ty, None))),
-                Sort::Private { root, initial } => {
-                    let initial = initial.as_ref().and_then(|it| self.given(at, it, it.span).ok());
-                    private[*root].push(self.variable(name, ty, initial));
-                }
-                _ => {}
+            let (root, initial) = match &entry.sort {
+                Sort::Root => (None, None),
+                Sort::Private { root, initial } => (Some(*root), initial.as_ref()),
+                _ => continue,
+            };
+            let initial = match initial {
+                Some(given) => self.given(at, given, given.span).ok(),
+                None => entry.unwritten.and_then(|text| self.parse(text, ty, name.span)),
+            };
+            let key = self.variable(name, ty, initial);
+            match root {
+                Some(root) => private[root].push(key),
+                None => model.keys.push((Home::Agent, key)),
             }
         }
         private
+    }
+
+    pub fn warn_of_constant_keys(&mut self, allowed: impl Fn(Span) -> Lints) {
+        for entry in self.entries.iter().filter(|entry| entry.looks_constant()) {
+            let Name { text, span } = &entry.written;
+            let message =
+                format!("nothing declares or writes `{text}`, so it is a key for the host to set");
+            self.output
+                .report
+                .warn(Lint::Undeclared, allowed(*span), *span, message)
+                .help("declare it in a `.bt` file given with this one, as a `const` or as a key");
+        }
     }
 
     pub fn declare_leaves(&mut self, leaves: Vec<Leaf>, model: &mut Model) {
@@ -59,7 +77,8 @@ impl Translator<'_, '_> {
     /// Adds the enum of the names that nothing declares, once all of them have been met.
     pub fn declare_enum(&mut self, allowed: impl Fn(Span) -> Lints, model: &mut Model) {
         let Some(guessed) = self.declared.enums.pop_if(|it| it.is_guessed) else { return };
-        for Name { text, span } in &guessed.variants {
+        for Name { text, span } in guessed.variants.iter().filter(|it| it.text != UNWRITTEN_VARIANT)
+        {
             let message = format!(
                 "nothing declares or writes `{text}`, so it is a variant of the enum `{}`",
                 guessed.name.text

@@ -1,10 +1,11 @@
 //! The operators of scripts.
 
 use treeherd_vm::Type;
-use treeherd_vm::format::{Binary, Id};
+use treeherd_vm::format::Binary;
 
 use super::{Translator, Value};
 use crate::diagnostic::{Code, Stop};
+use crate::front::xml::cpp;
 use crate::front::xml::infer::is_number;
 use crate::front::xml::script::Infix;
 use crate::model::{Literal, Operator};
@@ -28,8 +29,8 @@ impl Translator<'_, '_> {
 
     /// What to do where a value of type `ty` was taken for a number, if it is an enum.
     pub(super) fn enum_help(&self, ty: Type) -> Option<String> {
-        let Type::Enum(id) = ty else { return None };
-        let help = if self.declared.enums[id.index()].is_guessed {
+        let Type::Enum(_) = ty else { return None };
+        let help = if self.declared.is_guessed(ty) {
             "a name in capitals that nothing writes is taken for a variant; \
              declare it in a `.bt` file, as a `const` or as a key"
         } else {
@@ -70,11 +71,9 @@ impl Translator<'_, '_> {
         prints: bool,
         span: Span,
     ) -> Result<Value, Stop> {
-        let text = |value: &Value| match *value.literal.as_ref()? {
-            Literal::Text(ref text) => Some(text.to_string()),
-            Literal::Whole(number) if prints => Some(number.to_string()),
-            Literal::Real(_, number) if prints => Some(format!("{number:.6}")),
-            _ => None,
+        let text = |value: &Value| match value.literal.as_ref()? {
+            Literal::Text(text) => Some(text.to_string()),
+            number => cpp::printed(number).filter(|_| prints),
         };
         match text(left).zip(text(right)) {
             Some((a, b)) if left.ty == Type::String || right.ty == Type::String => {

@@ -7,7 +7,7 @@ use super::{Translator, Value};
 use crate::diagnostic::{Code, Stop};
 use crate::front::xml::builtins::SWITCH;
 use crate::front::xml::cpp;
-use crate::front::xml::expand::{Argument, Binding, Instance, Sort};
+use crate::front::xml::expand::{Argument, Binding, Instance};
 use crate::front::xml::expanded::{ElementKind, Port, Script, Status, Test, Version};
 use crate::front::xml::infer::is_number;
 use crate::front::xml::script::Program;
@@ -40,14 +40,7 @@ impl<'t> Ports<'t, '_, '_> {
 
     /// The text of `binding`, if that is known before the tree runs.
     fn literal(&self, binding: &'t Binding) -> Option<&'t str> {
-        match binding.argument {
-            Argument::Text(ref text) => Some(text),
-            Argument::Entry(entry) => match &self.translator.entries[entry].sort {
-                Sort::Setting(given) => Some(&given.text),
-                _ => None,
-            },
-            Argument::Script(_) => None,
-        }
+        binding.argument.literal(self.translator.entries)
     }
 
     fn missing(&mut self, port: &str) -> Stop {
@@ -160,7 +153,11 @@ impl<'t> Ports<'t, '_, '_> {
         let Some(binding) = self.filled(port) else { return Ok(None) };
         match self.literal(binding) {
             Some(text) => Ok(Some((text, binding))),
-            None => Err(self.refuse(Code::NotConstant, binding, "cannot be read from an entry")),
+            None => Err(self.refuse(
+                Code::NotConstant,
+                binding,
+                "must be known beforehand, so it takes no key",
+            )),
         }
     }
 

@@ -4,11 +4,13 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use treeherd_compiler::Compiler;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::failure::Failure;
 use crate::files::{folder_of, has_extension};
 use crate::scenarios::ScenarioFile;
+use crate::trees::Build;
 
 /// The extensions of a tree's file. Source comes first, since a compiled file may be stale.
 const TREE_EXTENSIONS: [&str; 5] = ["bt", "json", "xml", "btproj", "btc"];
@@ -80,7 +82,7 @@ pub fn tree_files(scenario: &ScenarioFile<'_>) -> Result<Vec<PathBuf>, Failure> 
     Ok(files)
 }
 
-/// The files that a scenario has `named`; failing that, the one beside it that it is named after.
+/// The files that a scenario has `named`; failing that, those beside it that it is named after.
 fn named_or_nearby(scenario: &Path, named: &[String]) -> Vec<PathBuf> {
     if !named.is_empty() {
         return named.iter().map(|name| scenario.with_file_name(name)).collect();
@@ -94,9 +96,23 @@ fn named_or_nearby(scenario: &Path, named: &[String]) -> Vec<PathBuf> {
             file.file_stem() == Some(stem) && has_extension(file, extension) && !file.is_dir()
         })
     };
-    let tree = stems(scenario)
-        .find_map(|stem| TREE_EXTENSIONS.into_iter().find_map(|extension| find(stem, extension)));
-    tree.cloned().into_iter().collect()
+    let mut found = stems(scenario).map(|stem| {
+        Vec::from_iter(TREE_EXTENSIONS.into_iter().filter_map(|it| find(stem, it)).cloned())
+    });
+    let mut files = found.find(|files| !files.is_empty()).unwrap_or_default();
+    let is_xml = |file: &PathBuf| has_extension(file, "xml") || has_extension(file, "btproj");
+    match files.iter().position(is_xml) {
+        Some(xml @ 1..) if only_declares(&files[0]) => vec![files.remove(xml), files.remove(0)],
+        _ => files.into_iter().take(1).collect(),
+    }
+}
+
+/// Whether `file` has no root, and so serves another.
+fn only_declares(file: &Path) -> bool {
+    let Ok(Build::Source(alone)) = Build::new(&[file.to_owned()], Compiler::new()) else {
+        return false;
+    };
+    alone.diagnostics().iter().any(|diagnostic| diagnostic.code == "no-tree")
 }
 
 /// `guard.combat`, then `guard`, for `guard.combat.scenario`.
