@@ -70,6 +70,7 @@ fn a_key_that_nothing_has_written_matches_no_case() {
         (switch("0", "1.5", ""), "0"),
         (switch("", "one", ""), "\"\""),
         (switch("RED", "BLUE", "k == RED"), "RED"),
+        (switch("{other}", "{other}", ""), "\"\""),
         (check.to_owned(), "0"),
     ] {
         let xml = file("_allow='undeclared'", &[("Main", &body)]);

@@ -106,6 +106,10 @@ fn names_in_capitals_make_an_enum() {
     let names = module.enums.iter().map(|it| format!("{} {:?}", it.name, it.variants));
     assert_eq!(Vec::from_iter(names), [r#"ScriptEnum ["RED", "GREEN"]"#]);
     assert_eq!(module.keys.len(), 2);
+
+    let module = module_of(script("was := it == Red; it = kGreen; n := 1; n = Top; goal := Home"));
+    assert_eq!(module.enums.iter().next().unwrap().variants, ["Red", "kGreen"]);
+    assert!(keys(&module).ends_with("Top: long, goal: handle, Home: handle"));
 }
 
 #[test]

@@ -14,7 +14,6 @@
       <ScriptCondition code="age == LIMIT"/>
       <Say text="{age}" _skipIf="name"/>
       <SubTree ID="Count" times="many"/>
-      <Sleep msec="{name}"/>
     </Sequence>
   </BehaviorTree>
   <BehaviorTree ID="Count"><Repeat num_cycles="{times}"><Say/></Repeat></BehaviorTree>

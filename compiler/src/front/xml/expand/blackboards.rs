@@ -43,11 +43,15 @@ impl Entry {
         Self { written, name, sort, declared, is_bound: false, unwritten: None }
     }
 
-    /// Whether it may be a name that the host gave to scripts: in capitals, and only read by them.
+    /// Whether nothing declares it, and scripts only read it.
+    pub fn is_only_read(&self) -> bool {
+        matches!(self.sort, Sort::Root | Sort::Private { .. }) && !self.is_bound
+    }
+
+    /// Whether it is only read, and is in capitals.
     pub fn looks_constant(&self) -> bool {
         let text = &self.written.text;
-        matches!(self.sort, Sort::Root | Sort::Private { .. })
-            && !self.is_bound
+        self.is_only_read()
             && text.starts_with(char::is_uppercase)
             && !text.contains(char::is_lowercase)
     }

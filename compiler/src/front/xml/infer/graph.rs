@@ -15,11 +15,11 @@ pub type SlotIndex = usize;
 /// A type, and the place that is the reason for it.
 pub type Reasoned = (Type, Span);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Graph(Vec<Slot>);
 
 /// An entry, a port or a part of a script.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Slot {
     ty: Option<Reasoned>,
     /// Whether its type cannot be widened.
@@ -30,6 +30,10 @@ struct Slot {
     spelling: Option<Reasoned>,
     /// Whether it may have the type of those literals, rather than being text.
     goes_by_spelling: bool,
+    /// What it is if nothing else is known.
+    last_resort: Option<Reasoned>,
+    /// Where it is tested for equality with what is not a literal.
+    compared_at: Option<Span>,
     flows: Vec<Flow>,
     /// The slots that take its type if they have none.
     links: Vec<(SlotIndex, Span)>,
@@ -116,6 +120,10 @@ impl Graph {
         *spelling = Some((spelling.map_or(ty, |(old, _)| cpp::common_spelling(old, ty)), span));
     }
 
+    pub fn resort_to(&mut self, slot: SlotIndex, ty: Reasoned) {
+        self.0[slot].last_resort = Some(ty);
+    }
+
     pub fn go_by_spelling(&mut self, slot: SlotIndex) {
         self.0[slot].goes_by_spelling = true;
     }
@@ -142,8 +150,28 @@ impl Graph {
         self.0[b].links.push((a, span));
     }
 
+    /// Notes a test of equality between the two.
+    pub fn compare(&mut self, a: SlotIndex, b: SlotIndex, span: Span) {
+        self.link(a, b, span);
+        (self.0[a].compared_at, self.0[b].compared_at) = (Some(span), Some(span));
+    }
+
     /// The type of each slot of which anything is known.
     pub fn solve(mut self) -> Vec<Option<Reasoned>> {
+        self.settle();
+        self.0.into_iter().map(|slot| slot.ty).collect()
+    }
+
+    /// For each slot, whether it has no type, and shares its values with one that is compared.
+    pub fn only_compared(&self) -> Vec<bool> {
+        let mut trial = self.clone();
+        trial.settle();
+        let untyped: Vec<_> = trial.0.iter().map(|slot| slot.ty.is_none()).collect();
+        trial.fill(|slot| Some((Type::Handle, slot.compared_at?)));
+        trial.0.iter().zip(untyped).map(|(slot, was)| was && slot.ty.is_some()).collect()
+    }
+
+    fn settle(&mut self) {
         self.spread(false);
         self.fill(|slot| slot.hint);
         self.fill(|slot| {
@@ -151,7 +179,7 @@ impl Graph {
             (ty == Type::String || !slot.goes_by_spelling).then_some((Type::String, span))
         });
         self.fill(|slot| slot.spelling);
-        self.0.into_iter().map(|slot| slot.ty).collect()
+        self.fill(|slot| slot.last_resort);
     }
 
     /// Gives the slots that have no type yet what `guess` does, and follows that up.

@@ -6,24 +6,22 @@ mod printed;
 mod scripts;
 mod settings;
 mod unwritten;
+mod variants;
 
 use graph::Graph;
 pub use graph::{Reasoned, is_number, is_whole, join};
 pub use leaves::Leaf;
 use leaves::Leaves;
 pub use scripts::type_of;
-use treeherd_vm::format::{Id, Passing};
-use treeherd_vm::{Enum, Type};
+use treeherd_vm::Type;
+use treeherd_vm::format::Passing;
 pub use unwritten::UNWRITTEN_VARIANT;
 
 use super::builtins::{SWITCH, Takes};
 use super::cpp;
-use super::declared::{Declared, Enumeration};
+use super::declared::Declared;
 use super::expand::{Argument, Binding, Entry, Instance, Role, Sort};
 use crate::model::Name;
-
-/// The enum that is made of the names that nothing declares.
-const GUESSED_ENUM: &str = "ScriptEnum";
 
 /// The type of each entry, and the leaves that no other file declares.
 pub fn infer(
@@ -41,7 +39,7 @@ pub fn infer(
             leaves.add(instance, model, &mut graph);
         }
     }
-    guess_variants(&mut graph, entries, declared);
+    variants::guess(&mut graph, entries, declared);
     let solved = graph.solve();
     let types =
         entries.iter().zip(&solved).map(|(it, ty)| ty.unwrap_or((Type::Handle, it.written.span)));
@@ -50,25 +48,6 @@ pub fn infer(
     settings::find(instances.clone(), &leaves, declared, entries);
     unwritten::find(instances, &types, declared, entries);
     (types, leaves)
-}
-
-/// Takes the names in capitals that scripts only read for the variants of an enum of the host's.
-fn guess_variants(graph: &mut Graph, entries: &mut [Entry], declared: &mut Declared) {
-    let id = Enum::at(declared.enums.len());
-    for (slot, entry) in entries.iter_mut().enumerate() {
-        let span = entry.written.span;
-        // What is used as a number, a test or text is no variant. In a root, the host can write it.
-        let is_key = matches!(entry.sort, Sort::Root) && graph.has_hint(slot);
-        if entry.looks_constant() && !is_key {
-            if declared.enums.len() == id.index() {
-                let name = Name { text: GUESSED_ENUM.to_owned(), span };
-                declared.enums.push(Enumeration::new(name, true));
-            }
-            declared.enums[id.index()].add(&entry.written);
-            entry.sort = Sort::Variant(id);
-            graph.fix(slot, (Type::Enum(id), span));
-        }
-    }
 }
 
 impl Graph {
@@ -122,7 +101,10 @@ impl Graph {
     fn case(&mut self, switch: &Instance, case: &Binding) {
         let Some(variable) = switch.binding(SWITCH[0].0) else { return };
         match (&variable.argument, &case.argument) {
-            (&Argument::Entry(a), &Argument::Entry(b)) => self.link(a, b, case.span),
+            (&Argument::Entry(a), &Argument::Entry(b)) => {
+                self.link(a, b, case.span);
+                self.resort_to(a, (Type::String, case.span));
+            }
             (&Argument::Entry(slot), Argument::Text(text))
             | (Argument::Text(text), &Argument::Entry(slot)) => {
                 let ty = Some(cpp::spelled_type(text))

@@ -114,7 +114,7 @@ impl Graph {
                             span,
                         );
                     }
-                    (None, None) => self.link(left.slot, right.slot, span),
+                    (None, None) => self.compare(left.slot, right.slot, span),
                 }
             }
             Infix::Compare(_) => _ = self.all_of(Type::Double, &[left, right], span),

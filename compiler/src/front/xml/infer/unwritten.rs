@@ -19,23 +19,23 @@ pub fn find<'a>(
     entries: &mut [Entry],
 ) {
     for (a, b) in instances.flat_map(comparisons) {
-        for (key, other) in [(a, b), (b, a)] {
-            let (&Argument::Entry(entry), Some(case)) = (key, other.literal(entries)) else {
-                continue;
-            };
-            let value = match types[entry].0 {
-                Type::String if case.is_empty() => UNWRITTEN_TEXT,
-                // What is no number may be the name of a constant.
-                Type::Int | Type::Long | Type::Float | Type::Double
-                    if !case.is_empty() && cpp::real(case).is_none_or(|it| it == 0.0) =>
-                {
-                    UNWRITTEN_NUMBER
-                }
-                ty if declared.is_guessed(ty) => UNWRITTEN_VARIANT,
-                _ => continue,
-            };
-            entries[entry].unwritten = Some(value);
-        }
+        // Of two keys, it is enough that one is not zero.
+        let (key, case) = match a.literal(entries) {
+            None => (a, b.literal(entries)),
+            case => (b, case),
+        };
+        let &Argument::Entry(entry) = key else { continue };
+        // What is no number may be the name of a constant.
+        let may_be_zero =
+            |case: &str| !case.is_empty() && cpp::real(case).is_none_or(|it| it == 0.0);
+        entries[entry].unwritten = Some(match types[entry].0 {
+            Type::String if case.is_none_or(str::is_empty) => UNWRITTEN_TEXT,
+            Type::Int | Type::Long | Type::Float | Type::Double if case.is_none_or(may_be_zero) => {
+                UNWRITTEN_NUMBER
+            }
+            ty if declared.is_guessed(ty) => UNWRITTEN_VARIANT,
+            _ => continue,
+        });
     }
 }
 

@@ -31,7 +31,7 @@ impl Translator<'_, '_> {
     pub(super) fn enum_help(&self, ty: Type) -> Option<String> {
         let Type::Enum(_) = ty else { return None };
         let help = if self.declared.is_guessed(ty) {
-            "a name in capitals that nothing writes is taken for a variant; \
+            "a capitalised name that nothing writes is taken for a variant; \
              declare it in a `.bt` file, as a `const` or as a key"
         } else {
             "a variant can only be assigned and compared; a `const` can be a number"
