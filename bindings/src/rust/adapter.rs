@@ -77,6 +77,11 @@ pub fn write(code: &mut Code, schema: &Schema<'_>) {
     emit!(
         code,
         "
+        #[inline(always)]
+        fn key_changed(&mut self, agent: AgentId, key: ::treeherd_vm::Key) {{
+            <L as Leaves>::key_changed(&mut self.0, agent, key)
+        }}
+
         fn root_ended(&mut self, agent: AgentId, outcome: Outcome) {{
             <L as Leaves>::root_ended(&mut self.0, agent, outcome)
         }}

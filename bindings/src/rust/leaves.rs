@@ -110,6 +110,11 @@ fn provided(code: &mut Code) -> Vec<Method<'static>> {
         define(doc, Method::new(ident, &[CALL, TICKET, ("action", "Action")], ""), "");
     }
     define(
+        "A `set` node has given a blackboard key another value.",
+        Method::new("key_changed", &[AGENT, ("key", "::treeherd_vm::Key")], ""),
+        "",
+    );
+    define(
         "An agent's root has ended. Called only with `Options::report_ends`.",
         Method::new("root_ended", &[AGENT, ("outcome", "Outcome")], ""),
         "",

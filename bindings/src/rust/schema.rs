@@ -13,7 +13,7 @@ use crate::names::{Case, Scope};
 
 /// The methods that `Leaves` has for any tree.
 const OWN_METHODS: &[&str] =
-    &["abort", "suspend", "resume", "root_ended", "root_skipped", "mismatch"];
+    &["abort", "suspend", "resume", "key_changed", "root_ended", "root_skipped", "mismatch"];
 /// The parameters that come before a leaf's own.
 const OWN_PARAMETERS: &[&str] = &["call", "ticket", "elapsed"];
 

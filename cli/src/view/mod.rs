@@ -1,6 +1,6 @@
 //! A recording as one web page that needs nothing else.
 //!
-//! All that takes an understanding of trees is worked out here, and stored as [`track`]s of values
+//! All that takes an understanding of trees is worked out here, and stored as tracks of values
 //! over time. The scripts in `page/` only look those up and draw them.
 
 mod agent;

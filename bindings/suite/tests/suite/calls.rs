@@ -5,7 +5,7 @@ use treeherd_bindings_suite::scout::{self, Action, Adapter, events, keys, leaves
 use treeherd_bindings_suite::stripped;
 use treeherd_vm::{Collector, Crowd, Host, Outcome, Write};
 
-use crate::game::{DT, Game, Stage, on_each_program};
+use crate::game::{DT, Game, Stage, edited, on_each_program};
 
 #[test]
 fn constants_are_the_handles_that_the_program_gives() {
@@ -151,4 +151,12 @@ fn a_skipped_root_is_a_failure_by_default() {
     let mut game = Game::default();
     Adapter(&mut game).root_skipped(agent);
     assert_eq!(game.notes, ["done Failure"]);
+}
+
+#[test]
+fn the_game_hears_of_a_key_that_the_tree_sets() {
+    let mut stage = Stage::new();
+    stage.crowd.reload(&edited(&[("set fuel -= 1", "set order = 0")])).unwrap();
+    stage.order(7);
+    assert_eq!(stage.game.changed, [keys::ORDER.untyped()]);
 }

@@ -14,6 +14,7 @@ const SOURCE: &str = include_str!("../../trees/scout.bt");
 
 #[derive(Default)]
 pub struct Game {
+    pub changed: Vec<treeherd_vm::Key>,
     pub notes: Vec<String>,
     pub stance: Mood,
     pub fuel: f32,
@@ -139,6 +140,10 @@ impl Leaves for Game {
 
     fn mismatch(&mut self, _: AgentId, error: treeherd_vm::Error) {
         self.notes.push(format!("mismatch: {error}"));
+    }
+
+    fn key_changed(&mut self, _: AgentId, key: treeherd_vm::Key) {
+        self.changed.push(key);
     }
 
     fn root_ended(&mut self, _: AgentId, outcome: Outcome) {

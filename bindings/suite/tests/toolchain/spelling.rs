@@ -13,7 +13,7 @@ const NAMES: &str = "as|async|await|break|crate|dyn|fn|gen|match|mod|self|Self|s
     Fields|EVENT|Some|None|Ok|Err|Option|Result|Default|Clone|Copy|Debug|Sized|Vec|L|T|clone|drop|\
     into|bool|i32|str|usize|core|std|vm|typed|enums|keys|leaves|program|check|BYTES|LEAVES|Action|\
     Adapter|Leaves|Host|Call|List|Out|Status|Error|Duration|call|ticket|elapsed|agent|value|error|\
-    arg0|abort|suspend|resume|root_ended|root_skipped|mismatch|\
+    arg0|abort|suspend|resume|key_changed|root_ended|root_skipped|mismatch|\
     start|update|x|get_x|set_x|update_x|WalkTo|\
     walk_to|walkTo|WALK_TO|walk to|walk.to|walk_to_2|unnamed|{|}|[|\"|\\|`|*/|//|a\nb|a\rb|\0|\
     \u{202e}|\u{200d}|巡逻|パトロール|순찰|Патруль|бег|сон|\u{441}\u{43e}p|cop|\u{430}|a|Ωμέγα|ΟΔΟΣ|\
