@@ -17,7 +17,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::commands::{
-    bench, bindings, check, compile, graph, inspect, model, run, test, view, why,
+    bench, bindings, check, compile, completions, graph, inspect, model, new, run, test, view, why,
 };
 use crate::failure::Failure;
 use crate::terminal::Output;
@@ -35,6 +35,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Write a starter tree and its scenario
+    New(new::Arguments),
     /// Compile trees to the .btc file that a game loads
     Compile(compile::Arguments),
     /// Report mistakes and warnings, and write nothing
@@ -57,11 +59,14 @@ enum Command {
     View(view::Arguments),
     /// Say why a recorded agent did what it did, or did not do something
     Why(why::Arguments),
+    /// Print a script that completes these commands in a shell
+    Completions(completions::Arguments),
 }
 
 impl Command {
     fn execute(self, out: &mut Output) -> Result<(), Failure> {
         match self {
+            Self::New(arguments) => new::execute(&arguments, out),
             Self::Compile(arguments) => compile::execute(&arguments),
             Self::Check(arguments) => check::execute(&arguments, out),
             Self::Bindings(arguments) => bindings::execute(&arguments, out),
@@ -73,6 +78,7 @@ impl Command {
             Self::Bench(arguments) => bench::execute(&arguments, out),
             Self::View(arguments) => view::execute(&arguments),
             Self::Why(arguments) => why::execute(&arguments, out),
+            Self::Completions(arguments) => completions::execute(&arguments, out),
         }
     }
 }
