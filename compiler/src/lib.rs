@@ -37,8 +37,10 @@ pub use compiler::{Compiler, compile_text};
 pub use diagnostic::{Diagnostic, Location, Related, Severity};
 pub use front::xml::Version as XmlVersion;
 pub use source::Resolver;
+// What the command shares with the compiler, to read scenarios. It is not a stable API.
 #[doc(hidden)]
 pub use {
-    diagnostic::nearest,
+    diagnostic::{nearest, render},
+    model::{BadLiteral, Literal, unescape},
     source::{EncodingError, decode_text},
 };

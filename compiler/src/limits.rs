@@ -18,7 +18,7 @@ const fn limit(most: usize, what: &'static str) -> Limit {
 }
 
 /// Bytes in one source file.
-pub const FILE_BYTES: usize = 16 << 20;
+pub const FILE_BYTES: usize = vm::FILE_BYTES;
 pub const FILES: Limit = limit(4096, "source files");
 pub const NAMES: Limit = limit(1 << 19, "declared names");
 pub const JSON_VALUES: Limit = limit(1 << 21, "values in one JSON file");

@@ -9,7 +9,7 @@ use std::fmt;
 use std::ops::Range;
 
 pub(crate) use code::{Code, Lint, Lints};
-pub(crate) use render::render;
+pub use render::render;
 pub(crate) use report::{Entry, MOST_SHOWN, Report, Stop};
 pub use suggest::nearest;
 
@@ -29,6 +29,15 @@ pub struct Diagnostic {
     pub help: Option<String>,
     /// Other places that explain it.
     pub related: Vec<Related>,
+}
+
+impl Diagnostic {
+    /// An error with no place and no help yet.
+    #[doc(hidden)]
+    pub fn error(code: &'static str, message: String) -> Self {
+        let severity = Severity::Error;
+        Self { severity, code, message, location: None, help: None, related: Vec::new() }
+    }
 }
 
 /// How much a [`Diagnostic`] matters.
@@ -62,6 +71,13 @@ pub struct Location {
     pub column: u32,
     /// Its bytes in [`Compilation::source`](crate::Compilation::source).
     pub range: Range<usize>,
+}
+
+impl Location {
+    #[doc(hidden)]
+    pub fn new(file: String, line: u32, column: u32, range: Range<usize>) -> Self {
+        Self { file, line, column, range }
+    }
 }
 
 /// A place that explains a [`Diagnostic`].

@@ -1,18 +1,22 @@
-//! Literal values, and the spelling of numbers that all formats share.
+//! Literal values, and the spelling of numbers and escapes that all formats share.
 
 use std::num::IntErrorKind;
 
 use crate::diagnostic::{Code, Report, Stop};
 use crate::source::Span;
 
+/// A value that is written out.
 #[derive(Clone)]
 pub enum Literal {
+    /// `true` or `false`.
     Bool(bool),
+    /// A number without a point.
     Whole(i64),
     /// A decimal number, rounded straight to each type that it may get.
     Real(f32, f64),
     /// Nanoseconds.
     Duration(i64),
+    /// A string.
     Text(Box<str>),
     /// Text from a format that has no other way to write a variant, a duration or `none`. The type
     /// that is wanted decides what it means.
@@ -21,16 +25,18 @@ pub enum Literal {
 
 /// Why some text is not a literal.
 pub struct BadLiteral {
+    /// What is wrong.
     pub message: String,
+    /// How to put it right.
     pub help: String,
 }
 
 impl BadLiteral {
-    pub fn new(message: impl Into<String>, help: impl Into<String>) -> Self {
+    pub(crate) fn new(message: impl Into<String>, help: impl Into<String>) -> Self {
         Self { message: message.into(), help: help.into() }
     }
 
-    pub fn report(self, span: Span, report: &mut Report) -> Stop {
+    pub(crate) fn report(self, span: Span, report: &mut Report) -> Stop {
         report.error(Code::Literal, span, self.message).help(self.help).stop()
     }
 }
@@ -137,4 +143,21 @@ fn duration(number: &str, value: f64, suffix: &str) -> Result<Literal, BadLitera
     let nanos = exact().unwrap_or((value * unit as f64).round() as i128);
     let too_long = |_| BadLiteral::new("this duration is too long", "the longest is 292 years");
     nanos.try_into().map(Literal::Duration).map_err(too_long)
+}
+
+/// The character for the escape that `text` begins with, after its backslash, and its length.
+pub fn unescape(text: &str) -> Option<(char, usize)> {
+    let c = match text.chars().next()? {
+        'n' => '\n',
+        'r' => '\r',
+        't' => '\t',
+        '0' => '\0',
+        c @ ('"' | '\\') => c,
+        _ => {
+            let (digits, _) = text.strip_prefix("u{")?.split_once('}')?;
+            let c = char::from_u32(u32::from_str_radix(digits, 16).ok()?)?;
+            return Some((c, digits.len() + "u{}".len()));
+        }
+    };
+    Some((c, 1))
 }

@@ -8,7 +8,7 @@ mod literal;
 mod node;
 
 pub use expr::{Callee, Expr, Operator, Term, TermKind};
-pub use literal::{BadLiteral, Literal};
+pub use literal::{BadLiteral, Literal, unescape};
 pub use node::{Body, Call, Node, NodeIndex, NodeKind, Notes};
 use treeherd_vm::Type;
 use treeherd_vm::format::{Home, LeafKind};

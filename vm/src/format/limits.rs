@@ -1,4 +1,8 @@
-//! The sizes that a program must stay within.
+//! Every limit on size, for the VM, the compiler and the command. `docs/limits.md` lists them.
+//!
+//! A later release may raise a limit, but never lower one.
+
+// A compiled program. The verifier checks these, and the compiler before it.
 
 /// Nodes in one tree, after inlining. A lane keeps its cursor in 29 bits; this is far lower so
 /// that subtrees that double at each level are refused quickly.
@@ -7,11 +11,8 @@ pub const NODES: usize = 1 << 18;
 /// Nodes in all of a program's trees together.
 pub const PROGRAM_NODES: usize = 1 << 19;
 
-/// Expression operations in a program, after inlining.
-pub const OPERATIONS: usize = 1 << 21;
-
-/// How deep source text may nest its blocks or brackets.
-pub const NESTING: usize = 256;
+/// Values and operations in a program's expressions, before inlining and after.
+pub const OPERATIONS: usize = 1 << 20;
 
 /// How deep a tree's nodes may nest. An `if` or `when` that is another's `else` does not count.
 /// One block of source can make three nodes: `on` is two, and a body of several is a `sequence`.
@@ -20,15 +21,66 @@ pub const DEPTH: usize = 4 * NESTING;
 /// How many handlers of `on_abort` may be inside each other. Each runs on the stack of the last.
 pub const HANDLERS: usize = 8;
 
-/// The rounds that an agent's `loop`s may add in one frame. Then they wait, so every tick ends.
-pub const ROUNDS: u32 = 1024;
-
 /// Keys, events, leaves, enums or trees in a program, each counted alone. A handle keeps its index
 /// in 16 bits.
 pub const DECLARATIONS: usize = u16::MAX as usize;
 
-/// Parameters of a leaf, or fields of an event.
+/// Parameters of a leaf or a tree, fields of an event, or arguments of a call.
 pub const PARAMETERS: usize = 255;
+
+// A running crowd.
 
 /// Strings that a crowd can hold, the program's own included. An id keeps its index in 20 bits.
 pub const STRINGS: usize = 1 << 20;
+
+/// The rounds that an agent's `loop`s may add in one frame. Then they wait, so every tick ends.
+pub const ROUNDS: u32 = 1024;
+
+// Source. Most of these bound the memory that is taken before a mistake is found.
+
+/// Bytes in one source file or scenario.
+pub const FILE_BYTES: usize = 16 << 20;
+
+/// Bytes in all of a program's source files.
+pub const SOURCE_BYTES: usize = 2 * FILE_BYTES;
+
+/// Source files in a program.
+pub const FILES: usize = 4096;
+
+/// How deep source may nest its blocks, brackets or elements. The parsers recurse this far.
+pub const NESTING: usize = 256;
+
+/// Declared names of every kind, with parameters, fields and variants.
+pub const NAMES: usize = 1 << 18;
+
+/// Bytes in a declared name. It is copied wherever the thing is used, and into messages.
+pub const NAME_BYTES: usize = 1024;
+
+/// Bytes of names, text and documentation that inlining may copy.
+pub const TEXT_BYTES: usize = 32 << 20;
+
+/// Values in one JSON file.
+pub const JSON_VALUES: usize = 1 << 20;
+
+/// Elements in all of a program's XML files, and in all of its roots after inlining.
+pub const XML_ELEMENTS: usize = 1 << 17;
+
+/// Attributes in all of a program's XML files.
+pub const XML_ATTRIBUTES: usize = 1 << 19;
+
+/// Attributes of one XML element. Each is compared with the others.
+pub const ELEMENT_ATTRIBUTES: usize = 512;
+
+/// Ports that are set, and values and operations in scripts, in all XML roots after inlining.
+pub const XML_OPERATIONS: usize = 1 << 19;
+
+/// Errors that one compilation reports, and warnings. Nobody reads further.
+pub const DIAGNOSTICS: usize = 200;
+
+// Scenarios.
+
+/// Bytes of trace that one scenario may produce. Blessing more would make a file too large to read.
+pub const TRACE_BYTES: usize = FILE_BYTES;
+
+/// Different programs that one scenario may `reload`. All are compiled before its first step.
+pub const SCENARIO_RELOADS: usize = 256;

@@ -3,7 +3,7 @@
 use super::lexer::TokenKind;
 use super::parser::{Parsed, Parser};
 use crate::diagnostic::Stop;
-use crate::model::{BadLiteral, Literal};
+use crate::model::{BadLiteral, Literal, unescape};
 use crate::source::Span;
 
 /// What a comma straight after a number would be.
@@ -82,21 +82,4 @@ impl Parser<'_, '_> {
         }
         Ok(text + rest)
     }
-}
-
-/// The character for the escape that `text` begins with, after its backslash, and its length.
-fn unescape(text: &str) -> Option<(char, usize)> {
-    let c = match text.chars().next()? {
-        'n' => '\n',
-        'r' => '\r',
-        't' => '\t',
-        '0' => '\0',
-        c @ ('"' | '\\') => c,
-        _ => {
-            let (digits, _) = text.strip_prefix("u{")?.split_once('}')?;
-            let c = char::from_u32(u32::from_str_radix(digits, 16).ok()?)?;
-            return Some((c, digits.len() + "u{}".len()));
-        }
-    };
-    Some((c, 1))
 }
