@@ -34,13 +34,13 @@ impl CHerd {
     /// `keys` names the keys, in the order that a [`KeyWrite`] numbers them.
     pub fn new(source: &str, agents: usize, keys: &[&str]) -> Self {
         let bytes = treeherd_compiler::compile_text("workload.bt", source).into_bytes();
-        let (bytes, mut ids) = (bytes.expect("it compiles"), vec![Agent::default(); agents]);
+        let (bytes, mut ids) = (bytes.expect("it compiles"), vec![AgentId::default(); agents]);
         let mut census = Census { size: size_of::<Census>() as u32, ..Census::default() };
         // SAFETY: each pointer is to a local of the length that is given.
         unsafe {
             let program = out(|id| treeherd_program_load(bytes.as_ptr().cast(), bytes.len(), id));
             let crowd = out(|id| treeherd_crowd_create(program, null(), null(), id));
-            assert_eq!(treeherd_spawn(crowd, ids.as_mut_ptr(), agents), Code::OK);
+            assert_eq!(treeherd_spawn_many(crowd, ids.as_mut_ptr(), agents), Code::OK);
             assert_eq!(treeherd_census(crowd, &mut census), Code::OK);
             let find = |name: &&str| {
                 let name = CString::new(*name).expect("a name has no NUL");
@@ -62,7 +62,7 @@ impl Herd<[KeyWrite]> for CHerd {
         let stamp = *stamp;
         writes.clear();
         writes.extend(input.iter().map(move |&KeyWrite { agent, key, value }| PackedWrite {
-            agent: Agent { slot: agent, stamp },
+            agent: AgentId { slot: agent, stamp },
             key: key.into(),
             value: Word { int32: value.into() },
         }));

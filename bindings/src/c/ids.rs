@@ -96,7 +96,7 @@ pub fn write(code: &mut Code, program: &Program, names: &Names) {
         "
         // Which leaf a notice or a call is for, to `switch` on. It is right across reloads too.
         static inline {leaf} {leaf_of}(const {ids} *ids, TreeherdLeaf leaf) {{
-            size_t at = treeherd_leaf_position(leaf), count = {no_leaf};
+            size_t at = treeherd_leaf_index(leaf), count = {no_leaf};
             if (at >= count || !treeherd_same_leaf(ids->leaves[at], leaf)) {{
                 at = 0;
                 while (at != count && !treeherd_same_leaf(ids->leaves[at], leaf)) at++;

@@ -97,8 +97,8 @@ void play(const char *path) {
 
     TreeherdCrowd crowd;
     check(treeherd_crowd_create(program, nullptr, nullptr, &crowd));
-    std::vector<TreeherdAgent> sentries(8192);
-    check(treeherd_spawn(crowd, sentries.data(), sentries.size()));
+    std::vector<TreeherdAgentId> sentries(8192);
+    check(treeherd_spawn_many(crowd, sentries.data(), sentries.size()));
     run_frame(crowd, game);
 
     TreeherdSnapshot snapshot;

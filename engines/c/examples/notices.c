@@ -101,8 +101,8 @@ int main(int argc, char **argv) {
     options.seed = 42;
     TreeherdCrowd crowd;
     check(treeherd_crowd_create(program, "Sentry", &options, &crowd));
-    TreeherdAgent sentries[SENTRIES];
-    check(treeherd_spawn(crowd, sentries, SENTRIES));
+    TreeherdAgentId sentries[SENTRIES];
+    check(treeherd_spawn_many(crowd, sentries, SENTRIES));
     run_frame(crowd, &ids);
 
     check(treeherd_record_agent(crowd, sentries[0]));

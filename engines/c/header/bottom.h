@@ -80,13 +80,23 @@ static inline bool treeherd_same_property(TreeherdProperty a, TreeherdProperty b
     return a.bits >> 16 == b.bits >> 16;
 }
 
+// The same for keys.
+static inline bool treeherd_same_key(TreeherdKey a, TreeherdKey b) {
+    return a.bits >> 16 == b.bits >> 16;
+}
+
 // A leaf's position in the program that gave its id: a small number to index a table with. In the
 // last calls of a leaf that a reload removed, it is the number of leaves that there now are.
-static inline size_t treeherd_leaf_position(TreeherdLeaf leaf) { return leaf.bits & 0xFFFF; }
+static inline size_t treeherd_leaf_index(TreeherdLeaf leaf) { return leaf.bits & 0xFFFF; }
+
+// Whether two ids are of one agent.
+static inline bool treeherd_same_agent(TreeherdAgentId a, TreeherdAgentId b) {
+    return a.slot == b.slot && a.stamp == b.stamp;
+}
 
 // Whether two tickets are of one run of an action.
 static inline bool treeherd_same_ticket(TreeherdTicket a, TreeherdTicket b) {
-    return a.agent.slot == b.agent.slot && a.agent.stamp == b.agent.stamp && a.serial == b.serial;
+    return treeherd_same_agent(a.agent, b.agent) && a.serial == b.serial;
 }
 
 #endif // TREEHERD_H

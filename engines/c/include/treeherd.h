@@ -62,7 +62,19 @@ typedef struct {
     uint32_t slot;
     // Tells it from the slot's other agents, and from those of other crowds. Never zero.
     uint32_t stamp;
-} TreeherdAgent;
+} TreeherdAgentId;
+
+// How large a crowd is. Begin with `treeherd_empty_census()`.
+typedef struct {
+    // The size of this struct.
+    uint32_t size;
+    // How many agents there are.
+    uint32_t agents;
+    // How many slots there are: the length of a column. Despawning does not lower it.
+    uint32_t slots;
+    // The memory that each agent takes.
+    uint32_t bytes_per_agent;
+} TreeherdCensus;
 
 // A blackboard key.
 typedef struct {
@@ -199,18 +211,6 @@ typedef struct {
     uint32_t reserved;
 } TreeherdOptions;
 
-// How large a crowd is. Begin with `treeherd_empty_census()`.
-typedef struct {
-    // The size of this struct.
-    uint32_t size;
-    // How many agents there are.
-    uint32_t agents;
-    // How many slots there are: the length of a column. Despawning does not lower it.
-    uint32_t slots;
-    // The memory that each agent takes.
-    uint32_t bytes_per_agent;
-} TreeherdCensus;
-
 // Where an agent stands with one node. A later release may add states.
 typedef uint32_t TreeherdNodeState;
 // It is not running, and no result is recorded.
@@ -266,7 +266,7 @@ typedef union {
 // One write of a packed batch, in 16 bytes.
 typedef struct {
     // Whose key.
-    TreeherdAgent agent;
+    TreeherdAgentId agent;
     // Which key: its position in the batch's `keys`.
     uint32_t key;
     // Its new value.
@@ -282,8 +282,8 @@ typedef struct {
     uint32_t frames;
     // The memory for what one chosen agent did. Zero means 4 MiB.
     uint64_t bytes_per_agent;
-    // How many frames the game has already run. The next is numbered one more than this.
-    uint64_t frames_before;
+    // The number of the next frame, to go by the game's own numbers. Zero means 1.
+    uint64_t first_frame;
 } TreeherdRecordOptions;
 
 // A save or a recording. The crowd owns the bytes, until it gives another of that sort or is
@@ -298,7 +298,7 @@ typedef struct {
 // One run of an action, from its start to its end.
 typedef struct {
     // The agent that runs it.
-    TreeherdAgent agent;
+    TreeherdAgentId agent;
     // Tells it from that agent's other runs.
     uint32_t serial;
 } TreeherdTicket;
@@ -329,7 +329,7 @@ typedef struct {
     // The value.
     TreeherdValue value;
     // The parameter's position among all of its leaf's, from 0.
-    uint32_t position;
+    uint32_t index;
 } TreeherdOut;
 
 // A copy of a crowd's state, for rollback.
@@ -348,7 +348,7 @@ typedef struct {
     // A line for each key, event or running node that was not simply kept. Null after a failure.
     const char *text;
     // The agents that `treeherd_load_agents` added, in the order that they were saved in.
-    const TreeherdAgent *agents;
+    const TreeherdAgentId *agents;
     // How many they are.
     size_t agent_count;
 } TreeherdReport;
@@ -356,7 +356,7 @@ typedef struct {
 // One write of a batch.
 typedef struct {
     // Whose key.
-    TreeherdAgent agent;
+    TreeherdAgentId agent;
     // Which key.
     TreeherdKey key;
     // Its new value.
@@ -396,8 +396,10 @@ typedef struct {
     TreeherdLeaf leaf;
     // The property.
     TreeherdProperty property;
-    // For `update`: the agent's time since the action's last call.
-    int64_t nanoseconds;
+    // For `key_changed`: which.
+    TreeherdKey key;
+    // For `update`: the agent's nanoseconds since the action's last call.
+    int64_t elapsed;
     // One for each parameter, in declared order. For an `out` parameter, its key's value.
     const TreeherdValue *args;
     // How many they are. An abort, a suspend and a resume have none.
@@ -418,7 +420,7 @@ typedef struct {
 
 // The game's callbacks. Begin with `treeherd_default_host()`: all zero but for `size`.
 //
-// Where one is null, the call is listed as a notice: an action then runs, and an instant succeeds.
+// Where one is null, the call is listed in the frame: an action then runs, and an instant succeeds.
 // Conditions and properties cannot wait, so a tree that uses them needs their callbacks.
 typedef struct {
     // The size of this struct.
@@ -446,6 +448,9 @@ typedef struct {
     void (*get_property)(void *context, const TreeherdCall *call, TreeherdValue *value);
     // A property is written. The one argument is its value.
     TreeherdTell set_property;
+    // A `set` node has given a blackboard key another value. This lets a host copy keys out
+    // without looking at every agent.
+    TreeherdTell key_changed;
     // An agent's root has ended, in a crowd with `report_ends`.
     TreeherdTell root_ended;
     // Calls `treeherd_run_range` for each range below `count`, on any threads, and waits for them.
@@ -486,6 +491,14 @@ typedef struct {
     uint32_t arg_count;
 } TreeherdNotice;
 
+// A call of `key_changed` that the host had no callback for.
+typedef struct {
+    // Whose key.
+    TreeherdAgentId agent;
+    // Which key.
+    TreeherdKey key;
+} TreeherdKeyChange;
+
 // What a frame did. Begin with `treeherd_empty_frame()`. The crowd owns the arrays, until its next
 // `treeherd_tick` or `treeherd_list_running` or its destruction.
 typedef struct {
@@ -510,6 +523,10 @@ typedef struct {
     const TreeherdValue *values;
     // How many they are.
     size_t value_count;
+    // The keys that `set` nodes gave other values, once for each time, in the notices' order.
+    const TreeherdKeyChange *key_changes;
+    // How many they are.
+    size_t key_change_count;
 } TreeherdFrame;
 
 // What a parameter's argument is.
@@ -542,9 +559,11 @@ uint32_t treeherd_abi_version(void);
 // until this thread's next failure.
 const char *treeherd_last_error(void);
 
-// Adds `count` agents with every key at its default, and writes their ids. Their roots are entered
-// in the next frame.
-TreeherdCode treeherd_spawn(TreeherdCrowd crowd, TreeherdAgent *agents, size_t count);
+// Adds an agent with every key at its default. Its root is entered in the next frame.
+TreeherdCode treeherd_spawn(TreeherdCrowd crowd, TreeherdAgentId *agent);
+
+// Does `treeherd_spawn` for `count` agents, faster.
+TreeherdCode treeherd_spawn_many(TreeherdCrowd crowd, TreeherdAgentId *agents, size_t count);
 
 // Makes room for `count` more agents.
 TreeherdCode treeherd_reserve(TreeherdCrowd crowd, size_t count);
@@ -552,16 +571,19 @@ TreeherdCode treeherd_reserve(TreeherdCrowd crowd, size_t count);
 // Removes an agent. Its id is stale at once, and its actions are aborted in the next frame.
 //
 // In a leaf's callback it waits for the frame's end.
-TreeherdCode treeherd_despawn(TreeherdCrowd crowd, TreeherdAgent agent);
+TreeherdCode treeherd_despawn(TreeherdCrowd crowd, TreeherdAgentId agent);
 
 // Says whether `agent` is one of this crowd's, and not despawned.
-TreeherdCode treeherd_contains(TreeherdCrowd crowd, TreeherdAgent agent, bool *is_there);
+TreeherdCode treeherd_contains(TreeherdCrowd crowd, TreeherdAgentId agent, bool *is_there);
 
 // Lists every agent, in slot order.
 TreeherdCode treeherd_agents(TreeherdCrowd crowd,
-                             TreeherdAgent *agents,
+                             TreeherdAgentId *agents,
                              size_t capacity,
                              size_t *count);
+
+// Counts a crowd's agents and slots.
+TreeherdCode treeherd_census(TreeherdCrowd crowd, TreeherdCensus *census);
 
 // Writes `key` for every agent, from a packed array with a value of its type for each slot.
 //
@@ -580,25 +602,27 @@ TreeherdCode treeherd_read_column(TreeherdCrowd crowd,
                                   size_t count);
 
 // Stops an agent's clock and ticks from the next frame on. It keeps what arrives meanwhile.
-TreeherdCode treeherd_suspend(TreeherdCrowd crowd, TreeherdAgent agent);
+TreeherdCode treeherd_suspend(TreeherdCrowd crowd, TreeherdAgentId agent);
 
 // Undoes `treeherd_suspend`.
-TreeherdCode treeherd_resume(TreeherdCrowd crowd, TreeherdAgent agent);
+TreeherdCode treeherd_resume(TreeherdCrowd crowd, TreeherdAgentId agent);
 
 // Aborts an agent's root in the next frame. Its keys and waiting events are kept.
-TreeherdCode treeherd_restart(TreeherdCrowd crowd, TreeherdAgent agent);
+TreeherdCode treeherd_restart(TreeherdCrowd crowd, TreeherdAgentId agent);
 
 // Has an agent ticked at most once in each interval. Zero means every frame.
-TreeherdCode treeherd_set_interval(TreeherdCrowd crowd, TreeherdAgent agent, int64_t nanoseconds);
+TreeherdCode treeherd_set_interval(TreeherdCrowd crowd, TreeherdAgentId agent, int64_t nanoseconds);
 
 // Gives an agent its tree's interval again.
-TreeherdCode treeherd_clear_interval(TreeherdCrowd crowd, TreeherdAgent agent);
+TreeherdCode treeherd_clear_interval(TreeherdCrowd crowd, TreeherdAgentId agent);
 
 // Restarts an agent's random stream.
-TreeherdCode treeherd_seed(TreeherdCrowd crowd, TreeherdAgent agent, uint64_t seed);
+TreeherdCode treeherd_seed(TreeherdCrowd crowd, TreeherdAgentId agent, uint64_t seed);
 
 // Has an agent ask a `cached` condition again the next time that it needs the answer.
-TreeherdCode treeherd_invalidate(TreeherdCrowd crowd, TreeherdAgent agent, TreeherdLeaf condition);
+TreeherdCode treeherd_invalidate(TreeherdCrowd crowd,
+                                 TreeherdAgentId agent,
+                                 TreeherdLeaf condition);
 
 // Does `treeherd_invalidate` for every agent.
 TreeherdCode treeherd_invalidate_all(TreeherdCrowd crowd, TreeherdLeaf condition);
@@ -610,7 +634,7 @@ TreeherdCode treeherd_set_budget(TreeherdCrowd crowd, size_t ticks);
 //
 // In a leaf's callback it waits for the frame's end, and is dropped if the agent is gone by then.
 TreeherdCode treeherd_send(TreeherdCrowd crowd,
-                           TreeherdAgent agent,
+                           TreeherdAgentId agent,
                            TreeherdEvent event,
                            const TreeherdValue *fields,
                            size_t count);
@@ -625,20 +649,20 @@ TreeherdCode treeherd_broadcast(TreeherdCrowd crowd,
 // A send that is refused does not stop the others; the message names the first.
 TreeherdCode treeherd_send_many(TreeherdCrowd crowd,
                                 TreeherdEvent event,
-                                const TreeherdAgent *agents,
+                                const TreeherdAgentId *agents,
                                 size_t count,
                                 const TreeherdValue *fields,
                                 size_t fields_each);
 
 // Reads an agent's key. A leaf's callback can read its own agent's.
 TreeherdCode treeherd_get(TreeherdCrowd crowd,
-                          TreeherdAgent agent,
+                          TreeherdAgentId agent,
                           TreeherdKey key,
                           TreeherdValue *value);
 
 // Writes an agent's key. A leaf's callback can write its own agent's, which changes at once.
 TreeherdCode treeherd_set(TreeherdCrowd crowd,
-                          TreeherdAgent agent,
+                          TreeherdAgentId agent,
                           TreeherdKey key,
                           TreeherdValue value);
 
@@ -648,8 +672,8 @@ TreeherdCode treeherd_get_shared(TreeherdCrowd crowd, TreeherdShared key, Treehe
 // Writes a shared key. In a leaf's callback it waits for the frame's end.
 TreeherdCode treeherd_set_shared(TreeherdCrowd crowd, TreeherdShared key, TreeherdValue value);
 
-// Only in a leaf's callback: writes the key that was given for its `out` parameter at `position`.
-TreeherdCode treeherd_set_out(TreeherdCrowd crowd, uint32_t position, TreeherdValue value);
+// Only in a leaf's callback: writes the key that was given for its `out` parameter at `index`.
+TreeherdCode treeherd_set_out(TreeherdCrowd crowd, uint32_t index, TreeherdValue value);
 
 // Makes an empty crowd. A null `tree` means the program's first, and null `options` the defaults.
 TreeherdCode treeherd_crowd_create(TreeherdProgram program,
@@ -660,16 +684,13 @@ TreeherdCode treeherd_crowd_create(TreeherdProgram program,
 // Destroys a crowd. The host is not told of the actions that were running.
 TreeherdCode treeherd_crowd_destroy(TreeherdCrowd crowd);
 
-// Counts a crowd's agents and slots.
-TreeherdCode treeherd_census(TreeherdCrowd crowd, TreeherdCensus *census);
-
 // Lists where an agent stands with each node of its tree, by number. A node comes before its
 // children.
 //
 // A result is recorded for the root, for an action that the host has finished but the tree has not
 // yet read, and for the ended children of a running node that is not shuffled.
 TreeherdCode treeherd_node_states(TreeherdCrowd crowd,
-                                  TreeherdAgent agent,
+                                  TreeherdAgentId agent,
                                   TreeherdNodeState *states,
                                   size_t capacity,
                                   size_t *count);
@@ -691,7 +712,7 @@ TreeherdCode treeherd_start_recording(TreeherdCrowd crowd, const TreeherdRecordO
 
 // Records, from now on, what happens in an agent's slot. If the crowd is not recording, it begins
 // to, with the default options.
-TreeherdCode treeherd_record_agent(TreeherdCrowd crowd, TreeherdAgent agent);
+TreeherdCode treeherd_record_agent(TreeherdCrowd crowd, TreeherdAgentId agent);
 
 // Gives the frames that have been recorded, as a file for `treeherd why` and `treeherd view`. The
 // crowd goes on recording.
@@ -744,7 +765,7 @@ TreeherdCode treeherd_save(TreeherdCrowd crowd, TreeherdBytes *save);
 
 // Saves some agents, which stay in the crowd.
 TreeherdCode treeherd_save_agents(TreeherdCrowd crowd,
-                                  const TreeherdAgent *agents,
+                                  const TreeherdAgentId *agents,
                                   size_t count,
                                   TreeherdBytes *save);
 
@@ -799,7 +820,7 @@ TreeherdCode treeherd_tick(TreeherdCrowd crowd,
 // host to catch up after a load. Nothing is started, answers are ignored, and stale ids are passed
 // over. `host` and `frame` are as for `treeherd_tick`.
 TreeherdCode treeherd_list_running(TreeherdCrowd crowd,
-                                   const TreeherdAgent *agents,
+                                   const TreeherdAgentId *agents,
                                    size_t count,
                                    const TreeherdHost *host,
                                    TreeherdFrame *frame);
@@ -961,13 +982,23 @@ static inline bool treeherd_same_property(TreeherdProperty a, TreeherdProperty b
     return a.bits >> 16 == b.bits >> 16;
 }
 
+// The same for keys.
+static inline bool treeherd_same_key(TreeherdKey a, TreeherdKey b) {
+    return a.bits >> 16 == b.bits >> 16;
+}
+
 // A leaf's position in the program that gave its id: a small number to index a table with. In the
 // last calls of a leaf that a reload removed, it is the number of leaves that there now are.
-static inline size_t treeherd_leaf_position(TreeherdLeaf leaf) { return leaf.bits & 0xFFFF; }
+static inline size_t treeherd_leaf_index(TreeherdLeaf leaf) { return leaf.bits & 0xFFFF; }
+
+// Whether two ids are of one agent.
+static inline bool treeherd_same_agent(TreeherdAgentId a, TreeherdAgentId b) {
+    return a.slot == b.slot && a.stamp == b.stamp;
+}
 
 // Whether two tickets are of one run of an action.
 static inline bool treeherd_same_ticket(TreeherdTicket a, TreeherdTicket b) {
-    return a.agent.slot == b.agent.slot && a.agent.stamp == b.agent.stamp && a.serial == b.serial;
+    return treeherd_same_agent(a.agent, b.agent) && a.serial == b.serial;
 }
 
 #endif // TREEHERD_H

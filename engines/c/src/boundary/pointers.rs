@@ -166,6 +166,13 @@ impl<T: Growing> Answer<T> {
         Ok(answer)
     }
 
+    /// As [`new`](Self::new), where the answer is the whole point of the call.
+    pub unsafe fn required(name: &str, pointer: *mut T) -> Checked<Self> {
+        check(name, pointer, 1)?;
+        // SAFETY: passed on to the caller.
+        unsafe { Self::new(name, pointer) }
+    }
+
     /// Writes all but the size. Fields that only the caller knows become zero.
     #[inline]
     pub fn give(&self, answer: T) {

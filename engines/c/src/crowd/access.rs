@@ -5,13 +5,13 @@ use std::sync::OnceLock;
 use treeherd_vm as vm;
 
 use super::KeyTable;
+use super::kept::Kept;
 use super::nodes::Outline;
 use super::packed::Target;
-use super::saves::Kept;
 use crate::boundary::{Checked, Failure, Registry, Sort, fail};
 use crate::frame::{Log, inside};
 use crate::types::Tag;
-use crate::{Agent, Code, Crowd};
+use crate::{AgentId, Code, Crowd};
 
 pub(super) static CROWDS: Registry<Herd> = Registry::new(Sort::Crowd);
 
@@ -72,7 +72,7 @@ pub(super) fn reading_at_any_time(
 }
 
 /// A callback can reach no agent's keys but those of its own.
-pub(super) fn check_own(call: &vm::Call<'_>, tag: Tag, agent: Agent) -> Checked {
+pub(super) fn check_own(call: &vm::Call<'_>, tag: Tag, agent: AgentId) -> Checked {
     if tag.open_agent(agent)? != call.agent() {
         fail!(IN_CALLBACK, "a callback of `{}` can reach only its own agent's keys", call.name());
     }

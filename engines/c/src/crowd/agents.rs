@@ -7,7 +7,7 @@ use treeherd_vm as vm;
 
 use super::access::{Access, Herd, at_any_time, between_frames, reading};
 use crate::boundary::{Checked, fail, guard, list, places, required};
-use crate::{Agent, Code, Crowd};
+use crate::{AgentId, Code, Crowd};
 
 /// Running out of memory ends the process, so a count that is plainly a mistake is refused first.
 fn check_room(crowd: &vm::Crowd, count: usize) -> Checked {
@@ -22,18 +22,31 @@ fn check_room(crowd: &vm::Crowd, count: usize) -> Checked {
     Ok(())
 }
 
-/// Adds `count` agents with every key at its default, and writes their ids. Their roots are entered
-/// in the next frame.
+/// Adds an agent with every key at its default. Its root is entered in the next frame.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn treeherd_spawn(crowd: Crowd, agents: *mut Agent, count: usize) -> Code {
+pub extern "C" fn treeherd_spawn(crowd: Crowd, agent: Option<&mut MaybeUninit<AgentId>>) -> Code {
+    guard(|| {
+        let agent = required("agent", agent)?.write(AgentId::default());
+        between_frames(crowd, |Herd { crowd, tag, .. }| {
+            check_room(crowd, 1).map(|()| *agent = tag.agent(crowd.spawn()))
+        })
+    })
+}
+
+/// Does `treeherd_spawn` for `count` agents, faster.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn treeherd_spawn_many(
+    crowd: Crowd,
+    agents: *mut AgentId,
+    count: usize,
+) -> Code {
     guard(|| {
         between_frames(crowd, |Herd { crowd, tag, .. }| {
             check_room(crowd, count)?;
             // SAFETY: the crate's contract.
-            match unsafe { places("agents", agents, count)? } {
-                [only] => _ = only.write(tag.agent(crowd.spawn())),
-                many => std::iter::zip(many, crowd.spawn_many(count))
-                    .for_each(|(place, agent)| _ = place.write(tag.agent(agent))),
+            let places = unsafe { places("agents", agents, count)? };
+            for (place, agent) in places.iter_mut().zip(crowd.spawn_many(count)) {
+                place.write(tag.agent(agent));
             }
             Ok(())
         })
@@ -54,7 +67,7 @@ pub extern "C" fn treeherd_reserve(crowd: Crowd, count: usize) -> Code {
 ///
 /// In a leaf's callback it waits for the frame's end.
 #[unsafe(no_mangle)]
-pub extern "C" fn treeherd_despawn(crowd: Crowd, agent: Agent) -> Code {
+pub extern "C" fn treeherd_despawn(crowd: Crowd, agent: AgentId) -> Code {
     guard(|| {
         at_any_time(crowd, |access, tag| match access {
             Access::Between(crowd) => Ok(crowd.despawn(tag.open_agent(agent)?)?),
@@ -67,7 +80,7 @@ pub extern "C" fn treeherd_despawn(crowd: Crowd, agent: Agent) -> Code {
 #[unsafe(no_mangle)]
 pub extern "C" fn treeherd_contains(
     crowd: Crowd,
-    agent: Agent,
+    agent: AgentId,
     is_there: Option<&mut MaybeUninit<bool>>,
 ) -> Code {
     guard(|| {
@@ -82,7 +95,7 @@ pub extern "C" fn treeherd_contains(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn treeherd_agents(
     crowd: Crowd,
-    agents: *mut Agent,
+    agents: *mut AgentId,
     capacity: usize,
     count: Option<&mut MaybeUninit<usize>>,
 ) -> Code {

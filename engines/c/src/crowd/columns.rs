@@ -6,18 +6,9 @@ use std::mem::MaybeUninit;
 use treeherd_vm as vm;
 
 use super::access::{Herd, between_frames, reading};
+use super::key_types::typed;
 use crate::boundary::{Checked, fail, guard, items, places};
 use crate::{Code, Crowd, Key, StringId, Type};
-
-/// The key as a `T`. If it is not one, the program's error says what it is.
-pub(super) fn typed<T: vm::Data>(crowd: &vm::Crowd, key: Key) -> Checked<vm::Key<T>> {
-    let (key, program) = (key.open()?, crowd.program());
-    let misfit = || {
-        let name = program.keys().map(|info| info.name()).find(|name| program.key(name) == Ok(key));
-        name.and_then(|name| program.key::<T>(name).err()).unwrap_or(vm::Error::StaleHandle)
-    };
-    Ok(key.typed().ok_or_else(misfit)?)
-}
 
 /// A column on its way in. Each method needs the crate's contract for `first` and `count`.
 struct Incoming<'a> {

@@ -6,7 +6,7 @@ use treeherd_vm as vm;
 use super::access::{Access, Herd, at_any_time, between_frames};
 use crate::boundary::{Checked, guard, items};
 use crate::types::Tag;
-use crate::{Agent, Code, Crowd, Event, Value};
+use crate::{AgentId, Code, Crowd, Event, Value};
 
 fn open_fields(fields: &[Value], tag: Tag) -> Checked<SmallVec<[vm::Value; 16]>> {
     fields.iter().map(|field| field.open(tag)).collect()
@@ -18,7 +18,7 @@ fn open_fields(fields: &[Value], tag: Tag) -> Checked<SmallVec<[vm::Value; 16]>>
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn treeherd_send(
     crowd: Crowd,
-    agent: Agent,
+    agent: AgentId,
     event: Event,
     fields: *const Value,
     count: usize,
@@ -62,7 +62,7 @@ pub unsafe extern "C" fn treeherd_broadcast(
 pub unsafe extern "C" fn treeherd_send_many(
     crowd: Crowd,
     event: Event,
-    agents: *const Agent,
+    agents: *const AgentId,
     count: usize,
     fields: *const Value,
     fields_each: usize,

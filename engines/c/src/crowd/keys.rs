@@ -4,13 +4,13 @@ use std::mem::MaybeUninit;
 
 use super::access::{Access, at_any_time, check_own, reading_at_any_time};
 use crate::boundary::{fail, guard, required};
-use crate::{Agent, Code, Crowd, Key, Shared, Value};
+use crate::{AgentId, Code, Crowd, Key, Shared, Value};
 
 /// Reads an agent's key. A leaf's callback can read its own agent's.
 #[unsafe(no_mangle)]
 pub extern "C" fn treeherd_get(
     crowd: Crowd,
-    agent: Agent,
+    agent: AgentId,
     key: Key,
     value: Option<&mut MaybeUninit<Value>>,
 ) -> Code {
@@ -30,7 +30,7 @@ pub extern "C" fn treeherd_get(
 
 /// Writes an agent's key. A leaf's callback can write its own agent's, which changes at once.
 #[unsafe(no_mangle)]
-pub extern "C" fn treeherd_set(crowd: Crowd, agent: Agent, key: Key, value: Value) -> Code {
+pub extern "C" fn treeherd_set(crowd: Crowd, agent: AgentId, key: Key, value: Value) -> Code {
     guard(|| {
         at_any_time(crowd, |access, tag| {
             let (key, value) = (key.open()?, value.open(tag)?);
@@ -74,13 +74,13 @@ pub extern "C" fn treeherd_set_shared(crowd: Crowd, key: Shared, value: Value) -
     })
 }
 
-/// Only in a leaf's callback: writes the key that was given for its `out` parameter at `position`.
+/// Only in a leaf's callback: writes the key that was given for its `out` parameter at `index`.
 #[unsafe(no_mangle)]
-pub extern "C" fn treeherd_set_out(crowd: Crowd, position: u32, value: Value) -> Code {
+pub extern "C" fn treeherd_set_out(crowd: Crowd, index: u32, value: Value) -> Code {
     guard(|| {
         at_any_time(crowd, |access, tag| match access {
             Access::Between(_) => fail!(INVALID, "this thread is in no callback of the crowd"),
-            Access::Inside(call) => Ok(call.set_out(position as usize, value.open(tag)?)?),
+            Access::Inside(call) => Ok(call.set_out(index as usize, value.open(tag)?)?),
         })
     })
 }

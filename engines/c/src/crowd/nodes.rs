@@ -6,8 +6,8 @@ use std::mem::MaybeUninit;
 use treeherd_vm as vm;
 
 use super::access::{Herd, reading};
-use crate::boundary::{Answer, Growing, c_string, fail, guard, list, places, required};
-use crate::{Agent, Code, Crowd};
+use crate::boundary::{Answer, Growing, c_string, fail, guard, list, places};
+use crate::{AgentId, Code, Crowd};
 
 /// Where an agent stands with one node. A later release may add states.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -95,7 +95,7 @@ impl Herd {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn treeherd_node_states(
     crowd: Crowd,
-    agent: Agent,
+    agent: AgentId,
     states: *mut NodeState,
     capacity: usize,
     count: Option<&mut MaybeUninit<usize>>,
@@ -116,9 +116,8 @@ pub unsafe extern "C" fn treeherd_node_states(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn treeherd_node_info(crowd: Crowd, node: u32, info: *mut NodeInfo) -> Code {
     guard(|| {
-        required("info", (!info.is_null()).then_some(()))?;
         // SAFETY: the crate's contract.
-        let answer = unsafe { Answer::new("info", info)? };
+        let answer = unsafe { Answer::required("info", info)? };
         reading(crowd, |herd| {
             let all = herd.outline();
             let Some(&Described { parent, place: (line, column), ref texts, .. }) =

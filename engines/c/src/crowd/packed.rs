@@ -3,11 +3,11 @@
 use treeherd_vm as vm;
 
 use super::access::{Herd, between_frames};
-use super::columns::typed;
-use super::writes::{apply, nobody};
+use super::batch::{apply, nobody};
+use super::key_types::typed;
 use crate::boundary::{Checked, fail, guard, items};
 use crate::types::Tag;
-use crate::{Agent, Code, Crowd, Key, Type};
+use crate::{AgentId, Code, Crowd, Key, Type};
 
 /// A key that a packed batch writes.
 #[derive(Clone, Copy, Debug)]
@@ -38,7 +38,7 @@ pub union Word {
 #[repr(C)]
 pub struct PackedWrite {
     /// Whose key.
-    pub agent: Agent,
+    pub agent: AgentId,
     /// Which key: its position in the batch's `keys`.
     pub key: u32,
     /// Its new value.

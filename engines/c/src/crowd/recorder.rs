@@ -6,7 +6,7 @@ use treeherd_vm as vm;
 
 use super::access::between_frames;
 use crate::boundary::{Growing, fail, guard, required, settings};
-use crate::{Agent, Bytes, Code, Crowd};
+use crate::{AgentId, Bytes, Code, Crowd};
 
 /// How much a crowd records. When either bound is reached the oldest frames are forgotten.
 /// Begin with `treeherd_default_record_options()`: all zero but for `size`.
@@ -19,8 +19,8 @@ pub struct RecordOptions {
     pub frames: u32,
     /// The memory for what one chosen agent did. Zero means 4 MiB.
     pub bytes_per_agent: u64,
-    /// How many frames the game has already run. The next is numbered one more than this.
-    pub frames_before: u64,
+    /// The number of the next frame, to go by the game's own numbers. Zero means 1.
+    pub first_frame: u64,
 }
 
 // SAFETY: it is all numbers, without gaps.
@@ -30,8 +30,7 @@ unsafe impl Growing for RecordOptions {
 
 impl RecordOptions {
     fn open(self) -> vm::RecordOptions {
-        let mut options =
-            vm::RecordOptions::new().first_frame(self.frames_before.saturating_add(1));
+        let mut options = vm::RecordOptions::new().first_frame(self.first_frame.max(1));
         if self.frames != 0 {
             options = options.frames(self.frames as usize);
         }
@@ -63,7 +62,7 @@ pub unsafe extern "C" fn treeherd_start_recording(
 /// Records, from now on, what happens in an agent's slot. If the crowd is not recording, it begins
 /// to, with the default options.
 #[unsafe(no_mangle)]
-pub extern "C" fn treeherd_record_agent(crowd: Crowd, agent: Agent) -> Code {
+pub extern "C" fn treeherd_record_agent(crowd: Crowd, agent: AgentId) -> Code {
     guard(|| {
         between_frames(crowd, |herd| Ok(herd.crowd.record_agent(herd.tag.open_agent(agent)?)?))
     })

@@ -1,6 +1,6 @@
 //! Saves, loads and reloads.
 
-use std::ffi::{CString, c_char, c_void};
+use std::ffi::{c_char, c_void};
 use std::mem::MaybeUninit;
 
 use treeherd_vm as vm;
@@ -9,24 +9,7 @@ use super::KeyTable;
 use super::access::{Herd, between_frames};
 use crate::boundary::{Answer, Checked, Growing, c_string, guard, items, required};
 use crate::program::PROGRAMS;
-use crate::{Agent, Code, Crowd, Program};
-
-/// A save or a recording. The crowd owns the bytes, until it gives another of that sort or is
-/// destroyed.
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(C)]
-pub struct Bytes {
-    /// The first.
-    pub data: *const u8,
-    /// How many there are.
-    pub length: usize,
-}
-
-impl Bytes {
-    pub(super) fn of(bytes: &[u8]) -> Self {
-        Self { data: bytes.as_ptr(), length: bytes.len() }
-    }
-}
+use crate::{AgentId, Bytes, Code, Crowd, Program};
 
 /// What a load or a reload did. Begin with `treeherd_empty_report()`. The crowd owns what this
 /// points to, until its next load or reload or its destruction.
@@ -40,7 +23,7 @@ pub struct Report {
     /// A line for each key, event or running node that was not simply kept. Null after a failure.
     pub text: *const c_char,
     /// The agents that `treeherd_load_agents` added, in the order that they were saved in.
-    pub agents: *const Agent,
+    pub agents: *const AgentId,
     /// How many they are.
     pub agent_count: usize,
 }
@@ -48,15 +31,6 @@ pub struct Report {
 // SAFETY: it is all numbers and pointers, without gaps.
 unsafe impl Growing for Report {
     const FIRST_SIZE: usize = 8 + 3 * size_of::<usize>();
-}
-
-/// What the latest `Bytes` and `Report` point to.
-#[derive(Default)]
-pub(crate) struct Kept {
-    save: Vec<u8>,
-    pub(super) recording: Vec<u8>,
-    text: CString,
-    agents: Vec<Agent>,
 }
 
 fn save_with(
@@ -105,7 +79,7 @@ pub extern "C" fn treeherd_save(crowd: Crowd, save: Option<&mut MaybeUninit<Byte
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn treeherd_save_agents(
     crowd: Crowd,
-    agents: *const Agent,
+    agents: *const AgentId,
     count: usize,
     save: Option<&mut MaybeUninit<Bytes>>,
 ) -> Code {

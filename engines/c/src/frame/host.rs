@@ -5,7 +5,7 @@ use std::ffi::c_void;
 use treeherd_vm as vm;
 
 use crate::boundary::{Checked, Growing, fail};
-use crate::{Crowd, Job, Leaf, Property, Ticket, Value};
+use crate::{Crowd, Job, Key, Leaf, Property, Ticket, Value};
 
 /// The host's answer for a leaf.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,8 +63,10 @@ pub struct Call {
     pub leaf: Leaf,
     /// The property.
     pub property: Property,
-    /// For `update`: the agent's time since the action's last call.
-    pub nanoseconds: i64,
+    /// For `key_changed`: which.
+    pub key: Key,
+    /// For `update`: the agent's nanoseconds since the action's last call.
+    pub elapsed: i64,
     /// One for each parameter, in declared order. For an `out` parameter, its key's value.
     pub args: *const Value,
     /// How many they are. An abort, a suspend and a resume have none.
@@ -80,7 +82,7 @@ pub type Tell = Option<unsafe extern "C-unwind" fn(context: *mut c_void, call: *
 
 /// The game's callbacks. Begin with `treeherd_default_host()`: all zero but for `size`.
 ///
-/// Where one is null, the call is listed as a notice: an action then runs, and an instant succeeds.
+/// Where one is null, the call is listed in the frame: an action then runs, and an instant succeeds.
 /// Conditions and properties cannot wait, so a tree that uses them needs their callbacks.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
@@ -112,6 +114,9 @@ pub struct Host {
     >,
     /// A property is written. The one argument is its value.
     pub set_property: Tell,
+    /// A `set` node has given a blackboard key another value. This lets a host copy keys out
+    /// without looking at every agent.
+    pub key_changed: Tell,
     /// An agent's root has ended, in a crowd with `report_ends`.
     pub root_ended: Tell,
     /// Calls `treeherd_run_range` for each range below `count`, on any threads, and waits for them.
@@ -120,7 +125,7 @@ pub struct Host {
 
 // SAFETY: it is all numbers and pointers that may be null, without gaps.
 unsafe impl Growing for Host {
-    const FIRST_SIZE: usize = 8 + 12 * size_of::<usize>();
+    const FIRST_SIZE: usize = 8 + 13 * size_of::<usize>();
 }
 
 // SAFETY: a host that asks for ranges has agreed to be called on the threads that run them.

@@ -2,6 +2,7 @@
 
 mod host;
 pub(crate) mod inside;
+mod log;
 mod notices;
 mod ranges;
 mod relay;
@@ -9,15 +10,15 @@ mod relay;
 use std::time::Duration;
 
 pub use host::*;
-pub(crate) use notices::Log;
-pub use notices::{Frame, Notice, NoticeKind};
+pub(crate) use log::Log;
+pub use notices::*;
 pub use ranges::treeherd_run_range;
 use relay::{Relay, Stage};
 use treeherd_vm as vm;
 
 use crate::boundary::{Answer, Checked, fail, guard, items, settings};
 use crate::crowd::{Herd, between_frames};
-use crate::{Agent, Code, Crowd};
+use crate::{AgentId, Code, Crowd};
 
 #[inline]
 pub(crate) fn span(nanoseconds: i64) -> Checked<Duration> {
@@ -74,7 +75,7 @@ pub unsafe extern "C" fn treeherd_tick(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn treeherd_list_running(
     crowd: Crowd,
-    agents: *const Agent,
+    agents: *const AgentId,
     count: usize,
     host: *const Host,
     frame: *mut Frame,

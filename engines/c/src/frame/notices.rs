@@ -1,10 +1,7 @@
 //! A frame's calls as flat arrays.
 
-use treeherd_vm as vm;
-
-use crate::boundary::{Failure, Growing};
-use crate::types::Tag;
-use crate::{Ending, Leaf, List, Ticket, Type, Value};
+use crate::boundary::Growing;
+use crate::{AgentId, Ending, Key, Leaf, Ticket, Value};
 
 /// What a notice tells of. A later release may add kinds: pass over those that you do not know.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +46,16 @@ pub struct Notice {
 
 const _: () = assert!(size_of::<Notice>() == 32);
 
+/// A call of `key_changed` that the host had no callback for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C)]
+pub struct KeyChange {
+    /// Whose key.
+    pub agent: AgentId,
+    /// Which key.
+    pub key: Key,
+}
+
 /// What a frame did. Begin with `treeherd_empty_frame()`. The crowd owns the arrays, until its next
 /// `treeherd_tick` or `treeherd_list_running` or its destruction.
 #[derive(Clone, Copy, Debug, Default)]
@@ -75,78 +82,13 @@ pub struct Frame {
     pub values: *const Value,
     /// How many they are.
     pub value_count: usize,
+    /// The keys that `set` nodes gave other values, once for each time, in the notices' order.
+    pub key_changes: *const KeyChange,
+    /// How many they are.
+    pub key_change_count: usize,
 }
 
 // SAFETY: it is all numbers and pointers, without gaps.
 unsafe impl Growing for Frame {
-    const FIRST_SIZE: usize = 40 + 4 * size_of::<usize>();
-}
-
-/// What one range has to tell the host. It is aligned so that threads share no cache line.
-#[derive(Default)]
-#[repr(align(128))]
-pub(crate) struct Log {
-    pub(super) notices: Vec<Notice>,
-    pub(super) values: Vec<Value>,
-    /// The first thing that was wrong with the host's answers.
-    pub(super) complaint: Option<Failure>,
-}
-
-impl Log {
-    #[inline]
-    pub(super) fn clear(&mut self) {
-        self.notices.clear();
-        self.values.clear();
-    }
-
-    /// Adds a call's arguments and then its lists' items, and says where they begin.
-    #[inline(never)]
-    pub(super) fn add_args(&mut self, call: &vm::Call<'_>, tag: Tag) -> usize {
-        let (first, count) = (self.values.len(), call.arg_count());
-        self.values.resize(first + count, Value::new(Type::ANY, |_| ()));
-        for (index, param) in call.params().enumerate().take(count) {
-            let (at, end) = (first + index, self.values.len());
-            self.values[at] = if param.passing() == vm::Passing::List {
-                let items = call.list(index).into_iter().flatten();
-                self.values.extend(items.map(|item| Value::of(item, tag)));
-                let (offset, count) = (narrow(end - at), narrow(self.values.len() - end));
-                Value::new(Type::LIST, |data| data.list = List { offset, count })
-            } else {
-                Value::of(call.arg(index).unwrap_or(vm::Value::zero(param.ty())), tag)
-            };
-        }
-        first
-    }
-
-    /// Moves a later range's log to the end of this one.
-    pub(super) fn absorb(&mut self, later: &mut Self) {
-        let shift = self.values.len();
-        self.notices.extend(later.notices.drain(..).map(|mut notice| {
-            if notice.arg_count > 0 || notice.kind == NoticeKind::UPDATE {
-                notice.first_arg = narrow(shift + notice.first_arg as usize);
-            }
-            notice
-        }));
-        self.values.append(&mut later.values);
-        self.complaint = self.complaint.take().or(later.complaint.take());
-    }
-
-    #[inline]
-    pub(super) fn frame(&self, stats: vm::FrameStats) -> Frame {
-        Frame {
-            ticks: stats.ticks,
-            visits: stats.visits,
-            starts: stats.starts,
-            waiting: stats.waiting,
-            notices: self.notices.as_ptr(),
-            notice_count: self.notices.len(),
-            values: self.values.as_ptr(),
-            value_count: self.values.len(),
-            ..Frame::default()
-        }
-    }
-}
-
-pub(super) fn narrow(position: usize) -> u32 {
-    position.try_into().expect("a frame has less than 64 GiB of arguments")
+    const FIRST_SIZE: usize = 40 + 6 * size_of::<usize>();
 }

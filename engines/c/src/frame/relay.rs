@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use treeherd_vm as vm;
 
-use super::notices::narrow;
+use super::log::narrow;
 use super::{Log, inside};
 use crate::boundary::Failure;
 use crate::crowd::KeyTable;
 use crate::types::Tag;
 use crate::{
-    Agent, Ask, Call, Code, Crowd, Ending, Host, Leaf, Notice, NoticeKind, Property, Status, Tell,
-    Ticket, Value,
+    AgentId, Ask, Call, Code, Crowd, Ending, Host, Key, KeyChange, Leaf, Notice, NoticeKind,
+    Property, Status, Tell, Ticket, Value,
 };
 
 /// What a frame's ranges share.
@@ -57,7 +57,7 @@ impl<'a> Relay<'a> {
 
     /// A start with arguments or a callback. The ticket comes in parts, which stay in registers.
     #[inline(never)]
-    fn start_slowly(&mut self, call: &mut vm::Call<'_>, agent: Agent, serial: u32) -> vm::Status {
+    fn start_slowly(&mut self, call: &mut vm::Call<'_>, agent: AgentId, serial: u32) -> vm::Status {
         let ticket = Ticket { agent, serial };
         let Some(callback) = self.stage.host.start else {
             self.list(NoticeKind::START, call, ticket);
@@ -76,7 +76,8 @@ impl<'a> Relay<'a> {
             ending: Ending::NONE,
             leaf: Leaf::default(),
             property: Property::default(),
-            nanoseconds: 0,
+            key: Key::default(),
+            elapsed: 0,
             args: std::ptr::null(),
             arg_count: 0,
         }
@@ -89,13 +90,13 @@ impl<'a> Relay<'a> {
         callback: unsafe extern "C-unwind" fn(*mut std::ffi::c_void, *const Call) -> R,
         call: &mut vm::Call<'_>,
         ticket: Ticket,
-        nanoseconds: i64,
+        elapsed: i64,
     ) -> R {
         let Stage { crowd, tag, host, .. } = self.stage;
         let first = self.log.add_args(call, tag);
         let described = Call {
             leaf: Leaf { bits: call.leaf().to_bits() },
-            nanoseconds,
+            elapsed,
             args: self.log.values[first..].as_ptr(),
             arg_count: call.arg_count(),
             ..self.describe(ticket)
@@ -264,6 +265,15 @@ impl vm::Host for Relay<'_> {
         let call = Call { args: &value, arg_count: 1, ..self.describe_property(agent, property) };
         if self.tell_host(self.stage.host.set_property, call).is_none() {
             self.complain_of(agent, program, property.index(), "needs the callback `set_property`");
+        }
+    }
+
+    #[inline]
+    fn key_changed(&mut self, agent: vm::AgentId, key: vm::Key) {
+        let (ticket, key) = (self.bare(agent), Key { bits: key.to_bits() });
+        match self.stage.host.key_changed {
+            None => self.log.key_changes.push(KeyChange { agent: ticket.agent, key }),
+            callback => _ = self.tell_host(callback, Call { key, ..self.describe(ticket) }),
         }
     }
 

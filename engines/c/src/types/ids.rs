@@ -78,7 +78,7 @@ pub struct Leaf {
 /// An agent of one crowd. It goes stale when the agent is despawned.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C)]
-pub struct Agent {
+pub struct AgentId {
     /// Its position in the crowd's columns, from 0. Slots are reused.
     pub slot: u32,
     /// Tells it from the slot's other agents, and from those of other crowds. Never zero.
@@ -90,7 +90,7 @@ pub struct Agent {
 #[repr(C)]
 pub struct Ticket {
     /// The agent that runs it.
-    pub agent: Agent,
+    pub agent: AgentId,
     /// Tells it from that agent's other runs.
     pub serial: u32,
 }

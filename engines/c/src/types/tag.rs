@@ -3,7 +3,7 @@
 use treeherd_vm as vm;
 
 use crate::boundary::{Checked, fail};
-use crate::{Agent, StringId, Ticket};
+use crate::{AgentId, StringId, Ticket};
 
 /// An even number that a crowd mixes into the ids that it gives out. Under another crowd's tag
 /// they come out as generations that no slot has reached.
@@ -20,8 +20,8 @@ impl Tag {
     }
 
     #[inline(always)]
-    pub fn agent(self, agent: vm::AgentId) -> Agent {
-        Agent { slot: agent.slot() as u32, stamp: (agent.to_bits() >> 32) as u32 ^ self.0 }
+    pub fn agent(self, agent: vm::AgentId) -> AgentId {
+        AgentId { slot: agent.slot() as u32, stamp: (agent.to_bits() >> 32) as u32 ^ self.0 }
     }
 
     #[inline(always)]
@@ -34,12 +34,12 @@ impl Tag {
     }
 
     #[inline(always)]
-    pub fn try_agent(self, agent: Agent) -> Option<vm::AgentId> {
+    pub fn try_agent(self, agent: AgentId) -> Option<vm::AgentId> {
         vm::AgentId::from_bits(u64::from(agent.stamp ^ self.0) << 32 | u64::from(agent.slot))
     }
 
     #[inline]
-    pub fn open_agent(self, agent: Agent) -> Checked<vm::AgentId> {
+    pub fn open_agent(self, agent: AgentId) -> Checked<vm::AgentId> {
         match self.try_agent(agent) {
             Some(agent) => Ok(agent),
             None if agent.stamp == 0 => fail!(NULL, "the agent is null"),

@@ -53,7 +53,7 @@ fn all_else_is_refused_in_a_callback() {
         let refused = |code| fails(code, Code::IN_CALLBACK, "inside a callback of the same crowd");
         refused(treeherd_crowd_destroy(crowd));
         refused(treeherd_tick(crowd, DT, null(), null_mut()));
-        refused(treeherd_spawn(crowd, &mut Agent::default(), 1));
+        refused(treeherd_spawn_many(crowd, &mut AgentId::default(), 1));
         refused(treeherd_reload(crowd, game.program, null_mut()));
         refused(treeherd_state_hash(crowd, Some(&mut MaybeUninit::uninit())));
         if call.ticket.agent != other {
@@ -170,6 +170,19 @@ fn what_an_abort_writes_decides_what_starts() {
     assert_eq!(game.tick(), ["start A"]);
     ok(treeherd_set(game.crowd, game.agent, game.key("a"), truth(0)));
     assert_eq!(game.lines(&game.frame(&host)), ["start B"]);
+}
+
+#[test]
+fn a_callback_takes_the_place_of_the_list_of_changed_keys() {
+    unsafe extern "C-unwind" fn changed(told: *mut c_void, call: *const Call) {
+        let (told, call) = unsafe { (&mut *told.cast::<Vec<KeyChange>>(), &*call) };
+        told.push(KeyChange { agent: call.ticket.agent, key: call.key });
+    }
+    let game = Game::new("blackboard { b: bool, n: int } tree T { set n = 1 }");
+    let mut told = Vec::<KeyChange>::new();
+    let host = Host { context: (&raw mut told).cast(), key_changed: Some(changed), ..sized() };
+    assert_eq!(game.frame(&host).key_change_count, 0);
+    assert_eq!(told, [KeyChange { agent: game.agent, key: game.key("n") }]);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The language's cases, played through callbacks and through notices.
+//! The language's cases and BehaviorTree.CPP's, played through callbacks and through notices.
 
 use std::collections::HashMap;
 use std::ffi::c_void;
@@ -41,8 +41,7 @@ unsafe extern "C-unwind" fn tell<const VERB: usize>(player: *mut c_void, call: *
 
 unsafe extern "C-unwind" fn root_ended(player: *mut c_void, call: *const Call) {
     let (player, call) = unsafe { (&mut *player.cast::<Player>(), &*call) };
-    let how = if call.ending == Ending::SUCCESS { "success" } else { "failure" };
-    player.told.push(format!("done {how}"));
+    player.told.push(done(call.ending));
 }
 
 impl Player<'_> {
@@ -77,6 +76,7 @@ impl Player<'_> {
             treeherd_find_shared(program, c(name).as_ptr(), Type::ANY, Some(&mut id)) == Code::OK
         };
         match *words {
+            ["tick"] => self.tick(DT, way),
             ["tick", dt] => self.tick(dt.replace("ms", "000000").parse().unwrap(), way),
             ["set", key, "=", word] if is_shared(key) => {
                 ok(treeherd_set_shared(crowd, game.shared(key), value(word)));
@@ -118,13 +118,19 @@ fn play(tree: &str, scenario: &str, drive: Drive, way: Way) -> Vec<String> {
 /// Each case's name, tree, scenario and trace. Arguments go by position here, so they lose their
 /// names.
 fn cases() -> Vec<([String; 3], Vec<String>)> {
-    let core = include_str!("../../../../tests/cases/language-core.jsonl").lines();
-    let full = include_str!("../../../../tests/cases/language-full.jsonl").lines();
+    let files = [
+        include_str!("../../../../tests/cases/language-core.jsonl"),
+        include_str!("../../../../tests/cases/language-full.jsonl"),
+        include_str!("../../../../tests/cases/btcpp.jsonl"),
+    ];
     let text = |value: &serde_json::Value| value.as_str().unwrap().to_owned();
     let unnamed =
         |line| text(line).split_inclusive(['(', ' ']).filter(|w| !w.ends_with(": ")).collect();
-    let all: Vec<serde_json::Value> =
-        core.chain(full).map(|line| serde_json::from_str(line).unwrap()).collect();
+    let all: Vec<serde_json::Value> = files
+        .iter()
+        .flat_map(|file| file.lines())
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
     let mut cases = Vec::new();
     for case in &all {
         let trace = case["trace"].as_array().unwrap().iter().map(unnamed).collect();
@@ -133,26 +139,40 @@ fn cases() -> Vec<([String; 3], Vec<String>)> {
     cases
 }
 
+/// A trace with what is printed in one spelling, since BehaviorTree.CPP's `1` may be `true` or `1.0`.
+fn by_value(trace: &[String]) -> Vec<String> {
+    let respell = |line: &String| {
+        let (start, value) = line.split_once(" = ")?;
+        let number = value.trim_end_matches(['L', 'D']).parse::<f64>().ok();
+        let number = number.or(value.parse::<bool>().ok().map(f64::from))?;
+        Some(format!("{start} = {number}"))
+    };
+    trace.iter().map(|line| respell(line).unwrap_or(line.clone())).collect()
+}
+
 #[test]
 fn callbacks_conform() {
     let cases = cases();
-    assert_eq!(cases.len(), 457);
+    assert_eq!(cases.len(), 795);
     for ([name, tree, scenario], trace) in cases {
         for drive in [Drive::EVENTS, Drive::POLLING] {
-            assert_eq!(play(&tree, &scenario, drive, Way::Callbacks), trace, "{name}, {drive:?}");
+            let played = play(&tree, &scenario, drive, Way::Callbacks);
+            assert_eq!(by_value(&played), by_value(&trace), "{name}, {drive:?}");
         }
     }
 }
 
-/// A notice cannot be answered, so here only the cases' one condition is.
+/// A notice cannot be answered, so here only the cases' conditions are.
 #[test]
 fn notices_say_what_callbacks_do() {
+    // Theirs alone have names that begin with a C.
+    let is_of_condition = |line: &str| line.contains(" C");
     for ([name, tree, scenario], _) in cases() {
-        let is_kept = |line: &&str| !line.starts_with("answer") || line.contains("CanSee");
+        let is_kept = |line: &&str| !line.starts_with("answer") || is_of_condition(line);
         let scenario = Vec::from_iter(scenario.lines().filter(is_kept)).join("\n");
         let [listed, called] = [Way::Notices, Way::Callbacks].map(|way| {
             let mut trace = play(&tree, &scenario, Drive::EVENTS, way);
-            trace.retain(|line| !line.contains("CanSee"));
+            trace.retain(|line| !is_of_condition(line));
             trace
         });
         assert_eq!(listed, called, "{name}");

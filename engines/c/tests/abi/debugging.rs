@@ -19,7 +19,7 @@ fn recording(game: &Game) -> Recording {
 #[test]
 fn a_recording_keeps_the_latest_frames_of_chosen_agents() {
     let game = Game::new(TREE);
-    let options = RecordOptions { frames: 2, frames_before: 100, ..sized() };
+    let options = RecordOptions { frames: 2, first_frame: 101, ..sized() };
     ok(unsafe { treeherd_start_recording(game.crowd, &options) });
     ok(treeherd_record_agent(game.crowd, game.spawn(2)[0]));
     assert_eq!([(); 3].map(|()| game.tick().len()), [3, 0, 0]);
@@ -34,7 +34,7 @@ fn a_recording_keeps_the_latest_frames_of_chosen_agents() {
     ok(treeherd_stop_recording(game.crowd));
     let code = treeherd_recording(game.crowd, Some(&mut MaybeUninit::uninit()));
     fails(code, Code::INVALID, "not recording");
-    fails(treeherd_record_agent(game.crowd, Agent::default()), Code::NULL, "the agent is null");
+    fails(treeherd_record_agent(game.crowd, AgentId::default()), Code::NULL, "the agent is null");
 }
 
 fn outline(game: &Game) -> Vec<String> {

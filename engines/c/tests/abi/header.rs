@@ -66,3 +66,12 @@ fn an_id_is_an_identity_above_a_position() {
     assert_eq!(first >> 16, second >> 16);
     assert_ne!(one.leaf("A").bits >> 16, second >> 16);
 }
+
+#[test]
+fn a_key_keeps_its_identity_when_it_moves() {
+    let key = |keys| Game::new(&format!("blackboard {{ {keys} }} tree T {{ running }}")).key("n");
+    let [first, moved, retyped] = ["n: int", "b: bool, n: int", "n: float"].map(key);
+    assert_ne!(first, moved);
+    assert_eq!(first.bits >> 16, moved.bits >> 16);
+    assert_ne!(first.bits >> 16, retyped.bits >> 16);
+}

@@ -4,6 +4,7 @@
 mod callbacks;
 mod conformance;
 mod debugging;
+mod extremes;
 mod header;
 mod keeping;
 mod misuse;

@@ -25,13 +25,14 @@ fn null_is_refused() {
     let (crowd, agent, program) = (*crowd, *agent, *program);
     let code = treeherd_set(Crowd::default(), agent, key, int(1));
     assert_eq!((code, &*message()), (Code::NULL, "treeherd_set: the crowd is null"));
-    fails(treeherd_suspend(crowd, Agent::default()), Code::NULL, "the agent is null");
+    fails(treeherd_suspend(crowd, AgentId::default()), Code::NULL, "the agent is null");
+    fails(treeherd_spawn(crowd, None), Code::NULL, "`agent` is null");
     fails(treeherd_get(crowd, agent, key, None), Code::NULL, "`value` is null");
     fails(treeherd_finish(crowd, Ticket::default(), Status::SUCCESS), Code::NULL, "agent");
     fails(treeherd_restore(crowd, Snapshot::default()), Code::NULL, "the snapshot is null");
     fails(treeherd_invalidate_all(crowd, Leaf::default()), Code::NULL, "the leaf is null");
     unsafe {
-        fails(treeherd_spawn(crowd, null_mut(), 1), Code::NULL, "`agents` is null");
+        fails(treeherd_spawn_many(crowd, null_mut(), 1), Code::NULL, "`agents` is null");
         fails(treeherd_census(crowd, null_mut()), Code::NULL, "`census` is null");
         fails(treeherd_find_leaf(program, null(), Some(&mut place())), Code::NULL, "`name`");
         fails(treeherd_program_load(null(), 1, Some(&mut place())), Code::NULL, "`bytes`");
@@ -81,6 +82,25 @@ fn another_crowds_ids_are_refused() {
         ok(treeherd_finish(ours.crowd, ticket, Status::SUCCESS));
         assert_eq!(ours.running("A").len(), 1);
     }
+}
+
+#[test]
+fn two_crowds_of_one_tree_and_tag_give_the_same_ids() {
+    let [ours, theirs] = [(); 2].map(|()| Game::new(TREE));
+    assert_eq!(ours.agent, theirs.agent);
+    fails(treeherd_suspend(ours.crowd, theirs.spawn(1)[0]), Code::STALE, "slot 1");
+}
+
+#[test]
+fn another_programs_key_needs_the_same_name_and_type() {
+    let game = Game::new(TREE);
+    let other = Game::new("blackboard { s: int, only: int, n: int } tree U { running }");
+    let set = |name| treeherd_set(game.crowd, game.agent, other.key(name), int(4));
+    fails(set("s"), Code::STALE, "matches nothing");
+    fails(set("only"), Code::STALE, "matches nothing");
+    assert_eq!(game.get(game.agent, "n"), "0");
+    ok(set("n"));
+    assert_eq!(game.get(game.agent, "n"), "4");
 }
 
 #[test]

@@ -50,7 +50,7 @@ fn results_go_back_in_a_batch_with_their_outs() {
         first_out,
         out_count,
     };
-    let outs = [Out { position: 1, value: int(5) }, Out { position: 0, value: int(6) }];
+    let outs = [Out { index: 1, value: int(5) }, Out { index: 0, value: int(6) }];
     let apply = |results: &[Finish], finished: Option<&mut _>| unsafe {
         treeherd_finish_many(game.crowd, results.as_ptr(), results.len(), &outs[0], 2, finished)
     };
@@ -66,7 +66,7 @@ fn results_go_back_in_a_batch_with_their_outs() {
 fn events_reach_one_many_or_all() {
     let game = Game::new("event Hit(by: int) instant Ow(by: int) tree T { on Hit { Ow(Hit.by) } }");
     let (others, hit) = (game.spawn(2), game.event("Hit"));
-    let (agents, fields) = ([others[1], Agent::default(), game.agent], [int(1), int(2), int(3)]);
+    let (agents, fields) = ([others[1], AgentId::default(), game.agent], [int(1), int(2), int(3)]);
     let code =
         unsafe { treeherd_send_many(game.crowd, hit, agents.as_ptr(), 3, fields.as_ptr(), 1) };
     fails(code, Code::NULL, "item 1 of the batch: the agent is null");
@@ -117,11 +117,12 @@ fn seeds_decide_draws() {
 }
 
 #[test]
-fn a_skipped_root_has_an_ending_of_its_own() {
-    use treeherd_vm::format::{Kind, NodeId, encode};
-    let bytes = treeherd_compiler::compile_text("test.bt", "tree T { failure }").into_bytes();
-    let mut module = treeherd_vm::Program::load(&bytes.unwrap()).unwrap().module().clone();
-    module.trees[Default::default()].nodes[NodeId(1)].kind = Kind::Skip;
-    let game = Game::of(load_bytes(&encode(&module, None)), Options { report_ends: 1, ..sized() });
-    assert_eq!(game.tick(), ["done skipped"]);
+fn keys_that_the_tree_changes_are_listed() {
+    let game = Game::new(
+        "blackboard { n: int, b: bool } action A tree T { set n += 1  set b = false  set n += 1  A }",
+    );
+    let change = KeyChange { agent: game.agent, key: game.key("n") };
+    assert_eq!(key_changes(&game.frame(null())), [change; 2]);
+    ok(treeherd_set(game.crowd, game.agent, change.key, int(9)));
+    assert_eq!(key_changes(&game.frame(null())), [], "the host knows of its own writes");
 }

@@ -48,7 +48,7 @@ fn a_bad_write_is_named_and_stops_no_other() {
         let good = PackedWrite { agent: agents[1], key: 1, value: Word { int32: 7 } };
         ok(treeherd_despawn(game.crowd, game.agent));
         let bad = [
-            (PackedWrite { agent: Agent::default(), ..good }, Code::NULL, "the agent is null"),
+            (PackedWrite { agent: AgentId::default(), ..good }, Code::NULL, "the agent is null"),
             (PackedWrite { agent: game.agent, ..good }, Code::STALE, "the agent in slot 0"),
             (
                 PackedWrite { key: 4, ..good },

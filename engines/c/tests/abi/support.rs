@@ -69,6 +69,10 @@ pub fn int(number: i32) -> Value {
     value(Type::INT, |data| data.int32 = number)
 }
 
+pub fn float(number: f32) -> Value {
+    value(Type::FLOAT, |data| data.float32 = number)
+}
+
 pub fn truth(number: u32) -> Value {
     value(Type::BOOL, |data| data.truth = number)
 }
@@ -103,16 +107,23 @@ pub unsafe fn show_all(first: *const Value, count: usize) -> String {
 }
 
 pub fn load(source: &str) -> Program {
-    let bytes = treeherd_compiler::compile_text("test.bt", source).into_bytes();
-    load_bytes(&bytes.unwrap_or_else(|error| panic!("{error}")))
-}
-
-pub fn load_bytes(bytes: &[u8]) -> Program {
+    let name = if source.starts_with('<') { "test.xml" } else { "test.bt" };
+    let bytes = treeherd_compiler::compile_text(name, source).into_bytes();
+    let bytes = bytes.unwrap_or_else(|error| panic!("{error}"));
     out(|id| unsafe { treeherd_program_load(bytes.as_ptr().cast(), bytes.len(), id) })
 }
 
 pub fn notices(frame: &Frame) -> Vec<Notice> {
     unsafe { std::slice::from_raw_parts(frame.notices, frame.notice_count) }.to_vec()
+}
+
+pub fn key_changes(frame: &Frame) -> Vec<KeyChange> {
+    unsafe { std::slice::from_raw_parts(frame.key_changes, frame.key_change_count) }.to_vec()
+}
+
+/// A trace's words for the end of a root.
+pub fn done(ending: Ending) -> String {
+    format!("done {}", ["", "success", "failure", "skipped"][usize::from(ending.0)])
 }
 
 /// A host whose callbacks for starts, instants and conditions are `answer`.
@@ -131,7 +142,7 @@ pub fn host_of<F: FnMut(&Call) -> Status>(answer: &mut F) -> Host {
 pub struct Game {
     pub program: Program,
     pub crowd: Crowd,
-    pub agent: Agent,
+    pub agent: AgentId,
 }
 
 impl Game {
@@ -140,19 +151,14 @@ impl Game {
     }
 
     pub fn with(source: &str, options: Options) -> Self {
-        Self::of(load(source), options)
-    }
-
-    pub fn of(program: Program, options: Options) -> Self {
+        let program = load(source);
         let crowd = out(|id| unsafe { treeherd_crowd_create(program, null(), &options, id) });
-        let mut agent = Agent::default();
-        ok(unsafe { treeherd_spawn(crowd, &mut agent, 1) });
-        Self { program, crowd, agent }
+        Self { program, crowd, agent: out(|agent| treeherd_spawn(crowd, agent)) }
     }
 
-    pub fn spawn(&self, count: usize) -> Vec<Agent> {
-        let mut agents = vec![Agent::default(); count];
-        ok(unsafe { treeherd_spawn(self.crowd, agents.as_mut_ptr(), count) });
+    pub fn spawn(&self, count: usize) -> Vec<AgentId> {
+        let mut agents = vec![AgentId::default(); count];
+        ok(unsafe { treeherd_spawn_many(self.crowd, agents.as_mut_ptr(), count) });
         agents
     }
 
@@ -180,7 +186,7 @@ impl Game {
         out(|id| unsafe { treeherd_intern(self.crowd, text.as_ptr().cast(), text.len(), id) })
     }
 
-    pub fn get(&self, agent: Agent, key: &str) -> String {
+    pub fn get(&self, agent: AgentId, key: &str) -> String {
         unsafe { show(&out(|value| treeherd_get(self.crowd, agent, self.key(key), value))) }
     }
 
@@ -212,14 +218,11 @@ impl Game {
 
     pub fn lines(&self, frame: &Frame) -> Vec<String> {
         let line = |notice: Notice| {
-            let verbs = ["", "start", "abort", "update", "suspend", "resume", "call", "done"];
-            let verb = verbs[usize::from(notice.kind.0)];
+            let verbs = ["", "start", "abort", "update", "suspend", "resume", "call"];
             if notice.kind == NoticeKind::ROOT_ENDED {
-                return format!(
-                    "{verb} {}",
-                    ["", "success", "failure", "skipped"][notice.ending.0 as usize]
-                );
+                return done(notice.ending);
             }
+            let verb = verbs[usize::from(notice.kind.0)];
             let (first, count) = (notice.first_arg as usize, notice.arg_count as usize);
             let args = unsafe { show_all(frame.values.add(first), count) };
             format!("{verb} {}({args})", self.name(notice.leaf)).replace("()", "")

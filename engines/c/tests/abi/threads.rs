@@ -13,7 +13,7 @@ const AGENTS: usize = 3 * 4096;
 
 fn crowd() -> Game {
     let source = "blackboard { n: int } action A(n: int, xs: list<int>) action B updates
-                  tree T { parallel { A(n, [1, 2]) B } }";
+                  tree T { set n += 1  parallel { A(n, [1, 2]) B } }";
     let game = Game::with(source, Options { tag: 1, ..sized() });
     game.spawn(AGENTS - 1);
     let (key, column) = (game.key("n"), Vec::from_iter(0..AGENTS as i32));
@@ -44,12 +44,14 @@ fn ranges_give_the_notices_of_one_thread_however_they_are_run() {
         let game = crowd();
         let frames = [(); 2].map(|()| {
             let frame = game.frame(host);
-            (notices(&frame), unsafe { show_all(frame.values, frame.value_count) })
+            let values = unsafe { show_all(frame.values, frame.value_count) };
+            (notices(&frame), key_changes(&frame), values)
         });
         (frames, game.hash())
     };
     let (alone, mut kept) = (play(null()), Job::default());
-    assert_eq!(alone.0.each_ref().map(|(notices, _)| notices.len()), [2 * AGENTS, AGENTS]);
+    let counts = alone.0.each_ref().map(|(notices, changes, _)| (notices.len(), changes.len()));
+    assert_eq!(counts, [(2 * AGENTS, AGENTS), (AGENTS, 0)]);
     let host = Host { max_ranges: 3, context: (&raw mut kept).cast(), ..sized() };
     assert!(play(&Host { run_ranges: Some(on_threads), ..host }) == alone);
     assert!(play(&Host { run_ranges: Some(carelessly), ..host }) == alone);

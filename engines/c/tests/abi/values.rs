@@ -18,7 +18,7 @@ fn samples(game: &Game) -> [(&'static str, Value, String); 11] {
     [
         ("b", truth(0x100), "true".into()),
         ("i", int(-3), "-3".into()),
-        ("f", value(Type::FLOAT, |data| data.float32 = 1.5), "1.5".into()),
+        ("f", float(1.5), "1.5".into()),
         ("l", value(Type::LONG, |data| data.int64 = -1 << 40), "-1099511627776L".into()),
         ("d", value(Type::DOUBLE, |data| data.float64 = 0.1), "0.1D".into()),
         ("t", value(Type::DURATION, |data| data.nanoseconds = -5), "-5ns".into()),
@@ -92,7 +92,7 @@ fn a_bad_write_is_named_and_stops_no_other() {
         let good = Write { agent: agents[2], key, value: int(1) };
         let variant = value(Type::ENUM, |data| data.variant = 2);
         let bad = [
-            (Write { agent: Agent::default(), ..good }, Code::NULL, "the agent is null"),
+            (Write { agent: AgentId::default(), ..good }, Code::NULL, "the agent is null"),
             (Write { agent: stranger, ..good }, Code::STALE, "the agent in slot 0"),
             (Write { key: Key::default(), ..good }, Code::NULL, "the key is null"),
             (Write { key: Key { bits: !key.bits }, ..good }, Code::STALE, "the handle matches"),

@@ -1,0 +1,31 @@
+//! The memory that a crowd keeps, so that the host has nothing to free.
+
+use std::ffi::CString;
+
+use crate::AgentId;
+
+/// A save or a recording. The crowd owns the bytes, until it gives another of that sort or is
+/// destroyed.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
+pub struct Bytes {
+    /// The first.
+    pub data: *const u8,
+    /// How many there are.
+    pub length: usize,
+}
+
+impl Bytes {
+    pub(super) fn of(bytes: &[u8]) -> Self {
+        Self { data: bytes.as_ptr(), length: bytes.len() }
+    }
+}
+
+/// What the latest `Bytes` and `Report` point to.
+#[derive(Default)]
+pub(crate) struct Kept {
+    pub save: Vec<u8>,
+    pub recording: Vec<u8>,
+    pub text: CString,
+    pub agents: Vec<AgentId>,
+}

@@ -1,0 +1,56 @@
+//! The types of a program's keys, which C's ids do not carry.
+
+use treeherd_vm as vm;
+
+use crate::boundary::Checked;
+use crate::{Key, Type};
+
+/// The type of each of a program's keys, by position, so that a write is checked without a branch
+/// on its type.
+pub(crate) struct KeyTable(Vec<Entry>);
+
+pub(super) struct Entry {
+    /// The handle of a blackboard key whose value is one word that needs no translating; else 0.
+    pub plain: u64,
+    pub ty: Type,
+    /// See [`Type::largest_word`].
+    pub most: u32,
+    /// How many variants it has, if it is of an enum.
+    variants: usize,
+}
+
+impl KeyTable {
+    pub fn new(program: &vm::Program) -> Self {
+        let entry = |info: vm::KeyInfo<'_>| {
+            let ty = Type::of(info.ty());
+            let is_plain = matches!(ty, Type::BOOL | Type::INT | Type::FLOAT | Type::ENUM);
+            let key: Option<vm::Key> = program.key(info.name()).ok().filter(|_| is_plain);
+            let of = program.enums().find(|of| vm::Type::Enum(of.id()) == info.ty());
+            let variants = of.map_or(0, |of| of.variants().len());
+            Entry { plain: key.map_or(0, vm::Key::to_bits), ty, most: ty.largest_word(), variants }
+        };
+        Self(program.keys().map(entry).collect())
+    }
+
+    pub(super) fn entries(&self) -> &[Entry] {
+        &self.0
+    }
+
+    pub fn type_of(&self, property: vm::Property) -> Type {
+        self.0[property.index()].ty
+    }
+
+    pub fn has_variant(&self, property: vm::Property, variant: vm::Variant) -> bool {
+        (variant.0 as usize) < self.0[property.index()].variants
+    }
+}
+
+/// The key as a `T`. If it is not one, the program's error says what it is.
+pub(super) fn typed<T: vm::Data>(crowd: &vm::Crowd, key: Key) -> Checked<vm::Key<T>> {
+    let (key, program) = (key.open()?, crowd.program());
+    let misfit = || {
+        let name = program.keys().map(|info| info.name()).find(|name| program.key(name) == Ok(key));
+        name.and_then(|name| program.key::<T>(name).err()).unwrap_or(vm::Error::StaleHandle)
+    };
+    Ok(key.typed().ok_or_else(misfit)?)
+}
