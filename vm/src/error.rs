@@ -35,11 +35,11 @@ pub enum Error {
         /// The variant's position.
         variant: u32,
     },
-    /// The agent has been despawned, or is of another crowd.
+    /// The crowd has no agent with this id: it has been despawned, or never was of this crowd.
     StaleAgent(AgentId),
     /// The crowd's tree has nothing that matches this key, event, leaf or node.
     StaleHandle,
-    /// The string has been released, or is of another crowd.
+    /// The crowd has no string with this id: it has been released, or never was of this crowd.
     StaleString,
     /// An event was given too few or too many values, or a column is not as long as the crowd.
     #[non_exhaustive]
@@ -65,6 +65,12 @@ pub enum Error {
     #[non_exhaustive]
     TooManyStrings {
         /// How many it holds.
+        limit: usize,
+    },
+    /// The crowd has no room for so many agents.
+    #[non_exhaustive]
+    TooManyAgents {
+        /// How many slots it can have.
         limit: usize,
     },
     /// The program declares something that its Rust bindings lack, or have in another form.
@@ -153,6 +159,9 @@ impl fmt::Display for Error {
             }
             Self::TooManyStrings { limit } => {
                 write!(f, "the crowd already holds {limit} strings: release some, or allow more")
+            }
+            Self::TooManyAgents { limit } => {
+                write!(f, "too many agents in one crowd: the limit is {limit}")
             }
             Self::Unbound { what, name } => {
                 write!(f, "the {what} `{name}` is new or has changed since the bindings were built")

@@ -44,10 +44,10 @@ pub use format::{LeafKind, LoadError, NodeId, Passing};
 pub use host::{Abort, Call, Collector, Host, List, Outcome, Start, Status};
 pub use program::{
     EnumInfo, Event, EventInfo, Key, KeyInfo, KeyKind, Leaf, LeafInfo, NodeInfo, ParamInfo,
-    Program, Property, Shared,
+    Position, Program, Property, Shared,
 };
 pub use record::RecordOptions;
-pub use state::{Entry, Fate, Report, StateError, Subject};
-pub use tick::{FrameStats, Range};
+pub use state::{Fate, Report, ReportEntry, StateError, Subject};
+pub use tick::{FrameStats, SlotRange};
 pub use values::{Data, Enum, Handle, Nanos, StringId, Type, Value, Variant};
 pub use world::{Drive, Options};

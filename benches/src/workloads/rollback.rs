@@ -14,7 +14,9 @@ pub(super) fn run(agents: usize, contender: Contender) -> Run {
     crowd.tick(DT, &mut ());
     crowd.snapshot(&mut snapshot);
     let herd: Box<dyn Herd<[KeyWrite]>> = match contender {
-        Contender::Memcpy => Box::new(Copier([1, 2].map(|fill| vec![fill; snapshot.bytes()]))),
+        Contender::Memcpy => {
+            Box::new(Copier([1, 2].map(|fill| vec![fill; snapshot.size_in_bytes()])))
+        }
         _ => Box::new(Rewinder { crowd, snapshot }),
     };
     Run::new(NoWrites, herd)
@@ -42,7 +44,7 @@ impl Herd<[KeyWrite]> for Rewinder {
     fn frame(&mut self, _: &[KeyWrite], journal: &mut Journal) -> Option<Work> {
         self.crowd.snapshot(&mut self.snapshot);
         self.crowd.restore(&self.snapshot).expect("the snapshot is this crowd's");
-        journal.state = self.snapshot.bytes() as u64;
+        journal.state = self.snapshot.size_in_bytes() as u64;
         None
     }
 }

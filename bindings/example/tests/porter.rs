@@ -56,7 +56,7 @@ fn a_porter_carries_what_was_found() -> Result<(), Box<dyn Error>> {
     let mut crowd = Crowd::new(&porter::program(), trees::PORTER)?;
     let agent = crowd.spawn();
     crowd.set(agent, keys::WANTED, Cargo::Stone)?;
-    crowd.emit(agent, events::Order { amount: 3 })?;
+    crowd.send_message(agent, events::Order { amount: 3 })?;
     crowd.tick(dt, &mut Adapter(&mut yard));
 
     let (ticket, cargo, pile) = yard.searches.remove(0);

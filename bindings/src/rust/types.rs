@@ -9,7 +9,7 @@ pub fn write(code: &mut Code, schema: &Schema<'_>) {
     module(code, "The enums.", "enums", |code| {
         schema.enums.iter().for_each(|declared| enumeration(code, declared));
     });
-    module(code, "The events, for `emit` and `emit_to_all`.", "events", |code| {
+    module(code, "The events, for `send_message` and `broadcast_message`.", "events", |code| {
         schema.events.iter().for_each(|declared| event(code, declared));
     });
 }

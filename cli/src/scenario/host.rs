@@ -52,8 +52,7 @@ impl ScriptedHost {
         let (module, params) = (self.program.module(), call.params().enumerate());
         params
             .map(|(at, param)| {
-                let write =
-                    |value| notation::value(module, param.ty(), value, |id| call.string(id));
+                let write = |value| notation::value(module, param.ty(), value, |id| call.text(id));
                 let text = match param.passing() {
                     Passing::List => notation::list(call.list::<Value>(at)?.map(write)),
                     _ => write(call.arg(at)?),

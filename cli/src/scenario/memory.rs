@@ -71,7 +71,7 @@ impl Kept {
     fn new(crowd: &Crowd, ty: Type, value: Value) -> Self {
         let module = crowd.program().module();
         let word = match (value, ty) {
-            (Value::String(id), _) => crowd.string(id).unwrap_or_default(),
+            (Value::String(id), _) => crowd.text(id).unwrap_or_default(),
             (Value::Enum(variant), Type::Enum(id)) => {
                 &module.enums[id].variants[variant.0 as usize]
             }

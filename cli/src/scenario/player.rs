@@ -178,7 +178,7 @@ impl Player {
                 self.crowd.get(self.agent, program.key(&key.name)?)?
             }
         };
-        Ok(notation::value(module, key.ty, value, |id| self.crowd.string(id)))
+        Ok(notation::value(module, key.ty, value, |id| self.crowd.text(id)))
     }
 
     fn leaf(&self, id: LeafId) -> Result<Leaf, Error> {

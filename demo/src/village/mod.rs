@@ -66,7 +66,7 @@ impl Village {
 
     pub fn ring_alarm(&mut self) -> Result<(), Error> {
         self.world.begin_raid();
-        self.crowd.emit_to_all(events::Alarm)
+        self.crowd.broadcast_message(events::Alarm)
     }
 
     /// Moves everyone to an edited tree, unless it no longer fits the code that this was built with.

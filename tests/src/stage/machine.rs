@@ -177,7 +177,7 @@ impl Machine {
                     Order::Send(agent, ..) => Some((id(agent), &fields[..])),
                     _ => None,
                 });
-                crowd.send_many(letters, handles.events[event]).is_err()
+                crowd.send_many(handles.events[event], letters).is_err()
             }
             Order::Finish(.., ref outs) if outs.is_empty() => {
                 let results = orders.iter().filter_map(|order| match *order {

@@ -68,6 +68,6 @@ fn a_handle_from_bits_is_checked_like_any_other() {
     assert_eq!(crowd.set_shared(Shared::from_bits(health), Value::Int(1)), Err(Error::StaleHandle));
 
     let id = crowd.intern("gate").unwrap().to_bits();
-    assert_eq!(crowd.string(StringId::from_bits(id)), Some("gate"));
-    assert_eq!(crowd.string(StringId::from_bits(id + 1)), None);
+    assert_eq!(crowd.text(StringId::from_bits(id)), Some("gate"));
+    assert_eq!(crowd.text(StringId::from_bits(id + 1)), None);
 }

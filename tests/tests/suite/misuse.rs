@@ -30,7 +30,7 @@ fn a_stale_id_is_refused_and_never_reaches_the_slots_next_agent() {
             crowd.set(agent, health, 1),
             crowd.set_many([Write::new(agent, health, 1)]),
             crowd.send(agent, hit, &[Value::Int(1)]),
-            crowd.send_many([(agent, &[Value::Int(1)][..])], hit),
+            crowd.send_many(hit, [(agent, &[Value::Int(1)][..])]),
             crowd.suspend(agent),
             crowd.resume(agent),
             crowd.restart(agent),

@@ -259,7 +259,7 @@ fn strings_keep_their_ids_and_meet_new_literals() {
     assert_eq!(scene.next(), ["abort A", "start B"]);
     assert_eq!(scene.callers(), [1, 1]);
     scene.agents.push(scene.crowd.spawn());
-    let names = [0, 1, 2].map(|slot| scene.crowd.string(scene.get(slot, "name")).unwrap());
+    let names = [0, 1, 2].map(|slot| scene.crowd.text(scene.get(slot, "name")).unwrap());
     assert_eq!(names, ["Ann", "Cy", "Di"]);
 }
 

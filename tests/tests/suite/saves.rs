@@ -76,7 +76,7 @@ fn an_agent_moves_to_a_crowd_with_another_clock_and_other_strings() {
     let report;
     (away.agents, report) = away.crowd.load_agents(&save).unwrap();
     assert!(report.is_lossless());
-    assert_eq!(away.crowd.string(away.get::<StringId>(0, "town")), Some("York"));
+    assert_eq!(away.crowd.text(away.get::<StringId>(0, "town")), Some("York"));
     assert_eq!(away.running("Ride").len(), 1);
     away.tick_by(Duration::from_millis(290));
     assert!(away.calls().is_empty());

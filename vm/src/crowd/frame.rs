@@ -7,12 +7,14 @@ use super::Crowd;
 use super::recorder::ALL_SLOTS;
 use crate::agent::Agents;
 use crate::arena::{DirtyPage, PAGE};
-
+use crate::format::limits;
 use crate::tick::{Walk, Worker};
-use crate::{AgentId, FrameStats, Host, Nanos, Range};
+use crate::{AgentId, FrameStats, Host, Nanos, SlotRange};
 
 /// A range is worth a thread only with about this many agents to look at.
 const AGENTS_PER_RANGE: usize = 512;
+
+const LONGEST_FRAME: Duration = Duration::from_secs(limits::FRAME_DAYS as u64 * 24 * 60 * 60);
 
 /// A frame that has begun. From [`Crowd::begin_frame`].
 ///
@@ -30,6 +32,8 @@ pub struct Frame<'a> {
 
 impl Crowd {
     /// Runs a frame: advances the clock by `dt`, and ticks the agents that need it.
+    ///
+    /// A `dt` of more than 3,650 days counts as that.
     pub fn tick(&mut self, dt: Duration, host: &mut impl Host) -> FrameStats {
         let mut frame = self.begin_frame(dt);
         if frame.pending {
@@ -53,7 +57,7 @@ impl Crowd {
     #[inline]
     pub fn begin_frame(&mut self, dt: Duration) -> Frame<'_> {
         self.world.before = self.world.now;
-        self.world.now = self.world.now.saturating_add(Nanos::from(dt).0);
+        self.world.now = self.world.now.saturating_add(Nanos::from(dt.min(LONGEST_FRAME)).0);
         self.spread_shared();
         let recorded = self.recorder.is_some();
         if recorded {
@@ -99,12 +103,12 @@ impl Crowd {
 
     /// Lends every agent out.
     #[inline]
-    pub(super) fn whole(&mut self) -> Range<'_> {
+    pub(super) fn whole(&mut self) -> SlotRange<'_> {
         self.split(1).next().expect("one range was asked for")
     }
 
     /// Lends the agents out in `count` ranges of nearly equal length.
-    pub(super) fn split(&mut self, count: usize) -> impl ExactSizeIterator<Item = Range<'_>> {
+    pub(super) fn split(&mut self, count: usize) -> impl ExactSizeIterator<Item = SlotRange<'_>> {
         while self.workers.len() < count {
             self.workers.push(Worker::new(&self.world.plan));
         }
@@ -120,7 +124,7 @@ impl Crowd {
                 Agents { world, rows, cells: take(&mut cells, pages * layout.page_words), first };
             first += pages * PAGE;
             let chosen = logs.partition_point(|log| log.slot < first);
-            Range {
+            SlotRange {
                 agents,
                 dirty: take(&mut dirty, pages),
                 steady: take(&mut steady, pages),
@@ -159,7 +163,7 @@ impl Frame<'_> {
     ///
     /// A frame with little to do gives fewer, and one with nothing to do, or a second call, none.
     /// However many there are, their calls joined in order are the same.
-    pub fn ranges(&mut self, at_most: usize) -> impl ExactSizeIterator<Item = Range<'_>> {
+    pub fn ranges(&mut self, at_most: usize) -> impl ExactSizeIterator<Item = SlotRange<'_>> {
         let mut count = at_most.min(self.crowd.dirty.pages.len());
         if !core::mem::take(&mut self.pending) {
             count = 0;

@@ -107,7 +107,7 @@ impl Crowd {
     }
 
     /// The text of a string, unless it is stale.
-    pub fn string(&self, id: StringId) -> Option<&str> {
+    pub fn text(&self, id: StringId) -> Option<&str> {
         self.world.strings.text(id)
     }
 

@@ -7,7 +7,7 @@ use bytemuck::TransparentWrapper;
 use super::Crowd;
 use crate::agent::{Defaults, Environment, NEVER};
 use crate::arena::{AlarmPage, Cells, DirtyPage, Flags, PAGE, Row, Stale, SteadyPage};
-use crate::format::NodeId;
+use crate::format::{NodeId, limits};
 use crate::plan::{ColumnId, Instr, Mail, Role};
 use crate::random::mix;
 use crate::record::Arrival;
@@ -64,25 +64,44 @@ impl Crowd {
     ///
     /// # Panics
     ///
-    /// If the crowd would have more than 2³² slots.
+    /// If the crowd is full, at 16,777,216 [`slots`](Self::slots).
+    #[track_caller]
     pub fn spawn(&mut self) -> AgentId {
-        let slot = match self.population.free.pop() {
-            Some(slot) => self.reuse(slot as usize),
-            None => self.add_slots(1).start,
-        };
-        self.agent(slot).id()
+        or_panic(self.try_spawn())
     }
 
     /// Adds `count` agents, as that many calls of [`spawn`](Self::spawn) would but faster.
+    ///
+    /// # Panics
+    ///
+    /// If the crowd has no room for them all.
+    #[track_caller]
     pub fn spawn_many(&mut self, count: usize) -> Vec<AgentId> {
+        or_panic(self.try_spawn_many(count))
+    }
+
+    /// As [`spawn`](Self::spawn), but a full crowd is an error.
+    pub fn try_spawn(&mut self) -> Result<AgentId, Error> {
+        let slot = match self.population.free.pop() {
+            Some(slot) => self.reuse(slot as usize),
+            None => self.check_room(1).map(|()| self.add_slots(1).start)?,
+        };
+        Ok(self.agent(slot).id())
+    }
+
+    /// As [`spawn_many`](Self::spawn_many), but too many is an error, and then none is added.
+    pub fn try_spawn_many(&mut self, count: usize) -> Result<Vec<AgentId>, Error> {
+        self.check_room(count)?;
         let mut agents = Vec::with_capacity(count);
         agents.extend((0..count.min(self.population.free.len())).map(|_| self.spawn()));
         agents.extend(self.add_slots(count - agents.len()).map(|slot| AgentId::new(slot, 1)));
-        agents
+        Ok(agents)
     }
 
-    /// Makes room for `additional` more agents, so that spawning them does not allocate.
-    pub fn reserve(&mut self, additional: usize) {
+    /// Makes room for `additional` more agents, so that spawning them does not allocate. More
+    /// than the crowd can hold is an error.
+    pub fn reserve(&mut self, additional: usize) -> Result<(), Error> {
+        self.check_room(additional)?;
         let slots = self.slots() + additional.saturating_sub(self.population.free.len());
         let (layout, pages) = (&self.world.plan.layout, slots.div_ceil(PAGE));
         self.generations.reserve(slots - self.generations.len());
@@ -95,6 +114,7 @@ impl Crowd {
         if self.has_alarms() {
             self.alarms.pages.reserve(pages - self.alarms.pages.len());
         }
+        Ok(())
     }
 
     /// Removes an agent. Its id is stale at once; what it was running is aborted in the next frame,
@@ -114,6 +134,11 @@ impl Crowd {
     /// Whether there are no agents.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
+    }
+
+    pub(super) fn check_room(&self, agents: usize) -> Result<(), Error> {
+        let room = limits::AGENTS - self.slots() + self.population.free.len();
+        if agents <= room { Ok(()) } else { Err(Error::TooManyAgents { limit: limits::AGENTS }) }
     }
 
     /// Lets a slot that its agent has left be reused.
@@ -149,8 +174,7 @@ impl Crowd {
     }
 
     pub(super) fn add_slots(&mut self, count: usize) -> core::ops::Range<usize> {
-        let added = self.slots()..self.slots().saturating_add(count);
-        assert!(u32::try_from(added.end).is_ok(), "a crowd has fewer than 2^32 slots");
+        let added = self.slots()..self.slots() + count;
         let stride = self.world.plan.layout.stride;
         self.generations.grow(added.end);
         self.rows.grow(added.end * stride);
@@ -207,5 +231,13 @@ impl Crowd {
             let mut agent = self.agent(slot);
             agent.seed(mix(seed ^ mix(agent.id().to_bits())));
         }
+    }
+}
+
+#[track_caller]
+fn or_panic<T>(spawned: Result<T, Error>) -> T {
+    match spawned {
+        Ok(agents) => agents,
+        Err(full) => panic!("{full}"),
     }
 }

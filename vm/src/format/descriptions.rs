@@ -78,6 +78,11 @@ impl Archive {
 }
 
 impl ArchivedDescriptions {
+    /// A copy that can be changed.
+    pub fn copied(&self) -> Option<Descriptions> {
+        rkyv::deserialize::<_, Failure>(self).ok()
+    }
+
     /// How a node is shown.
     pub fn appearance(&self, tree: TreeId, node: NodeId) -> Appearance {
         let archived = self.appearances.get(tree.index()).and_then(|all| all.get(node.index()));

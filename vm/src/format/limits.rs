@@ -33,6 +33,13 @@ pub const PARAMETERS: usize = 255;
 /// Strings that a crowd can hold, the program's own included. An id keeps its index in 20 bits.
 pub const STRINGS: usize = 1 << 20;
 
+/// Slots in a crowd. An id has room for more; this is low enough that a wild count is refused
+/// before it fills the memory.
+pub const AGENTS: usize = 1 << 24;
+
+/// The days that one frame can last. The clock has 292 years, which one wild `dt` must not use up.
+pub const FRAME_DAYS: usize = 3650;
+
 /// The rounds that an agent's `loop`s may add in one frame. Then they wait, so every tick ends.
 pub const ROUNDS: u32 = 1024;
 

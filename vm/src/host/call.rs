@@ -140,7 +140,7 @@ impl<'a> Call<'a> {
     }
 
     /// The text of a string, unless it is stale.
-    pub fn string(&self, id: StringId) -> Option<&'a str> {
+    pub fn text(&self, id: StringId) -> Option<&'a str> {
         self.agent.world.strings.text(id)
     }
 
@@ -173,6 +173,9 @@ impl<'a> Call<'a> {
 
     /// Lends the call to `work`, for a host's rare path. A call that a function which is not inlined
     /// might see has to be built in memory every time; through this, it is only when `work` runs.
+    ///
+    /// For Treeherd's own C ABI, which is pinned to this version.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn aside<R>(&mut self, work: impl FnOnce(&mut Call<'_>) -> R) -> R {
         let mut lent = Call { agent: self.agent.reborrow(), outbox: self.outbox, ..*self };

@@ -2,11 +2,11 @@
 
 use alloc::vec::Vec;
 use core::ops::Range;
-use core::time::Duration;
 
-use super::{Call, Host, Outcome, Status};
+use super::forward::forward_other_calls;
+use super::{Call, Host, Status};
 use crate::format::Passing;
-use crate::{AgentId, Key, Leaf, Program, Property, Ticket, Value};
+use crate::{Leaf, Ticket, Value};
 
 /// A host that answers every start with [`Status::Running`], and lists starts and aborts for the
 /// engine to read after the tick.
@@ -58,7 +58,12 @@ impl<H: Host> Collector<H> {
     }
 
     /// The host that gets the other calls.
-    pub fn inner(&mut self) -> &mut H {
+    pub fn inner(&self) -> &H {
+        &self.inner
+    }
+
+    /// The same, to change.
+    pub fn inner_mut(&mut self) -> &mut H {
         &mut self.inner
     }
 
@@ -128,55 +133,5 @@ impl<H: Host> Host for Collector<H> {
         self.aborts.push(Abort { ticket, leaf: call.leaf() });
     }
 
-    #[inline(always)]
-    fn update(&mut self, call: &mut Call<'_>, ticket: Ticket, elapsed: Duration) -> Status {
-        self.inner.update(call, ticket, elapsed)
-    }
-
-    fn suspend(&mut self, call: &mut Call<'_>, ticket: Ticket) {
-        self.inner.suspend(call, ticket);
-    }
-
-    fn resume(&mut self, call: &mut Call<'_>, ticket: Ticket) {
-        self.inner.resume(call, ticket);
-    }
-
-    fn instant(&mut self, call: &mut Call<'_>) -> Outcome {
-        self.inner.instant(call)
-    }
-
-    fn condition(&mut self, call: &mut Call<'_>) -> bool {
-        self.inner.condition(call)
-    }
-
-    fn get_property(
-        &mut self,
-        program: &Program,
-        agent: AgentId,
-        property: Property,
-    ) -> Option<Value> {
-        self.inner.get_property(program, agent, property)
-    }
-
-    fn set_property(
-        &mut self,
-        program: &Program,
-        agent: AgentId,
-        property: Property,
-        value: Value,
-    ) {
-        self.inner.set_property(program, agent, property, value);
-    }
-
-    fn key_changed(&mut self, agent: AgentId, key: Key) {
-        self.inner.key_changed(agent, key);
-    }
-
-    fn root_ended(&mut self, agent: AgentId, outcome: Outcome) {
-        self.inner.root_ended(agent, outcome);
-    }
-
-    fn root_skipped(&mut self, agent: AgentId) {
-        self.inner.root_skipped(agent);
-    }
+    forward_other_calls!(host => host.inner);
 }

@@ -2,6 +2,7 @@
 
 mod call;
 mod collector;
+mod forward;
 mod list;
 mod outbox;
 

@@ -12,7 +12,7 @@ use core::fmt;
 
 pub use declarations::{EnumInfo, EventInfo, KeyInfo, KeyKind, LeafInfo, ParamInfo};
 pub use handles::{Event, Key, Leaf, Property, Shared};
-pub use nodes::NodeInfo;
+pub use nodes::{NodeInfo, Position};
 pub(crate) use stamp::{Digest, Stamp};
 
 use crate::format::{
@@ -121,8 +121,8 @@ impl Program {
 
     /// A compiled file of this program.
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
-        let copy = |archived| rkyv::deserialize::<_, rkyv::rancor::Failure>(archived).ok();
-        format::encode(self.module(), self.descriptions().and_then(copy).as_ref())
+        let descriptions = self.descriptions().and_then(ArchivedDescriptions::copied);
+        format::encode(self.module(), descriptions.as_ref())
     }
 
     pub(crate) fn tree(&self, name: &str) -> Result<TreeId, Error> {

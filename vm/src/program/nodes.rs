@@ -14,7 +14,19 @@ pub struct NodeInfo<'a> {
     keyword: &'static str,
     name: &'a str,
     label: &'a str,
-    position: Option<(&'a str, u32, u32)>,
+    position: Option<Position<'a>>,
+}
+
+/// Where something was written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Position<'a> {
+    /// The source file, as the compiler was given it.
+    pub file: &'a str,
+    /// The line, from 1.
+    pub line: u32,
+    /// The column, from 1.
+    pub column: u32,
 }
 
 impl<'a> NodeInfo<'a> {
@@ -43,8 +55,8 @@ impl<'a> NodeInfo<'a> {
         self.label
     }
 
-    /// The file, line and column where it was written, unless the program is stripped.
-    pub fn position(&self) -> Option<(&'a str, u32, u32)> {
+    /// Where it was written, unless the program is stripped.
+    pub fn position(&self) -> Option<Position<'a>> {
         self.position
     }
 }
@@ -67,7 +79,11 @@ impl Program {
                 kind => kind.invocation().map_or("", |call| &module.leaves[call.leaf].name),
             };
             let source = descriptions.and_then(|descriptions| descriptions.source(tree, id));
-            let position = source.map(|(file, at)| (file, at.line.into(), at.column.into()));
+            let position = source.map(|(file, at)| Position {
+                file,
+                line: at.line.into(),
+                column: at.column.into(),
+            });
             NodeInfo {
                 id,
                 parent,

@@ -4,6 +4,8 @@ use alloc::boxed::Box;
 use core::fmt;
 
 use super::save::{ENVELOPE, Envelope};
+use crate::Error;
+use crate::format::limits;
 
 /// Why a snapshot, a save or a new program was refused. The crowd is as it was.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,6 +45,8 @@ pub enum StateError {
     ForeignSnapshot,
     /// The crowd's table of strings has no room for those that came with the state.
     TooManyStrings,
+    /// The crowd has no room for the agents that came with the state.
+    TooManyAgents,
 }
 
 impl fmt::Display for StateError {
@@ -79,6 +83,7 @@ impl StateError {
                 f.write_str("the snapshot was not taken under this crowd's program and options")
             }
             Self::TooManyStrings => f.write_str("the crowd's table of strings is full"),
+            Self::TooManyAgents => write!(f, "{}", Error::TooManyAgents { limit: limits::AGENTS }),
         }
     }
 }

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use super::matching::Matching;
 use super::record::{Cell, cells};
-use super::{Entry, Fate, Report, Subject};
+use super::{Fate, Report, ReportEntry, Subject};
 use crate::format::{EventId, Home, KeyDef, KeyId, Kind, Module, NodeId, Table, TreeDef, TreeId};
 use crate::plan::ColumnId;
 use crate::values::{Enum, Raw, StringId, Type};
@@ -146,7 +146,7 @@ impl<'a> Migration<'a> {
         };
         let mut entries = Vec::new();
         let mut add = |subject, name: &str, fate, agents| {
-            entries.push(Entry { subject, name: name.into(), fate, agents });
+            entries.push(ReportEntry { subject, name: name.into(), fate, agents });
         };
         let mut unseen: BTreeSet<_> = new
             .keys

@@ -18,4 +18,4 @@ pub use export::Exporter;
 pub use farewell::{Farewell, Parting};
 pub use migration::Migration;
 pub use record::Record;
-pub use report::{Entry, Fate, Report, Subject};
+pub use report::{Fate, Report, ReportEntry, Subject};

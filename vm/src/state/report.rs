@@ -8,12 +8,12 @@ use core::fmt;
 /// entry that was not simply kept.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Report {
-    pub(super) entries: Vec<Entry>,
+    pub(super) entries: Vec<ReportEntry>,
 }
 
 impl Report {
     /// Every key and event, and then each node that agents were at or had to leave.
-    pub fn entries(&self) -> &[Entry] {
+    pub fn entries(&self) -> &[ReportEntry] {
         &self.entries
     }
 
@@ -26,7 +26,7 @@ impl Report {
 /// What became of one key, event or node.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Entry {
+pub struct ReportEntry {
     /// What sort of thing it is.
     pub subject: Subject,
     /// Its name. A node is named by its label, leaf or keyword and its tree, as in `Walk in Patrol`.
@@ -37,7 +37,7 @@ pub struct Entry {
     pub agents: usize,
 }
 
-/// What an [`Entry`] is about.
+/// What a [`ReportEntry`] is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Subject {
@@ -64,7 +64,7 @@ pub enum Fate {
     Added,
 }
 
-impl fmt::Display for Entry {
+impl fmt::Display for ReportEntry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let fate = match self.fate {
             Fate::Kept => "kept",

@@ -1,6 +1,6 @@
 //! Ticking agents: the only code that calls the host.
 //!
-//! A [`Range`] takes its dirty agents in slot order. Most need one of the `shortcuts`. The others
+//! A [`SlotRange`] takes its dirty agents in slot order. Most need one of the `shortcuts`. The others
 //! get a `visit`, which does what the host asked for and decides whether to `walk` the tree.
 
 mod page;
@@ -14,7 +14,7 @@ mod walk;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-pub use range::Range;
+pub use range::SlotRange;
 pub use walk::Walk;
 
 use crate::arena::Places;

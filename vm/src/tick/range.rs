@@ -12,7 +12,7 @@ use crate::{Host, simd};
 /// Consecutive slots of a crowd, to be ticked on any thread. From
 /// [`Frame::ranges`](crate::Frame::ranges).
 #[must_use = "a range's agents miss the frame unless it is ticked"]
-pub struct Range<'a> {
+pub struct SlotRange<'a> {
     pub(crate) agents: Agents<'a>,
     pub(crate) dirty: &'a mut [DirtyPage],
     /// These two have one for each page, or none.
@@ -23,7 +23,7 @@ pub struct Range<'a> {
     pub(crate) worker: &'a mut Worker,
 }
 
-impl Range<'_> {
+impl SlotRange<'_> {
     /// The slots that this range covers.
     pub fn slots(&self) -> core::ops::Range<usize> {
         let Agents { world, rows, first, .. } = &self.agents;
@@ -94,8 +94,8 @@ impl Range<'_> {
     }
 }
 
-impl fmt::Debug for Range<'_> {
+impl fmt::Debug for SlotRange<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Range").field(&self.slots()).finish()
+        f.debug_tuple("SlotRange").field(&self.slots()).finish()
     }
 }

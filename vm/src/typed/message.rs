@@ -17,12 +17,12 @@ pub trait Message {
 impl Crowd {
     /// [`send`](Self::send)s a typed event.
     #[inline]
-    pub fn emit<M: Message>(&mut self, agent: AgentId, message: M) -> Result<(), Error> {
+    pub fn send_message<M: Message>(&mut self, agent: AgentId, message: M) -> Result<(), Error> {
         self.send(agent, M::EVENT, message.fields(self.program())?.as_ref())
     }
 
     /// [`broadcast`](Self::broadcast)s a typed event.
-    pub fn emit_to_all<M: Message>(&mut self, message: M) -> Result<(), Error> {
+    pub fn broadcast_message<M: Message>(&mut self, message: M) -> Result<(), Error> {
         self.broadcast(M::EVENT, message.fields(self.program())?.as_ref())
     }
 }
@@ -30,12 +30,12 @@ impl Crowd {
 impl Call<'_> {
     /// [`send`](Self::send)s a typed event.
     #[inline]
-    pub fn emit<M: Message>(&mut self, agent: AgentId, message: M) -> Result<(), Error> {
+    pub fn send_message<M: Message>(&mut self, agent: AgentId, message: M) -> Result<(), Error> {
         self.send(agent, M::EVENT, message.fields(self.program())?.as_ref())
     }
 
     /// [`broadcast`](Self::broadcast)s a typed event.
-    pub fn emit_to_all<M: Message>(&mut self, message: M) -> Result<(), Error> {
+    pub fn broadcast_message<M: Message>(&mut self, message: M) -> Result<(), Error> {
         self.broadcast(M::EVENT, message.fields(self.program())?.as_ref())
     }
 }

@@ -56,9 +56,9 @@ fn events_and_shared_keys_carry_enums() {
     on_each_program(|mut stage| {
         stage.crowd.set_shared(shared::WEATHER, Mood::Angry).unwrap();
         assert_eq!(stage.crowd.get_shared(shared::WEATHER), Ok(Mood::Angry));
-        stage.crowd.emit_to_all(events::Bell).unwrap();
+        stage.crowd.broadcast_message(events::Bell).unwrap();
         assert_eq!(stage.tick(), ["show Angry"]);
-        stage.crowd.emit(stage.agent, events::Hit { damage: 6, by: Mood::Wary }).unwrap();
+        stage.crowd.send_message(stage.agent, events::Hit { damage: 6, by: Mood::Wary }).unwrap();
         assert_eq!(stage.tick(), ["abort Show", "show Wary"]);
     });
 }
@@ -116,7 +116,7 @@ fn properties_are_read_and_written() {
 fn a_collector_s_lists_can_be_read_with_types() {
     on_each_program(|mut stage| {
         let mut collector = Collector::around(Adapter(Game::default()));
-        stage.crowd.emit(stage.agent, events::Hit { damage: 6, by: Mood::Wary }).unwrap();
+        stage.crowd.send_message(stage.agent, events::Hit { damage: 6, by: Mood::Wary }).unwrap();
         stage.crowd.tick(DT, &mut collector);
         let start = &collector.starts()[0];
         assert_eq!(Action::of(start.leaf), Some(Action::Show));

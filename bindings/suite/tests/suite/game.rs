@@ -50,7 +50,7 @@ impl Leaves for Game {
         i: [f32; 2],
         j: [f32; 3],
     ) -> Status {
-        let all = (a, b, c, d, e, f.to_duration(), call.string(g).unwrap(), h.0, i, j);
+        let all = (a, b, c, d, e, f.to_duration(), call.text(g).unwrap(), h.0, i, j);
         self.begin(ticket, format!("carry {all:?}"))
     }
 
@@ -65,7 +65,7 @@ impl Leaves for Game {
         moods: List<'_, Mood>,
         names: List<'_, StringId>,
     ) -> Status {
-        let names: Vec<_> = names.map(|name| call.string(name).unwrap()).collect();
+        let names: Vec<_> = names.map(|name| call.text(name).unwrap()).collect();
         self.begin(ticket, format!("tour {moods:?} {names:?}"))
     }
 
@@ -95,7 +95,8 @@ impl Leaves for Game {
         mood: Mood,
     ) -> Status {
         if mood == Mood::Calm {
-            call.emit(call.agent(), scout::events::Hit { damage: 9, by: Mood::Angry }).unwrap();
+            call.send_message(call.agent(), scout::events::Hit { damage: 9, by: Mood::Angry })
+                .unwrap();
         }
         self.begin(ticket, format!("update {elapsed:?} {mood:?}"))
     }

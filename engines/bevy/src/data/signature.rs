@@ -86,7 +86,7 @@ impl Signature {
 
 impl Argument {
     fn fill(&self, args: &mut dyn Struct, index: usize, call: &Call<'_>) -> Option<()> {
-        let (field, text) = (args.field_at_mut(index)?, |id| call.string(id));
+        let (field, text) = (args.field_at_mut(index)?, |id| call.text(id));
         if self.passing != Passing::List {
             return self.codec.write(field, call.arg(self.position).ok()?, text);
         }

@@ -67,6 +67,6 @@ mod tests {
             assert!(strings.intern(&number.to_string(), &mut crowd, &mut log).is_some());
             strings.collect(&mut crowd);
         }
-        assert_eq!([name, town].map(|id| crowd.string(id)), [Some("Ann"), Some("Ely")]);
+        assert_eq!([name, town].map(|id| crowd.text(id)), [Some("Ann"), Some("Ely")]);
     }
 }

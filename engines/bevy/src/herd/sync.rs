@@ -120,7 +120,7 @@ impl<T> Wire<T> {
     /// Leaves a field that already shows `value` unmarked.
     fn store(&self, value: Value, crowd: &Crowd, binding: &Binding, world: &mut World, to: Entity) {
         let id_if_same = |text: &str| match value {
-            Value::String(id) if crowd.string(id) == Some(text) => Some(id),
+            Value::String(id) if crowd.text(id) == Some(text) => Some(id),
             _ => None,
         };
         let field = (binding.get)(world, to).and_then(|whole| self.field.of(whole));
@@ -128,7 +128,7 @@ impl<T> Wire<T> {
         if !held.is_some_and(|held| Codec::shows(held, value))
             && let Some(field) = (binding.get_mut)(world, to).and_then(|it| self.field.of_mut(it))
         {
-            self.codec.write(field, value, |id| crowd.string(id));
+            self.codec.write(field, value, |id| crowd.text(id));
         }
     }
 }

@@ -58,7 +58,8 @@ pub unsafe extern "C" fn treeherd_spawn_many(
 pub extern "C" fn treeherd_reserve(crowd: Crowd, count: usize) -> Code {
     guard(|| {
         between_frames(crowd, |Herd { crowd, .. }| {
-            check_room(crowd, count).map(|()| crowd.reserve(count))
+            check_room(crowd, count)?;
+            Ok(crowd.reserve(count)?)
         })
     })
 }

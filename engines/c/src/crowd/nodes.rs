@@ -78,7 +78,8 @@ impl Herd {
             let mut all = Outline::new();
             for info in self.crowd.program().nodes(&self.tree).expect("a crowd has its tree") {
                 let parent = all.partition_point(|node| Some(node.id) < info.parent()) as u32;
-                let (file, line, column) = info.position().unwrap_or_default();
+                let treeherd_vm::Position { file, line, column, .. } =
+                    info.position().unwrap_or_default();
                 let texts = [file, info.keyword(), info.name(), info.label()].map(c_string);
                 all.push(Described { id: info.id(), parent, place: (line, column), texts });
             }

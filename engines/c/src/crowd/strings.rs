@@ -48,8 +48,8 @@ pub unsafe extern "C" fn treeherd_text(
         let text = unsafe { places("text", text, capacity)? };
         reading_at_any_time(crowd, |access, tag| {
             let found = match access {
-                Access::Between(crowd) => crowd.string(tag.open_string(id)),
-                Access::Inside(call) => call.string(tag.open_string(id)),
+                Access::Between(crowd) => crowd.text(tag.open_string(id)),
+                Access::Inside(call) => call.text(tag.open_string(id)),
             };
             list_text(found.ok_or(vm::Error::StaleString)?, text, count)
         })

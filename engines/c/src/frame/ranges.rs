@@ -55,7 +55,7 @@ pub(super) fn tick(
     frame.end()
 }
 
-fn share(stage: Stage<'_>, parts: Vec<Mutex<Option<(vm::Range<'_>, Relay<'_>)>>>) {
+fn share(stage: Stage<'_>, parts: Vec<Mutex<Option<(vm::SlotRange<'_>, Relay<'_>)>>>) {
     let run = |index: u32| {
         // The lock is held while the range is ticked, so that a panic there poisons it.
         let mut part = parts.get(index as usize).and_then(|part| part.try_lock().ok());

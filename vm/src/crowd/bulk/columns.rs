@@ -10,7 +10,7 @@ use crate::crowd::recorder::ALL_SLOTS;
 use crate::format::KeyId;
 use crate::plan::Column;
 use crate::values::Packed;
-use crate::{Crowd, Data, Error, Key, Range, Value, simd};
+use crate::{Crowd, Data, Error, Key, SlotRange, Value, simd};
 
 impl Crowd {
     /// Writes `key` for every agent, from a value for each of the crowd's [`slots`](Self::slots).
@@ -94,7 +94,7 @@ impl Crowd {
     }
 }
 
-impl Range<'_> {
+impl SlotRange<'_> {
     /// Takes this range's part of a whole column, and counts the agents that it woke.
     fn set_packed(&mut self, key: KeyId, values: Packed<'_>) -> usize {
         let (all, world) = (self.slots(), self.agents.world);

@@ -23,8 +23,8 @@ impl Crowd {
     /// A send that is refused does not stop the others; the error names the first.
     pub fn send_many<'f>(
         &mut self,
-        sends: impl IntoIterator<Item = (AgentId, &'f [Value])>,
         event: Event,
+        sends: impl IntoIterator<Item = (AgentId, &'f [Value])>,
     ) -> Result<(), Error> {
         let mut result = Ok(());
         each_fetched(
@@ -46,7 +46,7 @@ impl Crowd {
     fn par_sum(
         &mut self,
         at_most: usize,
-        work: impl Fn(crate::Range<'_>) -> usize + Sync,
+        work: impl Fn(crate::SlotRange<'_>) -> usize + Sync,
     ) -> usize {
         use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
         let count = at_most.min(self.dirty.pages.len()).min(rayon::current_num_threads());

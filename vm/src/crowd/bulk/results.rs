@@ -2,7 +2,7 @@
 
 use super::each_fetched;
 use crate::arena::{PAGE, Row};
-use crate::{Crowd, Outcome, Range, Ticket};
+use crate::{Crowd, Outcome, SlotRange, Ticket};
 
 impl Crowd {
     /// [`finish`](Self::finish)es many actions, and returns how many had not already ended.
@@ -25,14 +25,14 @@ impl Crowd {
         if self.world.farewells.is_some() {
             return self.finish_many(results.iter().copied());
         }
-        let finish = |mut range: Range<'_>| range.finish_all(results.iter().copied());
+        let finish = |mut range: SlotRange<'_>| range.finish_all(results.iter().copied());
         let count = self.par_sum(results.len() / WORTH_A_THREAD, finish);
         self.dirty.any |= count > 0;
         count
     }
 }
 
-impl Range<'_> {
+impl SlotRange<'_> {
     /// Finishes those of the actions that are in this range, and counts them.
     #[inline]
     fn finish_all(&mut self, results: impl Iterator<Item = (Ticket, Outcome)>) -> usize {

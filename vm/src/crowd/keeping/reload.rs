@@ -87,6 +87,7 @@ impl Crowd {
         let mut crowd = Self::of(world.map_err(|_| StateError::TooManyStrings)?);
         (crowd.world.before, crowd.world.now) = (surroundings.now, surroundings.now);
         (crowd.budget.cap, crowd.budget.next) = (self.budget.cap, surroundings.next_in_budget);
+        crowd.check_room(surroundings.generations.len()).map_err(|_| StateError::TooManyAgents)?;
         crowd.add_slots(surroundings.generations.len());
         crowd.generations.copy_from(&surroundings.generations);
         crowd.population.free.clone_from(&surroundings.free);

@@ -97,6 +97,7 @@ impl Crowd {
         if records.iter().any(|record| record.standing.leaving) {
             return Err(StateError::Invalid("an agent in it is despawned"));
         }
+        self.check_room(records.len()).map_err(|_| StateError::TooManyAgents)?;
 
         let (mut strings, mut ids) = (self.world.strings.clone(), BTreeMap::new());
         for (saved, text) in texts {

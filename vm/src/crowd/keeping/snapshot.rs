@@ -60,7 +60,7 @@ impl Snapshot {
     }
 
     /// The bytes that taking or restoring it copies.
-    pub fn bytes(&self) -> usize {
+    pub fn size_in_bytes(&self) -> usize {
         let words = [
             &self.rows[..],
             &self.cells,
