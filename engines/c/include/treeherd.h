@@ -562,7 +562,7 @@ const char *treeherd_last_error(void);
 // Adds an agent with every key at its default. Its root is entered in the next frame.
 TreeherdCode treeherd_spawn(TreeherdCrowd crowd, TreeherdAgentId *agent);
 
-// Does `treeherd_spawn` for `count` agents, faster.
+// Does `treeherd_spawn` for `count` agents, faster. If there is no room for all, none is added.
 TreeherdCode treeherd_spawn_many(TreeherdCrowd crowd, TreeherdAgentId *agents, size_t count);
 
 // Makes room for `count` more agents.

@@ -94,7 +94,7 @@ fn code_of(error: &Error) -> Code {
         Error::UnknownName { .. } => Code::UNKNOWN_NAME,
         Error::WrongType { .. } => Code::WRONG_TYPE,
         Error::StaleAgent(_) | Error::StaleHandle | Error::StaleString => Code::STALE,
-        Error::TooManyStrings { .. } => Code::FULL,
+        Error::TooManyStrings { .. } | Error::TooManyAgents { .. } => Code::FULL,
         Error::InBatch { cause, .. } => code_of(cause),
         _ => Code::INVALID,
     }
@@ -113,7 +113,7 @@ impl From<StateError> for Failure {
             NotACrowd | NotAgents | OtherTree { .. } | TreeGone(_) | ForeignSnapshot => {
                 Code::MISMATCH
             }
-            TooManyStrings => Code::FULL,
+            TooManyStrings | TooManyAgents => Code::FULL,
             _ => Code::BAD_DATA,
         };
         Self::new(code, error)

@@ -1,26 +1,10 @@
 //! Adding, removing and listing agents.
 
-use std::hint::black_box;
 use std::mem::MaybeUninit;
 
-use treeherd_vm as vm;
-
 use super::access::{Access, Herd, at_any_time, between_frames, reading};
-use crate::boundary::{Checked, fail, guard, list, places, required};
+use crate::boundary::{guard, list, places, required};
 use crate::{AgentId, Code, Crowd};
-
-/// Running out of memory ends the process, so a count that is plainly a mistake is refused first.
-fn check_room(crowd: &vm::Crowd, count: usize) -> Checked {
-    const WORTH_ASKING: usize = 1 << 20;
-    let has_memory = || {
-        let bytes = count.saturating_mul(crowd.bytes_per_agent());
-        black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes).is_ok()
-    };
-    if count > u32::MAX as usize - crowd.slots() || count >= WORTH_ASKING && !has_memory() {
-        fail!(FULL, "there is no room for {count} more agents");
-    }
-    Ok(())
-}
 
 /// Adds an agent with every key at its default. Its root is entered in the next frame.
 #[unsafe(no_mangle)]
@@ -28,12 +12,13 @@ pub extern "C" fn treeherd_spawn(crowd: Crowd, agent: Option<&mut MaybeUninit<Ag
     guard(|| {
         let agent = required("agent", agent)?.write(AgentId::default());
         between_frames(crowd, |Herd { crowd, tag, .. }| {
-            check_room(crowd, 1).map(|()| *agent = tag.agent(crowd.spawn()))
+            *agent = tag.agent(crowd.try_spawn()?);
+            Ok(())
         })
     })
 }
 
-/// Does `treeherd_spawn` for `count` agents, faster.
+/// Does `treeherd_spawn` for `count` agents, faster. If there is no room for all, none is added.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn treeherd_spawn_many(
     crowd: Crowd,
@@ -42,10 +27,9 @@ pub unsafe extern "C" fn treeherd_spawn_many(
 ) -> Code {
     guard(|| {
         between_frames(crowd, |Herd { crowd, tag, .. }| {
-            check_room(crowd, count)?;
             // SAFETY: the crate's contract.
             let places = unsafe { places("agents", agents, count)? };
-            for (place, agent) in places.iter_mut().zip(crowd.spawn_many(count)) {
+            for (place, agent) in places.iter_mut().zip(crowd.try_spawn_many(count)?) {
                 place.write(tag.agent(agent));
             }
             Ok(())
@@ -56,12 +40,7 @@ pub unsafe extern "C" fn treeherd_spawn_many(
 /// Makes room for `count` more agents.
 #[unsafe(no_mangle)]
 pub extern "C" fn treeherd_reserve(crowd: Crowd, count: usize) -> Code {
-    guard(|| {
-        between_frames(crowd, |Herd { crowd, .. }| {
-            check_room(crowd, count)?;
-            Ok(crowd.reserve(count)?)
-        })
-    })
+    guard(|| between_frames(crowd, |herd| Ok(herd.crowd.reserve(count)?)))
 }
 
 /// Removes an agent. Its id is stale at once, and its actions are aborted in the next frame.

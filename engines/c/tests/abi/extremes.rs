@@ -54,9 +54,11 @@ fn a_frame_of_no_time_ticks_but_ends_no_wait() {
 
 #[test]
 fn the_longest_frame_is_one_tick_and_the_crowd_runs_on() {
-    let game = Game::new("action A instant B tree T { wait 1s A B running }");
+    let game = Game::new("action A instant B tree T { wait 1s A wait 1s B running }");
     game.tick();
     assert_eq!(tick_for(&game, i64::MAX), ["start A"]);
     ok(treeherd_finish(game.crowd, game.running("A")[0], Status::SUCCESS));
-    assert_eq!(tick_for(&game, i64::MAX), ["call B"]);
+    assert!(tick_for(&game, i64::MAX).is_empty());
+    assert!(tick_for(&game, 999_999_999).is_empty(), "the clock is still exact");
+    assert_eq!(tick_for(&game, 1), ["call B"]);
 }

@@ -109,7 +109,7 @@ fn numbers_out_of_range_are_refused() {
     let (crowd, ticket) = (game.crowd, notices(&game.frame(null()))[0].ticket);
     fails(treeherd_finish(crowd, ticket, Status::RUNNING), Code::INVALID, "neither success nor");
     fails(treeherd_set_interval(crowd, game.agent, -1), Code::INVALID, "negative");
-    fails(treeherd_reserve(crowd, usize::MAX), Code::FULL, "no room");
+    fails(treeherd_reserve(crowd, usize::MAX), Code::FULL, "16777216");
     fails(treeherd_set_out(crowd, 0, int(1)), Code::INVALID, "in no callback");
     let words = [0_u64; 8];
     unsafe {
@@ -120,6 +120,15 @@ fn numbers_out_of_range_are_refused() {
         let code = treeherd_program_load(words.as_ptr().cast(), 64, Some(&mut place()));
         fails(code, Code::BAD_DATA, "signature");
     }
+}
+
+#[test]
+fn a_spawn_past_the_limit_adds_nobody() {
+    let (game, limit) = (Game::new(TREE), treeherd_vm::format::limits::AGENTS);
+    let mut room = Vec::with_capacity(limit);
+    let code = unsafe { treeherd_spawn_many(game.crowd, room.as_mut_ptr(), limit) };
+    fails(code, Code::FULL, &limit.to_string());
+    assert_eq!(game.tick().len(), 1);
 }
 
 #[test]
