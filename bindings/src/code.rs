@@ -44,3 +44,8 @@ impl Code {
 pub fn listed(items: impl IntoIterator<Item = String>) -> String {
     items.into_iter().collect::<Vec<_>>().join(", ")
 }
+
+/// Whether `c` turns the direction of text, which compilers warn of even in a comment.
+pub fn turns_text(c: char) -> bool {
+    matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}

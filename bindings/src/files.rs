@@ -4,10 +4,10 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use treeherd_vm::format::MAGIC;
+use treeherd_vm::format::{MAGIC, limits};
 
 const MEBIBYTE: u64 = 1 << 20;
-const LARGEST_TEXT: u64 = 16 * MEBIBYTE;
+const LARGEST_TEXT: u64 = limits::FILE_BYTES as u64;
 const LARGEST_BINARY: u64 = 1024 * MEBIBYTE;
 
 /// Whether `bytes` set out to be a compiled file. The rest of the signature is left to the VM,

@@ -14,15 +14,19 @@
 //! }
 //! ```
 //!
-//! [`Builder`] has the options. [`rust::generate`] is the generator alone, and does no I/O.
+//! [`Builder`] has the options.
 #![forbid(unsafe_code)]
 
 mod builder;
-pub mod c;
 mod code;
+mod names;
+
+// For the `treeherd` command, and not a stable API.
+#[doc(hidden)]
+pub mod c;
 #[doc(hidden)]
 pub mod files;
-mod names;
+#[doc(hidden)]
 pub mod rust;
 
 pub use builder::{Builder, build};

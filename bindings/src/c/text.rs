@@ -1,6 +1,6 @@
 //! Users' text in comments and in string literals, where it must stay text.
 
-use crate::code::{Code, emit};
+use crate::code::{Code, emit, turns_text};
 
 /// A string literal of the name's UTF-8.
 pub fn literal(name: &str) -> String {
@@ -15,7 +15,6 @@ pub fn literal(name: &str) -> String {
 
 /// Writes one line of comment that cannot end early, swallow the next line or draw a warning.
 fn comment(code: &mut Code, line: &str) {
-    let turns_text = |c| matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
     let mut safe = String::new();
     for c in line.trim_end().chars() {
         if c == '?' && safe.ends_with('?') {

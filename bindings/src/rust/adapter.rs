@@ -2,7 +2,7 @@
 
 use treeherd_vm::Passing;
 
-use super::leaves::NOTICES;
+use super::leaves::INTERRUPTIONS;
 use super::schema::{Leaf, Param, Property, Schema};
 use crate::code::{Code, emit, listed};
 
@@ -60,7 +60,7 @@ pub fn write(code: &mut Code, schema: &Schema<'_>) {
         impl<L: Leaves> Host for Adapter<L> {{"
     );
     ENTRIES.iter().for_each(|entry| dispatch(code, schema, entry));
-    for (name, _) in NOTICES {
+    for (name, _) in INTERRUPTIONS {
         emit!(
             code,
             "
@@ -78,7 +78,7 @@ pub fn write(code: &mut Code, schema: &Schema<'_>) {
         code,
         "
         #[inline(always)]
-        fn key_changed(&mut self, agent: AgentId, key: ::treeherd_vm::Key) {{
+        fn key_changed(&mut self, agent: AgentId, key: vm::Key) {{
             <L as Leaves>::key_changed(&mut self.0, agent, key)
         }}
 

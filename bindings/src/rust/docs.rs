@@ -1,6 +1,6 @@
 //! A tree's text inside a doc comment, where it must be neither markup nor a doctest.
 
-use crate::code::Code;
+use crate::code::{Code, turns_text};
 
 /// Begins an item with its author's documentation, then says what it is in the tree.
 pub fn document(code: &mut Code, written: &str, what: &str, declared: &str) {
@@ -37,7 +37,7 @@ pub fn name(name: &str) -> String {
 /// Spells out the characters that end a line or turn its direction, which rustc refuses.
 fn visible(text: &str) -> String {
     let spell = |c: char| match c {
-        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => c.escape_unicode().to_string(),
+        _ if turns_text(c) => c.escape_unicode().to_string(),
         _ if c.is_control() => c.escape_debug().to_string(),
         _ => c.to_string(),
     };

@@ -1,4 +1,4 @@
-//! The trait `Leaves`, which the game implements, and the enum `Action`.
+//! The trait `Leaves`, which the game implements.
 
 use super::docs::document;
 use super::schema::{Leaf, Property, Schema};
@@ -35,14 +35,13 @@ const TICKET: (&str, &str) = ("ticket", "Ticket");
 const AGENT: (&str, &str) = ("agent", "AgentId");
 
 /// The calls that tell the game about an action that runs, and what each says.
-pub const NOTICES: [(&str, &str); 3] = [
+pub const INTERRUPTIONS: [(&str, &str); 3] = [
     ("abort", "An unfinished action is no longer wanted."),
     ("suspend", "The agent of an unfinished action is suspended."),
     ("resume", "The agent of an unfinished action is resumed."),
 ];
 
 pub fn write(code: &mut Code, schema: &Schema<'_>) {
-    actions(code, schema);
     emit!(code, "\n/// What the game does for the tree. An [`Adapter`] makes a host of it.");
     emit!(code, "pub trait Leaves {{");
     let mut methods = required(code, schema);
@@ -106,12 +105,12 @@ fn provided(code: &mut Code) -> Vec<Method<'static>> {
         emit!(code, "\n/// {doc}\n{} {{{body}}}", method.signature());
         methods.push(method);
     };
-    for (ident, doc) in NOTICES {
+    for (ident, doc) in INTERRUPTIONS {
         define(doc, Method::new(ident, &[CALL, TICKET, ("action", "Action")], ""), "");
     }
     define(
         "A `set` node has given a blackboard key another value.",
-        Method::new("key_changed", &[AGENT, ("key", "::treeherd_vm::Key")], ""),
+        Method::new("key_changed", &[AGENT, ("key", "vm::Key")], ""),
         "",
     );
     define(
@@ -133,28 +132,4 @@ fn provided(code: &mut Code) -> Vec<Method<'static>> {
         "\n::core::panic!(\"{error}: rebuild the game, and `check` a program before reloading it\")\n",
     );
     methods
-}
-
-fn actions(code: &mut Code, schema: &Schema<'_>) {
-    let all = schema.leaves.iter().enumerate();
-    let all = all.filter_map(|(index, leaf)| Some((index, leaf.info, leaf.variant.as_ref()?)));
-    emit!(code, "\n/// One of the tree's actions.");
-    emit!(code, "#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]");
-    emit!(code, "pub enum Action {{");
-    for (_, info, variant) in all.clone() {
-        document(code, info.doc(), "The action", info.name());
-        emit!(code, "{variant},");
-    }
-    emit!(
-        code,
-        "}}
-
-        impl Action {{
-            /// The action that `leaf` stands for, as in a `Collector`'s lists.
-            #[inline(always)]
-            pub fn of(leaf: Leaf) -> Option<Self> {{
-                match typed::leaf_position(LEAVES, leaf)? {{"
-    );
-    all.for_each(|(index, _, variant)| emit!(code, "{index} => Some(Self::{variant}),"));
-    emit!(code, "_ => None,\n}}\n}}\n}}");
 }

@@ -1,5 +1,6 @@
 //! From a program to a Rust module.
 
+mod actions;
 mod adapter;
 mod constants;
 mod docs;
@@ -53,6 +54,7 @@ pub fn generate(program: &Program, compiled: &[u8]) -> String {
     code.lines(HEAD);
     constants::write(&mut code, &schema);
     types::write(&mut code, &schema);
+    actions::write(&mut code, &schema);
     leaves::write(&mut code, &schema);
     adapter::write(&mut code, &schema);
     embed(&mut code, compiled);

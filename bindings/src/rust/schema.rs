@@ -11,7 +11,8 @@ use super::names::Namer;
 use crate::code::listed;
 use crate::names::{Case, Scope};
 
-/// The methods that `Leaves` has for any tree.
+/// The methods that `Leaves` has for any tree. Adding one would rename some game's leaf, so a later
+/// method must take its name after the tree's have taken theirs.
 const OWN_METHODS: &[&str] =
     &["abort", "suspend", "resume", "key_changed", "root_ended", "root_skipped", "mismatch"];
 /// The parameters that come before a leaf's own.

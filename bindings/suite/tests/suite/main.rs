@@ -2,4 +2,5 @@
 
 mod calls;
 mod game;
+mod released;
 mod reload;
