@@ -3,14 +3,11 @@
 use std::borrow::Cow;
 use std::time::Duration;
 
-use bevy_app::App;
 use bevy_asset::Handle;
-use bevy_ecs::entity_disabling::Disabled;
-use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
-use bevy_ecs::world::DeferredWorld;
 
 use crate::BehaviorTree;
+use crate::notices::{joined, left, paced, toggled};
 
 /// Makes its entity an agent of a tree, from the first tick after that tree has loaded.
 ///
@@ -51,38 +48,3 @@ pub struct Suspended;
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
 #[component(immutable, on_insert = paced, on_remove = paced)]
 pub struct Interval(pub Duration);
-
-/// What has happened to one of these components.
-#[derive(Clone, Copy)]
-pub enum Notice {
-    Joined,
-    Left,
-    Toggled,
-    Paced,
-}
-
-/// The notices since the last tick, in order.
-#[derive(Resource, Default)]
-pub struct Notices(pub Vec<(Entity, Notice)>);
-
-pub fn plugin(app: &mut App) {
-    app.init_resource::<Notices>()
-        .add_observer(on_disabled::<Add>(|add| add.entity))
-        .add_observer(on_disabled::<Remove>(|remove| remove.entity));
-}
-
-fn on_disabled<E: Event>(entity: fn(&E) -> Entity) -> impl Fn(On<E, Disabled>, ResMut<Notices>) {
-    move |on, mut notices| notices.0.push((entity(on.event()), Notice::Toggled))
-}
-
-macro_rules! hooks {
-    ($($hook:ident => $notice:ident),*) => {$(
-        fn $hook(mut world: DeferredWorld, context: HookContext) {
-            if let Some(mut notices) = world.get_resource_mut::<Notices>() {
-                notices.0.push((context.entity, Notice::$notice));
-            }
-        }
-    )*};
-}
-
-hooks!(joined => Joined, left => Left, toggled => Toggled, paced => Paced);

@@ -6,7 +6,7 @@ use bevy_asset::Assets;
 use bevy_ecs::prelude::*;
 use bevy_time::{Time, Virtual};
 
-use crate::components::Notices;
+use crate::notices::Notices;
 use crate::registry::Registry;
 use crate::roster::Roster;
 use crate::{Agents, BehaviorTree};

@@ -6,7 +6,7 @@
 //!    takes an [`Action`].
 //!
 //! Rust types meet the tree's declarations by name, through `#[derive(Reflect)]`. What does not
-//! match is logged once, with the file and the name. `docs/bevy.md` is the manual.
+//! match is logged once, with the file and the name. The package's `MANUAL.md` has the rest.
 //!
 //! # Features
 //!
@@ -22,6 +22,7 @@ mod components;
 mod data;
 mod frame;
 mod herd;
+mod notices;
 mod plugin;
 mod registry;
 mod roster;
@@ -29,7 +30,7 @@ mod roster;
 pub use action::{Aborted, Action, Run};
 pub use agents::Agents;
 pub use app::TreeherdApp;
-pub use asset::BehaviorTree;
+pub use asset::{BehaviorTree, BehaviorTreeSettings, XmlVersion};
 pub use call::Call;
 pub use components::{Behavior, Interval, Suspended};
 pub use plugin::{TreeherdPlugin, TreeherdSystems};
@@ -44,5 +45,6 @@ pub mod prelude {
 }
 
 #[cfg(all(doctest, feature = "compiler"))]
-#[doc = include_str!("../../../docs/bevy.md")]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../MANUAL.md")]
 struct Manual;

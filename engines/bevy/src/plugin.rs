@@ -8,7 +8,7 @@ use treeherd_vm::Drive;
 
 use crate::registry::Registry;
 use crate::roster::Roster;
-use crate::{Agents, asset, components, frame};
+use crate::{Agents, asset, frame, notices};
 
 /// Loads [`BehaviorTree`](crate::BehaviorTree)s, and ticks every entity that has a
 /// [`Behavior`](crate::Behavior).
@@ -52,7 +52,7 @@ pub struct TreeherdSystems;
 
 impl Plugin for TreeherdPlugin {
     fn build(&self, app: &mut App) {
-        app.add_plugins((asset::plugin, components::plugin))
+        app.add_plugins((asset::plugin, notices::plugin))
             .init_resource::<Agents>()
             .init_resource::<Registry>()
             .insert_resource(Roster::new(self.seed, self.drive))

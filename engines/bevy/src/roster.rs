@@ -10,8 +10,8 @@ use slab::Slab;
 use treeherd_vm::{AgentId, Drive, Options};
 
 use crate::agents::Order;
-use crate::components::Notice;
 use crate::herd::{Herd, HerdId, Log};
+use crate::notices::Notice;
 use crate::registry::Registry;
 use crate::{Behavior, BehaviorTree};
 
@@ -74,20 +74,21 @@ impl Roster {
         }
     }
 
-    /// Makes agents of the entities whose tree is there.
+    /// Makes agents of the entities whose tree is there. Those that it has no room for wait on.
     pub fn admit(&mut self, world: &World, registry: &Registry) {
         let mut queues = std::mem::take(&mut self.queues);
         queues.retain_mut(|queue| {
             if let Some(id) = self.herd_for(queue, world, registry) {
-                for (entity, orders) in queue.entities.drain(..) {
+                queue.entities.retain(|&entity, orders| {
                     let herd = self.herd(id);
-                    let agent = herd.admit(entity, world, registry);
+                    let Some(agent) = herd.admit(entity, world, registry) else { return true };
                     orders.iter().for_each(|order| herd.obey(agent, order));
                     let index = entity.index_u32() as usize;
                     self.seats.resize(self.seats.len().max(index + 1), None);
                     self.seats[index] =
                         Some(Seat { generation: entity.generation(), herd: id, agent });
-                }
+                    false
+                });
             }
             !queue.entities.is_empty()
         });

@@ -8,17 +8,19 @@ use bevy_ecs::world::{FromWorld, World};
 use bevy_reflect::TypePath;
 use treeherd_vm::Program;
 
-use super::BehaviorTree;
+use super::{BehaviorTree, BehaviorTreeSettings};
 
-pub type LoadError = Box<dyn Error + Send + Sync>;
+type LoadError = Box<dyn Error + Send + Sync>;
 
+/// `.meta` files name it by its type path, which so must not change.
 #[derive(TypePath)]
-pub struct TreeLoader {
+#[type_path = "treeherd_bevy"]
+pub struct BehaviorTreeLoader {
     #[cfg(feature = "compiler")]
     attempts: super::retry::Attempts,
 }
 
-impl FromWorld for TreeLoader {
+impl FromWorld for BehaviorTreeLoader {
     fn from_world(_world: &mut World) -> Self {
         Self {
             #[cfg(feature = "compiler")]
@@ -27,21 +29,21 @@ impl FromWorld for TreeLoader {
     }
 }
 
-impl AssetLoader for TreeLoader {
+impl AssetLoader for BehaviorTreeLoader {
     type Asset = BehaviorTree;
-    type Settings = ();
+    type Settings = BehaviorTreeSettings;
     type Error = LoadError;
 
     async fn load(
         &self,
         reader: &mut dyn Reader,
-        _: &(),
+        settings: &BehaviorTreeSettings,
         context: &mut LoadContext<'_>,
     ) -> Result<BehaviorTree, LoadError> {
         let mut bytes = Vec::new();
         reader.read_to_end(&mut bytes).await?;
         if !context.path().path().extension().is_some_and(|it| it.eq_ignore_ascii_case("btc")) {
-            bytes = self.compile(bytes, context).await?;
+            bytes = self.compile(bytes, settings, context).await?;
         }
         Ok(Program::load(&bytes)?.into())
     }
@@ -52,14 +54,15 @@ impl AssetLoader for TreeLoader {
     }
 }
 
-impl TreeLoader {
+impl BehaviorTreeLoader {
     #[cfg(feature = "compiler")]
     async fn compile(
         &self,
         source: Vec<u8>,
+        settings: &BehaviorTreeSettings,
         context: &mut LoadContext<'_>,
     ) -> Result<Vec<u8>, LoadError> {
-        let (compilation, imports) = super::source::compile(source, context).await;
+        let (compilation, imports) = super::source::compile(source, settings, context).await;
         if compilation.bytes().is_some() && !compilation.diagnostics().is_empty() {
             log::warn!("{}", compilation.render(false).trim_end());
         }
@@ -69,7 +72,12 @@ impl TreeLoader {
     }
 
     #[cfg(not(feature = "compiler"))]
-    async fn compile(&self, _: Vec<u8>, _: &mut LoadContext<'_>) -> Result<Vec<u8>, LoadError> {
+    async fn compile(
+        &self,
+        _: Vec<u8>,
+        _: &BehaviorTreeSettings,
+        _: &mut LoadContext<'_>,
+    ) -> Result<Vec<u8>, LoadError> {
         Err("this build has no compiler: load a `.btc` file from `treeherd compile`, \
              or enable the `compiler` feature of treeherd-bevy"
             .into())

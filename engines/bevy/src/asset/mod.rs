@@ -3,6 +3,7 @@
 mod loader;
 #[cfg(feature = "compiler")]
 mod retry;
+mod settings;
 #[cfg(feature = "compiler")]
 mod source;
 
@@ -12,6 +13,8 @@ use bevy_app::App;
 use bevy_asset::{Asset, AssetApp};
 use bevy_reflect::TypePath;
 use treeherd_vm::Program;
+
+pub use settings::{BehaviorTreeSettings, XmlVersion};
 
 /// A compiled file of trees, loaded from a `.bt`, `.json`, `.xml` or `.btc` file.
 ///
@@ -41,5 +44,5 @@ impl From<Program> for BehaviorTree {
 pub fn plugin(app: &mut App) {
     #[cfg(feature = "compiler")]
     app.add_plugins(retry::plugin);
-    app.init_asset::<BehaviorTree>().init_asset_loader::<loader::TreeLoader>();
+    app.init_asset::<BehaviorTree>().init_asset_loader::<loader::BehaviorTreeLoader>();
 }

@@ -6,18 +6,24 @@ use std::path::{Component, Path, PathBuf};
 use bevy_asset::{AssetPath, LoadContext};
 use treeherd_compiler::{Compilation, Compiler};
 
+use super::{BehaviorTreeSettings, XmlVersion};
+
 /// A file that a compilation asked for, with its bytes if it could be read.
 pub type Import = (AssetPath<'static>, Option<Vec<u8>>);
 
 /// The compiler reads files at once and Bevy asynchronously. So each round fetches the files that
 /// the last one missed, which takes as many rounds as imports are deep.
-pub async fn compile(source: Vec<u8>, context: &mut LoadContext<'_>) -> (Compilation, Vec<Import>) {
+pub async fn compile(
+    source: Vec<u8>,
+    settings: &BehaviorTreeSettings,
+    context: &mut LoadContext<'_>,
+) -> (Compilation, Vec<Import>) {
     let root = context.path().path().to_string_lossy().replace('\\', "/");
     let mut files = BTreeMap::from([(root.clone(), Ok(source))]);
-    let mut imports = Vec::new();
+    let (compiler, mut imports) = (compiler(settings), Vec::new());
     loop {
         let mut missed = Vec::new();
-        let compilation = Compiler::new().compile(&[&root], &mut |path: &str| {
+        let compilation = compiler.compile(&[&root], &mut |path: &str| {
             files.get(path).cloned().unwrap_or_else(|| {
                 missed.push(path.to_owned());
                 Err(String::new())
@@ -39,6 +45,17 @@ pub async fn compile(source: Vec<u8>, context: &mut LoadContext<'_>) -> (Compila
             files.insert(name, read);
         }
     }
+}
+
+fn compiler(settings: &BehaviorTreeSettings) -> Compiler {
+    let BehaviorTreeSettings { xml_version, ros_packages, xml_roots } = settings;
+    let compiler = match xml_version {
+        Some(XmlVersion::V3) => Compiler::new().xml_version(treeherd_compiler::XmlVersion::V3),
+        Some(XmlVersion::V4) => Compiler::new().xml_version(treeherd_compiler::XmlVersion::V4),
+        None => Compiler::new(),
+    };
+    let compiler = xml_roots.iter().fold(compiler, Compiler::xml_root);
+    ros_packages.iter().fold(compiler, |it, (name, folder)| it.ros_package(name, folder))
 }
 
 fn is_inside(path: &str) -> bool {

@@ -6,7 +6,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemState;
 use bevy_reflect::PartialReflect;
 
-use super::ticks::list_newer;
+use super::change_ticks::list_newer;
 use crate::Behavior;
 use crate::roster::Roster;
 

@@ -1,8 +1,8 @@
 //! Bindings: the fields of a component or resource that stand for keys, in any tree.
 
 mod bits;
+mod change_ticks;
 mod changes;
-mod ticks;
 
 use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;

@@ -122,14 +122,15 @@ impl Herd {
         }
     }
 
-    pub fn admit(&mut self, entity: Entity, world: &World, registry: &Registry) -> AgentId {
-        let agent = self.crowd.spawn();
+    /// Makes `entity` an agent, unless the crowd is full.
+    pub fn admit(&mut self, entity: Entity, world: &World, registry: &Registry) -> Option<AgentId> {
+        let agent = self.log.check(self.crowd.try_spawn())?;
         self.members.admit(agent, entity);
         self.known.forget_all(agent);
         self.adopt_components(agent, world, registry);
         self.toggle(agent, world);
         self.pace(agent, world);
-        agent
+        Some(agent)
     }
 
     pub fn dismiss(&mut self, agent: AgentId) {

@@ -2,6 +2,7 @@
 
 use bevy_asset::Handle;
 use treeherd_bevy::prelude::*;
+use treeherd_bevy::{BehaviorTreeSettings, XmlVersion};
 
 use crate::support::{Game, logged};
 
@@ -27,6 +28,74 @@ fn imports_are_relative_and_may_be_deep() {
     let tree = game.load("ai/main.bt", r#"import "jobs/work #1.bt" tree Main { Job }"#);
     game.world().spawn(Behavior::new(tree));
     assert_eq!(game.frame(), ["start Work"]);
+}
+
+/// Its tree `Job` is no root, and is in a ROS package.
+fn game_with_ros_package() -> Game {
+    let game = Game::watching();
+    let main = r#"<root BTCPP_format="4" main_tree_to_execute="Main">
+        <include ros_pkg="jobs" path="job.xml"/>
+        <BehaviorTree ID="Main"><Sequence><Action ID="Idle"/><SubTree ID="Job"/></Sequence></BehaviorTree>
+    </root>"#;
+    game.save("ai/main.xml", main);
+    game.save("ros/jobs/job.xml", JOB);
+    game
+}
+
+const JOB: &str =
+    r#"<root BTCPP_format="4"><BehaviorTree ID="Job"><Action ID="Work"/></BehaviorTree></root>"#;
+
+#[test]
+fn settings_give_xml_its_packages_and_roots_and_outlast_a_reload() {
+    let mut game = game_with_ros_package();
+    let choose = |settings: &mut BehaviorTreeSettings| {
+        settings.ros_packages.insert("jobs".into(), "ros/jobs".into());
+        settings.xml_roots.push("Job".into());
+    };
+    let tree = game.server().load_builder().with_settings(choose).load("ai/main.xml");
+    game.world().spawn(Behavior::named(tree, "Job"));
+    assert_eq!(game.eventually(), ["start Work"]);
+    game.save("ros/jobs/job.xml", JOB.replace("Work", "Idle"));
+    assert_eq!(game.eventually(), ["abort Work", "start Idle"]);
+}
+
+#[test]
+fn settings_can_be_in_a_meta_file() {
+    let mut game = game_with_ros_package();
+    let meta = r#"(
+        meta_format_version: "1.0",
+        asset: Load(
+            loader: "treeherd_bevy::BehaviorTreeLoader",
+            settings: (ros_packages: { "jobs": "ros/jobs" }, xml_roots: ["Job"]),
+        ),
+    )"#;
+    game.save("ai/main.xml.meta", meta);
+    let tree = game.server().load("ai/main.xml");
+    game.world().spawn(Behavior::named(tree, "Job"));
+    assert_eq!(game.eventually(), ["start Work"]);
+}
+
+/// Version 3 has a `SubTree`'s attribute name an entry, and version 4 takes it as a value.
+#[test]
+fn settings_give_xml_its_version() {
+    #[derive(bevy_reflect::Reflect, Debug)]
+    struct Say {
+        what: String,
+    }
+    let xml = r#"<root main_tree_to_execute="Main">
+        <BehaviorTree ID="Main"><Sequence>
+            <SetBlackboard output_key="name" value="Ann"/><SubTree ID="Greet" who="name"/>
+        </Sequence></BehaviorTree>
+        <BehaviorTree ID="Greet"><Action ID="Say" what="{who}"/></BehaviorTree>
+    </root>"#;
+    for (version, said) in [(XmlVersion::V3, "Ann"), (XmlVersion::V4, "name")] {
+        let mut game = Game::new().watch::<Say>();
+        game.save("greet.xml", xml);
+        let choose = move |it: &mut BehaviorTreeSettings| it.xml_version = Some(version);
+        let tree = game.server().load_builder().with_settings(choose).load("greet.xml");
+        game.world().spawn(Behavior::new(tree));
+        assert_eq!(game.eventually(), [format!("start Say {{ what: {said:?} }}")]);
+    }
 }
 
 #[test]
