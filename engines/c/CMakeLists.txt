@@ -48,6 +48,7 @@ list(JOIN system_flags " " system_flags)
 configure_file(cmake/treeherd.pc.in treeherd.pc @ONLY)
 
 install(FILES include/treeherd.h TYPE INCLUDE)
+install(FILES "${workspace}/LICENSE-APACHE" "${workspace}/LICENSE-MIT" TYPE DOC)
 install(FILES "${treeherd_static}" ${treeherd_import} TYPE LIB)
 if(WIN32)
     install(PROGRAMS "${treeherd_shared}" TYPE BIN)
