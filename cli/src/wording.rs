@@ -16,7 +16,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 
 /// Control characters, line separators, the marks that reorder the text around them, and the two
 /// further characters that XML forbids.
-pub(crate) fn steers_terminal(c: char) -> bool {
+fn steers_terminal(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
         || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{fffe}' | '\u{ffff}')
@@ -42,17 +42,25 @@ pub fn counted(count: usize, noun: &str) -> String {
 
 /// What to say of a `name` that is not among the `known`: the nearest, or else a few of them.
 pub fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
-    const MOST_LISTED: usize = 16;
     let known: Vec<&str> = known.into_iter().collect();
     if let Some(nearest) = treeherd_compiler::nearest(name, known.iter().copied()) {
         return Some(format!("did you mean `{nearest}`?"));
     }
-    let listed: Vec<_> = known.iter().take(MOST_LISTED).map(|name| format!("`{name}`")).collect();
+    let names = listed(known.iter().map(|name| format!("`{name}`")));
     match known.len() {
         0 => None,
-        1 => Some(format!("the only one is {}", listed[0])),
-        2..=MOST_LISTED => Some(format!("choose from {}", listed.join(", "))),
-        all => Some(format!("choose from {} and {} more", listed.join(", "), all - MOST_LISTED)),
+        1 => Some(format!("the only one is {names}")),
+        _ => Some(format!("choose from {names}")),
+    }
+}
+
+/// `a, b, c`, or the first few of many `and 7 more`.
+pub fn listed(mut items: impl ExactSizeIterator<Item = String>) -> String {
+    const MOST_LISTED: usize = 16;
+    let first = Vec::from_iter(items.by_ref().take(MOST_LISTED)).join(", ");
+    match items.len() {
+        0 => first,
+        more => format!("{first} and {more} more"),
     }
 }
 

@@ -60,6 +60,11 @@ impl<'a> Explainer<'a> {
         }
     }
 
+    /// The recorded tree, as its lines speak of it.
+    pub fn outline(&self) -> &Outline<'a> {
+        &self.outline
+    }
+
     /// Every frame that is known of an agent, in one pass over its facts.
     pub fn frames(&'a self, history: &'a History) -> impl Iterator<Item = Explanation> + 'a {
         let mut replay = Replay::new(self, history);

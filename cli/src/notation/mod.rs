@@ -8,7 +8,7 @@ use std::fmt::Display;
 
 pub use expr::expr;
 pub use node::node;
-pub(crate) use value::{DURATION_UNITS, list};
+pub(crate) use value::list;
 pub use value::{constant, duration, type_name, value};
 
 /// `Name(a: 1, b: 2)`, or the bare name if there are no arguments.

@@ -8,16 +8,6 @@ use crate::wording::printable;
 const MILLISECOND: u64 = 1_000_000;
 const SECOND: u64 = 1_000 * MILLISECOND;
 
-/// The suffixes of a duration, each with its nanoseconds.
-pub(crate) const DURATION_UNITS: [(&str, u64); 6] = [
-    ("ns", 1),
-    ("us", 1_000),
-    ("ms", MILLISECOND),
-    ("s", SECOND),
-    ("min", 60 * SECOND),
-    ("h", 3_600 * SECOND),
-];
-
 /// A type's keyword, or an enum's name.
 pub fn type_name(module: &Module, ty: Type) -> String {
     match ty {

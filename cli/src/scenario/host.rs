@@ -5,6 +5,7 @@ use std::time::Duration;
 use treeherd_vm::format::{KeyId, LeafId, Passing, Table};
 use treeherd_vm::{AgentId, Call, Error, Host, Outcome, Program, Property, Status, Ticket, Value};
 
+use super::trace::Told;
 use crate::notation;
 
 pub struct Answer {
@@ -20,7 +21,7 @@ pub struct ScriptedHost {
     /// A value for every key, of which only the properties' are used.
     pub properties: Table<KeyId, Value>,
     /// The trace lines of the current step.
-    pub told: Vec<String>,
+    pub told: Told,
     /// The first thing that the VM refused during a call, where there is no way to return it.
     pub error: Option<Error>,
 }
@@ -32,7 +33,7 @@ impl ScriptedHost {
             program: program.clone(),
             answers: module.leaves.iter().map(|_| None).collect(),
             properties: module.keys.iter().map(|key| key.initial.to_value(key.ty)).collect(),
-            told: Vec::new(),
+            told: Told::default(),
             error: None,
         }
     }
@@ -42,6 +43,9 @@ impl ScriptedHost {
     }
 
     fn note_with_arguments(&mut self, verb: &str, call: &Call<'_>) {
+        if self.told.is_over() {
+            return;
+        }
         match self.arguments(call) {
             Ok(args) => self.told.push(format!("{verb} {}", notation::call(call.name(), args))),
             Err(error) => _ = self.error.get_or_insert(error),

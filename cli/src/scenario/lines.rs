@@ -1,9 +1,11 @@
 //! Cuts a scenario into lines, losing nothing, so that it can be written back as it was.
 
+/// One line of a scenario.
 #[derive(Clone, Copy)]
 pub struct Line<'a> {
     /// From 1.
     pub number: usize,
+    /// Without its ending.
     pub text: &'a str,
     /// Empty for a last line that has none.
     pub ending: &'a str,
@@ -11,20 +13,22 @@ pub struct Line<'a> {
 
 impl<'a> Line<'a> {
     /// What follows the `>`, if this line is an expectation.
-    pub fn expectation(self) -> Option<&'a str> {
+    pub(super) fn expectation(self) -> Option<&'a str> {
         self.content().strip_prefix('>')
     }
 
     /// Whether this line is a step or a setting.
-    pub fn is_instruction(self) -> bool {
+    pub(super) fn is_instruction(self) -> bool {
         !matches!(self.content().chars().next(), None | Some('#' | '>'))
     }
 
-    pub fn indent(self) -> &'a str {
-        &self.text[..self.text.len() - self.content().len()]
+    /// The blanks that it begins with, after any byte-order mark.
+    pub(super) fn indent(self) -> &'a str {
+        let blanks = &self.text[..self.text.len() - self.content().len()];
+        blanks.trim_start_matches('\u{feff}')
     }
 
-    fn content(self) -> &'a str {
+    pub(super) fn content(self) -> &'a str {
         self.text.trim_start_matches(is_blank)
     }
 }
@@ -35,7 +39,7 @@ pub fn is_blank(c: char) -> bool {
 }
 
 /// The lines of `text`, each ended by LF, CRLF or CR.
-pub fn lines(mut text: &str) -> impl Iterator<Item = Line<'_>> {
+pub fn lines(mut text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
     (1..).map_while(move |number| {
         if text.is_empty() {
             return None;

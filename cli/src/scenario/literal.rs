@@ -1,14 +1,13 @@
-//! Reads a value of a known type.
+//! Reads a value of a known type. Numbers are spelled as in a tree, so the compiler reads those.
 
-use std::num::{IntErrorKind, ParseIntError};
-use std::str::FromStr;
-
+use treeherd_compiler::Literal as Number;
 use treeherd_vm::format::Module;
 use treeherd_vm::{Handle, Nanos, Type, Value, Variant};
 
+use super::lexer::{Kind, Token};
 use super::mistake::{Checked, Mistake};
-use super::tokens::{Kind, Token, Tokens};
-use crate::notation::{DURATION_UNITS, type_name};
+use super::tokens::Tokens;
+use crate::notation::type_name;
 
 /// A value as written. A string has no id until there is a crowd to hold it.
 pub enum Literal {
@@ -23,10 +22,10 @@ pub fn read(tokens: &mut Tokens<'_>, module: &Module, ty: Type) -> Checked<Liter
         Type::Duration => Value::Duration(duration(tokens)?),
         Type::Handle => Value::Handle(handle(tokens)?),
         Type::Bool => Value::Bool(tokens.choose("a `bool`", [("true", true), ("false", false)])?),
-        Type::Int => Value::Int(whole(&number(tokens, ty)?, ty)?),
-        Type::Long => Value::Long(whole(&number(tokens, ty)?, ty)?),
-        Type::Float => Value::Float(real(&number(tokens, ty)?, ty)?),
-        Type::Double => Value::Double(real(&number(tokens, ty)?, ty)?),
+        Type::Int => Value::Int(whole(&word(tokens, ty)?, ty)?),
+        Type::Long => Value::Long(whole(&word(tokens, ty)?, ty)?),
+        Type::Float => Value::Float(real(&word(tokens, ty)?, ty)?.0),
+        Type::Double => Value::Double(real(&word(tokens, ty)?, ty)?.1),
         Type::String => {
             if tokens.rest().first().is_none_or(|token| token.kind != Kind::Text) {
                 return Err(tokens.expected("a string in quotes"));
@@ -52,22 +51,22 @@ pub fn read(tokens: &mut Tokens<'_>, module: &Module, ty: Type) -> Checked<Liter
 }
 
 /// Takes the word that should hold a number of type `ty`.
-fn number(tokens: &mut Tokens<'_>, ty: Type) -> Checked<Token> {
+fn word(tokens: &mut Tokens<'_>, ty: Type) -> Checked<Token> {
     let what = format!("a value of type `{ty}`");
     match tokens.rest() {
         [Token { kind: Kind::Text, .. }, ..] => Err(tokens.expected(&what)),
-        // Only the last thing on a line: anywhere else a comma parts two values.
-        [whole, _, fraction] if tokens.sees(1, ',') && starts_with_digit(&fraction.text) => {
-            let help = "write a point before a fraction, and nothing between thousands";
-            let span = whole.span.start..fraction.span.end;
-            Err(Mistake::new(span, "a comma in a number").help(help.to_owned()))
-        }
         _ => tokens.take(&what),
     }
 }
 
-fn starts_with_digit(text: &str) -> bool {
-    text.starts_with(|c: char| c.is_ascii_digit())
+fn number(token: &Token, ty: Type) -> Checked<Number> {
+    let unsigned = token.text.strip_prefix('-').unwrap_or(&token.text);
+    if !unsigned.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
+        let has_dash = token.text.starts_with(['−', '–', '—']);
+        let help = has_dash.then(|| "that is a typographic dash: write `-`".to_owned());
+        return Err(not_of_type(token, ty).help(help));
+    }
+    Number::number(&token.text).map_err(|bad| token.mistake(bad.message).help(bad.help))
 }
 
 fn not_of_type(token: &Token, ty: Type) -> Mistake {
@@ -78,17 +77,29 @@ fn out_of_range(token: &Token, ty: Type) -> Mistake {
     token.mistake(format!("`{}` is out of range for type `{ty}`", token.text))
 }
 
-fn whole<T: FromStr<Err = ParseIntError>>(token: &Token, ty: Type) -> Checked<T> {
-    token.text.replace('_', "").parse().map_err(|error: ParseIntError| match error.kind() {
-        IntErrorKind::PosOverflow | IntErrorKind::NegOverflow => out_of_range(token, ty),
-        _ => not_of_type(token, ty),
-    })
+fn whole<T: TryFrom<i64>>(token: &Token, ty: Type) -> Checked<T> {
+    match number(token, ty)? {
+        Number::Whole(whole) => whole.try_into().map_err(|_| out_of_range(token, ty)),
+        _ => Err(not_of_type(token, ty)),
+    }
 }
 
-fn real<T: FromStr + Copy + Into<f64>>(token: &Token, ty: Type) -> Checked<T> {
-    let number: T = token.text.replace('_', "").parse().map_err(|_| not_of_type(token, ty))?;
-    let overflowed = number.into().is_infinite() && token.text.contains(|c: char| c.is_numeric());
-    if overflowed { Err(out_of_range(token, ty)) } else { Ok(number) }
+/// The number as a `float` and as a `double`. It is in range for `ty`.
+fn real(token: &Token, ty: Type) -> Checked<(f32, f64)> {
+    // A tree cannot write these, but a host can.
+    if let "inf" | "-inf" | "NaN" = token.text.as_str()
+        && let Ok(odd) = token.text.parse::<f32>()
+    {
+        return Ok((odd, odd.into()));
+    }
+    match number(token, ty)? {
+        Number::Whole(whole) => Ok((whole as f32, whole as f64)),
+        Number::Real(float, _) if ty == Type::Float && float.is_infinite() => {
+            Err(out_of_range(token, ty))
+        }
+        Number::Real(float, double) => Ok((float, double)),
+        _ => Err(not_of_type(token, ty)),
+    }
 }
 
 /// Takes the type's name if it stands before a parenthesis.
@@ -106,8 +117,12 @@ fn skip_constructor(tokens: &mut Tokens<'_>, ty: Type) -> Checked<()> {
 fn handle(tokens: &mut Tokens<'_>) -> Checked<Handle> {
     skip_constructor(tokens, Type::Handle)?;
     let enclosed = tokens.accept('(');
-    let token = number(tokens, Type::Handle)?;
-    let id = if token.text == "none" { 0 } else { whole(&token, Type::Handle)? };
+    let token = word(tokens, Type::Handle)?;
+    let id = match token.text.as_str() {
+        "none" => 0,
+        // Half of all handles are too large for a tree to write.
+        digits => digits.replace('_', "").parse().or_else(|_| whole(&token, Type::Handle))?,
+    };
     if enclosed {
         tokens.expect(')')?;
     }
@@ -121,44 +136,30 @@ fn vector<const N: usize>(tokens: &mut Tokens<'_>, ty: Type) -> Checked<[f32; N]
     skip_constructor(tokens, ty)?;
     for (component, before) in components.iter_mut().zip(['(', ',', ',']) {
         tokens.expect(before).map_err(|mistake| mistake.help(example()))?;
-        *component = real(&number(tokens, Type::Float)?, Type::Float)?;
+        *component = real(&word(tokens, Type::Float)?, Type::Float)?.0;
     }
-    if tokens.sees(1, ')') {
-        tokens.accept(',');
-    }
-    tokens.expect(')').map_err(|mistake| mistake.help(example()))?;
+    let help = |tokens: &Tokens<'_>| tokens.comma_advice().unwrap_or_else(example);
+    tokens.expect(')').map_err(|mistake| mistake.help(help(tokens)))?;
     Ok(components)
 }
 
 pub fn duration(tokens: &mut Tokens<'_>) -> Checked<Nanos> {
-    let token = number(tokens, Type::Duration)?;
-    // Zero is the same in every unit, as in a tree.
-    let zero = (token.text == "0").then_some(0);
-    let nanos = zero.or_else(|| nanoseconds(&token.text)).ok_or_else(|| {
-        let help = "a duration is a number joined to its unit: `250ms`, `1.5s`";
-        not_of_type(&token, Type::Duration).help(help.to_owned())
-    })?;
-    nanos.try_into().map(Nanos).map_err(|_| out_of_range(&token, Type::Duration))
+    let token = word(tokens, Type::Duration)?;
+    match number(&token, Type::Duration)? {
+        Number::Duration(nanos) => Ok(Nanos(nanos)),
+        // Zero is the same in every unit, as in a tree.
+        Number::Whole(0) => Ok(Nanos(0)),
+        _ => {
+            let help = "a duration is a number joined to its unit: `250ms`, `1.5s`";
+            Err(not_of_type(&token, Type::Duration).help(help.to_owned()))
+        }
+    }
 }
 
-/// The duration that `word` spells, to the nearest nanosecond. Floats would lose the last digits.
-pub fn nanoseconds(word: &str) -> Option<i128> {
-    const FRACTION_DIGITS: usize = 18;
-    let (number, unit) = word.split_at(word.find(char::is_alphabetic)?);
-    let (_, unit) = DURATION_UNITS.into_iter().find(|(name, _)| *name == unit)?;
-    let (sign, number) = number.strip_prefix('-').map_or((1, number), |number| (-1, number));
-    let number = number.replace('_', "");
-    let (whole, fraction) = number.split_once('.').unwrap_or((&number, ""));
-    let digits = || whole.bytes().chain(fraction.bytes());
-    if digits().next().is_none() || !digits().all(|digit| digit.is_ascii_digit()) {
-        return None;
-    }
-    let value = |digits: &str| {
-        let shift = |sum: i128, digit| sum.saturating_mul(10).saturating_add(i128::from(digit));
-        digits.bytes().map(|digit| digit - b'0').fold(0, shift)
-    };
-    let fraction = &fraction[..fraction.len().min(FRACTION_DIGITS)];
-    let (unit, scale) = (i128::from(unit), 10_i128.pow(fraction.len() as u32));
-    let part = (value(fraction) * unit + scale / 2) / scale;
-    Some(sign * value(whole).saturating_mul(unit).saturating_add(part))
+/// The seed of a crowd's draws.
+pub fn seed(tokens: &mut Tokens<'_>) -> Checked<u64> {
+    tokens.refuse_comma_in_number()?;
+    let token = tokens.take("a seed")?;
+    let wrong = |_| token.mistake(format!("a seed is a whole number from 0 to {}", u64::MAX));
+    token.text.replace('_', "").parse().map_err(wrong)
 }

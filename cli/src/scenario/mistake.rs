@@ -3,14 +3,15 @@
 use std::fmt;
 use std::ops::Range;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use treeherd_compiler::{Diagnostic, Location, render};
+use treeherd_vm::format::limits::DIAGNOSTICS;
 
 use super::lines::Line;
 use super::tokens::Tokens;
-use crate::wording::{printable, steers_terminal};
+use crate::wording::{abridged, printable};
 
-/// Past this many, the file is most likely not a scenario at all.
-const MOST: usize = 100;
+/// A message is cut after this many characters, since it may quote a word of megabytes.
+const LONGEST: usize = 2_000;
 
 pub type Checked<T> = Result<T, Mistake>;
 
@@ -25,12 +26,25 @@ pub struct Mistake {
 
 impl Mistake {
     pub fn new(span: Range<usize>, message: impl Into<String>) -> Self {
-        Self { span, message: message.into(), help: None }
+        Self { span, message: legible(&message.into()), help: None }
     }
 
     pub fn help(self, help: impl Into<Option<String>>) -> Self {
-        Self { help: help.into(), ..self }
+        Self { help: help.into().as_deref().map(legible), ..self }
     }
+
+    /// The message and the help, in one line.
+    pub fn summary(self) -> String {
+        Vec::from_iter([self.message].into_iter().chain(self.help)).join("; ")
+    }
+
+    pub fn on(self, line: Line<'_>) -> Mistakes {
+        Mistakes(vec![(self, Some((line.number, line.text.to_owned())))])
+    }
+}
+
+fn legible(text: &str) -> String {
+    printable(&abridged(text, LONGEST)).into_owned()
 }
 
 /// Every mistake in a scenario, each with the number and text of its line, if it has one.
@@ -43,53 +57,39 @@ impl Mistakes {
     }
 
     pub(super) fn at_line(line: Line<'_>, error: impl fmt::Display) -> Self {
-        let mistake = Mistake::new(line.indent().len()..line.text.len(), error.to_string());
-        Self(vec![(mistake, Some((line.number, line.text.to_owned())))])
+        let start = line.text.len() - line.content().len();
+        Mistake::new(start..line.text.len(), error.to_string()).on(line)
     }
 
     /// Has `read` take the tokens of each of `lines`, and gathers what it finds wrong.
     pub(super) fn gather<'a>(
         lines: impl Iterator<Item = Line<'a>>,
-        mut read: impl FnMut(Line<'a>, Tokens<'a>) -> Checked<()>,
+        mut read: impl FnMut(Tokens<'a>) -> Checked<()>,
     ) -> Result<(), Self> {
         let found = lines.filter_map(|line| {
-            let mistake = Tokens::new(line.text).and_then(|tokens| read(line, tokens)).err()?;
-            Some((mistake, Some((line.number, line.text.to_owned()))))
+            Tokens::new(line.text).and_then(&mut read).err().map(|mistake| mistake.on(line).0)
         });
-        let mut found: Vec<_> = found.take(MOST + 1).collect();
-        if let Some(last) = found.get_mut(MOST) {
-            *last = (Mistake::new(0..0, format!("stopped reading after {MOST} mistakes")), None);
+        let mut found: Vec<_> = found.flatten().take(DIAGNOSTICS + 1).collect();
+        if let Some(last) = found.get_mut(DIAGNOSTICS) {
+            let message = format!("stopped reading after {DIAGNOSTICS} mistakes");
+            *last = (Mistake::new(0..0, message), None);
         }
         if found.is_empty() { Ok(()) } else { Err(Self(found)) }
     }
 
     /// Each mistake under its source line, as found in the file called `path`.
     pub fn render(&self, path: &str, colour: bool) -> String {
-        let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
-        let mut text = String::new();
-        for (mistake, line) in &self.0 {
-            let snippet = line.as_ref().map(|(number, source)| {
-                let Range { start, end } = mistake.span;
-                let [before, marked, after] =
-                    [0..start, start..end, end..source.len()].map(|part| masked(&source[part]));
-                let mark = AnnotationKind::Primary.span(before.len()..before.len() + marked.len());
-                Snippet::source(before + &marked + &after)
-                    .line_start(*number)
-                    .path(printable(path))
-                    .annotation(mark)
+        let one = |(Mistake { span, message, help }, line): &(Mistake, Option<(usize, String)>)| {
+            let mut diagnostic = Diagnostic::error("scenario", message.clone());
+            diagnostic.help = help.clone();
+            diagnostic.location = line.as_ref().map(|(number, text)| {
+                let column = 1 + text[..span.start].chars().count();
+                Location::new(path.to_owned(), *number as u32, column as u32, span.clone())
             });
-            let help = mistake.help.as_deref().map(|help| Level::HELP.message(printable(help)));
-            let title = Level::ERROR.primary_title(printable(&mistake.message));
-            text += &renderer.render(&[Group::with_title(title).elements(snippet).elements(help)]);
-            text += "\n\n";
-        }
-        text
+            render(&[diagnostic], |_| line.as_ref().map(|(_, text)| text.as_str()), colour) + "\n"
+        };
+        self.0.iter().map(one).collect()
     }
-}
-
-/// Safe to print, with every character still in its column.
-fn masked(source: &str) -> String {
-    source.replace(|c| c != '\t' && steers_terminal(c), "\u{fffd}")
 }
 
 impl fmt::Display for Mistakes {

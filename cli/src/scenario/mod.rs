@@ -1,34 +1,37 @@
 //! Scenarios: scripts that play the host for one agent. `docs/scenarios.md` describes them.
 //!
-//! Text is cut into `lines` and `tokens`. `settings` need nothing more; a `step` is checked
-//! against the program, so that the `player` only ever sees a sound scenario. `expectations` hold
-//! the trace against the `>` lines.
+//! Text is cut into `lines`, and by the `lexer` into `tokens`. `settings` need nothing more. The
+//! `reader` checks each `step` against its `grammar` and the program's `names`, so that the `player`
+//! only ever plays a sound scenario. `expectations` hold the `trace` against the `>` lines.
 
 mod expectations;
 mod folder;
+mod grammar;
 mod host;
+mod lexer;
 mod lines;
 mod literal;
 mod memory;
 mod mistake;
+mod names;
 mod player;
 mod reader;
 mod settings;
 mod step;
 mod tokens;
+mod trace;
 
 use treeherd_vm::{Options, Program};
 
-pub use expectations::bless;
+pub use expectations::{Change, bless, compare, slip};
 pub use folder::{Folder, NoFolder};
+pub use lines::Line;
 pub use mistake::Mistakes;
-use player::Player;
-pub use player::TraceLine;
+pub use player::Player;
 pub use settings::{DRIVES, Settings};
+pub use trace::{TooLong, TraceLine};
 
-/// Reads `scenario` and, if it has no mistake, plays it on one agent of `tree`.
-///
-/// The scenario's own [`Settings`] are checked but not applied: the caller has chosen already.
+/// Has a new [`Player`] play `scenario`, and gives the whole trace.
 pub fn play(
     program: &Program,
     tree: &str,
@@ -36,35 +39,10 @@ pub fn play(
     options: Options,
     folder: &mut dyn Folder,
 ) -> Result<Vec<TraceLine>, Mistakes> {
-    let player = Player::new(program, tree, options).map_err(Mistakes::unplaced)?;
-    Ok(perform(player, program, tree, scenario, folder)?.into_trace())
-}
-
-/// As [`play`], and gives a recording of every frame as well.
-pub fn record(
-    program: &Program,
-    tree: &str,
-    scenario: &str,
-    options: Options,
-    folder: &mut dyn Folder,
-) -> Result<(Vec<TraceLine>, Vec<u8>), Mistakes> {
-    let player = Player::new(program, tree, options).and_then(Player::recorded);
-    let player = perform(player.map_err(Mistakes::unplaced)?, program, tree, scenario, folder)?;
-    let recording = player.recording().expect("no step stops the recorder");
-    Ok((player.into_trace(), recording))
-}
-
-fn perform(
-    mut player: Player,
-    program: &Program,
-    tree: &str,
-    scenario: &str,
-    folder: &mut dyn Folder,
-) -> Result<Player, Mistakes> {
-    for (line, step) in reader::read(program, tree, scenario, folder)? {
-        player.play(&step, line.number, folder).map_err(|error| Mistakes::at_line(line, error))?;
-    }
-    Ok(player)
+    let mut player = Player::new(program, tree, options).map_err(Mistakes::unplaced)?;
+    let (mut trace, mut length) = (Vec::new(), trace::Length::default());
+    player.play(scenario, folder, |line| length.add(&line.text).map(|()| trace.push(line)))?;
+    Ok(trace)
 }
 
 /// Whether `scenario` does anything at all.

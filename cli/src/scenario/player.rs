@@ -1,6 +1,4 @@
-//! Carries out steps on a crowd of one.
-
-use std::fmt;
+//! Carries out a scenario on a crowd of one.
 
 use treeherd_vm::format::{EventId, Home, KeyId, LeafId};
 use treeherd_vm::{
@@ -9,82 +7,91 @@ use treeherd_vm::{
 
 use super::folder::Folder;
 use super::host::{Answer, ScriptedHost};
+use super::lines::lines;
 use super::literal::Literal;
 use super::memory::Memory;
+use super::mistake::Mistakes;
+use super::reader::Reader;
 use super::step::{Outs, Step};
+use super::tokens::Tokens;
+use super::trace::{TooLong, TraceLine};
 use crate::notation;
-use crate::wording::{counted, printable};
+use crate::wording::counted;
 
-/// One thing that the host was told, or that `print` showed.
-#[derive(Debug)]
-pub struct TraceLine {
-    /// The number of the scenario's line that holds the step.
-    pub(super) step: usize,
-    frame: u64,
-    pub(super) text: String,
-}
-
-impl fmt::Display for TraceLine {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.frame, self.text)
-    }
-}
+/// A recording keeps the latest frames that fit in this many bytes.
+const RECORDED_BYTES: usize = 128 << 20;
 
 /// Why a step could not be played.
 type Trouble = Box<dyn std::error::Error>;
 
+/// One agent, and the host that a scenario scripts for it.
 pub struct Player {
     crowd: Crowd,
+    tree: String,
     agent: AgentId,
     host: ScriptedHost,
     memory: Memory,
     frame: u64,
-    trace: Vec<TraceLine>,
     records: bool,
 }
 
 impl Player {
+    /// A new agent of `tree`.
     pub fn new(program: &Program, tree: &str, options: Options) -> Result<Self, Error> {
         let mut crowd = Crowd::with_options(program, tree, options)?;
         let (agent, host) = (crowd.spawn(), ScriptedHost::new(program));
-        Ok(Self {
-            crowd,
-            agent,
-            host,
-            memory: Memory::default(),
-            frame: 0,
-            trace: Vec::new(),
-            records: false,
-        })
+        let (tree, memory) = (tree.to_owned(), Memory::default());
+        Ok(Self { crowd, tree, agent, host, memory, frame: 0, records: false })
     }
 
-    /// Turns the recorder on, with no bounds.
-    pub fn recorded(mut self) -> Result<Self, Error> {
-        let everything = RecordOptions::new().frames(usize::MAX).bytes_per_agent(usize::MAX);
-        self.crowd.start_recording(everything);
-        self.crowd.record_agent(self.agent)?;
-        Ok(Self { records: true, ..self })
+    /// Turns the recorder on.
+    pub fn start_recording(&mut self) -> Result<(), Error> {
+        let options = RecordOptions::new().frames(usize::MAX).bytes_per_agent(RECORDED_BYTES);
+        self.crowd.start_recording(options);
+        self.records = true;
+        self.crowd.record_agent(self.agent)
     }
 
+    /// The frames so far, if the recorder is on.
     pub fn recording(&self) -> Option<Vec<u8>> {
         self.crowd.recording()
     }
 
-    pub fn into_trace(self) -> Vec<TraceLine> {
-        self.trace
+    /// Checks every line of `scenario` and, if none has a mistake, plays it. Each line of the trace
+    /// goes to `tell` as its step ends.
+    ///
+    /// The scenario's own settings are checked but not applied: the caller has chosen already.
+    pub fn play(
+        &mut self,
+        scenario: &str,
+        folder: &mut dyn Folder,
+        mut tell: impl FnMut(TraceLine) -> Result<(), TooLong>,
+    ) -> Result<(), Mistakes> {
+        // It is read twice, since its steps would take twenty times the room of its text.
+        let instructions = lines(scenario).filter(|line| line.is_instruction());
+        let mut reader = Reader::new(self.crowd.program(), &self.tree);
+        Mistakes::gather(instructions.clone(), |tokens| reader.read(tokens, folder).map(drop))?;
+        reader.rewind();
+        for line in instructions {
+            let step = Tokens::new(line.text).and_then(|tokens| reader.read(tokens, folder));
+            let Some(step) = step.map_err(|mistake| mistake.on(line))? else { continue };
+            self.step(&step, line.number, folder, &mut tell)
+                .map_err(|trouble| Mistakes::at_line(line, trouble))?;
+        }
+        Ok(())
     }
 
     /// Plays the step that is written on `line`.
-    pub fn play(
+    fn step(
         &mut self,
         step: &Step,
         line: usize,
         folder: &mut dyn Folder,
+        tell: impl FnMut(TraceLine) -> Result<(), TooLong>,
     ) -> Result<(), Trouble> {
         self.perform(step, folder)?;
-        let frame = self.frame;
-        let told = self.host.told.drain(..).map(|text| printable(&text).into_owned());
-        self.trace.extend(told.map(|text| TraceLine { step: line, frame, text }));
+        let (told, frame) = (self.host.told.take()?, self.frame);
+        told.into_iter().map(|text| TraceLine { step: line, frame, text }).try_for_each(tell)?;
         self.host.error.take().map_or(Ok(()), |error| Err(error.into()))
     }
 

@@ -1,17 +1,20 @@
 //! The lines at the top of a scenario that say what it is played on.
 
 use treeherd_vm::Drive;
+use treeherd_vm::format::limits::FILES;
 
+use super::lexer::Token;
 use super::lines::{Line, lines};
+use super::literal;
 use super::mistake::{Checked, Mistakes};
-use super::tokens::{Token, Tokens};
+use super::tokens::Tokens;
 
 /// Each drive by name.
 pub const DRIVES: [(&str, Drive); 3] =
     [("events", Drive::Events), ("polling", Drive::Polling), ("hybrid", Drive::Hybrid)];
 
 /// What a scenario is played on. Whatever is left out has a default.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Settings {
     /// The tree's files, relative to the scenario.
     pub files: Vec<String>,
@@ -27,22 +30,24 @@ pub struct Settings {
 type Setter = fn(&mut Settings, &Token, &mut Tokens<'_>) -> Checked<()>;
 
 pub(super) const SETTINGS: [(&str, Setter); 4] = [
-    ("file", |settings, _, tokens| {
-        settings.files.push(tokens.take("a file's name")?.text);
-        Ok(())
-    }),
+    ("file", |settings, word, tokens| add_file(&mut settings.files, word, tokens.file()?)),
     ("tree", |settings, word, tokens| {
         set_once(&mut settings.tree, word, tokens.take("a tree's name")?.text)
     }),
     ("drive", |settings, word, tokens| {
         set_once(&mut settings.drive, word, tokens.choose("a drive", DRIVES)?)
     }),
-    ("seed", |settings, word, tokens| {
-        let token = tokens.take("a seed")?;
-        let wrong = |_| token.mistake(format!("a seed is a whole number from 0 to {}", u64::MAX));
-        set_once(&mut settings.seed, word, token.text.parse().map_err(wrong)?)
-    }),
+    ("seed", |settings, word, tokens| set_once(&mut settings.seed, word, literal::seed(tokens)?)),
 ];
+
+/// Adds one to the files of a program.
+pub(super) fn add_file(files: &mut Vec<String>, at: &Token, name: String) -> Checked<()> {
+    if files.len() == FILES {
+        return Err(at.mistake(format!("too many source files: the limit is {FILES}")));
+    }
+    files.push(name);
+    Ok(())
+}
 
 fn set_once<T>(place: &mut Option<T>, word: &Token, value: T) -> Checked<()> {
     match place.replace(value) {
@@ -65,21 +70,11 @@ impl Settings {
     /// Reads the settings alone, which needs no program.
     pub fn read(scenario: &str) -> Result<Self, Mistakes> {
         let mut settings = Self::default();
-        Mistakes::gather(lines(scenario).filter(|&line| is_setting(line)), |_, mut tokens| {
+        Mistakes::gather(lines(scenario).filter(|&line| is_setting(line)), |mut tokens| {
             let word = tokens.take("a setting")?;
             word.choose("a setting", SETTINGS)?(&mut settings, &word, &mut tokens)?;
             tokens.expect_end()
         })?;
         Ok(settings)
-    }
-
-    /// These settings, with `fallback`'s in place of those left out.
-    pub fn or(self, fallback: Self) -> Self {
-        Self {
-            files: if self.files.is_empty() { fallback.files } else { self.files },
-            tree: self.tree.or(fallback.tree),
-            drive: self.drive.or(fallback.drive),
-            seed: self.seed.or(fallback.seed),
-        }
     }
 }

@@ -1,30 +1,14 @@
-//! Cuts one line into words, strings and punctuation.
+//! Goes through the tokens of a step or a setting.
 
-use std::ops::Range;
+use treeherd_vm::format::limits::FILES;
 
-use super::lines::is_blank;
+use super::lexer::{Kind, Lexer, Token, ends_word};
 use super::mistake::{Checked, Mistake};
 use crate::wording::suggestion;
 
-const PUNCTUATION: [char; 7] = ['(', ')', '[', ']', ',', ':', '='];
-const CURLY_QUOTES: [char; 6] = ['“', '”', '„', '‘', '’', '«'];
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Kind {
-    /// A name, a number or a duration.
-    Word,
-    /// A quoted string.
-    Text,
-    Punctuation,
-}
-
-#[derive(Clone)]
-pub struct Token {
-    pub kind: Kind,
-    /// A string's is without its quotes and escapes.
-    pub text: String,
-    pub span: Range<usize>,
-}
+/// No sound line has this many: the longest is a `reload` of the most files. So a line's mistake
+/// always lies among them, and the rest need not be held.
+const MOST_TOKENS: usize = 2 * FILES;
 
 impl Token {
     pub fn mistake(&self, message: impl Into<String>) -> Mistake {
@@ -55,41 +39,17 @@ impl Token {
     }
 }
 
-fn ends_word(c: char) -> bool {
-    is_blank(c) || c == '#' || c == '"' || PUNCTUATION.contains(&c)
-}
-
 /// A line's tokens, and a place among them.
 pub struct Tokens<'a> {
     line: &'a str,
     tokens: Vec<Token>,
     next: usize,
-    /// From the `#` on; empty if there is none.
-    pub comment: &'a str,
 }
 
 impl<'a> Tokens<'a> {
     pub fn new(line: &'a str) -> Checked<Self> {
-        let mut tokens = Vec::new();
-        let mut rest = line.trim_start_matches(is_blank);
-        while let Some(first) = rest.chars().next().filter(|&first| first != '#') {
-            let start = line.len() - rest.len();
-            let (kind, text, end) = if first == '"' {
-                let (text, end) = string(line, start)?;
-                (Kind::Text, text, end)
-            } else if CURLY_QUOTES.contains(&first) {
-                let mistake = Mistake::new(start..start + first.len_utf8(), "a curly quote");
-                return Err(mistake.help("strings take straight quotes: \"text\"".to_owned()));
-            } else if PUNCTUATION.contains(&first) {
-                (Kind::Punctuation, first.to_string(), start + 1)
-            } else {
-                let word = &rest[..rest.find(ends_word).unwrap_or(rest.len())];
-                (Kind::Word, word.to_owned(), start + word.len())
-            };
-            tokens.push(Token { kind, text, span: start..end });
-            rest = line[end..].trim_start_matches(is_blank);
-        }
-        Ok(Self { line, tokens, next: 0, comment: rest })
+        let tokens = Lexer::new(line).take(MOST_TOKENS).collect::<Checked<_>>()?;
+        Ok(Self { line, tokens, next: 0 })
     }
 
     /// The tokens not yet taken.
@@ -131,6 +91,32 @@ impl<'a> Tokens<'a> {
         self.take(what)?.choose(what, choices)
     }
 
+    /// Takes the name of a file, which must end the line.
+    pub fn file(&mut self) -> Checked<String> {
+        let name = self.take("a file's name")?;
+        let help = || "put a name that has a space or punctuation in quotes".to_owned();
+        self.expect_end().map_err(|mistake| mistake.help(help()))?;
+        Ok(name.text)
+    }
+
+    /// Fails if a number is next that goes on after a comma. Call it where no list can be meant.
+    pub fn refuse_comma_in_number(&self) -> Checked<()> {
+        let Some([whole, _, fraction]) = self.rest().first_chunk().filter(|it| is_one_number(it))
+        else {
+            return Ok(());
+        };
+        let help = "write a point before a fraction, and nothing between thousands".to_owned();
+        Err(Mistake::new(whole.span.start..fraction.span.end, "a comma in a number").help(help))
+    }
+
+    /// Advice, if the line has what may be a decimal comma. In a list, only its author can tell.
+    pub fn comma_advice(&self) -> Option<String> {
+        let mut threes = self.tokens.windows(3).filter_map(<[_]>::first_chunk);
+        let [Token { text: whole, .. }, _, Token { text: fraction, .. }] =
+            threes.find(|it| is_one_number(it))?;
+        Some(format!("if `{whole},{fraction}` has a decimal comma, write `{whole}.{fraction}`"))
+    }
+
     pub fn expect_end(&self) -> Checked<()> {
         if self.rest().is_empty() { Ok(()) } else { Err(self.expected("the end of the line")) }
     }
@@ -150,39 +136,13 @@ impl<'a> Tokens<'a> {
     }
 }
 
-/// The string whose opening quote is at `start`, and where it ends.
-fn string(line: &str, start: usize) -> Checked<(String, usize)> {
-    let mut text = String::new();
-    let mut at = start + 1;
-    while let Some(c) = line[at..].chars().next() {
-        let (c, length) = match c {
-            '"' => return Ok((text, at + 1)),
-            '\\' => escape(&line[at..]).ok_or_else(|| {
-                let help = r#"the escapes are \\, \", \n, \r, \t, \0 and \u{1f600}"#;
-                Mistake::new(at..at + 1, "an unknown escape").help(help.to_owned())
-            })?,
-            _ => (c, c.len_utf8()),
-        };
-        text.push(c);
-        at += length;
-    }
-    Err(Mistake::new(start..line.len(), "this string has no closing quote"))
-}
-
-/// The character that the escape at the start of `text` stands for, and the escape's length.
-fn escape(text: &str) -> Option<(char, usize)> {
-    if let Some(rest) = text.strip_prefix(r"\u{") {
-        let (digits, _) = rest.split_once('}')?;
-        let c = char::from_u32(u32::from_str_radix(digits, 16).ok()?)?;
-        return Some((c, r"\u{}".len() + digits.len()));
-    }
-    let c = match text.chars().nth(1)? {
-        c @ ('\\' | '"') => c,
-        'n' => '\n',
-        'r' => '\r',
-        't' => '\t',
-        '0' => '\0',
-        _ => return None,
-    };
-    Some((c, 2))
+/// Whether these are digits on both sides of a comma, with no space.
+fn is_one_number([whole, comma, fraction]: &[Token; 3]) -> bool {
+    let has_only =
+        |text: &str, more: &str| text.chars().all(|c| c.is_ascii_digit() || more.contains(c));
+    [whole.kind, fraction.kind] == [Kind::Word; 2]
+        && comma.text == ","
+        && whole.span.end + 1 == fraction.span.start
+        && has_only(&whole.text, "-_.")
+        && fraction.text.starts_with(|c: char| c.is_ascii_digit())
 }

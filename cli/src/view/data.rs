@@ -15,8 +15,8 @@ use crate::wording::{counted, grouped, printable};
 /// A recording, and the ways to read it.
 pub struct Source<'a> {
     pub recording: &'a Recording,
-    pub outline: Outline<'a>,
-    pub explainer: Explainer<'a>,
+    pub outline: &'a Outline<'a>,
+    pub explainer: &'a Explainer<'a>,
 }
 
 #[derive(Serialize)]
@@ -58,8 +58,8 @@ struct Declared {
 impl Page {
     pub fn new(recording: &Recording) -> Self {
         let module = recording.program.module();
-        let outline = Outline::new(&recording.program, recording.tree);
-        let source = Source { recording, outline, explainer: Explainer::new(recording) };
+        let explainer = &Explainer::new(recording);
+        let source = Source { recording, outline: explainer.outline(), explainer };
         let mut pools = Pools::default();
         let event = |(id, event): (EventId, &EventDef)| Declared {
             id: id.0,

@@ -7,6 +7,8 @@ fn source_and_compiled_files_give_the_same_rust() {
     assert!(code.contains("fn leave(&mut self, call: &mut Call<'_>, ticket: Ticket, steps: i32)"));
     sandbox.run("compile door.bt -o door.btc").ok();
     assert_eq!(sandbox.run("bindings --lang rust door.btc").ok(), code);
+    assert_eq!(sandbox.run("bindings --lang rust door.bt -o door.rs").ok(), "");
+    assert_eq!(sandbox.read("door.rs"), code.as_bytes());
 }
 
 #[test]

@@ -31,10 +31,15 @@ fn json_has_every_mistake_with_its_place() {
 fn json_is_printed_even_for_a_file_that_cannot_be_used() {
     let sandbox = Sandbox::new();
     sandbox.write("empty.btc", "");
-    for arguments in ["missing.bt", "empty.btc", "door.bt --tree Nobody"] {
+    for (arguments, code) in [
+        ("missing.bt", "unreadable-file"),
+        ("empty.btc", "unreadable-file"),
+        ("door.bt --tree Nobody", "unknown-name"),
+    ] {
         let ran = sandbox.run(&format!("check --json {arguments}"));
         assert_eq!((ran.code, ran.err.as_str()), (Some(1), ""));
         assert_eq!(ran.json()["diagnostics"][0]["severity"], "error");
+        assert_eq!(ran.json()["diagnostics"][0]["code"], code);
     }
 }
 

@@ -85,6 +85,12 @@ fn links_and_permissions_survive() {
     sandbox.run("compile door.bt -o link.btc").ok();
     assert_eq!((sandbox.read("real.btc"), mode("real.btc")), (sandbox.read("new.btc"), 0o640));
 
+    symlink("later.btc", sandbox.path("early.btc")).unwrap();
+    sandbox.run("compile door.bt -o early.btc").ok();
+    assert_eq!(sandbox.read("later.btc"), sandbox.read("new.btc"));
+    symlink("ring.btc", sandbox.path("ring.btc")).unwrap();
+    sandbox.run("compile door.bt -o ring.btc").ends(1, "cannot write `ring.btc`");
+
     set_mode(0o440).unwrap();
     sandbox.run("compile door.bt -o real.btc").ends(1, "read-only");
 }

@@ -44,7 +44,7 @@ fn the_outputs_name_chooses_the_format_unless_the_flag_does() {
         let printed = sandbox.run(&format!("graph door.bt --format {format}")).ok();
         assert_eq!(String::from_utf8(sandbox.read(output)).unwrap(), printed);
     }
-    sandbox.run("graph door.bt -o a.png").ends(1, "end its name in `.svg`");
+    sandbox.run("graph door.bt -o a.png").ends(2, "end its name in `.svg`");
     assert!(!sandbox.path("a.png").exists());
 }
 

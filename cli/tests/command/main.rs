@@ -1,8 +1,10 @@
 //! The built command, run as its users run it.
 
+mod as_saved;
 mod as_written;
 mod bench;
 mod bindings;
+mod calls;
 mod check;
 mod compile;
 mod completions;
@@ -10,9 +12,12 @@ mod examples;
 mod graph;
 mod inspect;
 mod keeping;
+mod limits;
 mod manners;
+mod mishaps;
 mod model;
 mod new;
+mod promises;
 mod record;
 mod run;
 mod sandbox;

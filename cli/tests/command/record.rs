@@ -29,7 +29,7 @@ fn bench_records_the_chosen_agents_and_says_so() {
     let recorded = bench("50 --json --record it.btr --record-agents 49,3,3").json();
     assert_eq!(extent(&sandbox), (35, vec![3, 49]));
     assert_eq!(recorded["checksum"], bench("50 --json").json()["checksum"]);
-    bench("50 --record it.btr --record-agents 50").ends(1, "the last is 49");
+    bench("50 --record it.btr --record-agents 50").ends(2, "the last is 49");
     bench("50 --record-agents 1").ends(2, "--record");
 }
 

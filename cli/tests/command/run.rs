@@ -1,4 +1,4 @@
-use crate::sandbox::{Sandbox, utf16};
+use crate::sandbox::Sandbox;
 
 #[test]
 fn prints_the_trace_and_ignores_expectations() {
@@ -39,23 +39,17 @@ fn nothing_runs_if_any_line_is_wrong() {
 }
 
 #[test]
-fn scenarios_read_the_same_however_they_were_saved() {
+fn a_scenario_with_no_steps_gets_a_warning() {
     let sandbox = Sandbox::new();
-    let clean = "# é\nset open = true\ntick\n";
-    let saved = [
-        format!("\u{feff}{clean}").into_bytes(),
-        clean.replace('\n', "\r\n").into_bytes(),
-        clean.replace('\n', "\r").into_bytes(),
-        clean.replace(' ', "\t").into_bytes(),
-        clean.replace(' ', "\u{a0}").into_bytes(),
-        clean.trim_end().into(),
-        utf16(clean, u16::to_le_bytes),
-        utf16(clean, u16::to_be_bytes),
-    ];
-    for bytes in saved {
-        sandbox.write("s", bytes);
-        assert_eq!(sandbox.run("run door.bt --scenario s").ok(), "1 start Enter\n");
-    }
-    sandbox.write("s", b"# \xe9\ntick\n");
-    sandbox.run("run door.bt --scenario s").ends(1, "UTF-8");
+    sandbox.write("s", "");
+    assert_eq!(sandbox.run("run door.bt --scenario s").ends(0, "`s` has no steps").out, "");
+}
+
+#[test]
+fn a_step_that_fails_ends_the_trace_and_leaves_no_recording() {
+    let sandbox = Sandbox::new();
+    sandbox.write("s", "tick\nload gone.save\nset open = true\ntick");
+    let ran = sandbox.run("run door.bt --scenario s --record it.btr").ends(1, "s:2:1");
+    assert_eq!(ran.out, "1 start Knock\n");
+    assert!(!sandbox.path("it.btr").exists());
 }

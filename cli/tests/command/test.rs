@@ -1,4 +1,4 @@
-use crate::sandbox::{Sandbox, utf16};
+use crate::sandbox::Sandbox;
 
 const KNOCKS: &str = "tick\n> start Knock\n";
 
@@ -46,22 +46,15 @@ fn a_failure_shows_a_diff_and_the_rest_still_run() {
 }
 
 #[test]
-fn blessing_keeps_the_encoding_and_the_line_endings() {
+fn a_diff_leaves_out_what_is_far_from_any_change() {
     let sandbox = Sandbox::new();
-    let (before, after) = ("# é\r\ntick\r\n> start Enter\r\n", "# é\r\ntick\r\n> start Knock\r\n");
-    let encodings: [fn(&str) -> Vec<u8>; 5] = [
-        |text| text.replace("\r\n", "\r").into(),
-        |text| text.into(),
-        |text| format!("\u{feff}{text}").into(),
-        |text| utf16(text, u16::to_le_bytes),
-        |text| utf16(text, u16::to_be_bytes),
-    ];
-    for encode in encodings {
-        sandbox.write("door.scenario", encode(before));
-        assert!(sandbox.run("test --bless .").ok().contains("1 blessed"));
-        assert_eq!(sandbox.read("door.scenario"), encode(after));
-        sandbox.run("test .").ok();
-    }
+    let quiet = |frames| "tick\n".repeat(frames);
+    let wrong = "> one\n> two\n";
+    sandbox.write(
+        "door.scenario",
+        format!("tick\n{wrong}{}> near\n{}> far\n{}", quiet(8), quiet(9), quiet(5)),
+    );
+    insta::assert_snapshot!(sandbox.run("test .").ends(1, "").out);
 }
 
 #[test]

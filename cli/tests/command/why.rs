@@ -112,7 +112,7 @@ fn a_wrong_question_is_told_what_the_recording_has() {
     why("--not Leave").ends(1, "choose from `Enter`, `Knock`");
     why("--agent -1").ends(2, "--agent");
     sandbox.write("s", "");
-    sandbox.run("run door.bt --scenario s --record it.btr").ok();
+    sandbox.run("run door.bt --scenario s --record it.btr").ends(0, "no steps");
     why("").ends(1, "no frame of agent 0");
 }
 
@@ -129,7 +129,7 @@ fn a_bad_file_gets_its_own_message() {
     let with = |at: usize, byte| [&good[..at], &[byte], &good[at + 1..]].concat();
     let files = [
         (Vec::new(), "not a recording"),
-        (sandbox.read("door.btc"), "`--record FILE`"),
+        (sandbox.read("door.btc"), "`--record OUT`"),
         (good[..100].to_vec(), "cut short"),
         (with(100, !good[100]), "damaged"),
         (with(8, 2), "a newer `treeherd`"),

@@ -41,6 +41,7 @@ fn spacing_and_the_spelling_of_numbers_do_not_matter() {
         bless(&program, &text) == text
     };
     assert!(passes("call B( x:4, t: 1000ms )"));
+    assert!(passes("call B(x: 4.0, t: 1s,),"));
     for wrong in
         ["call B(x: 4.001, t: 1s)", "call B(x: \"4\", t: 1s)", "call B(x: 4, t: 1)", "call B", "\""]
     {

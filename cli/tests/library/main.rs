@@ -2,6 +2,7 @@
 
 mod blessing;
 mod graph;
+mod limits;
 mod mistakes;
 mod notation;
 mod outline;

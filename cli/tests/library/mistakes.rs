@@ -19,7 +19,7 @@ fn each_names_its_cause() {
         ("tick 5 ms", "joined to its unit"),
         ("tick -1s", "not negative"),
         ("tick 1,5s", "a comma in a number"),
-        ("tick 9999999999999999999999999999999999999999999h", "out of range"),
+        ("tick 9999999999999999999999999999999999999999999h", "too long"),
         ("suspend now", "expected the end of the line"),
         ("set count 3", "expected `=`"),
         ("set count = 2147483648", "out of range for type `int`"),
@@ -27,6 +27,17 @@ fn each_names_its_cause() {
         ("set count = \"1\"", "expected a value of type `int`"),
         ("set speed = 1e39", "out of range for type `float`"),
         ("set speed = 1,5", "a comma in a number"),
+        ("set count = 1,000,000", "a comma in a number"),
+        ("set count = −1", "typographic dash"),
+        ("set speed = .5", "a digit on each side"),
+        ("set spot = (1,5, 2,5)", "write `1.5`"),
+        ("send Hit(damage: 1,5)", "a comma in a number"),
+        ("finish Walk(1,5) success", "write `1.5`"),
+        ("seed 1,000", "a comma in a number"),
+        ("tick 5sec", "write `5s`"),
+        ("set name = \"Bo”", "curly quote"),
+        ("send Hit(,)", "expected a value"),
+        ("save my camp.save", "in quotes"),
         ("set flag = True", "did you mean `true`?"),
         ("set name = Bo", "a string in quotes"),
         ("set name = “Bo”", "curly quote"),
@@ -61,7 +72,7 @@ fn each_names_its_cause() {
 #[test]
 fn a_flood_is_cut_short() {
     let said = play(&compile(EVERYTHING), &"?\n".repeat(1_100)).unwrap_err();
-    assert!(said.contains("scenario:100:1") && said.ends_with("after 100 mistakes"), "{said}");
+    assert!(said.contains("scenario:200:1") && said.ends_with("after 200 mistakes"), "{said}");
 }
 
 #[test]

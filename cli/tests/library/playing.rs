@@ -22,6 +22,10 @@ fn every_type_is_read_and_printed() {
     let cases = [
         ("flag", "true", "true"),
         ("count", "-2_147_483_648", "-2147483648"),
+        ("count", "0xFF", "255"),
+        ("count", "1,", "1"),
+        ("who", "handle(7,)", "7"),
+        ("delay", "1e3ms", "1s"),
         ("big", "9007199254740993", "9007199254740993"),
         ("speed", "4", "4.0"),
         ("speed", "0.1", "0.1"),

@@ -1,18 +1,34 @@
-//! Why a command ends with exit code 1.
+//! Why a command fails, and with which exit code.
 
 use std::fmt::{self, Display};
 use std::io;
 use std::path::Path;
+use std::process::ExitCode;
 
-use treeherd::wording::printable;
 pub use treeherd_bindings::files::reason;
 
-use crate::terminal::{ERROR, HELP, STRONG, complain};
+use crate::terminal::{ERROR, diagnose};
+
+/// Where a failure comes from. Its number is the exit code.
+#[derive(Clone, Copy)]
+pub enum Fault {
+    /// A file: what it holds, or that it cannot be read or written.
+    Input = 1,
+    /// The words of the command line, whatever the files hold.
+    Call = 2,
+}
+
+impl From<Fault> for ExitCode {
+    fn from(fault: Fault) -> Self {
+        Self::from(fault as u8)
+    }
+}
 
 pub enum Failure {
     /// What went wrong has been shown already.
     Shown,
     Problem {
+        fault: Fault,
         message: String,
         help: Option<String>,
     },
@@ -20,7 +36,11 @@ pub enum Failure {
 
 impl Failure {
     pub fn new(message: impl Display) -> Self {
-        Self::Problem { message: message.to_string(), help: None }
+        Self::Problem { fault: Fault::Input, message: message.to_string(), help: None }
+    }
+
+    pub fn wrong_call(message: String) -> Self {
+        Self::Problem { fault: Fault::Call, message, help: None }
     }
 
     /// ``cannot read `guard.bt`: there is no such file``.
@@ -35,12 +55,16 @@ impl Failure {
         self
     }
 
-    pub fn report(&self) {
-        let Self::Problem { message, help } = self else { return };
-        complain(format!("{ERROR}error{ERROR:#}{STRONG}: {}{STRONG:#}\n", printable(message)));
-        if let Some(help) = help {
-            complain(format!("  {HELP}help{HELP:#}: {}\n", printable(help)));
+    pub fn fault(&self) -> Fault {
+        match self {
+            Self::Shown => Fault::Input,
+            Self::Problem { fault, .. } => *fault,
         }
+    }
+
+    pub fn report(&self) {
+        let Self::Problem { message, help, .. } = self else { return };
+        diagnose(ERROR, "error", message, help.as_deref());
     }
 }
 

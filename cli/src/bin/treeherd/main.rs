@@ -4,23 +4,16 @@ mod commands;
 mod crash;
 mod failure;
 mod files;
-mod overwrite;
-mod recordings;
-mod scenarios;
+mod inputs;
 mod terminal;
-mod trees;
-mod watch;
-mod xml;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::Parser;
 
-use crate::commands::{
-    bench, bindings, check, compile, completions, graph, inspect, model, new, run, test, view, why,
-};
-use crate::failure::Failure;
-use crate::terminal::Output;
+use crate::commands::Command;
+use crate::failure::Fault;
+use crate::terminal::{Output, complain};
 
 /// Compiles, checks, runs and measures behavior trees.
 #[derive(Parser)]
@@ -33,65 +26,26 @@ struct Arguments {
     command: Command,
 }
 
-#[derive(Subcommand)]
-enum Command {
-    /// Write a starter tree and its scenario
-    New(new::Arguments),
-    /// Compile trees to the .btc file that a game loads
-    Compile(compile::Arguments),
-    /// Report mistakes and warnings, and write nothing
-    Check(check::Arguments),
-    /// Print typed bindings for a tree
-    Bindings(bindings::Arguments),
-    /// Write the leaves as a TreeNodesModel, for Groot's palette
-    Model(model::Arguments),
-    /// Show a tree's nodes, what wakes its agents, and their size
-    Inspect(inspect::Arguments),
-    /// Draw a tree as text, SVG or DOT
-    Graph(graph::Arguments),
-    /// Play a scenario on one agent and print the trace
-    Run(run::Arguments),
-    /// Check scenarios against their `>` expectations
-    Test(test::Arguments),
-    /// Measure the frames of a crowd that runs a tree
-    Bench(bench::Arguments),
-    /// Write a recording as a web page, to step through
-    View(view::Arguments),
-    /// Say why a recorded agent did what it did, or did not do something
-    Why(why::Arguments),
-    /// Print a script that completes these commands in a shell
-    Completions(completions::Arguments),
-}
-
-impl Command {
-    fn execute(self, out: &mut Output) -> Result<(), Failure> {
-        match self {
-            Self::New(arguments) => new::execute(&arguments, out),
-            Self::Compile(arguments) => compile::execute(&arguments),
-            Self::Check(arguments) => check::execute(&arguments, out),
-            Self::Bindings(arguments) => bindings::execute(&arguments, out),
-            Self::Model(arguments) => model::execute(&arguments, out),
-            Self::Inspect(arguments) => inspect::execute(&arguments, out),
-            Self::Graph(arguments) => graph::execute(&arguments, out),
-            Self::Run(arguments) => run::execute(&arguments, out),
-            Self::Test(arguments) => test::execute(&arguments, out),
-            Self::Bench(arguments) => bench::execute(&arguments, out),
-            Self::View(arguments) => view::execute(&arguments),
-            Self::Why(arguments) => why::execute(&arguments, out),
-            Self::Completions(arguments) => completions::execute(&arguments, out),
-        }
-    }
-}
-
 fn main() -> ExitCode {
     crash::install();
-    let command = Arguments::parse().command;
+    files::fail_past_size_limit();
     let mut out = Output::new();
-    let done = command.execute(&mut out);
+    let done = match Arguments::try_parse() {
+        Ok(Arguments { command }) => command.execute(&mut out),
+        Err(wrong) if wrong.use_stderr() => {
+            complain(wrong.render().ansi());
+            return Fault::Call.into();
+        }
+        // Left to itself, `clap` would not notice that the help or the version was lost.
+        Err(help) => {
+            write!(out, "{}", help.render().ansi());
+            Ok(())
+        }
+    };
     let mut code = ExitCode::SUCCESS;
     for failure in [out.finish(), done].into_iter().filter_map(Result::err) {
         failure.report();
-        code = ExitCode::FAILURE;
+        code = failure.fault().into();
     }
     code
 }

@@ -6,6 +6,7 @@ use std::fmt::{self, Display};
 use std::io::{self, BufWriter, IsTerminal, Write};
 
 use anstyle::{AnsiColor, Style};
+use treeherd::wording::printable;
 use unicode_width::UnicodeWidthStr;
 
 use crate::failure::{Failure, reason};
@@ -40,7 +41,15 @@ impl Output {
 
     pub fn json(&mut self, value: &impl serde::Serialize) {
         let text = serde_json::to_string_pretty(value).expect("reports have only string keys");
-        writeln!(self, "{text}");
+        self.verbatim((text + "\n").as_bytes());
+    }
+
+    /// Writes what a program will read, which must not lose anything that looks like a style.
+    pub fn verbatim(&mut self, bytes: &[u8]) {
+        self.flush();
+        if self.error.is_none() {
+            self.error = io::stdout().write_all(bytes).err();
+        }
     }
 
     /// Shows what has been written, so that it comes before whatever standard error says next.
@@ -65,6 +74,18 @@ impl Output {
 /// Writes to standard error. If that fails, there is nowhere left to say so.
 pub fn complain(text: impl Display) {
     _ = write!(anstream::stderr(), "{text}");
+}
+
+/// Writes an error or a warning that has no place in a file.
+pub fn diagnose(style: Style, severity: &str, message: &str, help: Option<&str>) {
+    complain(format!("{style}{severity}{style:#}{STRONG}: {}{STRONG:#}\n", printable(message)));
+    if let Some(help) = help {
+        complain(format!("  {HELP}help{HELP:#}: {}\n", printable(help)));
+    }
+}
+
+pub fn warn(message: &str, help: &str) {
+    diagnose(NOTABLE.bold(), "warning", message, Some(help));
 }
 
 /// Tells a person at a terminal that all went well. A build script hears nothing.

@@ -1,25 +1,21 @@
 //! `treeherd bindings`.
 
-use std::path::PathBuf;
-
+use super::output::OutputArguments;
 use crate::failure::Failure;
+use crate::files::Product;
+use crate::inputs::trees::{Loaded, TreeArguments};
 use crate::terminal::Output;
-use crate::trees::{self, Build};
-use crate::xml::XmlArguments;
 
 #[derive(clap::Args)]
+#[command(mut_arg("tree", |tree| tree.help("Make this XML tree a root too, as for `compile`")))]
 pub struct Arguments {
-    /// Source files (.bt, .json, .xml), which together form one program, or one compiled file (.btc)
-    #[arg(value_name = "FILE", required = true)]
-    files: Vec<PathBuf>,
+    #[command(flatten)]
+    source: TreeArguments,
     /// The language to write
     #[arg(long, value_name = "LANGUAGE")]
     lang: Language,
-    /// Make this XML tree a root too, as it is for `compile --tree`
-    #[arg(long, value_name = "NAME")]
-    tree: Option<String>,
     #[command(flatten)]
-    xml: XmlArguments,
+    output: OutputArguments,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -31,14 +27,10 @@ enum Language {
 }
 
 pub fn execute(arguments: &Arguments, out: &mut Output) -> Result<(), Failure> {
-    let build = Build::new(&arguments.files, arguments.xml.compiler(arguments.tree.as_deref()))?;
-    build.show_diagnostics();
-    let program = build.program()?;
-    trees::find(&program, arguments.tree.as_deref())?;
+    let Loaded { build, program, .. } = arguments.source.load()?;
     let code = match arguments.lang {
         Language::Rust => treeherd_bindings::rust::generate(&program, build.bytes()?),
         Language::C => treeherd_bindings::c::generate(&program),
     };
-    write!(out, "{code}");
-    Ok(())
+    arguments.output.deliver(code.as_bytes(), Product::Text, &build, out)
 }

@@ -6,8 +6,8 @@ use serde::Serialize;
 use treeherd_compiler::{Diagnostic, Location, Severity};
 
 use crate::failure::Failure;
+use crate::inputs::trees::{self, Build, TreeArguments};
 use crate::terminal::{GOOD, Output, announce};
-use crate::trees::{self, Build, TreeArguments};
 
 #[derive(clap::Args)]
 #[command(mut_arg("tree", |tree| tree.help("Also check that there is a root tree of this name")))]
@@ -29,11 +29,13 @@ pub fn execute(arguments: &Arguments, out: &mut Output) -> Result<(), Failure> {
     let files = &arguments.source.files;
     let mut report = Report { ok: true, diagnostics: Vec::new() };
     for program in files.chunks(if arguments.each { 1 } else { files.len() }) {
-        let Err(failure) = check(arguments, program, &mut report.diagnostics) else { continue };
+        let Err((code, failure)) = check(arguments, program, &mut report.diagnostics) else {
+            continue;
+        };
         report.ok = false;
         match failure {
-            Failure::Problem { message, help } if arguments.json => {
-                report.diagnostics.push(Entry::of_whole_file(&program[0], message, help));
+            Failure::Problem { message, help, .. } if arguments.json => {
+                report.diagnostics.push(Entry::of_whole_file(&program[0], code, message, help));
             }
             _ => failure.report(),
         }
@@ -46,20 +48,26 @@ pub fn execute(arguments: &Arguments, out: &mut Output) -> Result<(), Failure> {
     if report.ok { Ok(()) } else { Err(Failure::Shown) }
 }
 
-fn check(arguments: &Arguments, files: &[PathBuf], found: &mut Vec<Entry>) -> Result<(), Failure> {
-    let build =
-        Build::new(files, arguments.source.compiler().deny_warnings(arguments.deny_warnings))?;
+/// A failure comes with the code that it has as a diagnostic.
+fn check(
+    arguments: &Arguments,
+    files: &[PathBuf],
+    found: &mut Vec<Entry>,
+) -> Result<(), (&'static str, Failure)> {
+    let unreadable = |failure| ("unreadable-file", failure);
+    let compiler = arguments.source.compiler().deny_warnings(arguments.deny_warnings);
+    let build = Build::new(files, compiler).map_err(unreadable)?;
+    if arguments.each && build.only_declares() {
+        return Ok(());
+    }
     if let Build::Source(compilation) = &build {
-        // Among many files, one that only declares things is there to be imported.
-        if arguments.each && matches!(compilation.diagnostics(), [only] if only.code == "no-tree") {
-            return Ok(());
-        }
         found.extend(compilation.diagnostics().iter().map(Entry::from));
     }
     if !arguments.json {
         build.show_diagnostics();
     }
-    trees::find(&build.program()?, arguments.source.tree.as_deref()).map(drop)
+    let tree = trees::find(&build.program().map_err(unreadable)?, arguments.source.tree.as_deref());
+    tree.map(drop).map_err(|failure| ("unknown-name", failure))
 }
 
 /// What `--json` prints. Fields may be added, but none may change.
@@ -95,10 +103,15 @@ struct Place {
 }
 
 impl Entry {
-    fn of_whole_file(file: &Path, message: String, help: Option<String>) -> Self {
+    fn of_whole_file(
+        file: &Path,
+        code: &'static str,
+        message: String,
+        help: Option<String>,
+    ) -> Self {
         let place = Place { file: Some(file.display().to_string()), ..Place::default() };
         let severity = Severity::Error.to_string();
-        Self { severity, code: "unusable-file", message, place, help, related: Vec::new() }
+        Self { severity, code, message, place, help, related: Vec::new() }
     }
 }
 

@@ -2,24 +2,22 @@
 
 use std::path::PathBuf;
 
-use treeherd::wording::{counted, printable};
+use treeherd::wording::printable;
 use treeherd_vm::Program;
-use treeherd_vm::format::{self, Descriptions, Home, Id, TreeId};
+use treeherd_vm::format::{self, Home, Id, TreeId};
 
 use crate::failure::Failure;
-use crate::files;
-use crate::overwrite::Product;
-use crate::terminal::{BAD, GOOD, announce, complain};
-use crate::trees::{self, Build, TreeArguments};
-use crate::watch::Watch;
+use crate::files::{Destination, Product, Watch, output_parser};
+use crate::inputs::trees::{Build, Loaded, TreeArguments};
+use crate::terminal::{BAD, announce, complain};
 
 #[derive(clap::Args)]
 #[command(mut_arg("tree", |tree| tree.help("The tree to make the file's default [default: the first]")))]
 pub struct Arguments {
     #[command(flatten)]
     source: TreeArguments,
-    /// The file to write; it is left untouched if anything fails
-    #[arg(short, long, value_name = "OUT.btc")]
+    /// The file to write (.btc)
+    #[arg(short, long, value_name = "OUT", value_parser = output_parser())]
     output: PathBuf,
     /// Leave out source positions and documentation
     #[arg(long)]
@@ -36,12 +34,12 @@ pub fn execute(arguments: &Arguments) -> Result<(), Failure> {
     let Arguments { source, strip, deny_warnings, watch, .. } = arguments;
     let compiler = || source.compiler().strip(*strip).deny_warnings(*deny_warnings);
     if !watch {
-        return write(&Build::new(&source.files, compiler())?, arguments).map(announce);
+        return write(Build::new(&source.files, compiler())?, arguments).map(announce);
     }
     loop {
         let mut watch = Watch::default();
         let build = Build::reading(&source.files, compiler(), |path| watch.read(path));
-        let written = build.and_then(|build| write(&build, arguments)).inspect_err(Failure::report);
+        let written = build.and_then(|build| write(build, arguments)).inspect_err(Failure::report);
         let output = arguments.output.to_string_lossy();
         let failed = |_| format!("{BAD}Failed{BAD:#}: {} is as it was", printable(&output));
         complain(format_args!("{}. Watching for changes.\n", written.unwrap_or_else(failed)));
@@ -50,25 +48,15 @@ pub fn execute(arguments: &Arguments) -> Result<(), Failure> {
 }
 
 /// Writes the output, and returns a line that says so.
-fn write(build: &Build, arguments: &Arguments) -> Result<String, Failure> {
+fn write(build: Build, arguments: &Arguments) -> Result<String, Failure> {
     let Arguments { source, output, strip, .. } = arguments;
-    build.show_diagnostics();
-    let program = build.program()?;
-    let default = trees::find(&program, source.tree.as_deref())?;
-
-    Product::Program.may_replace(output, build.sources())?;
-    let bytes = if default.index() > 0 || (*strip && matches!(build, Build::Compiled(..))) {
-        repack(&program, default, *strip)
+    let Loaded { build, program, tree } = source.open(build)?;
+    let destination = Destination::new(output, Product::Program, &build.sources())?;
+    if tree.index() > 0 || (*strip && matches!(build, Build::Compiled(..))) {
+        destination.write(&repack(&program, tree, *strip))
     } else {
-        build.bytes()?.to_vec()
-    };
-    files::write(output, &bytes)?;
-    Ok(format!(
-        "{GOOD}Wrote{GOOD:#} {}: {}, {}",
-        printable(&output.to_string_lossy()),
-        counted(program.module().trees.len(), "tree"),
-        counted(bytes.len(), "byte"),
-    ))
+        destination.write(build.bytes()?)
+    }
 }
 
 /// Encodes `program` again, with `default` as its first tree.
@@ -84,7 +72,7 @@ fn repack(program: &Program, default: TreeId, strip: bool) -> Vec<u8> {
         };
     }
     let descriptions = program.descriptions().filter(|_| !strip).and_then(|archived| {
-        let mut all = rkyv::deserialize::<Descriptions, rkyv::rancor::Failure>(archived).ok()?;
+        let mut all = archived.copied()?;
         all.nodes.resize(module.trees.len(), Vec::new());
         all.nodes.swap(first.index(), default.index());
         all.appearances.resize(module.trees.len(), Vec::new());

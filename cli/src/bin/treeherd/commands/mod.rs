@@ -1,27 +1,71 @@
 //! One module for each command, with its `Arguments` and an `execute` that carries them out.
 
-pub mod bench;
-pub mod bindings;
-pub mod check;
-pub mod compile;
-pub mod completions;
-pub mod graph;
-pub mod inspect;
-pub mod model;
-pub mod new;
-pub mod run;
-pub mod test;
-pub mod view;
-pub mod why;
+mod bench;
+mod bindings;
+mod check;
+mod compile;
+mod completions;
+mod graph;
+mod inspect;
+mod model;
+mod new;
+mod output;
+mod run;
+mod test;
+mod view;
+mod why;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use treeherd::scenario::DRIVES;
-use treeherd_vm::Drive;
+use clap::Subcommand;
 
-/// Parses the value of `--drive`.
-pub fn drive_parser() -> impl TypedValueParser<Value = Drive> {
-    PossibleValuesParser::new(DRIVES.map(|(name, _)| name)).try_map(|chosen| {
-        let found = DRIVES.into_iter().find(|(name, _)| *name == chosen);
-        found.map(|(_, drive)| drive).ok_or("not a drive")
-    })
+use crate::failure::Failure;
+use crate::terminal::Output;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Write a starter tree and its scenario
+    New(new::Arguments),
+    /// Compile trees to the .btc file that a game loads
+    Compile(compile::Arguments),
+    /// Report mistakes and warnings, and write nothing
+    Check(check::Arguments),
+    /// Write typed bindings for a tree
+    Bindings(bindings::Arguments),
+    /// Write the leaves as a TreeNodesModel, for Groot's palette
+    Model(model::Arguments),
+    /// Show a tree's nodes, what wakes its agents, and their size
+    Inspect(inspect::Arguments),
+    /// Draw a tree as text, SVG or DOT
+    Graph(graph::Arguments),
+    /// Play a scenario on one agent and print the trace
+    Run(run::Arguments),
+    /// Check scenarios against their `>` expectations
+    Test(test::Arguments),
+    /// Measure the frames of a crowd that runs a tree
+    Bench(bench::Arguments),
+    /// Write a recording as a web page, to step through
+    View(view::Arguments),
+    /// Say why a recorded agent did what it did, or did not do something
+    Why(why::Arguments),
+    /// Print a script that completes these commands in a shell
+    Completions(completions::Arguments),
+}
+
+impl Command {
+    pub fn execute(self, out: &mut Output) -> Result<(), Failure> {
+        match self {
+            Self::New(arguments) => new::execute(&arguments, out),
+            Self::Compile(arguments) => compile::execute(&arguments),
+            Self::Check(arguments) => check::execute(&arguments, out),
+            Self::Bindings(arguments) => bindings::execute(&arguments, out),
+            Self::Model(arguments) => model::execute(&arguments, out),
+            Self::Inspect(arguments) => inspect::execute(&arguments, out),
+            Self::Graph(arguments) => graph::execute(&arguments, out),
+            Self::Run(arguments) => run::execute(&arguments, out),
+            Self::Test(arguments) => test::execute(&arguments, out),
+            Self::Bench(arguments) => bench::execute(&arguments, out),
+            Self::View(arguments) => view::execute(&arguments),
+            Self::Why(arguments) => why::execute(&arguments, out),
+            Self::Completions(arguments) => completions::execute(&arguments, out),
+        }
+    }
 }

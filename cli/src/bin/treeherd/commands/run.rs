@@ -2,15 +2,16 @@
 
 use std::path::PathBuf;
 
-use treeherd::scenario::{TraceLine, record};
+use treeherd::scenario::{self, Player};
 
 use crate::failure::Failure;
-use crate::recordings::Destination;
-use crate::scenarios::{PlayArguments, ScenarioFile};
-use crate::terminal::Output;
-use crate::trees::{self, TreeArguments};
+use crate::files::{Destination, Product, output_parser};
+use crate::inputs::scenarios::{PlayArguments, ScenarioFile};
+use crate::inputs::trees::{self, TreeArguments};
+use crate::terminal::{Output, announce, warn};
 
 #[derive(clap::Args)]
+#[command(mut_arg("tree", |tree| tree.help("The root tree [default: the scenario's, or the first]")))]
 pub struct Arguments {
     #[command(flatten)]
     source: TreeArguments,
@@ -19,21 +20,35 @@ pub struct Arguments {
     scenario: PathBuf,
     #[command(flatten)]
     play: PlayArguments,
-    /// Write a recording of every frame, for `why` and `view`
-    #[arg(long, value_name = "FILE")]
+    /// Write a recording (.btr), for `why` and `view`
+    #[arg(long, value_name = "OUT", value_parser = output_parser())]
     record: Option<PathBuf>,
 }
 
 pub fn execute(arguments: &Arguments, out: &mut Output) -> Result<(), Failure> {
-    let TreeArguments { files, tree, xml } = &arguments.source;
-    let mut scenario = ScenarioFile::read(&arguments.scenario)?;
-    let settings = arguments.play.settings(scenario.choose_tree(tree.as_deref(), xml));
-    let program = trees::load(files, scenario.compiler.clone())?;
-    let mut show = |trace: Vec<TraceLine>| trace.iter().for_each(|line| writeln!(out, "{line}"));
-    let Some(path) = &arguments.record else { return scenario.play(&program, settings).map(show) };
-    let destination = Destination::new(path)?;
-    let (trace, recording) = scenario.play_with(record, &program, settings)?;
-    show(trace);
+    let Arguments { source, scenario, play, record } = arguments;
+    let file = ScenarioFile::read(scenario)?;
+    let (text, tree) = (&file.contents.text, file.tree(&source.tree));
+    let program = trees::load(&source.files, source.xml.compiler(tree))?;
+    let options = play.options(&file.settings);
+    let mut player = Player::new(&program, trees::root(&program, tree)?, options)?;
+    let destination = |path| Destination::new(path, Product::Recording, &[]);
+    let destination = record.as_deref().map(destination).transpose()?;
+    if destination.is_some() {
+        player.start_recording()?;
+    }
+    if !scenario::has_steps(text) {
+        warn(&format!("`{}` has no steps", scenario.display()), "a line `tick` plays one frame");
+    }
+
+    let played = player.play(text, &mut file.folder(&source.xml, tree), |line| {
+        writeln!(out, "{line}");
+        Ok(())
+    });
     out.flush();
-    destination.write(&recording)
+    played.map_err(|mistakes| file.show(&mistakes))?;
+    if let Some((destination, recording)) = destination.zip(player.recording()) {
+        announce(destination.write(&recording)?);
+    }
+    Ok(())
 }

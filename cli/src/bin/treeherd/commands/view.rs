@@ -3,21 +3,22 @@
 use std::path::PathBuf;
 
 use crate::failure::Failure;
-use crate::overwrite::Product;
-use crate::{files, recordings};
+use crate::files::{Destination, Product, output_parser};
+use crate::inputs::recordings;
+use crate::terminal::announce;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A recording, from a game or from `--record`
     #[arg(value_name = "RECORDING")]
     recording: PathBuf,
-    /// The page to write
-    #[arg(short, long, value_name = "OUT.html")]
+    /// The page to write (.html)
+    #[arg(short, long, value_name = "OUT", value_parser = output_parser())]
     output: PathBuf,
 }
 
 pub fn execute(Arguments { recording, output }: &Arguments) -> Result<(), Failure> {
     let loaded = recordings::load(recording)?;
-    Product::Text.may_replace(output, [recording])?;
-    files::write(output, treeherd::view::page(&loaded).as_bytes())
+    let destination = Destination::new(output, Product::Text, &[recording])?;
+    destination.write(treeherd::view::page(&loaded).as_bytes()).map(announce)
 }

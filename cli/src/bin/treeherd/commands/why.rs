@@ -10,13 +10,13 @@ use treeherd_vm::format::recording::{FrameNumber, History, Recording};
 use treeherd_vm::format::{Kind, NodeId};
 
 use crate::failure::Failure;
-use crate::recordings;
+use crate::inputs::recordings;
 use crate::terminal::{ACCENT, BAD, FAINT, GOOD, NOTABLE, Output, STRONG};
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
 pub struct Arguments {
-    /// A file from `--record`, or from a game
+    /// A recording, from a game or from `--record`
     recording: PathBuf,
     /// The agent's slot, from 0 [default: the first that was recorded]
     #[arg(long, value_name = "N")]

@@ -12,7 +12,8 @@ use super::Workload;
 use super::host::TimedHost;
 use super::inputs::Inputs;
 use super::ledger::Ledger;
-use super::report::{Report, Tally};
+use super::report::Report;
+use super::tally::Tally;
 use crate::failure::Failure;
 
 /// Frames that are not counted: every agent's first tick, and buffers finding their size.
@@ -46,7 +47,7 @@ fn run(
     let options = Options::new().drive(workload.drive).seed(workload.seed);
     let mut crowd = Crowd::with_options(program, &program.module().trees[tree].name, options)?;
     ensure_room(&crowd, workload.agents)?;
-    let agents = crowd.spawn_many(workload.agents);
+    let agents = crowd.try_spawn_many(workload.agents)?;
     chosen.iter().try_for_each(|&slot| crowd.record_agent(agents[slot]))?;
     drop(agents);
     let (mut inputs, properties) = Inputs::new(program, tree, &mut crowd, workload)?;

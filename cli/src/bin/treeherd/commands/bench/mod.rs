@@ -2,7 +2,7 @@
 //!
 //! `aims` finds what the tree compares each key with, `values` draws `inputs` to match, and
 //! `measure` times the frames. Inside the timed part the `host` only records its calls; the
-//! `ledger` reads them afterwards.
+//! `ledger` reads them afterwards. The frames' `tally` becomes a `report`, in JSON or for `display`.
 
 mod aims;
 mod display;
@@ -12,20 +12,21 @@ mod ledger;
 mod measure;
 mod report;
 mod shuffle;
+mod tally;
 mod values;
 
 use std::path::PathBuf;
 
 use clap::builder::RangedU64ValueParser;
 use treeherd_vm::Drive;
+use treeherd_vm::format::limits::AGENTS;
 
-use super::drive_parser;
 use crate::failure::Failure;
-use crate::recordings::Destination;
-use crate::terminal::Output;
-use crate::trees::TreeArguments;
+use crate::files::{Destination, Product, output_parser};
+use crate::inputs::scenarios::drive_parser;
+use crate::inputs::trees::{Loaded, TreeArguments};
+use crate::terminal::{Output, announce};
 
-const MOST_AGENTS: u64 = 1 << 24;
 const MOST_THREADS: u64 = 256;
 /// How many agents are recorded, where none is named.
 const RECORDED: usize = 8;
@@ -39,8 +40,8 @@ pub struct Arguments {
     /// Print the figures as JSON
     #[arg(long)]
     json: bool,
-    /// Write a recording, for `why` and `view`; the times then include the recorder
-    #[arg(long, value_name = "FILE")]
+    /// Write a recording (.btr), for `why` and `view`; the times then include the recorder
+    #[arg(long, value_name = "OUT", value_parser = output_parser())]
     record: Option<PathBuf>,
     /// The agents to record, by slot, with commas between [default: 0 to 7]
     #[arg(long, value_name = "N", value_delimiter = ',', requires = "record")]
@@ -53,7 +54,9 @@ impl Arguments {
         let agents = self.workload.agents;
         if let Some(slot) = self.record_agents.iter().find(|&&slot| slot >= agents) {
             let help = format!("agents are numbered from 0, and the last is {}", agents - 1);
-            return Err(Failure::new(format!("there is no agent {slot} to record")).help(help));
+            return Err(
+                Failure::wrong_call(format!("there is no agent {slot} to record")).help(help)
+            );
         }
         Ok(match self.record {
             Some(_) if self.record_agents.is_empty() => (0..agents.min(RECORDED)).collect(),
@@ -66,7 +69,7 @@ impl Arguments {
 #[command(allow_negative_numbers = true)]
 struct Workload {
     /// The size of the crowd
-    #[arg(long, value_name = "N", default_value_t = 100_000, value_parser = from_one_to(MOST_AGENTS))]
+    #[arg(long, value_name = "N", default_value_t = 100_000, value_parser = from_one_to(AGENTS as u64))]
     agents: usize,
     /// Frames to measure, after the warm-up
     #[arg(long, value_name = "N", default_value_t = 300, value_parser = from_one_to(u32::MAX.into()))]
@@ -103,15 +106,19 @@ fn share(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn execute(arguments: &Arguments, out: &mut Output) -> Result<(), Failure> {
-    let (program, tree) = arguments.source.load()?;
-    let destination = arguments.record.as_deref().map(Destination::new).transpose()?;
-    let (report, recording) =
-        measure::measure(&program, tree, arguments.workload, &arguments.chosen()?)?;
+    let chosen = arguments.chosen()?;
+    let Loaded { program, tree, .. } = arguments.source.load()?;
+    let destination = |path| Destination::new(path, Product::Recording, &[]);
+    let destination = arguments.record.as_deref().map(destination).transpose()?;
+    let (report, recording) = measure::measure(&program, tree, arguments.workload, &chosen)?;
     if arguments.json {
         out.json(&report)
     } else {
         display::show(&report, out)
     }
     out.flush();
-    destination.zip(recording).map_or(Ok(()), |(file, recording)| file.write(&recording))
+    if let Some((destination, recording)) = destination.zip(recording) {
+        announce(destination.write(&recording)?);
+    }
+    Ok(())
 }

@@ -1,74 +1,16 @@
-//! The figures of a run. However many frames there are, they take the same room.
+//! The figures of a run.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
-use std::time::Duration;
 
-use hdrhistogram::Histogram;
 use serde::Serialize;
 use treeherd::scenario::DRIVES;
 use treeherd_vm::format::TreeId;
-use treeherd_vm::{Crowd, Error, FrameStats, Program};
+use treeherd_vm::{Crowd, Error, Program};
 
 use super::Workload;
-use super::inputs::Inputs;
 use super::measure::WARM_UP;
-
-/// The run is cut into at most this many stretches, to show how it went over time.
-const STRETCHES: usize = 50;
-
-/// Sums over the measured frames.
-pub struct Tally {
-    frames: usize,
-    nanos: Histogram<u64>,
-    worst: Duration,
-    /// The total time and the number of frames in each.
-    stretches: Vec<(Duration, u32)>,
-    writes: u64,
-    finishes: u64,
-    ticks: u64,
-    visits: u64,
-    starts: u64,
-}
-
-impl Tally {
-    pub fn new(frames: usize) -> Self {
-        Self {
-            frames,
-            nanos: Histogram::new(3).expect("three significant digits are allowed"),
-            worst: Duration::ZERO,
-            stretches: vec![(Duration::ZERO, 0); frames.min(STRETCHES)],
-            writes: 0,
-            finishes: 0,
-            ticks: 0,
-            visits: 0,
-            starts: 0,
-        }
-    }
-
-    pub fn add(&mut self, time: Duration, stats: FrameStats, inputs: &Inputs) {
-        let stretch = self.nanos.len() * self.stretches.len() as u64 / self.frames as u64;
-        let (total, frames) = &mut self.stretches[stretch as usize];
-        *total += time;
-        *frames += 1;
-        self.nanos.record(time.as_nanos() as u64).expect("the histogram grows as needed");
-        self.worst = self.worst.max(time);
-        self.writes += inputs.writes() as u64;
-        self.finishes += inputs.results() as u64;
-        self.ticks += stats.ticks;
-        self.visits += stats.visits;
-        self.starts += stats.starts;
-    }
-
-    fn quantile(&self, quantile: f64) -> f64 {
-        // The histogram answers with the top of a bucket, which may be above any real frame.
-        micros(Duration::from_nanos(self.nanos.value_at_quantile(quantile)).min(self.worst))
-    }
-}
-
-fn micros(time: Duration) -> f64 {
-    time.as_nanos() as f64 / 1e3
-}
+use super::tally::Tally;
 
 /// What `--json` prints. Fields may be added, but none may change.
 #[derive(Serialize)]
@@ -128,7 +70,6 @@ impl Report {
     ) -> Result<Self, Error> {
         let Workload { agents, frames, churn, finish, drive, threads, seed } = workload;
         let per_frame = |total: u64| total as f64 / frames as f64;
-        let total: Duration = tally.stretches.iter().map(|(time, _)| time).sum();
         let (running, unoccupied) = census(program, tree, crowd)?;
         Ok(Self {
             tree: program.module().trees[tree].name.clone(),
@@ -141,12 +82,7 @@ impl Report {
             threads,
             seed,
             recorded: false,
-            frame_us: FrameTimes {
-                median: tally.quantile(0.5),
-                p99: tally.quantile(0.99),
-                max: micros(tally.worst),
-                mean: micros(total / frames as u32),
-            },
+            frame_us: tally.times(),
             bytes_per_agent: crowd.bytes_per_agent(),
             writes_per_frame: per_frame(tally.writes),
             finishes_per_frame: per_frame(tally.finishes),
@@ -155,7 +91,7 @@ impl Report {
             starts_per_frame: per_frame(tally.starts),
             checksum: format!("{checksum:016x}"),
             running,
-            timeline: tally.stretches.iter().map(|&(time, count)| micros(time / count)).collect(),
+            timeline: tally.timeline(),
             unoccupied,
         })
     }

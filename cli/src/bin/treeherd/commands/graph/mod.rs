@@ -2,17 +2,16 @@
 
 mod text;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use treeherd::graph::{Dot, Svg};
 use treeherd::outline::Outline;
-use treeherd::wording::{counted, printable};
 
+use super::output::OutputArguments;
 use crate::failure::Failure;
-use crate::files;
-use crate::overwrite::Product;
-use crate::terminal::{GOOD, Output, announce};
-use crate::trees::{self, Build, TreeArguments};
+use crate::files::{self, Product};
+use crate::inputs::trees::{Loaded, TreeArguments};
+use crate::terminal::Output;
 use text::Text;
 
 #[derive(clap::Args)]
@@ -22,9 +21,8 @@ pub struct Arguments {
     /// What to draw [default: what the output's name ends in, or else text]
     #[arg(long, value_name = "FORMAT")]
     format: Option<Format>,
-    /// The file to write, in place of standard output
-    #[arg(short, long, value_name = "OUT")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputArguments,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -47,7 +45,7 @@ impl Format {
         } else if ends_in(&["png", "jpg", "jpeg", "gif", "webp", "pdf", "html", "btc"]) {
             let message = format!("cannot draw `{}`: no format has that ending", output.display());
             let help = "end its name in `.svg`, `.dot` or `.txt`, or choose with `--format`";
-            Err(Failure::new(message).help(help.to_owned()))
+            Err(Failure::wrong_call(message).help(help.to_owned()))
         } else {
             Ok(Self::Text)
         }
@@ -56,30 +54,21 @@ impl Format {
 
 pub fn execute(arguments: &Arguments, out: &mut Output) -> Result<(), Failure> {
     let Arguments { source, format, output } = arguments;
-    let format = match (format, output) {
+    let format = match (format, &output.output) {
         (Some(format), _) => *format,
         (None, Some(output)) => Format::of(output)?,
         (None, None) => Format::Text,
     };
-    let build = Build::new(&source.files, source.compiler())?;
-    build.show_diagnostics();
-    let program = build.program()?;
-    let outline = Outline::new(&program, trees::find(&program, source.tree.as_deref())?);
-    let drawing: &dyn std::fmt::Display = match format {
-        Format::Text => &Text(&outline),
-        Format::Svg => &Svg(&outline),
-        Format::Dot => &Dot(&outline),
+    let Loaded { build, program, tree } = source.load()?;
+    let outline = Outline::new(&program, tree);
+    let drawing = match format {
+        Format::Text if output.output.is_none() => {
+            write!(out, "{}", Text(&outline));
+            return Ok(());
+        }
+        Format::Text => anstream::adapter::strip_str(&Text(&outline).to_string()).to_string(),
+        Format::Svg => Svg(&outline).to_string(),
+        Format::Dot => Dot(&outline).to_string(),
     };
-
-    let Some(output) = output else {
-        write!(out, "{drawing}");
-        return Ok(());
-    };
-    Product::Text
-        .may_replace(output, source.files.iter().map(AsRef::as_ref).chain(build.sources()))?;
-    let plain = anstream::adapter::strip_str(&drawing.to_string()).to_string();
-    files::write(output, plain.as_bytes())?;
-    let nodes = counted(outline.nodes().len(), "node");
-    announce(format!("{GOOD}Wrote{GOOD:#} {}: {nodes}", printable(&output.to_string_lossy())));
-    Ok(())
+    output.deliver(drawing.as_bytes(), Product::Text, &build, out)
 }

@@ -9,8 +9,8 @@ use treeherd::wording::{counted, printable};
 use treeherd_vm::format::survey;
 
 use crate::failure::Failure;
+use crate::inputs::trees::{Loaded, TreeArguments};
 use crate::terminal::{FAINT, Output, STRONG};
-use crate::trees::TreeArguments;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -19,7 +19,7 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: &Arguments, out: &mut Output) -> Result<(), Failure> {
-    let (program, id) = arguments.source.load()?;
+    let Loaded { program, tree: id, .. } = arguments.source.load()?;
     let module = program.module();
     let (tree, survey) = (&module.trees[id], survey(module, id));
     let outline = Outline::in_full(&program, id);

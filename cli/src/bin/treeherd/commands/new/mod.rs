@@ -28,6 +28,15 @@ pub struct Arguments {
 }
 
 pub fn execute(Arguments { folder }: &Arguments, out: &mut Output) -> Result<(), Failure> {
+    if folder.is_file() {
+        return Err(Failure::new(format!("`{}` is a file, not a folder", folder.display())));
+    }
+    let mut paths = STARTER.iter().map(|(name, _)| folder.join(name));
+    if let Some(taken) = paths.find(|file| file.symlink_metadata().is_ok()) {
+        let help = "choose another folder: `new` replaces nothing".to_owned();
+        return Err(Failure::new(format!("`{}` exists already", taken.display())).help(help));
+    }
+
     let missing = Vec::from_iter(folder.ancestors().take_while(|it| !it.exists()));
     let mut written = Vec::new();
     write_starter(folder, &mut written).inspect_err(|_| {
@@ -48,16 +57,9 @@ pub fn execute(Arguments { folder }: &Arguments, out: &mut Output) -> Result<(),
 
 /// Notes each file in `written`, so that a failure can take it back.
 fn write_starter(folder: &Path, written: &mut Vec<PathBuf>) -> Result<(), Failure> {
-    if folder.is_file() {
-        return Err(Failure::new(format!("`{}` is a file, not a folder", folder.display())));
-    }
     fs::create_dir_all(folder).map_err(|error| Failure::file("make", folder, &error))?;
     for (name, text) in STARTER {
         let file = folder.join(name);
-        if file.symlink_metadata().is_ok() {
-            let help = "choose another folder: `new` replaces nothing".to_owned();
-            return Err(Failure::new(format!("`{}` exists already", file.display())).help(help));
-        }
         files::write(&file, text.as_bytes())?;
         written.push(file);
     }

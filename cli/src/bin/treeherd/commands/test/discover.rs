@@ -1,6 +1,7 @@
 //! Finds scenarios, and each one's tree.
 
 use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -8,12 +9,9 @@ use treeherd_compiler::Compiler;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::failure::Failure;
-use crate::files::{folder_of, has_extension};
-use crate::scenarios::ScenarioFile;
-use crate::trees::Build;
-
-/// The extensions of a tree's file. Source comes first, since a compiled file may be stale.
-const TREE_EXTENSIONS: [&str; 5] = ["bt", "json", "xml", "btproj", "btc"];
+use crate::files::{Kind, folder_of, is_stream};
+use crate::inputs::scenarios::{ScenarioFile, beside};
+use crate::inputs::trees::Build;
 
 /// The scenarios that `paths` stand for, each once. Every path must have at least one.
 pub fn scenarios(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
@@ -23,9 +21,9 @@ pub fn scenarios(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
         let before = all.len();
         if found.is_dir() {
             all.extend(scenarios_under(path, usize::MAX)?);
-        } else if TREE_EXTENSIONS.iter().any(|extension| has_extension(path, extension)) {
-            let beside = scenarios_under(folder_of(path), 1)?.into_iter();
-            all.extend(beside.filter(|scenario| plays_on(scenario, path)));
+        } else if Kind::of(path).is_some_and(Kind::is_tree) {
+            let siblings = scenarios_under(folder_of(path), 1)?.into_iter();
+            all.extend(siblings.filter(|scenario| plays_on(scenario, path)));
         } else {
             all.push(path.clone());
         }
@@ -41,7 +39,7 @@ pub fn scenarios(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
     Ok(all)
 }
 
-/// In order of name. Hidden files and folders are passed over, and so are links to folders.
+/// In order of name. Hidden files and folders are passed over, as are pipes and links to folders.
 fn scenarios_under(folder: &Path, depth: usize) -> Result<Vec<PathBuf>, Failure> {
     let is_shown = |entry: &DirEntry| {
         entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
@@ -51,7 +49,7 @@ fn scenarios_under(folder: &Path, depth: usize) -> Result<Vec<PathBuf>, Failure>
     for entry in walk.into_iter().filter_entry(is_shown) {
         let entry = entry.map_err(Failure::new)?;
         let path = entry.path();
-        if has_extension(path, "scenario") && !path.is_dir() {
+        if Kind::of(path) == Some(Kind::Scenario) && !path.is_dir() && !is_stream(path) {
             found.push(path.strip_prefix(".").unwrap_or(path).to_owned());
         }
     }
@@ -61,15 +59,17 @@ fn scenarios_under(folder: &Path, depth: usize) -> Result<Vec<PathBuf>, Failure>
 /// Whether the scenario belongs to `tree`. One too broken to say goes by its name, so that it
 /// fails rather than being passed over.
 fn plays_on(scenario: &Path, tree: &Path) -> bool {
-    let settings = ScenarioFile::read(scenario).ok().and_then(|file| file.settings().ok());
-    let files = named_or_nearby(scenario, &settings.unwrap_or_default().files);
+    let named = ScenarioFile::read(scenario).map(|file| file.settings.files).unwrap_or_default();
+    let files = named_or_nearby(scenario, &named).unwrap_or_else(|_| nearby(scenario));
     files.iter().any(|file| same_file::is_same_file(file, tree).unwrap_or(false))
 }
 
 /// The files of the tree that `scenario` is played on.
 pub fn tree_files(scenario: &ScenarioFile<'_>) -> Result<Vec<PathBuf>, Failure> {
-    let settings = scenario.settings().map_err(|mistakes| scenario.show(&mistakes))?;
-    let files = named_or_nearby(scenario.path, &settings.files);
+    if let Some(mistakes) = &scenario.wrong_settings {
+        return Err(scenario.show(mistakes));
+    }
+    let files = named_or_nearby(scenario.path, &scenario.settings.files)?;
     if files.is_empty() {
         let stem = stems(scenario.path).last().unwrap_or_default().display();
         let help = format!(
@@ -82,41 +82,45 @@ pub fn tree_files(scenario: &ScenarioFile<'_>) -> Result<Vec<PathBuf>, Failure> 
     Ok(files)
 }
 
-/// The files that a scenario has `named`; failing that, those beside it that it is named after.
-fn named_or_nearby(scenario: &Path, named: &[String]) -> Vec<PathBuf> {
-    if !named.is_empty() {
-        return named.iter().map(|name| scenario.with_file_name(name)).collect();
-    }
-    let siblings = fs::read_dir(folder_of(scenario)).into_iter().flatten().flatten();
-    let mut siblings: Vec<_> =
-        siblings.map(|entry| scenario.with_file_name(entry.file_name())).collect();
-    siblings.sort();
-    let find = |stem, extension| {
-        siblings.iter().find(|file| {
-            file.file_stem() == Some(stem) && has_extension(file, extension) && !file.is_dir()
-        })
-    };
-    let mut found = stems(scenario).map(|stem| {
-        Vec::from_iter(TREE_EXTENSIONS.into_iter().filter_map(|it| find(stem, it)).cloned())
-    });
-    let mut files = found.find(|files| !files.is_empty()).unwrap_or_default();
-    let is_xml = |file: &PathBuf| has_extension(file, "xml") || has_extension(file, "btproj");
-    match files.iter().position(is_xml) {
-        Some(xml @ 1..) if only_declares(&files[0]) => vec![files.remove(xml), files.remove(0)],
-        _ => files.into_iter().take(1).collect(),
+/// The files that a scenario has `named`, if there are any.
+fn named_or_nearby(scenario: &Path, named: &[String]) -> Result<Vec<PathBuf>, Failure> {
+    match named {
+        [] => Ok(nearby(scenario)),
+        _ => named.iter().map(|name| beside(scenario, name)).collect(),
     }
 }
 
-/// Whether `file` has no root, and so serves another.
-fn only_declares(file: &Path) -> bool {
-    let Ok(Build::Source(alone)) = Build::new(&[file.to_owned()], Compiler::new()) else {
-        return false;
+/// The tree beside `scenario` that it is named after, and any file of that name that serves it.
+fn nearby(scenario: &Path) -> Vec<PathBuf> {
+    let siblings = fs::read_dir(folder_of(scenario)).into_iter().flatten().flatten();
+    let siblings = siblings.map(|entry| scenario.with_file_name(entry.file_name()));
+    let trees =
+        siblings.filter_map(|file| Some((Kind::of(&file).filter(|it| it.is_tree())?, file)));
+    let mut trees = Vec::from_iter(trees);
+    trees.sort();
+    let called = |stem: &OsStr, spelling: fn(&OsStr) -> String| {
+        let stem = Some(spelling(stem));
+        let fits = |file: &Path| file.file_stem().map(spelling) == stem && file.is_file();
+        Some(Vec::from_iter(trees.iter().filter(|(_, file)| fits(file))))
+            .filter(|it| !it.is_empty())
     };
-    alone.diagnostics().iter().any(|diagnostic| diagnostic.code == "no-tree")
+    // Files that come from Windows or macOS may differ in case, which means nothing there.
+    let found = stems(scenario).find_map(|stem| {
+        called(stem, |name| name.to_string_lossy().into_owned())
+            .or_else(|| called(stem, |name| name.to_string_lossy().to_lowercase()))
+    });
+    let Some([(_, first), others @ ..]) = found.as_deref() else { return Vec::new() };
+    let only_declares = || {
+        Build::new(std::slice::from_ref(first), Compiler::new()).is_ok_and(|it| it.only_declares())
+    };
+    match others.iter().find(|(kind, _)| kind.is_xml()) {
+        Some((_, xml)) if only_declares() => vec![xml.clone(), first.clone()],
+        _ => vec![first.clone()],
+    }
 }
 
 /// `guard.combat`, then `guard`, for `guard.combat.scenario`.
-fn stems(scenario: &Path) -> impl Iterator<Item = &std::ffi::OsStr> {
+fn stems(scenario: &Path) -> impl Iterator<Item = &OsStr> {
     std::iter::successors(scenario.file_stem(), |&stem| {
         Path::new(stem).file_stem().filter(|&shorter| shorter != stem)
     })

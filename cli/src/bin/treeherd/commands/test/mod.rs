@@ -6,15 +6,17 @@ mod discover;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use treeherd::scenario;
+use treeherd::scenario::{self, TraceLine};
 use treeherd::wording::{counted, printable};
 use treeherd_vm::Program;
+use treeherd_vm::format::limits::FILE_BYTES;
 
 use crate::failure::Failure;
-use crate::scenarios::{PlayArguments, ScenarioFile};
+use crate::files;
+use crate::inputs::scenarios::{PlayArguments, ScenarioFile};
+use crate::inputs::trees;
+use crate::inputs::xml::XmlArguments;
 use crate::terminal::{BAD, GOOD, NOTABLE, Output, STRONG};
-use crate::xml::XmlArguments;
-use crate::{files, trees};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -39,7 +41,7 @@ pub struct Arguments {
 enum Verdict {
     Passed,
     Blessed,
-    Differs { written: String, wanted: String },
+    Differs { written: String, trace: Vec<TraceLine> },
 }
 
 pub fn execute(arguments: &Arguments, out: &mut Output) -> Result<(), Failure> {
@@ -56,8 +58,8 @@ pub fn execute(arguments: &Arguments, out: &mut Output) -> Result<(), Failure> {
         };
         *count += 1;
         writeln!(out, "{style}{word:7}{style:#} {}", printable(&path.to_string_lossy()));
-        if let Ok(Verdict::Differs { written, wanted }) = verdict {
-            diff::show(&written, &wanted, out);
+        if let Ok(Verdict::Differs { written, trace }) = verdict {
+            diff::show(&written, &trace, out);
         }
         out.flush();
     }
@@ -85,28 +87,44 @@ struct Tester<'a> {
 impl Tester<'_> {
     fn test(&mut self, path: &Path) -> Result<Verdict, Failure> {
         let Arguments { bless, file, tree, play, xml, .. } = self.arguments;
-        let mut scenario = ScenarioFile::read(path)?;
+        let scenario = ScenarioFile::read(path)?;
         if !scenario::has_steps(&scenario.contents.text) {
             let message = format!("`{}` has no steps, so it tests nothing", path.display());
             return Err(Failure::new(message));
         }
         let files = if file.is_empty() { discover::tree_files(&scenario)? } else { file.clone() };
-        let tree = scenario.choose_tree(tree.as_deref(), xml);
-        let load = |files: &[_]| trees::load(files, scenario.compiler.clone());
+        let tree = scenario.tree(tree);
+        let load = |files: &[_]| trees::load(files, xml.compiler(tree));
         let program = self
             .programs
-            .entry((files, tree.clone()))
+            .entry((files, tree.map(str::to_owned)))
             .or_insert_with_key(|(files, _)| load(files).inspect_err(Failure::report).ok());
         let program = program.as_ref().ok_or(Failure::Shown)?;
-        let trace = scenario.play(program, play.settings(tree))?;
+        let (root, options) = (trees::root(program, tree)?, play.options(&scenario.settings));
+        let text = &scenario.contents.text;
+        let trace = scenario::play(program, root, text, options, &mut scenario.folder(xml, tree))
+            .map_err(|mistakes| scenario.show(&mistakes))?;
 
-        let wanted = scenario::bless(&scenario.contents.text, &trace);
-        if wanted == scenario.contents.text {
+        let wanted = scenario::bless(text, &trace);
+        if wanted == *text {
             Ok(Verdict::Passed)
         } else if *bless {
-            files::write(path, &scenario.contents.encode(&wanted)).map(|()| Verdict::Blessed)
+            rewrite(&scenario, &wanted).map(|()| Verdict::Blessed)
         } else {
-            Ok(Verdict::Differs { written: scenario.contents.text, wanted })
+            Ok(Verdict::Differs { written: scenario.contents.text, trace })
         }
     }
+}
+
+fn rewrite(
+    ScenarioFile { path, contents, .. }: &ScenarioFile<'_>,
+    text: &str,
+) -> Result<(), Failure> {
+    let bytes = contents.encode(text);
+    if bytes.len() > FILE_BYTES {
+        let (path, most) = (path.display(), FILE_BYTES >> 20);
+        let message = format!("cannot bless `{path}`: it would be over the limit of {most} MiB");
+        return Err(Failure::new(message));
+    }
+    files::write(path, &bytes)
 }

@@ -9,10 +9,10 @@ use treeherd_compiler::{Compilation, Compiler, Severity, decode_text};
 use treeherd_vm::Program;
 use treeherd_vm::format::TreeId;
 
+use super::xml::XmlArguments;
 use crate::failure::{Failure, reason};
-use crate::files;
+use crate::files::{self, Kind};
 use crate::terminal::complain;
-use crate::xml::XmlArguments;
 
 /// How every command is given a tree.
 #[derive(clap::Args)]
@@ -32,11 +32,25 @@ impl TreeArguments {
         self.xml.compiler(self.tree.as_deref())
     }
 
-    pub fn load(&self) -> Result<(Program, TreeId), Failure> {
-        let program = load(&self.files, self.compiler())?;
-        let tree = find(&program, self.tree.as_deref())?;
-        Ok((program, tree))
+    /// Builds the files, and shows any diagnostics.
+    pub fn load(&self) -> Result<Loaded, Failure> {
+        self.open(Build::new(&self.files, self.compiler())?)
     }
+
+    /// As [`load`](Self::load), for files that have been built.
+    pub fn open(&self, build: Build) -> Result<Loaded, Failure> {
+        build.show_diagnostics();
+        let program = build.program()?;
+        let tree = find(&program, self.tree.as_deref())?;
+        Ok(Loaded { build, program, tree })
+    }
+}
+
+/// A sound program, where it came from, and the root that was asked for.
+pub struct Loaded {
+    pub build: Build,
+    pub program: Program,
+    pub tree: TreeId,
 }
 
 /// What some files turned out to be.
@@ -61,8 +75,13 @@ impl Build {
         let mut contents = HashMap::new();
         let mut names = Vec::new();
         for path in paths {
+            if contents.contains_key(path) {
+                continue;
+            }
             match read(path) {
-                Ok(bytes) if files::is_compiled(&bytes) || files::has_extension(path, "btc") => {
+                Ok(bytes)
+                    if files::is_compiled(&bytes) || Kind::of(path) == Some(Kind::Compiled) =>
+                {
                     return match paths {
                         [_] => Ok(Self::Compiled(path.clone(), bytes)),
                         _ => Err(Failure::new(format!(
@@ -81,6 +100,12 @@ impl Build {
             source.map_err(|error| reason(&error))
         };
         Ok(Self::Source(compiler.compile(&names, &mut resolver)))
+    }
+
+    /// Whether it is source that has no tree, and no mistake besides. Such a file serves another.
+    pub fn only_declares(&self) -> bool {
+        let Self::Source(compilation) = self else { return false };
+        matches!(compilation.diagnostics(), [only] if only.code == "no-tree")
     }
 
     /// The source files that were read, imports included.
@@ -133,6 +158,11 @@ pub fn load(paths: &[PathBuf], compiler: Compiler) -> Result<Program, Failure> {
     let build = Build::new(paths, compiler)?;
     build.show_diagnostics();
     build.program()
+}
+
+/// The name of the tree that [`find`] finds.
+pub fn root<'a>(program: &'a Program, name: Option<&str>) -> Result<&'a str, Failure> {
+    find(program, name).map(|tree| program.module().trees[tree].name.as_str())
 }
 
 /// The tree called `name`, or else the default one.

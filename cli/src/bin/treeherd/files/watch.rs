@@ -8,8 +8,6 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::files;
-
 const PAUSE: Duration = Duration::from_millis(100);
 
 /// Files, each with its contents if it could be read.
@@ -19,12 +17,9 @@ pub struct Watch(Vec<(PathBuf, Option<Vec<u8>>)>);
 impl Watch {
     /// Reads a file, and watches it from now on even if it is missing.
     pub fn read(&mut self, path: &Path) -> io::Result<Vec<u8>> {
-        let contents = match path.metadata() {
-            // A pipe gives its contents once, and then blocks.
-            Ok(found) if !found.is_file() && !found.is_dir() => {
-                Err(io::Error::other("it is a pipe or a device, which cannot be watched"))
-            }
-            _ => files::read(path),
+        let contents = match super::is_stream(path) {
+            true => Err(io::Error::other("it is a pipe or a device, which cannot be watched")),
+            false => super::read(path),
         };
         self.0.push((path.to_owned(), contents.as_ref().ok().cloned()));
         contents

@@ -1,0 +1,89 @@
+//! Finds what a step names. Only a mistake goes through all of a program's names.
+
+use treeherd_vm::Program;
+use treeherd_vm::format::{EventId, Home, Id, KeyId, LeafId, LeafKind};
+
+use super::lexer::Token;
+use super::mistake::Checked;
+
+/// A program, as the scenario of one of its trees sees it.
+pub struct Names {
+    pub program: Program,
+    /// In the order of their paths read backwards, so that those which end alike are together.
+    keys: Vec<KeyId>,
+}
+
+impl Names {
+    pub fn new(program: Program, tree: &str) -> Self {
+        let module = program.module();
+        let visible = module.keys.rows().filter(|(_, key)| match key.home {
+            Home::Private(owner) => module.trees[owner].name == tree && !key.is_internal(),
+            _ => true,
+        });
+        let mut keys = Vec::from_iter(visible.map(|(id, _)| id));
+        keys.sort_by(|&a, &b| backwards(&module.keys[a].name).cmp(backwards(&module.keys[b].name)));
+        Self { program, keys }
+    }
+
+    /// A key or property. A private key goes by its path, or by any end of it that only it has.
+    pub fn key(&self, token: &Token) -> Checked<KeyId> {
+        if let Some(&key) = self.ending_in(&token.text).first()
+            && self.path(key) == token.text
+        {
+            return Ok(key);
+        }
+        match *self.ending_in(&format!(".{}", token.text)) {
+            [key] => Ok(key),
+            [] => {
+                let mut declared = self.keys.clone();
+                declared.sort();
+                token.choose("a key or property", declared.iter().map(|&key| (self.path(key), key)))
+            }
+            [first, second, ..] => {
+                let message = format!("several private keys are called `{}`", token.text);
+                let [first, second] = [first, second].map(|key| self.path(key));
+                let help = format!("give more of its path, as in `{first}` or `{second}`");
+                Err(token.mistake(message).help(help))
+            }
+        }
+    }
+
+    /// A leaf of a `wanted` kind; `what` says which those are.
+    pub fn leaf(
+        &self,
+        token: &Token,
+        what: &str,
+        wanted: impl Fn(LeafKind) -> bool,
+    ) -> Checked<LeafId> {
+        let leaves = &self.program.module().leaves;
+        match self.program.leaf(&token.text).map(|leaf| LeafId::at(leaf.index())) {
+            Ok(id) if wanted(leaves[id].kind) => Ok(id),
+            _ => {
+                let fitting = leaves.rows().filter(|(_, leaf)| wanted(leaf.kind));
+                token.choose(what, Vec::from_iter(fitting.map(|(id, leaf)| (&*leaf.name, id))))
+            }
+        }
+    }
+
+    pub fn event(&self, token: &Token) -> Checked<EventId> {
+        self.program.event(&token.text).map(|event| EventId::at(event.index())).or_else(|_| {
+            let events = self.program.module().events.rows();
+            token.choose("an event", Vec::from_iter(events.map(|(id, event)| (&*event.name, id))))
+        })
+    }
+
+    fn path(&self, key: KeyId) -> &str {
+        &self.program.module().keys[key].name
+    }
+
+    /// The keys whose paths end in `tail`. One that is nothing more comes first.
+    fn ending_in(&self, tail: &str) -> &[KeyId] {
+        let start = self.keys.partition_point(|&key| backwards(self.path(key)).lt(backwards(tail)));
+        let later = &self.keys[start..];
+        &later[..later.partition_point(|&key| self.path(key).ends_with(tail))]
+    }
+}
+
+fn backwards(text: &str) -> impl Iterator<Item = u8> {
+    text.bytes().rev()
+}

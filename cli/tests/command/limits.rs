@@ -1,0 +1,48 @@
+//! The limits on a scenario's file. `library/limits.rs` has those on its text.
+
+use treeherd_vm::format::limits::{FILE_BYTES, TRACE_BYTES};
+
+use crate::sandbox::Sandbox;
+
+/// `steps`, and a comment that brings them to this many bytes.
+fn padded(steps: &str, bytes: usize) -> String {
+    format!("{steps}#{}", "-".repeat(bytes - steps.len() - 1))
+}
+
+#[test]
+fn a_scenario_may_be_as_large_as_a_source() {
+    let sandbox = Sandbox::new();
+    sandbox.write("door.scenario", padded("tick\n", FILE_BYTES));
+    assert_eq!(sandbox.run("run door.bt --scenario door.scenario").ok(), "1 start Knock\n");
+    sandbox.run("test --bless .").ends(1, "over the limit of 16 MiB");
+    assert_eq!(sandbox.read("door.scenario").len(), FILE_BYTES);
+
+    sandbox.write("door.scenario", padded("tick\n", FILE_BYTES + 1));
+    for command in ["run door.bt --scenario", "test"] {
+        sandbox.run(&format!("{command} door.scenario")).ends(1, "16 MiB").ends(1, "door.scenario");
+    }
+}
+
+#[test]
+fn run_prints_a_trace_that_is_too_long_for_test_to_hold() {
+    let sandbox = Sandbox::new();
+    let line = "a".repeat(TRACE_BYTES / 64);
+    sandbox.write("say.bt", format!("instant Say(line: string) tree T {{ Say(\"{line}\") }}"));
+    sandbox.write("say.scenario", "tick\n".repeat(65));
+    let ran = sandbox.run("run say.bt --scenario say.scenario");
+    assert!(ran.code == Some(0) && ran.out.len() > TRACE_BYTES, "{}", ran.err);
+    sandbox.run("test say.bt").ends(1, "the limit is 16 MiB").ends(1, "say.scenario:64:");
+}
+
+#[cfg(unix)]
+#[test]
+fn no_pipe_is_waited_for_unless_the_command_line_names_it() {
+    let sandbox = Sandbox::new();
+    let pipes = ["pipe.bt", "pipe.scenario"].map(|name| sandbox.path(name));
+    assert!(std::process::Command::new("mkfifo").args(pipes).status().unwrap().success());
+    for word in ["file", "load", "save", "reload"] {
+        sandbox.write("door.scenario", format!("{word} pipe.bt\ntick"));
+        let ran = sandbox.run("test .").ends(1, "`pipe.bt` is a pipe");
+        assert!(ran.out.contains("1 scenario:"), "{ran:#?}");
+    }
+}
