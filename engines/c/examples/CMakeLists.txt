@@ -20,7 +20,7 @@ find_program(TREEHERD treeherd REQUIRED)
 set(tree "${CMAKE_CURRENT_SOURCE_DIR}/sentry.bt")
 add_custom_command(OUTPUT sentry.btc sentry.h DEPENDS "${tree}"
     COMMAND "${TREEHERD}" compile "${tree}" -o sentry.btc
-    COMMAND "${TREEHERD}" bindings --lang c sentry.btc > sentry.h)
+    COMMAND "${TREEHERD}" bindings --lang c sentry.btc -o sentry.h)
 add_custom_target(sentry DEPENDS sentry.btc sentry.h)
 include_directories("${CMAKE_CURRENT_BINARY_DIR}")
 
