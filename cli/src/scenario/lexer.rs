@@ -69,6 +69,9 @@ impl<'a> Lexer<'a> {
             (Kind::Punctuation, first.to_string(), start + 1)
         } else {
             let word = &self.rest[..self.rest.find(ends_word).unwrap_or(self.rest.len())];
+            if let Some((at, c)) = word.char_indices().find(|&(_, c)| is_invisible(c)) {
+                return Err(invisible(start + at, c));
+            }
             (Kind::Word, word.to_owned(), start + word.len())
         };
         let closes = matches!(first, ')' | ']');
@@ -98,6 +101,17 @@ impl Iterator for Lexer<'_> {
 
 pub fn ends_word(c: char) -> bool {
     is_blank(c) || c == '#' || c == '"' || PUNCTUATION.contains(&c)
+}
+
+/// Control characters, and what a page or a word processor puts where a line may break or not.
+fn is_invisible(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{ad}' | '\u{200b}' | '\u{2060}')
+}
+
+fn invisible(at: usize, c: char) -> Mistake {
+    let message = format!("an invisible character, U+{:04X}", u32::from(c));
+    let help = "delete it: text copied from a terminal or a page can bring these along".to_owned();
+    Mistake::new(at..at + c.len_utf8(), message).help(help)
 }
 
 fn curly_quote(at: usize, quote: char) -> Mistake {

@@ -12,6 +12,17 @@ fn source_and_compiled_files_give_the_same_rust() {
 }
 
 #[test]
+fn they_fit_what_compile_writes_for_the_same_tree() {
+    let sandbox = Sandbox::new();
+    sandbox.run("compile door.bt --tree Leaver -o door.btc").ok();
+    for language in ["rust", "c"] {
+        let code = |files: &str| sandbox.run(&format!("bindings --lang {language} {files}")).ok();
+        assert_eq!(code("door.bt --tree Leaver"), code("door.btc"));
+        assert_ne!(code("door.bt"), code("door.btc"));
+    }
+}
+
+#[test]
 fn a_mistake_prints_no_code() {
     let sandbox = Sandbox::new();
     sandbox.write("bad.bt", "tree Main { Wlak }");

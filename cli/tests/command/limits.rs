@@ -46,3 +46,17 @@ fn no_pipe_is_waited_for_unless_the_command_line_names_it() {
         assert!(ran.out.contains("1 scenario:"), "{ran:#?}");
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_scenario_in_a_pipe_is_played_but_not_blessed() {
+    let sandbox = Sandbox::new();
+    let piped = |line: &str| {
+        let (reader, mut writer) = std::io::pipe().unwrap();
+        std::io::Write::write_all(&mut writer, b"tick").unwrap();
+        drop(writer);
+        crate::sandbox::Ran::from(sandbox.command(line).stdin(reader))
+    };
+    assert_eq!(piped("run door.bt --scenario /dev/stdin").ok(), "1 start Knock\n");
+    piped("test --bless --file door.bt /dev/stdin").ends(1, "it is a pipe");
+}

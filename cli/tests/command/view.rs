@@ -7,13 +7,13 @@ use crate::sandbox::Sandbox;
 fn recorded(scenario: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("play.scenario", scenario);
-    sandbox.run("run door.bt --scenario play.scenario --record play.rec").ok();
+    sandbox.run("run door.bt --scenario play.scenario --record play.btr").ok();
     sandbox
 }
 
-/// The data in the page of `play.rec`, up to where a browser would take it to end.
+/// The data in the page of `play.btr`, up to where a browser would take it to end.
 fn data(sandbox: &Sandbox) -> Value {
-    assert_eq!(sandbox.run("view play.rec -o play.html").ok(), "");
+    assert_eq!(sandbox.run("view play.btr -o play.html").ok(), "");
     let page = String::from_utf8(sandbox.read("play.html")).unwrap();
     let (_, rest) = page.split_once(r#"type="application/json">"#).unwrap();
     serde_json::from_str(rest.split('<').next().unwrap()).unwrap()
@@ -42,7 +42,7 @@ fn no_string_can_end_the_data() {
     let call = r#"Say(words: "</script><!--{{script}}")"#;
     sandbox.write("say.bt", format!("action Say(words: string) tree T {{ {call} }}"));
     sandbox.write("play.scenario", "tick");
-    sandbox.run("run say.bt --scenario play.scenario --record play.rec").ok();
+    sandbox.run("run say.bt --scenario play.scenario --record play.btr").ok();
     assert_eq!(data(&sandbox)["rows"][1]["text"], call);
 }
 
@@ -55,13 +55,13 @@ fn quiet_frames_take_a_few_bytes_each() {
 #[test]
 fn nothing_is_written_over_an_input_or_from_a_damaged_one() {
     let sandbox = recorded("tick");
-    for name in ["play.rec", "door.bt", "play.scenario"] {
+    for name in ["play.btr", "door.bt", "play.scenario"] {
         let before = sandbox.read(name);
-        sandbox.run(&format!("view play.rec -o {name}")).ends(1, "would overwrite");
+        sandbox.run(&format!("view play.btr -o {name}")).ends(1, "would overwrite");
         assert_eq!(sandbox.read(name), before);
     }
-    let whole = sandbox.read("play.rec");
-    sandbox.write("cut.rec", &whole[..whole.len() / 2]);
-    sandbox.run("view cut.rec -o cut.html").ends(1, "cannot load `cut.rec`");
+    let whole = sandbox.read("play.btr");
+    sandbox.write("cut.btr", &whole[..whole.len() / 2]);
+    sandbox.run("view cut.btr -o cut.html").ends(1, "cannot load `cut.btr`");
     assert!(!sandbox.path("cut.html").exists());
 }

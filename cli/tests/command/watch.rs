@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Stdio};
 use std::sync::mpsc::{Receiver, channel};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crate::sandbox::Sandbox;
 
@@ -66,4 +66,20 @@ fn follows_sources_and_imports_through_mistakes() {
     sandbox.write("part.bt", "action Dive tree Part { Dive }");
     watcher.says("Wrote");
     assert!(is_built("Dive"));
+}
+
+#[test]
+fn goes_on_when_nobody_listens() {
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command("compile --watch door.bt -o out.btc");
+    let child = command.stderr(std::io::pipe().unwrap().1).spawn().unwrap();
+    let _watcher = Watcher { child, lines: channel().1 };
+    let deadline = Instant::now() + PATIENCE;
+    for leaf in ["First", "Second"] {
+        sandbox.write("door.bt", format!("action {leaf} tree Main {{ {leaf} }}"));
+        while !sandbox.run("inspect out.btc").out.contains(leaf) {
+            assert!(Instant::now() < deadline, "`{leaf}` was never compiled");
+            std::thread::sleep(Duration::from_millis(50));
+        }
+    }
 }

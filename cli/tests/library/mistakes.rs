@@ -14,6 +14,8 @@ fn each_names_its_cause() {
     let cases = [
         ("Tick", "did you mean `tick`?"),
         ("drvie hybrid", "did you mean `drive`?"),
+        ("\x1b[32mtick", "an invisible character, U+001B"),
+        ("print cou\u{200b}nt", "an invisible character, U+200B"),
         ("= 3", "expected a step"),
         ("tick 5", "joined to its unit"),
         ("tick 5 ms", "joined to its unit"),

@@ -41,7 +41,7 @@ test("marks the keys that changed, and links the others to their change", async 
 test("explains each frame as `why` does", async (t) => {
   const page = await open(t, warrior);
   for (let number = 1; number <= 7; number++) {
-    const said = run("treeherd", "why", "warrior.rec", "--agent", "0", "--frame", `${number}`);
+    const said = run("treeherd", "why", "warrior.btr", "--agent", "0", "--frame", `${number}`);
     const lines = await texts(page, "#why dd");
     assert.ok(lines.length > 0);
     for (const line of lines) {

@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { example, frame, open, play, press, row, run, text, texts, view } from "./support.mjs";
 
 const workload = "--agents 50 --frames 120 --churn 0.1 --finish 0.1 --record-agents 3,9";
-run("treeherd", "bench", example("village.bt"), ...workload.split(" "), "--record", "village.rec");
+run("treeherd", "bench", example("village.bt"), ...workload.split(" "), "--record", "village.btr");
 const village = view("village");
 
 test("changes agent, and keeps the frame", async (t) => {

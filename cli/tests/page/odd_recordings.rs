@@ -19,14 +19,14 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     // Past 2^53, where JavaScript's numbers skip.
     crowd.start_recording(RecordOptions::new().first_frame(10_000_000_000_000_001));
-    keep(&crowd, "empty.rec")?;
+    keep(&crowd, "empty.btr")?;
     tick(&mut crowd, 4);
-    keep(&crowd, "unchosen.rec")?;
+    keep(&crowd, "unchosen.btr")?;
 
     crowd.record_agent(warriors[1])?;
     tick(&mut crowd, 2);
     crowd.despawn(warriors[1])?;
     tick(&mut crowd, 2);
     crowd.record_agent(warriors[2])?;
-    Ok(keep(&crowd, "late.rec")?)
+    Ok(keep(&crowd, "late.btr")?)
 }

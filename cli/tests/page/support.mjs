@@ -24,16 +24,16 @@ export const write = (name, text) => writeFileSync(join(folder, name), text);
 export const run = (program, ...args) =>
   execFileSync(program, args, { cwd: folder, encoding: "utf8", stdio: "pipe" });
 
-/** The path of the page of `NAME.rec`. */
+/** The path of the page of `NAME.btr`. */
 export function view(name) {
-  run("treeherd", "view", `${name}.rec`, "-o", `${name}.html`);
+  run("treeherd", "view", `${name}.btr`, "-o", `${name}.html`);
   return join(folder, `${name}.html`);
 }
 
-/** Records a scenario as `NAME.rec`, and gives its page. */
+/** Records a scenario as `NAME.btr`, and gives its page. */
 export function play(name, tree, steps) {
   write(`${name}.scenario`, steps.join("\n"));
-  run("treeherd", "run", tree, "--scenario", `${name}.scenario`, "--record", `${name}.rec`);
+  run("treeherd", "run", tree, "--scenario", `${name}.scenario`, "--record", `${name}.btr`);
   return view(name);
 }
 

@@ -1,13 +1,15 @@
 //! `treeherd bindings`.
 
+use treeherd_vm::Program;
+
 use super::output::OutputArguments;
 use crate::failure::Failure;
 use crate::files::Product;
-use crate::inputs::trees::{Loaded, TreeArguments};
+use crate::inputs::trees::TreeArguments;
 use crate::terminal::Output;
 
 #[derive(clap::Args)]
-#[command(mut_arg("tree", |tree| tree.help("Make this XML tree a root too, as for `compile`")))]
+#[command(mut_arg("tree", |tree| tree.help("The tree to make the default [default: the first]")))]
 pub struct Arguments {
     #[command(flatten)]
     source: TreeArguments,
@@ -27,10 +29,13 @@ enum Language {
 }
 
 pub fn execute(arguments: &Arguments, out: &mut Output) -> Result<(), Failure> {
-    let Loaded { build, program, .. } = arguments.source.load()?;
+    let loaded = arguments.source.load()?;
+    // Bindings must fit the file that `compile` writes, given the same flags.
+    let bytes = loaded.bytes(false)?;
+    let program = Program::load(&bytes).map_err(Failure::new)?;
     let code = match arguments.lang {
-        Language::Rust => treeherd_bindings::rust::generate(&program, build.bytes()?),
+        Language::Rust => treeherd_bindings::rust::generate(&program, &bytes),
         Language::C => treeherd_bindings::c::generate(&program),
     };
-    arguments.output.deliver(code.as_bytes(), Product::Text, &build, out)
+    arguments.output.deliver(code.as_bytes(), Product::Text, &loaded.build, out)
 }

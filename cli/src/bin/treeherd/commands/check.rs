@@ -6,7 +6,8 @@ use serde::Serialize;
 use treeherd_compiler::{Diagnostic, Location, Severity};
 
 use crate::failure::Failure;
-use crate::inputs::trees::{self, Build, TreeArguments};
+use crate::inputs::build::Build;
+use crate::inputs::trees::{self, TreeArguments};
 use crate::terminal::{GOOD, Output, announce};
 
 #[derive(clap::Args)]

@@ -3,12 +3,11 @@
 use std::path::PathBuf;
 
 use treeherd::wording::printable;
-use treeherd_vm::Program;
-use treeherd_vm::format::{self, Home, Id, TreeId};
 
 use crate::failure::Failure;
 use crate::files::{Destination, Product, Watch, output_parser};
-use crate::inputs::trees::{Build, Loaded, TreeArguments};
+use crate::inputs::build::Build;
+use crate::inputs::trees::TreeArguments;
 use crate::terminal::{BAD, announce, complain};
 
 #[derive(clap::Args)]
@@ -50,34 +49,7 @@ pub fn execute(arguments: &Arguments) -> Result<(), Failure> {
 /// Writes the output, and returns a line that says so.
 fn write(build: Build, arguments: &Arguments) -> Result<String, Failure> {
     let Arguments { source, output, strip, .. } = arguments;
-    let Loaded { build, program, tree } = source.open(build)?;
-    let destination = Destination::new(output, Product::Program, &build.sources())?;
-    if tree.index() > 0 || (*strip && matches!(build, Build::Compiled(..))) {
-        destination.write(&repack(&program, tree, *strip))
-    } else {
-        destination.write(build.bytes()?)
-    }
-}
-
-/// Encodes `program` again, with `default` as its first tree.
-fn repack(program: &Program, default: TreeId, strip: bool) -> Vec<u8> {
-    let first = TreeId::at(0);
-    let mut module = program.module().clone();
-    module.trees.swap(first.index(), default.index());
-    for key in module.keys.iter_mut() {
-        key.home = match key.home {
-            Home::Private(tree) if tree == default => Home::Private(first),
-            Home::Private(tree) if tree == first => Home::Private(default),
-            home => home,
-        };
-    }
-    let descriptions = program.descriptions().filter(|_| !strip).and_then(|archived| {
-        let mut all = archived.copied()?;
-        all.nodes.resize(module.trees.len(), Vec::new());
-        all.nodes.swap(first.index(), default.index());
-        all.appearances.resize(module.trees.len(), Vec::new());
-        all.appearances.swap(first.index(), default.index());
-        Some(all)
-    });
-    format::encode(&module, descriptions.as_ref())
+    let loaded = source.open(build)?;
+    Destination::new(output, Product::Program, &loaded.build.sources())?
+        .write(&loaded.bytes(*strip)?)
 }

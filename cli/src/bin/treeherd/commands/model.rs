@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::output::OutputArguments;
 use crate::failure::Failure;
 use crate::files::Product;
-use crate::inputs::trees::Build;
+use crate::inputs::build::Build;
 use crate::inputs::xml::XmlArguments;
 use crate::terminal::Output;
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::failure::Failure;
 use crate::files::{Destination, Product, output_parser};
-use crate::inputs::trees::Build;
+use crate::inputs::build::Build;
 use crate::terminal::{Output, announce};
 
 #[derive(clap::Args)]

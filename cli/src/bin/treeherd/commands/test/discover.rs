@@ -10,8 +10,8 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::failure::Failure;
 use crate::files::{Kind, folder_of, is_stream};
+use crate::inputs::build::Build;
 use crate::inputs::scenarios::{ScenarioFile, beside};
-use crate::inputs::trees::Build;
 
 /// The scenarios that `paths` stand for, each once. Every path must have at least one.
 pub fn scenarios(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {

@@ -121,10 +121,12 @@ fn rewrite(
     text: &str,
 ) -> Result<(), Failure> {
     let bytes = contents.encode(text);
-    if bytes.len() > FILE_BYTES {
-        let (path, most) = (path.display(), FILE_BYTES >> 20);
-        let message = format!("cannot bless `{path}`: it would be over the limit of {most} MiB");
-        return Err(Failure::new(message));
-    }
-    files::write(path, &bytes)
+    let obstacle = if bytes.len() > FILE_BYTES {
+        format!("it would be over the limit of {} MiB", FILE_BYTES >> 20)
+    } else if files::is_stream(path) {
+        "it is a pipe or a device, not a file".to_owned()
+    } else {
+        return files::write(path, &bytes);
+    };
+    Err(Failure::new(format!("cannot bless `{}`: {obstacle}", path.display())))
 }
