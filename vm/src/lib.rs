@@ -34,6 +34,7 @@ mod state;
 mod table;
 mod tick;
 pub mod typed;
+mod unwind;
 mod values;
 mod world;
 

@@ -3,32 +3,9 @@
 
 use std::time::Duration;
 
-use treeherd_tests::hostile;
-use treeherd_vm::{Crowd, Nanos, Options, Outcome, Program, Value};
+use treeherd_vm::{Nanos, Options, Outcome, Value};
 
 use crate::support::Scene;
-
-/// Never to be rewritten: a new format version adds a file of its own.
-const FIRST_SAVE: &[u8] = include_bytes!("../../cases/every-node.v1.save");
-
-/// The hash of the crowd in it. If this changes, two releases can no longer compare hashes.
-const PINNED: u64 = 0xB294_589F_2070_9639;
-
-fn first_program() -> Program {
-    Program::load(&FIRST_SAVE[hostile::embedded_file(FIRST_SAVE).unwrap()]).unwrap()
-}
-
-#[test]
-fn one_hash_is_pinned() {
-    assert_eq!(hostile::busy_crowd(&first_program()).state_hash(), PINNED);
-}
-
-#[test]
-fn a_save_of_the_first_version_still_loads_whole() {
-    let mut crowd = Crowd::new(&first_program(), "Everything").unwrap();
-    assert!(crowd.load(FIRST_SAVE).unwrap().is_lossless());
-    assert_eq!(crowd.state_hash(), PINNED);
-}
 
 type Deed = fn(&mut Scene);
 

@@ -142,6 +142,14 @@ impl<'a> Agent<'a> {
         lanes.find(|&lane| (self.row[lane.serial()] == serial) & self.row.cursor(lane).is_acting())
     }
 
+    /// Drops all that runs without telling the host, so that the next tick begins at the root.
+    /// This is for a tick that was cut short, so it trusts neither cursors nor predicates.
+    pub fn forget_running(&mut self) {
+        self.plan().layout.lanes().for_each(|lane| self.row.set_cursor(lane, Cursor::IDLE));
+        self.retest_all();
+        self.row.invalidate(Stale::ALL);
+    }
+
     /// Ends the unfinished action of `lane`. The next tick reads the result.
     #[inline(always)]
     pub fn finish(&mut self, lane: Lane, outcome: Outcome) {

@@ -43,6 +43,10 @@ impl<'a> Agent<'a> {
         }
     }
 
+    pub fn retest_all(&mut self) {
+        self.plan().signals.ids().for_each(|signal| self.retest(signal));
+    }
+
     /// Sets a predicate's bit, and raises its signal if that flips it.
     #[inline(always)]
     pub fn put(&mut self, signal: Signal, value: bool) {

@@ -3,12 +3,11 @@
 //! The agents to tick are picked before any is ticked, so threads cannot change the choice. Each
 //! frame picks on from where the last left off, so none starves.
 
-use alloc::vec::Vec;
 use core::num::NonZeroUsize;
 
 use super::Crowd;
 use crate::Drive;
-use crate::arena::{Dirty, DirtyPage, Flags, PAGE, SteadyPage};
+use crate::arena::{Dirty, DirtyPage, Flags, PAGE};
 
 #[derive(Default)]
 pub struct Budget {
@@ -17,20 +16,12 @@ pub struct Budget {
     pub next: usize,
     /// The dirty agents that sit this frame out.
     held: Dirty,
-    /// The slots that the host has asked something of since the last frame.
-    pub exempt: Vec<u32>,
 }
 
 impl Budget {
     /// Whether the agent in `slot` sits this frame out.
     pub fn holds(&self, slot: usize) -> bool {
         self.held.any && self.held.contains(slot)
-    }
-
-    pub fn exempt(&mut self, slot: usize) {
-        if self.exempt.last() != Some(&(slot as u32)) {
-            self.exempt.push(slot as u32);
-        }
     }
 }
 
@@ -49,7 +40,7 @@ impl Crowd {
     #[inline]
     pub(super) fn hold_back(&mut self) -> u64 {
         let waiting = self.budget.cap.map_or(0, |cap| self.pick(cap.get()));
-        self.budget.exempt.clear();
+        self.ordered.0.clear();
         waiting
     }
 
@@ -81,8 +72,8 @@ impl Crowd {
             self.dirty.mark(slot);
             picked += usize::from(self.may_tick(slot));
         }
-        for index in 0..self.budget.exempt.len() {
-            let slot = self.budget.exempt[index] as usize;
+        for index in 0..self.ordered.0.len() {
+            let slot = self.ordered.0[index] as usize;
             if held.contains(slot) {
                 self.agent(slot).row.insert(Flags::HELD);
                 self.dirty.mark(slot);
@@ -104,13 +95,19 @@ impl Crowd {
 
     /// Puts the steady agents on the dirty list, where their updates are ticks like any other.
     pub(super) fn unsettle(&mut self) {
-        let before = self.world.before;
         for page in 0..self.steady.len() {
-            let members = core::mem::replace(&mut self.steady[page], SteadyPage::EMPTY).members;
-            for slot in members.places().map(|place| page * PAGE + place) {
-                self.agent(slot).set_last_update(before);
-                self.dirty.mark(slot);
-            }
+            let members = self.steady[page].members;
+            members.places().for_each(|place| self.unsettle_one(page * PAGE + place));
+        }
+    }
+
+    /// Does that to the agent in `slot`, if it is steady. It has had no update in this frame.
+    #[inline]
+    pub(super) fn unsettle_one(&mut self, slot: usize) {
+        if self.steady.get_mut(slot / PAGE).is_some_and(|page| page.members.take(slot)) {
+            let before = self.world.before;
+            self.agent(slot).set_last_update(before);
+            self.dirty.mark(slot);
         }
     }
 

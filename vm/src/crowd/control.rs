@@ -84,7 +84,7 @@ impl Crowd {
         let slot = self.find(agent)?;
         ask(self.agent(slot).row);
         self.dirty.mark(slot);
-        self.budget.exempt(slot);
+        self.ordered.add(slot);
         Ok(())
     }
 }

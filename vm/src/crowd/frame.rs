@@ -8,8 +8,8 @@ use super::recorder::ALL_SLOTS;
 use crate::agent::Agents;
 use crate::arena::{DirtyPage, PAGE};
 use crate::format::limits;
-use crate::tick::{Walk, Worker};
-use crate::{AgentId, FrameStats, Host, Nanos, SlotRange};
+use crate::tick::Worker;
+use crate::{FrameStats, Host, Nanos, SlotRange};
 
 /// A range is worth a thread only with about this many agents to look at.
 const AGENTS_PER_RANGE: usize = 512;
@@ -21,22 +21,34 @@ const LONGEST_FRAME: Duration = Duration::from_secs(limits::FRAME_DAYS as u64 * 
 /// It ends when it is dropped, if not before.
 pub struct Frame<'a> {
     crowd: &'a mut Crowd,
-    /// Whether there is anything to do, and it has not been handed out.
-    pending: bool,
-    /// Whether the recorder is yet to be told that it has ended.
-    recorded: bool,
-    /// How many workers have something to merge.
-    workers: usize,
+    stage: Stage,
     stats: FrameStats,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    /// No agent has anything to do.
+    Idle,
+    /// There is work, which has not been handed out.
+    Pending,
+    /// It has been handed to so many workers.
+    Lent(usize),
+    Ended,
 }
 
 impl Crowd {
     /// Runs a frame: advances the clock by `dt`, and ticks the agents that need it.
     ///
     /// A `dt` of more than 3,650 days counts as that.
+    ///
+    /// # Panics
+    ///
+    /// A panic in a callback passes through, and the crowd stays sound. That call's agent keeps its
+    /// keys and begins again at its root, with its actions forgotten and not aborted. The agents
+    /// that had not been reached have their ticks in the next frame.
     pub fn tick(&mut self, dt: Duration, host: &mut impl Host) -> FrameStats {
         let mut frame = self.begin_frame(dt);
-        if frame.pending {
+        if frame.stage == Stage::Pending {
             frame.ranges(1).for_each(|range| range.tick(host));
         }
         frame.end()
@@ -59,30 +71,13 @@ impl Crowd {
         self.world.before = self.world.now;
         self.world.now = self.world.now.saturating_add(Nanos::from(dt.min(LONGEST_FRAME)).0);
         self.spread_shared();
-        let recorded = self.recorder.is_some();
-        if recorded {
+        if self.recorder.is_some() {
             self.note_changes(ALL_SLOTS);
             self.unsettle();
         }
         let stats = FrameStats { waiting: self.hold_back(), ..FrameStats::default() };
-        let pending = self.dirty.any || self.alarms.earliest <= self.world.now;
-        Frame { crowd: self, pending, recorded, workers: 0, stats }
-    }
-
-    /// Shows `host` each unfinished action of `agents` as a call of [`Host::start`], with its ticket
-    /// and its arguments as they now evaluate. A [`Collector`](crate::Collector) makes lists of them.
-    ///
-    /// Nothing is started, and the host's answers are ignored. Arguments that read a property or a
-    /// condition ask the host for it. Stale ids are passed over.
-    pub fn list_running(&mut self, agents: &[AgentId], host: &mut impl Host) {
-        for &agent in agents {
-            let Ok(slot) = self.find(agent) else { continue };
-            let (world, rows, cells) = (&self.world, &mut self.rows[..], &mut self.cells[..]);
-            let agent = Agents { world, rows, cells, first: 0 }.into_agent(slot);
-            Walk::new(agent, host, &mut self.workers[0].scratch, None).list_running();
-            self.change(slot, |_| ());
-        }
-        self.merge(1, &mut FrameStats::default());
+        let has_work = self.dirty.any || self.alarms.earliest <= self.world.now;
+        Frame { crowd: self, stage: if has_work { Stage::Pending } else { Stage::Idle }, stats }
     }
 
     /// Makes every agent whose alarm is due dirty, before any range does.
@@ -92,6 +87,17 @@ impl Crowd {
             (0..range.dirty.len()).for_each(|page| range.ring(page));
             self.dirty.any = true;
         }
+    }
+
+    /// Ends a frame whose agents were lent to so many `workers`.
+    fn take_back(&mut self, workers: usize, stats: &mut FrameStats) {
+        self.mend_missed(workers);
+        self.note_frame();
+        let steady = self.steady.iter().map(|page| &page.members);
+        self.dirty.any = !self.dirty.pages.iter().chain(steady).all(DirtyPage::is_clean);
+        self.alarms.refresh();
+        self.merge(workers, stats);
+        self.forget_farewells();
     }
 
     /// How many agents this frame has to look at, roughly.
@@ -164,13 +170,14 @@ impl Frame<'_> {
     /// A frame with little to do gives fewer, and one with nothing to do, or a second call, none.
     /// However many there are, their calls joined in order are the same.
     pub fn ranges(&mut self, at_most: usize) -> impl ExactSizeIterator<Item = SlotRange<'_>> {
-        let mut count = at_most.min(self.crowd.dirty.pages.len());
-        if !core::mem::take(&mut self.pending) {
-            count = 0;
-        } else if count > 1 {
-            count = count.min(self.crowd.workload() / AGENTS_PER_RANGE).max(1);
+        let mut count = 0;
+        if self.stage == Stage::Pending {
+            count = at_most.min(self.crowd.dirty.pages.len());
+            if count > 1 {
+                count = count.min(self.crowd.workload() / AGENTS_PER_RANGE).max(1);
+            }
+            self.stage = Stage::Lent(count);
         }
-        self.workers = self.workers.max(count);
         self.crowd.split(count)
     }
 
@@ -183,18 +190,13 @@ impl Frame<'_> {
 
     #[inline]
     fn finish(&mut self) {
-        let (crowd, workers) = (&mut *self.crowd, core::mem::take(&mut self.workers));
-        if core::mem::take(&mut self.recorded) {
-            crowd.note_frame();
+        match core::mem::replace(&mut self.stage, Stage::Ended) {
+            Stage::Idle => self.crowd.note_frame(),
+            Stage::Pending => self.crowd.take_back(0, &mut self.stats),
+            Stage::Lent(workers) => self.crowd.take_back(workers, &mut self.stats),
+            Stage::Ended => return,
         }
-        if workers > 0 {
-            let steady = crowd.steady.iter().map(|page| &page.members);
-            crowd.dirty.any = !crowd.dirty.pages.iter().chain(steady).all(DirtyPage::is_clean);
-            crowd.alarms.refresh();
-            crowd.merge(workers, &mut self.stats);
-            crowd.forget_farewells();
-        }
-        crowd.readmit();
+        self.crowd.readmit();
     }
 }
 

@@ -6,7 +6,10 @@ mod control;
 mod frame;
 mod input;
 mod keeping;
+mod listing;
 mod merge;
+mod missed;
+mod ordered;
 mod query;
 mod recorder;
 mod shared;
@@ -46,7 +49,8 @@ pub struct Crowd {
     population: spawn::Population,
     shared_changes: shared::Changes,
     budget: budget::Budget,
-    routes: Vec<bulk::Route>,
+    ordered: ordered::Ordered,
+    routes: Arc<[bulk::Route]>,
     /// For each event, the broadcasts in the frame that is ending.
     broadcasts: Vec<merge::Broadcasts>,
     workers: Vec<Worker>,
@@ -80,11 +84,11 @@ impl Crowd {
             population: spawn::Population::new(&world),
             shared_changes: shared::Changes::new(&world),
             budget: budget::Budget::default(),
+            ordered: ordered::Ordered::default(),
             routes: bulk::Route::all(&world),
             broadcasts: world.module().events.iter().map(|_| Default::default()).collect(),
             spared: Vec::new(),
             recorder: None,
-
             workers: alloc::vec![Worker::new(&world.plan)],
             world,
         }
@@ -139,9 +143,7 @@ impl Crowd {
         let result = change(&mut agent);
         let awake = agent.row.is_awake();
         self.dirty.mark_if(awake, slot);
-        if self.recorder.is_some() {
-            self.note_changes(slot..slot + 1);
-        }
+        self.note_changes(slot..slot + 1);
         result
     }
 

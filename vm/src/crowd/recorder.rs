@@ -3,6 +3,7 @@
 use alloc::boxed::Box;
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use super::Crowd;
 use crate::agent::{Agent, Agents};
@@ -88,20 +89,39 @@ impl Crowd {
     }
 
     /// Notes what the host has done to the agents in these slots.
-    #[cold]
-    pub(super) fn note_changes(&mut self, slots: core::ops::Range<usize>) {
-        self.each_log(slots, |log, agent| agent.into_iter().for_each(|it| log.catch_up(it, None)));
+    #[inline(always)]
+    pub(super) fn note_changes(&mut self, slots: Range<usize>) {
+        if self.recorder.is_some() {
+            self.each_log(slots, |log, agent| agent.iter().for_each(|it| log.catch_up(it, None)));
+        }
     }
 
     /// Notes the new state of these slots.
-    #[cold]
-    pub(super) fn note_arrivals(&mut self, slots: core::ops::Range<usize>, arrival: Arrival) {
-        self.each_log(slots, |log, agent| log.arrive(arrival, agent));
+    #[inline(always)]
+    pub(super) fn note_arrivals(&mut self, slots: Range<usize>, arrival: Arrival) {
+        if self.recorder.is_some() {
+            self.each_log(slots, |log, agent| log.arrive(arrival, agent));
+        }
+    }
+
+    /// Puts back a log that a tick had borrowed when it was cut short.
+    pub(super) fn return_log(&mut self, log: Log) {
+        let mut logs = self.recorder.iter_mut().flat_map(|recorder| &mut recorder.logs);
+        if let Some(place) = logs.find(|place| place.slot == log.slot) {
+            *place = log;
+        }
     }
 
     /// Notes that the frame has ended. What its ticks have queued belongs to the next.
-    #[cold]
+    #[inline(always)]
     pub(super) fn note_frame(&mut self) {
+        if self.recorder.is_some() {
+            self.close_recorded_frame();
+        }
+    }
+
+    #[cold]
+    fn close_recorded_frame(&mut self) {
         let ticks = self.workers.iter().map(|worker| worker.scratch.stats.ticks).sum();
         let Self { recorder: Some(recorder), world, rows, cells, alarms, budget, .. } = self else {
             return;
@@ -155,7 +175,9 @@ impl Crowd {
 
     fn trace(&mut self) {
         let World { program, tree, literals, plan, .. } = &mut self.world;
-        plan.trace(program.module(), *tree, literals);
+        if plan.causes.is_none() {
+            plan.trace(program.module(), *tree, literals);
+        }
         self.workers = alloc::vec![Worker::new(plan)];
     }
 
@@ -178,9 +200,11 @@ impl Crowd {
         counts
     }
 
+    #[cold]
+    #[inline(never)]
     fn each_log(
         &mut self,
-        slots: core::ops::Range<usize>,
+        slots: Range<usize>,
         mut visit: impl FnMut(&mut Log, Option<&Agent<'_>>),
     ) {
         let Self { recorder: Some(recorder), world, rows, cells, .. } = self else { return };
@@ -193,4 +217,4 @@ impl Crowd {
     }
 }
 
-pub const ALL_SLOTS: core::ops::Range<usize> = 0..usize::MAX;
+pub const ALL_SLOTS: Range<usize> = 0..usize::MAX;

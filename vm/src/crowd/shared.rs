@@ -63,9 +63,7 @@ impl Crowd {
         if !core::mem::replace(&mut listed[key], true) {
             keys.push(key);
         }
-        if self.recorder.is_some() {
-            self.note_changes(ALL_SLOTS);
-        }
+        self.note_changes(ALL_SLOTS);
     }
 
     /// Brings every agent's predicates up to date with the shared keys. A test of shared keys

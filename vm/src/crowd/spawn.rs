@@ -200,9 +200,7 @@ impl Crowd {
         }
         self.dirty.mark_range(added.clone());
         self.population.len += count;
-        if self.recorder.is_some() {
-            self.note_arrivals(added.clone(), Arrival::Spawned);
-        }
+        self.note_arrivals(added.clone(), Arrival::Spawned);
         added
     }
 
@@ -218,9 +216,7 @@ impl Crowd {
         self.seed_from_id(slot);
         self.dirty.mark(slot);
         self.population.len += 1;
-        if self.recorder.is_some() {
-            self.note_arrivals(slot..slot + 1, Arrival::Spawned);
-        }
+        self.note_arrivals(slot..slot + 1, Arrival::Spawned);
         slot
     }
 

@@ -8,6 +8,7 @@ mod columns;
 mod condition;
 mod flow;
 mod fuse;
+mod lanes;
 mod layout;
 mod nodes;
 mod scan;
@@ -35,7 +36,7 @@ pub use survey::{Source, Survey, Wake, survey};
 pub use trace::Note;
 
 use crate::StringId;
-use crate::arena::{Cursor, Lane, Row};
+use crate::arena::{Cursor, Row};
 use crate::format::{KeyId, Module, NodeId, TreeId};
 use crate::table::Table;
 
@@ -119,12 +120,6 @@ impl Plan {
             Role::Action { site, .. } if cursor.is_acting() => Some(site),
             _ => None,
         }
-    }
-
-    /// The lanes of the children of a `parallel` or `race`.
-    pub fn lanes(&self, fork: NodeId) -> impl Iterator<Item = Lane> {
-        let children = self.children(fork).map(|child| &self.nodes[child]);
-        children.filter(|child| child.role != Role::Monitor).map(|child| child.lane)
     }
 
     /// The children of `parent`, in order.

@@ -67,6 +67,11 @@ impl Log {
         Self { first_frame: frame, capacity: options.bytes_per_agent / size_of::<Entry>(), ..log }
     }
 
+    /// Takes the log, and leaves an empty one of the same slot to keep its place.
+    pub fn lend(&mut self) -> Self {
+        core::mem::replace(self, Self { slot: self.slot, ..Self::default() })
+    }
+
     pub fn add(&mut self, fact: Fact) {
         self.push(Entry { frame: self.frame, fact, text: None });
     }

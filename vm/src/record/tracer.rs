@@ -77,6 +77,12 @@ impl Tracer {
         agent.plan().cooldowns.iter().for_each(|&(node, _)| note_cooling(log, agent, node));
     }
 
+    /// Forgets an agent whose tick was cut short, and gives its log back.
+    pub fn abandon(&mut self) -> Option<Log> {
+        self.at = None;
+        self.log.take()
+    }
+
     /// Ends an agent's share of the frame, and gives its log back.
     pub fn leave(&mut self, agent: &Agent<'_>) -> Option<Log> {
         let by = self.at.take();

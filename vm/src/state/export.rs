@@ -6,7 +6,7 @@ use bytemuck::TransparentWrapper;
 
 use super::record::{Memory, Progress, Record, Standing, cells};
 use crate::agent::NEVER;
-use crate::arena::{Cells, EVERY_FRAME, Flags, Offset, PAGE, Row, Time};
+use crate::arena::{Cells, Cursor, EVERY_FRAME, Flags, Offset, PAGE, Row, Time};
 use crate::format::{Kind, LeafId, NodeId, Order};
 use crate::plan::{ColumnId, Role, argument_words};
 use crate::values::Raw;
@@ -68,7 +68,7 @@ impl<'a> Exporter<'a> {
 
         let reader = Reader { world, row, now: if has(Flags::SUSPENDED) { 0 } else { world.now } };
         record.running.clear();
-        reader.lane(NodeId::ROOT, &mut record.running);
+        world.plan.each_lane(NodeId::ROOT, |top| reader.lane(top, &mut record.running));
         record.lasting.clear();
         record
             .lasting
@@ -85,13 +85,14 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    /// Lists what runs in the lane whose topmost node is `top`. It recurses for nested lanes.
-    fn lane(&self, top: NodeId, running: &mut Vec<(NodeId, Progress)>) {
+    /// Lists what runs in the lane whose topmost node is `top`, and gives its cursor.
+    fn lane(&self, top: NodeId, running: &mut Vec<(NodeId, Progress)>) -> Cursor {
         let plan = &self.world.plan;
         let cursor = self.row.cursor(plan.nodes[top].lane);
         if cursor.is_idle() {
             let ended = cursor.outcome().filter(|_| top != NodeId::ROOT);
-            return running.extend(ended.map(|outcome| (top, Progress::Ended(outcome))));
+            running.extend(ended.map(|outcome| (top, Progress::Ended(outcome))));
+            return cursor;
         }
         let (first, deepest) = (running.len(), cursor.node());
         let path = core::iter::successors(Some(deepest), |&node| {
@@ -104,11 +105,7 @@ impl Reader<'_> {
             None => (node, self.progress(node)),
         }));
         running[first..].reverse();
-        if plan.nodes[deepest].role == Role::Fork {
-            let children =
-                plan.children(deepest).filter(|&child| plan.nodes[child].role != Role::Monitor);
-            children.for_each(|child| self.lane(child, running));
-        }
+        cursor
     }
 
     fn progress(&self, node: NodeId) -> Progress {

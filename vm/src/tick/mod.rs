@@ -13,6 +13,7 @@ mod walk;
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
+use core::ops::Range;
 
 pub use range::SlotRange;
 pub use walk::Walk;
@@ -20,7 +21,7 @@ pub use walk::Walk;
 use crate::arena::Places;
 use crate::host::Outbox;
 use crate::plan::{Plan, ScopeId};
-use crate::record::Tracer;
+use crate::record::{Log, Tracer};
 
 /// What a frame did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,12 +51,27 @@ impl FrameStats {
 #[repr(align(128))]
 pub struct Worker {
     pub scratch: Scratch,
+    pub progress: Progress,
     /// The agents to look at in the page in hand.
     places: Box<Places>,
 }
 
+/// How far a worker has got with its range in this frame.
+#[derive(Default)]
+pub enum Progress {
+    #[default]
+    Idle,
+    /// Seen at the end of a frame, this means that a callback has panicked.
+    Ticking {
+        first: usize,
+    },
+    Done(Range<usize>),
+}
+
 pub struct Scratch {
     pub outbox: Outbox,
+    /// The slot of the agent that the host may be being called for.
+    in_hand: u32,
     pub stats: FrameStats,
     /// Only while the crowd records.
     pub tracer: Option<Box<Tracer>>,
@@ -73,6 +89,7 @@ impl Worker {
     pub fn new(plan: &Plan) -> Self {
         let scratch = Scratch {
             outbox: Outbox::default(),
+            in_hand: 0,
             stats: FrameStats::default(),
             tracer: plan.causes.as_ref().map(|_| Box::new(Tracer::new(plan.nodes.len()))),
             switches: 0,
@@ -81,6 +98,21 @@ impl Worker {
             stash: alloc::vec![0; plan.layout.running.len()],
             weights: Vec::with_capacity(plan.operands.len()),
         };
-        Self { scratch, places: Box::new([0; _]) }
+        Self { scratch, progress: Progress::Idle, places: Box::new([0; _]) }
+    }
+}
+
+impl Scratch {
+    /// Forgets a tick that a panic has cut short. Gives its agent's slot, and any log that it had.
+    pub fn abandon(&mut self) -> (usize, Option<Log>) {
+        self.effects.clear();
+        self.count_shortcuts();
+        (self.in_hand as usize, self.tracer.as_deref_mut().and_then(Tracer::abandon))
+    }
+
+    fn count_shortcuts(&mut self) {
+        let starts = core::mem::take(&mut self.switches);
+        let ticks = starts + core::mem::take(&mut self.updates);
+        self.stats.add(FrameStats { ticks, visits: ticks, starts, waiting: 0 });
     }
 }

@@ -3,7 +3,7 @@
 use core::fmt;
 
 use super::page::Page;
-use super::{FrameStats, Scratch, Worker, shortcuts};
+use super::{Progress, Worker, shortcuts};
 use crate::agent::Agents;
 use crate::arena::{AlarmPage, DirtyPage, Flags, PAGE, Row, SteadyPage};
 use crate::record::Log;
@@ -32,6 +32,7 @@ impl SlotRange<'_> {
 
     /// Ticks the agents that need it, in slot order.
     pub fn tick(mut self, host: &mut impl Host) {
+        self.worker.progress = Progress::Ticking { first: self.agents.first };
         for page in 0..self.dirty.len() {
             self.ring(page);
             if !self.dirty[page].is_clean()
@@ -40,14 +41,8 @@ impl SlotRange<'_> {
                 self.tick_page(page, host);
             }
         }
-        let Scratch { stats, switches, updates, .. } = &mut self.worker.scratch;
-        let (starts, updates) = (core::mem::take(switches), core::mem::take(updates));
-        stats.add(FrameStats {
-            ticks: starts + updates,
-            visits: starts + updates,
-            starts,
-            waiting: 0,
-        });
+        self.worker.scratch.count_shortcuts();
+        self.worker.progress = Progress::Done(self.slots());
     }
 
     /// Makes the agents whose alarm is due dirty.
@@ -78,7 +73,7 @@ impl SlotRange<'_> {
         let length = rows.len().min(PAGE * plan.layout.stride);
         let cells = &mut self.agents.cells[page * plan.layout.page_words..];
         let mut agents = Agents { world, rows: &mut rows[..length], cells, first };
-        let Worker { scratch, places } = self.worker;
+        let Worker { scratch, places, .. } = self.worker;
         let (dirty, alarms) = (&mut self.dirty[page], self.alarms.get_mut(page));
 
         let count = simd::widest(

@@ -62,6 +62,7 @@ pub fn switch(
         return Shortcut::Done;
     }
 
+    scratch.in_hand = agent.slot() as u32;
     if let Some(old) = old {
         let ticket = agent.ticket(Shortcuts::LANE);
         let mut call = call_site(agent, &mut scratch.outbox, old, &[]);

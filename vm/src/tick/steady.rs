@@ -2,6 +2,7 @@
 
 use core::time::Duration;
 
+use super::Scratch;
 use super::page::Page;
 use super::shortcuts::{self, Shortcut, with_pure_args};
 use super::walk::call_site;
@@ -9,7 +10,6 @@ use crate::agent::Agents;
 use crate::arena::{DirtyPage, EVERY_FRAME, Flags, PAGE, SteadyPage};
 use crate::bits::{ones, within};
 use crate::format::NodeId;
-use crate::host::Outbox;
 use crate::plan::{Role, Site};
 use crate::{Call, Host, Nanos, Outcome};
 
@@ -59,9 +59,8 @@ impl<H: Host> Page<'_, H> {
     #[inline(always)]
     fn update_between(&mut self, mut from: usize, to: usize, steady: &mut SteadyPage) {
         while from < to && !steady.members.is_clean() {
-            let (outbox, updates) = (&mut self.scratch.outbox, &mut self.scratch.updates);
             let Some((place, left)) =
-                update_all(&mut self.agents, from..to, steady, self.host, outbox, updates)
+                update_all(&mut self.agents, from..to, steady, self.host, self.scratch)
             else {
                 return;
             };
@@ -78,8 +77,7 @@ fn update_all(
     places: core::ops::Range<usize>,
     steady: &SteadyPage,
     host: &mut impl Host,
-    outbox: &mut Outbox,
-    updates: &mut u64,
+    scratch: &mut Scratch,
 ) -> Option<(usize, Shortcut)> {
     let (mut agents, members) = (agents.reborrow(), &steady.members);
     let plan = &agents.world.plan;
@@ -95,7 +93,7 @@ fn update_all(
             #[inline(always)]
             |place| {
                 count += 1;
-                update::<false>(&mut agents, place, site, elapsed, host, outbox)
+                update::<false>(&mut agents, place, site, elapsed, host, scratch)
             },
         ),
         _ => each(
@@ -105,11 +103,11 @@ fn update_all(
             |place| {
                 count += 1;
                 let site = site_at(agents.at(agents.first + place).cursor_at(NodeId::ROOT).node())?;
-                update::<true>(&mut agents, place, site, elapsed, host, outbox)
+                update::<true>(&mut agents, place, site, elapsed, host, scratch)
             },
         ),
     };
-    *updates += count;
+    scratch.updates += count;
     let (place, outcome) = stopped?;
     let node = agents.at(agents.first + place).cursor_at(NodeId::ROOT).node();
     Some((place, outcome.map_or(Shortcut::Done, |outcome| Shortcut::Ended(node, outcome))))
@@ -149,9 +147,10 @@ fn update<const ARGS: bool>(
     site: &Site,
     elapsed: Duration,
     host: &mut impl Host,
-    outbox: &mut Outbox,
+    Scratch { outbox, in_hand, .. }: &mut Scratch,
 ) -> Option<(usize, Option<Outcome>)> {
     let mut agent = agents.at(agents.first + place);
+    *in_hand = agent.slot() as u32;
     let ticket = agent.ticket(agent.plan().layout.first_lane);
     let mut make =
         |call: &mut Call<'_>| (host.update(call, ticket, elapsed).outcome(), call.has_written);

@@ -41,7 +41,7 @@ impl<H: Host> Walk<'_, H> {
     fn visit_traced(&mut self, mut log: Option<&mut Log>) -> bool {
         let drive = self.agent.world.options.drive;
         self.trace(|tracer, agent| {
-            tracer.log = log.as_deref_mut().map(core::mem::take);
+            tracer.log = log.as_deref_mut().map(Log::lend);
             orders(agent.row.flags()).for_each(|fact| tracer.add(agent, fact));
         });
         let (left, was_suspended) =

@@ -102,17 +102,20 @@ impl<H: Host> Walk<'_, H> {
     #[cold]
     fn obey(&mut self) {
         let (flags, world) = (self.agent.row.flags(), self.agent.world);
-        self.agent.row.remove(Flags::CONTROL);
+        // A toggle stays until it is done, so that a panic in a call does not lose it.
+        self.agent.row.remove(Flags::FAREWELL | Flags::LEAVING | Flags::RESTART);
         if flags.any(Flags::FAREWELL) {
             self.bid_farewell();
         }
         if flags.any(Flags::LEAVING) {
+            self.agent.row.remove(Flags::TOGGLE);
             self.abort_between_ticks();
             self.agent.row.insert(Flags::VACANT);
             return self.scratch.outbox.requests.push(Request::Free(self.agent.slot() as u32));
         }
         if flags.any(Flags::TOGGLE) {
             self.notify_all(flags.any(Flags::SUSPENDED));
+            self.agent.row.remove(Flags::TOGGLE);
             self.agent.toggle_suspension(world.before);
             self.agent.row.insert(Flags::RUNG);
         }
@@ -130,13 +133,15 @@ impl<H: Host> Walk<'_, H> {
         }
         self.agent.expire_mail();
         // A despawned agent is no longer told of shared keys.
-        plan.signals.ids().for_each(|signal| self.agent.retest(signal));
+        self.agent.retest_all();
         let suspended = self.agent.row.flags().any(Flags::SUSPENDED);
         if suspended {
             self.agent.toggle_suspension(now);
+            self.agent.row.insert(Flags::TOGGLE);
         }
         self.abort_root();
         if suspended {
+            self.agent.row.remove(Flags::TOGGLE);
             self.agent.toggle_suspension(now);
         }
     }

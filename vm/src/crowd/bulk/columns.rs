@@ -83,8 +83,7 @@ impl Crowd {
     /// Undoes `overwrite` for despawned agents, whose last calls are still to read their keys.
     fn sparing_leavers(&mut self, key: KeyId, overwrite: impl FnOnce(&mut Self)) {
         let mut kept = core::mem::take(&mut self.spared);
-        let asked = self.budget.exempt.iter().map(|&slot| slot as usize);
-        let leavers = asked.filter(|&slot| self.generations[slot].is_multiple_of(2));
+        let leavers = self.ordered.slots().filter(|&slot| self.generations[slot].is_multiple_of(2));
         kept.extend(leavers.filter_map(|slot| Some((slot, self.read::<Value>(slot, key).ok()?))));
         overwrite(self);
         for (slot, value) in kept.drain(..) {

@@ -12,8 +12,10 @@ impl Crowd {
         if self.world.farewells.is_some() {
             return results.filter(|&(ticket, outcome)| self.finish(ticket, outcome)).count();
         }
+        // Set beforehand, in case the game's iterator panics.
+        let was_dirty = core::mem::replace(&mut self.dirty.any, true);
         let count = self.whole().finish_all(results);
-        self.dirty.any |= count > 0;
+        self.dirty.any = was_dirty || count > 0;
         count
     }
 

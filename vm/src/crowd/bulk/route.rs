@@ -1,6 +1,6 @@
 //! A write, and how it finds its place without a branch on its key or its type.
 
-use alloc::vec::Vec;
+use alloc::sync::Arc;
 
 use crate::arena::{Flags, Offset, PAGE, Row};
 use crate::format::KeyId;
@@ -116,7 +116,7 @@ pub struct Route {
 }
 
 impl Route {
-    pub fn all(world: &World) -> Vec<Self> {
+    pub fn all(world: &World) -> Arc<[Self]> {
         let route = |(key, stamp): (KeyId, &Stamp)| {
             Self::of(world, key, *stamp).unwrap_or(Self { stamp: !stamp.0, ..Self::default() })
         };

@@ -9,6 +9,7 @@ use super::route::{Route, Write};
 use crate::arena::{Census, Dirty, Flags, PAGE, Row};
 use crate::bits::ones;
 use crate::plan::{Column, Interval};
+use crate::unwind::mending;
 use crate::world::World;
 use crate::{Crowd, Type, simd};
 
@@ -31,18 +32,30 @@ impl Crowd {
         writes: &mut impl Iterator<Item = Write>,
         done: &mut usize,
     ) -> Option<Write> {
-        let Self { world, rows, cells, generations, dirty, routes, .. } = self;
-        let page_words = world.plan.layout.page_words;
-        let (count, written, other) = simd::widest(
+        let (count, written, other) = mending(
+            self,
             #[inline(always)]
-            || store(writes, routes, generations.census(), cells, page_words),
+            |Self { world, cells, generations, routes, .. }| {
+                let page_words = world.plan.layout.page_words;
+                simd::widest(
+                    #[inline(always)]
+                    || store(writes, routes, generations.census(), cells, page_words),
+                )
+            },
+            // The game's iterator has panicked, and any key may have been stored.
+            |crowd| crowd.retest(crowd.routes.iter().fold(0, |all, route| all | route.bit)),
         );
         *done += count;
+        self.retest(written);
+        other
+    }
+
+    fn retest(&mut self, predicates: u32) {
+        let Self { world, rows, cells, dirty, .. } = self;
         simd::widest(
             #[inline(always)]
-            || retest(world, rows, cells, dirty, written),
+            || retest(world, rows, cells, dirty, predicates),
         );
-        other
     }
 }
 

@@ -9,7 +9,6 @@ use core::hint::select_unpredictable;
 use super::keep_first;
 use super::route::{Route, Write};
 use crate::arena::{Census, DirtyPage, Flags, PAGE, Row};
-
 use crate::values::Raw;
 use crate::{AgentId, Crowd, Error, simd};
 
@@ -23,7 +22,6 @@ const FEW: usize = 8;
 #[derive(Clone, Copy)]
 struct Routed<'a> {
     route: &'a Route,
-
     cell: usize,
     agent: AgentId,
     value: u32,
@@ -54,7 +52,7 @@ impl Crowd {
             done += 1;
         }
 
-        let (routes, no_route) = (core::mem::take(&mut self.routes), Route::default());
+        let (routes, no_route) = (self.routes.clone(), Route::default());
         let agent = AgentId::new(0, 1);
         let mut chunk = [Routed { route: &no_route, cell: 0, agent, value: 0, shift: 0 }; CHUNK];
         let mut flips = [(&no_route, 0); CHUNK];
@@ -82,7 +80,6 @@ impl Crowd {
             }
             done += 1;
         }
-        self.routes = routes;
         result
     }
 

@@ -121,7 +121,7 @@ impl Crowd {
         let farewells = self.settle_in(slot, record, migration);
         if !farewells.is_empty() {
             self.agent(slot).row.insert(Flags::FAREWELL);
-            self.budget.exempt(slot);
+            self.ordered.add(slot);
             let all = Arc::make_mut(self.world.farewells.get_or_insert_default());
             all.extend(farewells.into_iter().map(|farewell| (slot as u32, farewell)));
         }
@@ -137,7 +137,7 @@ impl Crowd {
         record.interval.into_iter().for_each(|interval| self.pace(slot, interval));
         let farewells = migration.import(record, &mut self.agent(slot));
         if self.row(slot).flags().any(Flags::CONTROL) {
-            self.budget.exempt(slot);
+            self.ordered.add(slot);
         }
         farewells
     }

@@ -27,7 +27,7 @@ pub struct Snapshot {
     alarms: Vec<AlarmPage>,
     template: Vec<u32>,
     free: Vec<u32>,
-    exempt: Vec<u32>,
+    ordered: Vec<u32>,
     shared: Vec<Raw>,
     shared_changes: Vec<KeyId>,
     intervals: Vec<Time>,
@@ -67,7 +67,7 @@ impl Snapshot {
             &self.generations,
             &self.template,
             &self.free,
-            &self.exempt,
+            &self.ordered,
         ];
         let others = size_of_val(&self.dirty[..])
             + size_of_val(&self.steady[..])
@@ -106,7 +106,7 @@ impl Crowd {
         copy(&mut snapshot.alarms, &self.alarms.pages);
         copy(&mut snapshot.template, &self.population.template);
         copy(&mut snapshot.free, &self.population.free);
-        copy(&mut snapshot.exempt, &self.budget.exempt);
+        copy(&mut snapshot.ordered, &self.ordered.0);
         copy(&mut snapshot.shared, &world.shared);
         snapshot
             .shared_changes
@@ -140,7 +140,7 @@ impl Crowd {
         self.alarms.refresh();
         copy(&mut self.population.template, &snapshot.template);
         copy(&mut self.population.free, &snapshot.free);
-        copy(&mut self.budget.exempt, &snapshot.exempt);
+        copy(&mut self.ordered.0, &snapshot.ordered);
         world.shared.copy_from_slice(&snapshot.shared);
         self.shared_changes.set_keys(&snapshot.shared_changes);
         copy(&mut world.intervals, &snapshot.intervals);

@@ -66,7 +66,7 @@ impl Migration<'_> {
                 }
             }
         }
-        plan.signals.ids().for_each(|signal| agent.retest(signal));
+        agent.retest_all();
     }
 
     fn remember(&self, old: NodeId, memory: &Memory, agent: &mut Agent<'_>) -> Option<()> {

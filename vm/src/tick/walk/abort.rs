@@ -17,37 +17,64 @@ impl<H: Host> Walk<'_, H> {
         }
     }
 
-    /// Aborts what runs below `node`, which is not a `parallel` or `race`.
+    /// Aborts what runs below `above`, which is not a `parallel` or `race`.
+    pub(super) fn abort_below(&mut self, above: NodeId) {
+        let deepest = self.stop_lane(self.node(above).lane);
+        if self.node(deepest).role == Role::Fork {
+            self.abort_lanes(deepest);
+        }
+        self.clean_up_between(deepest, above);
+    }
+
+    /// Aborts what runs in each lane of a `parallel` or `race`, and of those inside it. The way
+    /// back out of one is found from the tree, so nesting takes no stack.
+    pub(super) fn abort_lanes(&mut self, outermost: NodeId) {
+        let (mut fork, mut child) = (outermost, outermost.next());
+        loop {
+            if child < self.node(fork).end {
+                let top = self.node(child);
+                child = top.end;
+                if top.role != Role::Monitor {
+                    match self.stop_lane(top.lane) {
+                        inner if self.node(inner).role == Role::Fork => {
+                            (fork, child) = (inner, inner.next());
+                        }
+                        deepest => self.clean_up_between(deepest, fork),
+                    }
+                }
+            } else if fork == outermost {
+                return;
+            } else {
+                let top = self.agent.plan().top_of_lane(fork);
+                self.clean_up_between(fork, top.parent);
+                (fork, child) = (top.parent, top.end);
+            }
+        }
+    }
+
+    /// Makes `lane` idle, and aborts its action if it has one. Returns where its cursor was.
     #[inline(always)]
-    pub(super) fn abort_below(&mut self, node: NodeId) {
-        self.abort_lane(self.node(node).lane, node);
-    }
-
-    /// Aborts what runs in each lane of a `parallel` or `race`. This recurses once for each
-    /// nested one, which the verifier bounds.
-    pub(super) fn abort_lanes(&mut self, fork: NodeId) {
-        self.agent.plan().lanes(fork).for_each(|lane| self.abort_lane(lane, fork));
-    }
-
-    /// Aborts the nodes of `lane` that are below `above`, and makes it idle.
-    fn abort_lane(&mut self, lane: Lane, above: NodeId) {
+    fn stop_lane(&mut self, lane: Lane) -> NodeId {
         let cursor = self.agent.row.cursor(lane);
         self.agent.row.set_cursor(lane, Cursor::IDLE);
-        let deepest = self.node(cursor.node());
-        match deepest.role {
-            Role::Action { site, .. } if cursor.is_acting() => {
-                if let Some(bits) = self.bits_after_abort.take() {
-                    self.agent.row[Row::signal_word(0)] = bits;
-                } else {
-                    let ticket = self.agent.ticket(lane);
-                    let (site, outbox) = (&self.agent.plan().sites[site], &mut self.scratch.outbox);
-                    self.host.abort(&mut call_site(&mut self.agent, outbox, site, &[]), ticket);
-                }
+        if let Role::Action { site, .. } = self.node(cursor.node()).role
+            && cursor.is_acting()
+        {
+            if let Some(bits) = self.bits_after_abort.take() {
+                self.agent.row[Row::signal_word(0)] = bits;
+            } else {
+                let ticket = self.agent.ticket(lane);
+                let (site, outbox) = (&self.agent.plan().sites[site], &mut self.scratch.outbox);
+                self.host.abort(&mut call_site(&mut self.agent, outbox, site, &[]), ticket);
             }
-            Role::Fork => self.abort_lanes(cursor.node()),
-            _ => {}
         }
-        let (mut cleaner, mut untold) = (deepest.cleaner, cursor.node());
+        cursor.node()
+    }
+
+    /// Cleans up after the ancestors of `deepest` that are below `above`.
+    #[inline(always)]
+    fn clean_up_between(&mut self, deepest: NodeId, above: NodeId) {
+        let (mut cleaner, mut untold) = (self.node(deepest).cleaner, deepest);
         while cleaner > above {
             // What a handler does is recorded after the aborts that it answers.
             if self.node(cleaner).role == Role::Handled {

@@ -97,20 +97,14 @@ impl<H: Host> Walk<'_, H> {
         }
     }
 
-    /// Shows the host each unfinished action as a start. Reading their arguments leaves the random
-    /// stream and the cached answers as they were.
+    /// Shows the host each unfinished action as a start.
     pub fn list_running(&mut self) {
-        let layout = &self.agent.plan().layout;
-        let lasting = layout.after_mail.index()..layout.stride;
-        let kept = self.agent.row.words(lasting.clone()).to_vec();
-        for lane in layout.lanes() {
+        for lane in self.agent.plan().layout.lanes() {
             let (cursor, ticket) = (self.agent.row.cursor(lane), self.agent.ticket(lane));
             if let Some(site) = self.agent.plan().acting(cursor) {
                 self.call(cursor.node(), site, |host, call| host.start(call, ticket));
             }
         }
-        self.agent.row.words(lasting).copy_from_slice(&kept);
-        self.forget_effects();
     }
 
     /// Uses the agent's random stream, on behalf of the expression or node in hand.

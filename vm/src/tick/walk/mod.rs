@@ -1,4 +1,4 @@
-//! The interpreter: one agent's tick, step by step. It recurses only inside an abort.
+//! The interpreter: one agent's tick, step by step. It recurses only for an abort's handler.
 
 mod abort;
 mod calls;
@@ -60,6 +60,7 @@ impl<'a, H: Host> Walk<'a, H> {
         scratch: &'a mut Scratch,
         alarms: Option<&'a mut AlarmPage>,
     ) -> Self {
+        scratch.in_hand = agent.slot() as u32;
         Self {
             nodes: &agent.plan().nodes,
             agent,

@@ -6,9 +6,9 @@
 
 use super::Walk;
 use crate::Host;
-use crate::arena::{Cursor, Lane};
+use crate::arena::Cursor;
 use crate::format::NodeId;
-use crate::plan::{Link, Role};
+use crate::plan::Link;
 
 #[derive(Clone, Copy)]
 pub struct Rival {
@@ -82,7 +82,7 @@ impl<H: Host> Walk<'_, H> {
             self.rival.stashed = true;
             let running = self.agent.plan().layout.running.clone();
             self.scratch.stash.copy_from_slice(self.agent.row.words(running));
-            self.vacate(self.node(self.rival.owner).lane);
+            self.vacate(self.rival.owner);
         }
     }
 
@@ -126,12 +126,13 @@ impl<H: Host> Walk<'_, H> {
         self.scratch.stash.swap_with_slice(self.agent.row.words(running));
     }
 
-    /// Makes a lane idle, and those that it has forked, without aborting anything.
-    fn vacate(&mut self, lane: Lane) {
-        let cursor = self.agent.row.cursor(lane).node();
-        self.agent.row.set_cursor(lane, Cursor::IDLE);
-        if self.node(cursor).role == Role::Fork {
-            self.agent.plan().lanes(cursor).for_each(|lane| self.vacate(lane));
-        }
+    /// Makes the lane of `owner` idle, and those that it has forked, without aborting anything.
+    fn vacate(&mut self, owner: NodeId) {
+        let (plan, row) = (self.agent.plan(), &mut *self.agent.row);
+        plan.each_lane(owner, |top| {
+            let cursor = row.cursor(plan.nodes[top].lane);
+            row.set_cursor(plan.nodes[top].lane, Cursor::IDLE);
+            cursor
+        });
     }
 }

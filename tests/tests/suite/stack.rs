@@ -1,0 +1,103 @@
+//! The deepest trees that are allowed run on a small stack, even in a debug build.
+
+use std::fmt::Write;
+
+use treeherd_tests::{compile, try_compile};
+use treeherd_vm::format::limits;
+use treeherd_vm::{Crowd, Outcome, Program, Snapshot};
+
+use crate::support::{Diary, FRAME};
+
+const STACK: usize = 256 << 10;
+
+const PER_TREE: usize = 100;
+
+/// What goes before and after the next level. Each is one node deep.
+const LEVELS: [(&str, &str); 7] = [
+    ("parallel {", "A }"),
+    ("race { A;", "}"),
+    ("reactive selector { check stop;", "}"),
+    ("when !stop {", "}"),
+    ("utility { score 1 {", "} }"),
+    ("timeout 1h {", "}"),
+    ("finally Do {", "}"),
+];
+
+/// So many levels around `core`. One tree cannot nest that far, so they are spread over several.
+fn nested((open, close): (&str, &str), levels: usize, core: &str) -> String {
+    let mut text = "blackboard { stop: bool } action A instant Do\n".to_owned();
+    let trees = levels.div_ceil(PER_TREE);
+    for tree in 0..trees {
+        let count = PER_TREE.min(levels - tree * PER_TREE);
+        let inner = if tree + 1 < trees { format!("T{}", tree + 1) } else { core.into() };
+        let (open, close) = (open.repeat(count), close.repeat(count));
+        writeln!(text, "tree T{tree} {{ {open}\n{inner}; {close} }}").unwrap();
+    }
+    text
+}
+
+/// The source with as many levels as the compiler allows.
+fn deepest(level: (&str, &str), core: &str) -> String {
+    let mut levels = limits::DEPTH - limits::DEPTH / PER_TREE;
+    loop {
+        let text = nested(level, levels, core);
+        match try_compile(&text) {
+            Ok(_) if try_compile(&nested(level, levels + 1, core)).is_err() => return text,
+            Ok(_) => panic!("the search began below the limit"),
+            Err(error) => assert!(error.contains("the limit is 1024"), "{error}"),
+        }
+        levels -= 1;
+    }
+}
+
+/// Does all that a game does, and gives the number of aborts.
+fn live(program: &Program, edited: &Program) -> usize {
+    let mut crowd = Crowd::new(program, "T0").unwrap();
+    let (agent, stop, mut diary) = (crowd.spawn(), program.key("stop").unwrap(), Diary::default());
+    let deeds: [&dyn Fn(&mut Crowd); 10] = [
+        &|_| {},
+        &|crowd| crowd.restart(agent).unwrap(),
+        &|crowd| crowd.set(agent, stop, true).unwrap(),
+        &|crowd| crowd.set_column(stop, &[false]).unwrap(),
+        &|crowd| _ = crowd.load(&crowd.save()).unwrap(),
+        &|crowd| crowd.record_agent(agent).and(crowd.restart(agent)).unwrap(),
+        &|crowd| {
+            let mut snapshot = Snapshot::new();
+            crowd.snapshot(&mut snapshot);
+            crowd.restore(&snapshot).unwrap();
+            assert!(crowd.recording().is_some());
+        },
+        &|crowd| _ = crowd.reload(edited).unwrap(),
+        &|crowd| {
+            let last = crowd.running(edited.leaf("A").unwrap()).unwrap().last();
+            crowd.finish_many(last.map(|ticket| (ticket, Outcome::Failure)));
+        },
+        &|crowd| crowd.despawn(agent).unwrap(),
+    ];
+    for deed in deeds {
+        deed(&mut crowd);
+        crowd.tick(FRAME, &mut diary);
+    }
+    diary.lines.iter().filter(|(_, line)| line == "abort A").count()
+}
+
+fn run_on_a_small_stack(text: &str) {
+    let (program, edited) = (compile(text), compile(&text.replacen("{ parallel", "{ race", 1)));
+    let file = treeherd_vm::format::encode(program.module(), None);
+    let game = move || live(&Program::load(&file).unwrap(), &edited);
+    let aborts = std::thread::Builder::new().stack_size(STACK).spawn(game).unwrap().join().unwrap();
+    assert!(aborts >= 2, "{aborts}");
+}
+
+#[test]
+fn the_deepest_tree_of_each_kind() {
+    LEVELS.into_iter().for_each(|level| run_on_a_small_stack(&deepest(level, "A")));
+}
+
+#[test]
+fn the_most_handlers_inside_each_other_below_the_most_parallels() {
+    // The stand-in for an `on_abort`, which has no syntax.
+    let handlers = "/// on_abort\nsequence { A;\n".repeat(limits::HANDLERS);
+    let core = format!("{handlers} A {}", "}".repeat(limits::HANDLERS));
+    run_on_a_small_stack(&deepest(LEVELS[0], &core));
+}

@@ -1,0 +1,58 @@
+//! Frames that did not reach every agent: a range was never ticked, or a callback panicked.
+
+use core::ops::Range;
+
+use super::Crowd;
+use crate::arena::{Flags, PAGE};
+use crate::record::Arrival;
+use crate::tick::Progress;
+
+impl Crowd {
+    /// Sees to every agent that the first `workers` have left without its share of the frame.
+    #[inline]
+    pub(super) fn mend_missed(&mut self, workers: usize) {
+        let mut next = 0;
+        for worker in 0..workers {
+            let reached = match core::mem::take(&mut self.workers[worker].progress) {
+                Progress::Idle => continue,
+                Progress::Done(slots) => slots,
+                Progress::Ticking { first } => first..self.recover(worker) + 1,
+            };
+            self.miss(next..reached.start);
+            next = reached.end;
+        }
+        self.miss(next..self.slots());
+    }
+
+    /// Leaves these agents as a budget would have: they lose nothing by waiting.
+    #[inline]
+    fn miss(&mut self, slots: Range<usize>) {
+        for slot in slots {
+            self.unsettle_one(slot);
+            let row = self.agent(slot).row;
+            row.remove(Flags::HELD);
+            if row.flags().any(Flags::CONTROL) {
+                self.ordered.add(slot);
+            }
+        }
+    }
+
+    /// Cleans up after a panic in one of `worker`'s calls, and returns the slot that it was for.
+    #[cold]
+    fn recover(&mut self, worker: usize) -> usize {
+        let (slot, log) = self.workers[worker].scratch.abandon();
+        log.into_iter().for_each(|log| self.return_log(log));
+        self.miss(slot..slot + 1);
+        let is_despawned = self.generations[slot].is_multiple_of(2);
+        let mut agent = self.agent(slot);
+        agent.forget_running();
+        if is_despawned && !agent.row.flags().any(Flags::VACANT) {
+            agent.row.insert(Flags::LEAVING);
+            self.ordered.add(slot);
+        }
+        // The page's marks had been taken, so it is not known who else was waiting.
+        self.dirty.mark_range(slot..self.slots().min((slot / PAGE + 1) * PAGE));
+        self.note_arrivals(slot..slot + 1, Arrival::Restored);
+        slot
+    }
+}
