@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use treeherd_tests::hostile;
+use treeherd_vm::format::{Appearance, Category};
 use treeherd_vm::{Crowd, Options, Outcome, ParamInfo, Program, Value};
 
 use crate::support::Scene;
@@ -67,6 +68,16 @@ fn compiled_files_still_have_their_nodes_and_descriptions() {
     let aim = programs[0].nodes("Everything").unwrap().find(|node| node.name() == "Aim");
     let at = aim.unwrap().position().unwrap();
     assert_eq!((at.file, at.line, at.column), ("every-node.bt", 45, 29));
+    let appearances = programs[1].descriptions().unwrap().copied().unwrap().appearances;
+    let is_carry = |it: &Appearance| match it {
+        Appearance::Written { text, category, .. } => {
+            text.contains("Carry") && *category == Category::Action
+        }
+        _ => false,
+    };
+    assert!(
+        appearances[0].iter().any(is_carry) && appearances[0].contains(&Appearance::Scaffolding)
+    );
 }
 
 #[test]

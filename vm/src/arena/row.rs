@@ -6,7 +6,6 @@ use bytemuck::TransparentWrapper;
 
 use super::{AgentId, Cursor, Flags, Lane, Stale, Time};
 use crate::format::NodeId;
-
 use crate::plan::{Gate, MailId, Signal};
 use crate::simd::prefetch;
 use crate::values::Raw;

@@ -54,7 +54,7 @@ impl Crowd {
 
     fn pick(&mut self, cap: usize) -> u64 {
         self.ring_all();
-        self.unsettle();
+        self.wake_steady();
         let count = |dirty: &Dirty| dirty.pages.iter().map(DirtyPage::count).sum::<usize>();
         if !self.dirty.any || count(&self.dirty) <= cap {
             return 0;
@@ -94,16 +94,16 @@ impl Crowd {
     }
 
     /// Puts the steady agents on the dirty list, where their updates are ticks like any other.
-    pub(super) fn unsettle(&mut self) {
+    pub(super) fn wake_steady(&mut self) {
         for page in 0..self.steady.len() {
             let members = self.steady[page].members;
-            members.places().for_each(|place| self.unsettle_one(page * PAGE + place));
+            members.places().for_each(|place| self.wake_if_steady(page * PAGE + place));
         }
     }
 
-    /// Does that to the agent in `slot`, if it is steady. It has had no update in this frame.
+    /// Does so for the agent in `slot`, if it is steady. It has had no update in this frame.
     #[inline]
-    pub(super) fn unsettle_one(&mut self, slot: usize) {
+    pub(super) fn wake_if_steady(&mut self, slot: usize) {
         if self.steady.get_mut(slot / PAGE).is_some_and(|page| page.members.take(slot)) {
             let before = self.world.before;
             self.agent(slot).set_last_update(before);

@@ -1,14 +1,12 @@
-//! A frame: advancing the clock, and lending the agents out in ranges.
+//! A frame: advancing the clock, handing the agents out, and taking them back.
 
 use core::fmt;
 use core::time::Duration;
 
 use super::Crowd;
 use super::recorder::ALL_SLOTS;
-use crate::agent::Agents;
-use crate::arena::{DirtyPage, PAGE};
+use crate::arena::DirtyPage;
 use crate::format::limits;
-use crate::tick::Worker;
 use crate::{FrameStats, Host, Nanos, SlotRange};
 
 /// A range is worth a thread only with about this many agents to look at.
@@ -61,7 +59,9 @@ impl Crowd {
     #[cfg(feature = "rayon")]
     pub fn par_tick<H: Host + Send>(&mut self, dt: Duration, hosts: &mut [H]) -> FrameStats {
         let mut frame = self.begin_frame(dt);
-        in_parallel(frame.ranges(hosts.len()).zip(hosts), |(range, host)| range.tick(host));
+        super::split::in_parallel(frame.ranges(hosts.len()).zip(hosts), |(range, host)| {
+            range.tick(host)
+        });
         frame.end()
     }
 
@@ -73,7 +73,7 @@ impl Crowd {
         self.spread_shared();
         if self.recorder.is_some() {
             self.note_changes(ALL_SLOTS);
-            self.unsettle();
+            self.wake_steady();
         }
         let stats = FrameStats { waiting: self.hold_back(), ..FrameStats::default() };
         let has_work = self.dirty.any || self.alarms.earliest <= self.world.now;
@@ -106,62 +106,6 @@ impl Crowd {
         let steady = self.steady.iter().map(|page| &page.members);
         self.dirty.pages.iter().chain(steady).map(DirtyPage::count).chain(due).sum()
     }
-
-    /// Lends every agent out.
-    #[inline]
-    pub(super) fn whole(&mut self) -> SlotRange<'_> {
-        self.split(1).next().expect("one range was asked for")
-    }
-
-    /// Lends the agents out in `count` ranges of nearly equal length.
-    pub(super) fn split(&mut self, count: usize) -> impl ExactSizeIterator<Item = SlotRange<'_>> {
-        while self.workers.len() < count {
-            self.workers.push(Worker::new(&self.world.plan));
-        }
-        let (world, layout) = (&self.world, &self.world.plan.layout);
-        let (mut rows, mut cells) = (&mut self.rows[..], &mut self.cells[..]);
-        let (mut dirty, mut alarms) = (&mut self.dirty.pages[..], &mut self.alarms.pages[..]);
-        let (mut steady, mut first) = (&mut self.steady[..], 0);
-        let mut logs = self.recorder.as_mut().map_or(&mut [][..], |recorder| &mut recorder.logs);
-        self.workers[..count].iter_mut().enumerate().map(move |(index, worker)| {
-            let pages = dirty.len().div_ceil(count - index);
-            let rows = take(&mut rows, pages * PAGE * layout.stride);
-            let agents =
-                Agents { world, rows, cells: take(&mut cells, pages * layout.page_words), first };
-            first += pages * PAGE;
-            let chosen = logs.partition_point(|log| log.slot < first);
-            SlotRange {
-                agents,
-                dirty: take(&mut dirty, pages),
-                steady: take(&mut steady, pages),
-                alarms: take(&mut alarms, pages),
-                logs: take(&mut logs, chosen),
-                worker,
-            }
-        })
-    }
-}
-
-/// Does the first job on this thread and the others on rayon's. Each time the same thread has the
-/// first, and so finds its part of the crowd in its own cache.
-#[cfg(feature = "rayon")]
-pub(super) fn in_parallel<J: Send>(
-    mut jobs: impl ExactSizeIterator<Item = J>,
-    work: impl Fn(J) + Sync,
-) {
-    match (jobs.next(), jobs.len()) {
-        (Some(first), 0) => work(first),
-        (Some(first), _) => rayon::in_place_scope(|scope| {
-            jobs.for_each(|job| scope.spawn(|_| work(job)));
-            work(first);
-        }),
-        (None, _) => {}
-    }
-}
-
-/// Splits up to `count` items off the front of `items`.
-pub(super) fn take<'a, T>(items: &mut &'a mut [T], count: usize) -> &'a mut [T] {
-    items.split_off_mut(..count.min(items.len())).unwrap_or_default()
 }
 
 impl Frame<'_> {

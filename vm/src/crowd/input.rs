@@ -8,7 +8,6 @@ use super::Crowd;
 use crate::agent::Agent;
 use crate::arena::{Cells, Flags, PAGE};
 use crate::format::{EventId, KeyId, Passing};
-
 use crate::state::{Farewell, Parting};
 use crate::values::Raw;
 use crate::{AgentId, Data, Error, Event, Key, Outcome, Ticket, Value};

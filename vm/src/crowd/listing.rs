@@ -7,8 +7,8 @@ use crate::unwind::mending;
 use crate::{AgentId, FrameStats, Host};
 
 impl Crowd {
-    /// Shows `host` each unfinished action of `agents` as a call of [`Host::start`], with its ticket
-    /// and its arguments as they now evaluate. A [`Collector`](crate::Collector) makes lists of them.
+    /// Shows `host` each unfinished action of `agents` as a call of [`Host::start`], with its
+    /// ticket and its arguments as they now evaluate. A [`Collector`](crate::Collector) lists them.
     ///
     /// Nothing is started, and the host's answers are ignored. Arguments that read a property or a
     /// condition ask the host for it. Stale ids are passed over.

@@ -1,7 +1,7 @@
 //! The end of a frame: doing what its ticks have queued, in slot order.
 
 use super::Crowd;
-use super::frame::take;
+use super::split::take;
 use crate::FrameStats;
 use crate::format::{EventId, Id};
 use crate::host::{Outbox, Request};

@@ -28,7 +28,7 @@ impl Crowd {
     #[inline]
     fn miss(&mut self, slots: Range<usize>) {
         for slot in slots {
-            self.unsettle_one(slot);
+            self.wake_if_steady(slot);
             let row = self.agent(slot).row;
             row.remove(Flags::HELD);
             if row.flags().any(Flags::CONTROL) {

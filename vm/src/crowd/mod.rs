@@ -10,10 +10,12 @@ mod listing;
 mod merge;
 mod missed;
 mod ordered;
+mod population;
 mod query;
 mod recorder;
 mod shared;
 mod spawn;
+mod split;
 
 use alloc::boxed::Box;
 use alloc::sync::Arc;
@@ -46,7 +48,7 @@ pub struct Crowd {
     steady: Vec<SteadyPage>,
     alarms: Alarms,
 
-    population: spawn::Population,
+    population: population::Population,
     shared_changes: shared::Changes,
     budget: budget::Budget,
     ordered: ordered::Ordered,
@@ -81,7 +83,7 @@ impl Crowd {
             steady: Vec::new(),
             alarms: Alarms::default(),
 
-            population: spawn::Population::new(&world),
+            population: population::Population::new(&world),
             shared_changes: shared::Changes::new(&world),
             budget: budget::Budget::default(),
             ordered: ordered::Ordered::default(),

@@ -3,7 +3,6 @@
 use super::Crowd;
 use crate::arena;
 use crate::format::{Kind, NodeId, Order};
-
 use crate::{AgentId, Error, Leaf, Outcome, Ticket};
 
 /// Where an agent stands with one node. It is the same under every drive that ticks alike.

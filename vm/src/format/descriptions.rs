@@ -2,6 +2,8 @@
 //!
 //! A host that turns on one of rkyv's format features changes the format for its whole build. So
 //! the section's tag says which format wrote it, and under another it is simply not found.
+//!
+//! The layout of these types is part of format 1. To describe more, add a section.
 
 use alloc::string::String;
 use alloc::vec::Vec;

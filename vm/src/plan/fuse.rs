@@ -4,13 +4,13 @@ use super::{Gate, Link, Plan, Step};
 
 /// A branch on a gate.
 #[derive(Clone, Copy)]
-pub struct Fork {
+pub struct Gated {
     pub gate: Gate,
     pub yes: Link,
     pub no: Link,
 }
 
-impl Fork {
+impl Gated {
     fn at(plan: &Plan, link: Link) -> Option<Self> {
         let Step::Bits { gate, yes, no } = plan.steps[link] else { return None };
         Some(Self { gate, yes, no })
@@ -34,14 +34,14 @@ impl Fork {
 
 pub fn plan(plan: &mut Plan) {
     for link in plan.steps.ids() {
-        let forks = core::iter::successors(Fork::at(plan, link), |fork| fork.merged(plan));
-        if let Some(Fork { gate, yes, no }) = forks.last() {
+        let branches = core::iter::successors(Gated::at(plan, link), |branch| branch.merged(plan));
+        if let Some(Gated { gate, yes, no }) = branches.last() {
             plan.steps[link] = Step::Bits { gate, yes, no };
         }
     }
     for link in plan.steps.ids() {
         if let Step::Offer { owner, child, open, .. } = plan.steps[link]
-            && let Some(Fork { gate, yes, no }) = Fork::at(plan, open)
+            && let Some(Gated { gate, yes, no }) = Gated::at(plan, open)
         {
             plan.steps[link] = Step::Offer { owner, child, gate, open: yes, closed: no };
         }

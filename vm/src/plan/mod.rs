@@ -3,17 +3,18 @@
 //! A [`Plan`] is built when a crowd is created, in passes that each read what the earlier ones
 //! left, and never changes afterwards. None of it is in the compiled file.
 
+mod action_table;
 mod code;
 mod columns;
 mod condition;
 mod flow;
 mod fuse;
+mod interval;
 mod lanes;
 mod layout;
 mod nodes;
 mod scan;
 mod scopes;
-mod shortcuts;
 mod signals;
 mod specialise;
 mod step;
@@ -23,14 +24,15 @@ mod watch;
 
 use alloc::vec::Vec;
 
+pub use action_table::ActionTable;
 pub use code::{Arguments, Cache, CacheId, Code, CodeId, Instr, OperandId, Site, SiteId};
 pub use columns::{Column, ColumnId, Mail, MailId, Readers};
+pub use interval::{Edge, Interval};
 pub use layout::{Layout, argument_words};
 pub use nodes::{NodePlan, Role};
 pub use scan::{Scan, ScanId};
 pub use scopes::{Scope, ScopeId};
-pub use shortcuts::Shortcuts;
-pub use signals::{Edge, Gate, Interval, Predicate, Signal, SignalPlan, Watcher};
+pub use signals::{Gate, Predicate, Signal, SignalPlan, Watcher};
 pub use step::{Audience, Link, Step};
 pub use survey::{Source, Survey, Wake, survey};
 pub use trace::Note;
@@ -58,7 +60,7 @@ pub struct Plan {
     pub scans: Table<ScanId, Scan>,
     /// Every cooldown, with the signal of its expiry if something can watch that.
     pub cooldowns: Vec<(NodeId, Option<Signal>)>,
-    pub shortcuts: Option<Shortcuts>,
+    pub action_table: Option<ActionTable>,
     /// The columns that ticks use most, which are fetched ahead with an agent's row: the offset
     /// of each, and the words in its values, or zeros.
     pub busy_columns: [(u32, u32); specialise::MOST_FETCHED],
@@ -83,7 +85,7 @@ impl Plan {
         scan::plan(&mut plan);
         layout::plan(&mut plan, module, &module.trees[id], overlapping);
         specialise::plan(&mut plan);
-        plan.shortcuts = Shortcuts::plan(&plan);
+        plan.action_table = ActionTable::plan(&plan);
         plan
     }
 

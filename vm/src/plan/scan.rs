@@ -6,7 +6,7 @@
 
 use alloc::vec::Vec;
 
-use super::fuse::Fork;
+use super::fuse::Gated;
 use super::{Link, Plan, Role, Signal, Step};
 use crate::format::{Id, NodeId};
 use crate::table::ids;
@@ -88,8 +88,8 @@ fn member(plan: &Plan, child: NodeId, suitable: impl Fn(Signal) -> bool) -> Opti
         return None;
     };
     let sibling = Some(plan.nodes[child].end).filter(|&next| next < plan.nodes[owner].end)?;
-    let mut forms = Fork { gate, yes: open, no: closed }.forms();
-    let gate = forms.find(|fork| fork.no == plan.nodes[sibling].offer)?.gate;
+    let mut forms = Gated { gate, yes: open, no: closed }.forms();
+    let gate = forms.find(|branch| branch.no == plan.nodes[sibling].offer)?.gate;
     let mut signals = (0..32).map(|bit| Signal(gate.word * 32 + bit));
     let signal = signals.find(|&signal| gate.mask & signal.mask() != 0 && suitable(signal))?;
     Some(Member { child, signal, opens_when: gate.want & signal.mask() != 0 })

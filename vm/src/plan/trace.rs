@@ -32,7 +32,7 @@ impl Plan {
             let NodePlan { enter, resume, offer, success, failure, running, .. } = *noted;
             *node = NodePlan { enter, resume, offer, success, failure, running, ..*node };
         }
-        (self.steps, self.shortcuts) = (noted.steps, None);
+        (self.steps, self.action_table) = (noted.steps, None);
         self.causes = Some(causes(self, module));
     }
 }

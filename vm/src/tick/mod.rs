@@ -1,7 +1,7 @@
 //! Ticking agents: the only code that calls the host.
 //!
-//! A [`SlotRange`] takes its dirty agents in slot order. Most need one of the `shortcuts`. The others
-//! get a `visit`, which does what the host asked for and decides whether to `walk` the tree.
+//! A [`SlotRange`] takes its dirty agents in slot order. Most need one of the `shortcuts`. The
+//! others get a `visit`, which does what the host asked for and decides whether to `walk` the tree.
 
 mod page;
 mod range;

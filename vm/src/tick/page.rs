@@ -6,7 +6,7 @@ use super::walk::Walk;
 use crate::Host;
 use crate::agent::Agents;
 use crate::arena::{AlarmPage, DirtyPage, PAGE};
-use crate::plan::Shortcuts;
+use crate::plan::ActionTable;
 use crate::simd::prefetch;
 use crate::world::World;
 
@@ -27,7 +27,7 @@ pub struct Page<'a, H> {
 
 impl<H: Host> Page<'_, H> {
     pub fn run(&mut self, places: &[u32]) {
-        if let Some(table) = self.agents.world.table() {
+        if let Some(table) = self.agents.world.action_table() {
             return self.run_by_table(places, table);
         }
         self.fetch_first(places);
@@ -38,7 +38,7 @@ impl<H: Host> Page<'_, H> {
         }
     }
 
-    fn run_by_table(&mut self, mut places: &[u32], table: &Shortcuts) {
+    fn run_by_table(&mut self, mut places: &[u32], table: &ActionTable) {
         let stride = self.agents.world.plan.layout.stride;
         places
             .iter()
@@ -96,7 +96,7 @@ fn switch_all(
     rows: &mut [u32],
     (cells, first): (&mut [u32], usize),
     places: &[u32],
-    table: &Shortcuts,
+    table: &ActionTable,
     host: &mut impl Host,
     scratch: &mut Scratch,
 ) -> Option<(usize, Shortcut)> {

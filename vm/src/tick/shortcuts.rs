@@ -6,7 +6,7 @@ use crate::agent::{Agent, Agents, Environment, Values};
 use crate::arena::{DirtyPage, Flags, PAGE, Places, Row, Stale};
 use crate::format::NodeId;
 use crate::host::Outbox;
-use crate::plan::{Arguments, Link, Role, Shortcuts, Site};
+use crate::plan::{ActionTable, Arguments, Link, Role, Site};
 use crate::values::Raw;
 use crate::{Call, Host, Outcome};
 
@@ -34,7 +34,7 @@ pub enum Shortcut {
 #[inline(always)]
 pub fn gather(agents: &mut Agents<'_>, dirty: &mut DirtyPage, places: &mut Places) -> usize {
     let dense = |_: &_| dirty.estimate() == 64 && dirty.count() > DENSE;
-    let Some(table) = agents.world.table().filter(dense) else { return dirty.drain(places) };
+    let Some(table) = agents.world.action_table().filter(dense) else { return dirty.drain(places) };
     let (marks, mut kept) = (core::mem::replace(dirty, DirtyPage::CLEAN), 0);
     for (place, row) in Row::each(agents.rows, agents.world.plan.layout.stride).enumerate() {
         places[kept % PAGE] = place as u32;
@@ -47,11 +47,11 @@ pub fn gather(agents: &mut Agents<'_>, dirty: &mut DirtyPage, places: &mut Place
 #[inline(always)]
 pub fn switch(
     agent: &mut Agent<'_>,
-    table: &Shortcuts,
+    table: &ActionTable,
     host: &mut impl Host,
     scratch: &mut Scratch,
 ) -> Shortcut {
-    let (bits, from) = (agent.row.bits(0), agent.row.cursor(Shortcuts::LANE));
+    let (bits, from) = (agent.row.bits(0), agent.row.cursor(ActionTable::LANE));
     let to = table.choice(bits);
     let Some((old, new)) = table.calls(from, to).filter(|_| !agent.row.flags().any(Flags::UNUSUAL))
     else {
@@ -64,7 +64,7 @@ pub fn switch(
 
     scratch.in_hand = agent.slot() as u32;
     if let Some(old) = old {
-        let ticket = agent.ticket(Shortcuts::LANE);
+        let ticket = agent.ticket(ActionTable::LANE);
         let mut call = call_site(agent, &mut scratch.outbox, old, &[]);
         host.abort(&mut call, ticket);
         if call.has_written && agent.row.flags().any(Flags::RAISED) {
@@ -72,8 +72,8 @@ pub fn switch(
         }
     }
     scratch.switches += 1;
-    let ticket = agent.next_ticket(Shortcuts::LANE);
-    agent.row.set_cursor(Shortcuts::LANE, to);
+    let ticket = agent.next_ticket(ActionTable::LANE);
+    agent.row.set_cursor(ActionTable::LANE, to);
 
     let status = with_pure_args(
         agent,

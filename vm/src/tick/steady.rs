@@ -38,7 +38,7 @@ impl<H: Host> Page<'_, H> {
                 world.now
             });
         }
-        let left = match (left, world.table()) {
+        let left = match (left, world.action_table()) {
             (Shortcut::None, Some(table)) => {
                 shortcuts::switch(&mut agent, table, self.host, self.scratch)
             }

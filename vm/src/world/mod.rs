@@ -1,5 +1,6 @@
 //! What all of a crowd's agents share, and no tick changes.
 
+mod admit;
 mod options;
 mod strings;
 
@@ -9,13 +10,12 @@ use alloc::vec::Vec;
 pub use options::{Drive, Options};
 pub use strings::Strings;
 
-use crate::agent::Values;
 use crate::arena::Time;
-use crate::format::{EventId, Home, Id, KeyId, LeafDef, LeafId, Module, Table, TreeDef, TreeId};
-use crate::plan::{Plan, Shortcuts};
+use crate::format::{Id, KeyId, LeafDef, LeafId, Module, Table, TreeDef, TreeId};
+use crate::plan::{ActionTable, Plan};
 use crate::state::{Farewell, Parting};
 use crate::values::Raw;
-use crate::{Data, Error, Event, Key, Leaf, Program, Shared, StringId, Type, Value};
+use crate::{Error, Leaf, Program, StringId, Type};
 
 /// The calls that a reload owes the host, with their slots, in order.
 pub type Farewells = Option<Arc<Vec<(u32, Farewell)>>>;
@@ -77,8 +77,8 @@ impl World {
 
     /// The table from bits to actions, if there is one and the drive may use it.
     #[inline(always)]
-    pub fn table(&self) -> Option<&Shortcuts> {
-        self.plan.shortcuts.as_ref().filter(|_| self.options.drive == Drive::Events)
+    pub fn action_table(&self) -> Option<&ActionTable> {
+        self.plan.action_table.as_ref().filter(|_| self.options.drive == Drive::Events)
     }
 
     pub fn tree_def(&self) -> &TreeDef {
@@ -130,72 +130,5 @@ impl World {
         let fraction = (slot as u32).wrapping_mul(0x9E37_79B9);
         let phase = ((i128::from(fraction) * i128::from(interval)) >> 32) as Time;
         self.before.saturating_add((phase - self.before).rem_euclid(interval))
-    }
-
-    /// The key behind a handle, if this tree's agents have it.
-    #[inline(always)]
-    pub fn key<T>(&self, key: Key<T>) -> Result<KeyId, Error> {
-        match self.program.0.keys.find(key.0) {
-            Some(id) if self.plan.columns[id.into()].exists => Ok(id),
-            _ => Err(Error::StaleHandle),
-        }
-    }
-
-    #[inline]
-    pub fn shared_key<T>(&self, key: Shared<T>) -> Result<KeyId, Error> {
-        let found = self.program.0.keys.find(key.0);
-        found.filter(|&id| self.module().keys[id].home == Home::Shared).ok_or(Error::StaleHandle)
-    }
-
-    #[inline]
-    pub fn event(&self, event: Event) -> Result<EventId, Error> {
-        self.program.0.events.find(event.0).ok_or(Error::StaleHandle)
-    }
-
-    pub fn leaf(&self, leaf: Leaf) -> Result<LeafId, Error> {
-        self.program.0.leaves.find(leaf.0).ok_or(Error::StaleHandle)
-    }
-
-    #[inline]
-    pub fn get_shared<T: Data>(&self, key: Shared<T>) -> Result<T, Error> {
-        let key = self.shared_key(key)?;
-        self.program.read_as(self.shared[key], self.module().keys[key].ty)
-    }
-
-    /// Checks a value that the host gives for `name`, which is declared as `ty`.
-    #[inline(always)]
-    pub fn admit(&self, name: &str, ty: Type, value: impl Data) -> Result<Raw, Error> {
-        let raw = self.program.raw_of(value, ty)?;
-        match (value.ty(), ty) {
-            (found, _) if found.class() != ty.class() => {
-                Err(Error::wrong_type(name, ty, found.keyword()))
-            }
-            (Type::Enum(_), Type::Enum(id)) if raw.word() >= self.variants(id) => {
-                Err(Error::NoSuchVariant { name: name.into(), variant: raw.word() })
-            }
-            (Type::String, _) if self.strings.text(raw.get()).is_none() => Err(Error::StaleString),
-            _ => Ok(raw),
-        }
-    }
-
-    #[inline(always)]
-    pub fn admit_key(&self, key: KeyId, value: impl Data) -> Result<Raw, Error> {
-        let key = &self.module().keys[key];
-        self.admit(&key.name, key.ty, value)
-    }
-
-    #[inline]
-    pub fn admit_payload(&self, event: EventId, values: &[Value]) -> Result<Values, Error> {
-        let event = &self.module().events[event];
-        if values.len() != event.fields.len() {
-            return Err(Error::wrong_length(&event.name, event.fields.len(), values.len()));
-        }
-        let fields = event.fields.iter().zip(values);
-        fields.map(|(field, &value)| self.admit(&field.name, field.ty, value)).collect()
-    }
-
-    #[inline]
-    pub fn variants(&self, of: crate::Enum) -> u32 {
-        self.module().enums[of].variants.len() as u32
     }
 }

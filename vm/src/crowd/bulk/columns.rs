@@ -3,7 +3,6 @@
 use bytemuck::TransparentWrapper;
 
 use super::kernels::{self, BLOCK, CopyWords, Matters, Touched};
-
 use crate::arena::{Cells, PAGE, Row};
 use crate::bits::ones;
 use crate::crowd::recorder::ALL_SLOTS;

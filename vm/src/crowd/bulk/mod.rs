@@ -51,7 +51,7 @@ impl Crowd {
         use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
         let count = at_most.min(self.dirty.pages.len()).min(rayon::current_num_threads());
         let sum = AtomicUsize::new(0);
-        super::frame::in_parallel(self.split(count.max(1)), |range| {
+        super::split::in_parallel(self.split(count.max(1)), |range| {
             _ = sum.fetch_add(work(range), Relaxed)
         });
         sum.into_inner()

@@ -106,7 +106,7 @@ fn retest(world: &World, rows: &mut [u32], cells: &[u32], dirty: &mut Dirty, mas
                 *bits |= if interval.contains(value) { bit } else { 0 };
             }
         }
-        let woken = match world.table() {
+        let woken = match world.action_table() {
             Some(table) => put_all(rows, layout.stride, bits, mask, |row| !table.confirms(row)),
             None => put_all(rows, layout.stride, bits, mask, |_| true),
         };

@@ -109,7 +109,7 @@ impl Crowd {
             let (flips, dirty) = (&flips[..flipped], &mut self.dirty.pages[..]);
             simd::widest(
                 #[inline(always)]
-                || match self.world.table() {
+                || match self.world.action_table() {
                     Some(table) => {
                         flip::<true>(flips, rows, stride, dirty, |row| !table.confirms(row))
                     }

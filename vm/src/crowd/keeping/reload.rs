@@ -118,7 +118,7 @@ impl Crowd {
         self.agent(slot).row[Row::GENERATION] = self.generations[slot].wrapping_sub(1) | 1;
         self.seed_from_id(slot);
         let Some(record) = record else { return self.agent(slot).row.insert(Flags::VACANT) };
-        let farewells = self.settle_in(slot, record, migration);
+        let farewells = self.import(slot, record, migration);
         if !farewells.is_empty() {
             self.agent(slot).row.insert(Flags::FAREWELL);
             self.ordered.add(slot);
@@ -128,7 +128,7 @@ impl Crowd {
     }
 
     /// Gives the new agent in `slot` the state of `record`, and returns the calls that it is owed.
-    pub(super) fn settle_in(
+    pub(super) fn import(
         &mut self,
         slot: usize,
         record: &Record,

@@ -110,7 +110,7 @@ impl Crowd {
         let mut migration = Migration::new(&old, tree, &self.world, Some(ids));
         let agents = self.spawn_many(records.len());
         for (agent, record) in agents.iter().zip(&records) {
-            self.settle_in(agent.slot(), record, &mut migration);
+            self.import(agent.slot(), record, &mut migration);
         }
         Ok((agents, migration.report(&self.world, false)))
     }

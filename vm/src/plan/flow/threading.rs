@@ -3,7 +3,6 @@
 use alloc::vec::Vec;
 
 use super::Owners;
-
 use crate::plan::{Link, Plan, Step};
 use crate::table::Table;
 

@@ -16,13 +16,13 @@ const MOST_BITS: usize = 10;
 /// A longer way to an action is left to the interpreter, which bounds the time to build the table.
 const LONGEST_WAY: usize = 256;
 
-pub struct Shortcuts {
+pub struct ActionTable {
     choices: Box<[Cursor; 1 << MOST_BITS]>,
     /// For each node, whether it is an action that a tick can leave by the table, and if so its call.
     sites: Table<NodeId, (bool, Site)>,
 }
 
-impl Shortcuts {
+impl ActionTable {
     /// The first lane. It is always here in a row with one word of signals.
     pub const LANE: Lane = Lane::at(Row::signal_word(1));
 

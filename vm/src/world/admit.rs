@@ -1,0 +1,76 @@
+//! Checking the handles and values that the host gives.
+
+use super::World;
+use crate::agent::Values;
+use crate::format::{EventId, Home, KeyId, LeafId};
+use crate::values::Raw;
+use crate::{Data, Error, Event, Key, Leaf, Shared, Type, Value};
+
+impl World {
+    /// The key behind a handle, if this tree's agents have it.
+    #[inline(always)]
+    pub fn key<T>(&self, key: Key<T>) -> Result<KeyId, Error> {
+        match self.program.0.keys.find(key.0) {
+            Some(id) if self.plan.columns[id.into()].exists => Ok(id),
+            _ => Err(Error::StaleHandle),
+        }
+    }
+
+    #[inline]
+    pub fn shared_key<T>(&self, key: Shared<T>) -> Result<KeyId, Error> {
+        let found = self.program.0.keys.find(key.0);
+        found.filter(|&id| self.module().keys[id].home == Home::Shared).ok_or(Error::StaleHandle)
+    }
+
+    #[inline]
+    pub fn event(&self, event: Event) -> Result<EventId, Error> {
+        self.program.0.events.find(event.0).ok_or(Error::StaleHandle)
+    }
+
+    pub fn leaf(&self, leaf: Leaf) -> Result<LeafId, Error> {
+        self.program.0.leaves.find(leaf.0).ok_or(Error::StaleHandle)
+    }
+
+    #[inline]
+    pub fn get_shared<T: Data>(&self, key: Shared<T>) -> Result<T, Error> {
+        let key = self.shared_key(key)?;
+        self.program.read_as(self.shared[key], self.module().keys[key].ty)
+    }
+
+    /// Checks a value that the host gives for `name`, which is declared as `ty`.
+    #[inline(always)]
+    pub fn admit(&self, name: &str, ty: Type, value: impl Data) -> Result<Raw, Error> {
+        let raw = self.program.raw_of(value, ty)?;
+        match (value.ty(), ty) {
+            (found, _) if found.class() != ty.class() => {
+                Err(Error::wrong_type(name, ty, found.keyword()))
+            }
+            (Type::Enum(_), Type::Enum(id)) if raw.word() >= self.variants(id) => {
+                Err(Error::NoSuchVariant { name: name.into(), variant: raw.word() })
+            }
+            (Type::String, _) if self.strings.text(raw.get()).is_none() => Err(Error::StaleString),
+            _ => Ok(raw),
+        }
+    }
+
+    #[inline(always)]
+    pub fn admit_key(&self, key: KeyId, value: impl Data) -> Result<Raw, Error> {
+        let key = &self.module().keys[key];
+        self.admit(&key.name, key.ty, value)
+    }
+
+    #[inline]
+    pub fn admit_payload(&self, event: EventId, values: &[Value]) -> Result<Values, Error> {
+        let event = &self.module().events[event];
+        if values.len() != event.fields.len() {
+            return Err(Error::wrong_length(&event.name, event.fields.len(), values.len()));
+        }
+        let fields = event.fields.iter().zip(values);
+        fields.map(|(field, &value)| self.admit(&field.name, field.ty, value)).collect()
+    }
+
+    #[inline]
+    pub fn variants(&self, of: crate::Enum) -> u32 {
+        self.module().enums[of].variants.len() as u32
+    }
+}
