@@ -1,4 +1,4 @@
-//! Any bytes as a file of BehaviorTree.CPP's XML.
+//! Any bytes as an `.xml` file.
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|source: &[u8]| treeherd_tests::hostile::source("main.xml", source));
+treeherd_fuzz::target!(xml, text);

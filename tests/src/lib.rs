@@ -2,6 +2,7 @@
 //! against it, and a generator of trees and scripts. `docs/testing.md` is the guide.
 
 pub mod btcpp;
+pub mod cases;
 mod engine;
 pub mod generate;
 pub mod hostile;

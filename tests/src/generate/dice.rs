@@ -1,22 +1,35 @@
-//! The generator's choices, all from one seed.
+//! The generator's choices, from a seed or from a fuzzer's bytes.
 
+use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 
 use crate::walker::random::Stream;
 
-pub struct Dice(Stream);
+pub struct Dice {
+    /// These make the choices for as long as they last.
+    bytes: VecDeque<u8>,
+    stream: Stream,
+}
 
 impl Dice {
     pub fn new(seed: u64) -> Self {
-        Self(Stream(seed))
+        Self { bytes: VecDeque::new(), stream: Stream(seed) }
+    }
+
+    /// Each byte makes one choice, so that a small change to them is a small change to the case.
+    pub fn loaded(bytes: impl IntoIterator<Item = u8>) -> Self {
+        Self { bytes: bytes.into_iter().collect(), stream: Stream(0) }
     }
 
     pub fn bits(&mut self) -> u64 {
-        self.0.draw()
+        self.bytes.pop_front().map_or_else(|| self.stream.draw(), u64::from)
     }
 
     pub fn below(&mut self, bound: usize) -> usize {
-        self.0.below(bound as u64) as usize
+        match self.bytes.pop_front() {
+            Some(byte) => usize::from(byte) * bound / 256,
+            None => self.stream.below(bound as u64) as usize,
+        }
     }
 
     pub fn within(&mut self, range: RangeInclusive<usize>) -> usize {

@@ -45,7 +45,18 @@ pub struct Case {
 impl Case {
     /// The case of this seed.
     pub fn new(profile: Profile, seed: u64) -> Self {
-        let mut dice = Dice::new(seed);
+        Self::draw(profile, Dice::new(seed), None)
+    }
+
+    /// The case whose choices are these bytes. Those of the tree are read from the front and those
+    /// of the script from the back, so that a change to one does not shift the other.
+    pub fn chosen(bytes: &[u8]) -> Self {
+        let mut dice = Dice::loaded(bytes.iter().copied());
+        let profile = dice.weighted(&Profile::SMALL);
+        Self::draw(profile, dice, Some(Dice::loaded(bytes.iter().copied().rev())))
+    }
+
+    fn draw(profile: Profile, mut dice: Dice, for_script: Option<Dice>) -> Self {
         let (hybrid, report_ends) = (dice.percent(profile.hybrid()), dice.percent(25));
         let settings = Settings { hybrid, report_ends, seed: dice.bits() };
         let bulk = dice.pick(&[Manner::Batches, Manner::Bits, Manner::Columns, Manner::Columns]);
@@ -64,6 +75,9 @@ impl Case {
             Profile::TimedThrong => vec![author.node(author.odds.size), author.action()],
             _ => author.body(author.odds.size),
         });
+        if let Some(dice) = for_script {
+            author.dice = dice;
+        }
         let script = Playwright::new(&mut author, agents).script(rounds);
         Self { source: author.source, script, setup: Setup { settings, bulk, budget } }
     }

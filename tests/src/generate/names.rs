@@ -49,6 +49,8 @@ pub struct Author {
     /// The finished subtrees, and whether each takes a block.
     pub subtrees: Vec<(Callee, bool)>,
     pub scope: Scope,
+    /// How many nodes with children it has written.
+    pub branches: usize,
 }
 
 pub fn type_name(ty: Type) -> String {
@@ -70,7 +72,7 @@ impl Author {
     pub fn new(dice: Dice, odds: Odds) -> Self {
         let (source, scope) = Default::default();
         let (keys, events, leaves, subtrees) = Default::default();
-        Self { dice, odds, source, keys, events, leaves, subtrees, scope }
+        Self { dice, odds, source, keys, events, leaves, subtrees, scope, branches: 0 }
     }
 
     fn declare(&mut self, name: &str, text: String) {

@@ -7,6 +7,9 @@ use super::names::{Author, Callee, Scope, signature, type_name};
 use super::source::{Node, Phrase, led, words};
 use super::stand_ins;
 
+/// A size only holds on average, and a fuzzer's choices are not average.
+const MOST_BRANCHES: usize = 100;
+
 /// A kind of node with children.
 #[derive(Clone, Copy)]
 pub enum Branch {
@@ -222,7 +225,11 @@ impl Author {
             let block = if takes_block { self.body(size / 2) } else { Vec::new() };
             return self.call(&tree, 2).over(block);
         }
-        if size <= 1 { self.twig().leaf() } else { self.branch(size - 1) }
+        if size <= 1 || self.branches >= MOST_BRANCHES {
+            return self.twig().leaf();
+        }
+        self.branches += 1;
+        self.branch(size - 1)
     }
 
     fn branch(&mut self, size: usize) -> Node {

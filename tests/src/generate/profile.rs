@@ -35,6 +35,19 @@ pub enum Profile {
 }
 
 impl Profile {
+    /// The kinds that have few agents, each with its share of a mixed run.
+    pub const SMALL: [(Self, usize); 9] = [
+        (Self::Sleepy, 8),
+        (Self::Restless, 6),
+        (Self::Guards, 2),
+        (Self::Wide, 1),
+        (Self::Updating, 2),
+        (Self::Probing, 2),
+        (Self::Entangled, 3),
+        (Self::Timed, 4),
+        (Self::Imported, 6),
+    ];
+
     /// The percentage of cases that run under `hybrid`.
     pub(super) fn hybrid(self) -> usize {
         match self {

@@ -34,7 +34,24 @@ pub struct Machine {
 }
 
 /// A machine as it once was.
-pub struct Bookmark(vm::Snapshot, HashMap<Agent, Vec<vm::Ticket>>);
+pub struct Bookmark(vm::Snapshot, Tickets);
+
+/// Every ticket that has been given out.
+#[derive(Clone, Default)]
+struct Tickets {
+    /// Each agent's, by serial.
+    issued: HashMap<Agent, Vec<vm::Ticket>>,
+    serials: HashMap<vm::Ticket, usize>,
+}
+
+impl Tickets {
+    /// A ticket that is given out twice keeps its first serial, which no other engine agrees with.
+    fn issue(&mut self, ticket: vm::Ticket) {
+        let issued = self.issued.entry(agent(ticket.agent())).or_default();
+        self.serials.entry(ticket).or_insert(issued.len());
+        issued.push(ticket);
+    }
+}
 
 /// The VM's names for things.
 struct Handles {
@@ -43,8 +60,7 @@ struct Handles {
     shared: Table<KeyId, Option<vm::Shared<Value>>>,
     events: Table<EventId, vm::Event>,
     leaves: Table<LeafId, vm::Leaf>,
-    /// Each agent's tickets, by serial.
-    tickets: HashMap<Agent, Vec<vm::Ticket>>,
+    tickets: Tickets,
 }
 
 /// Evaluates `$then` with `$x` as the Rust type that is native to `$value`.
@@ -73,7 +89,7 @@ impl Machine {
             shared: module.keys.iter().map(|key| program.shared(&key.name).ok()).collect(),
             events: module.events.iter().map(|event| program.event(&event.name).unwrap()).collect(),
             leaves: module.leaves.iter().map(|leaf| program.leaf(&leaf.name).unwrap()).collect(),
-            tickets: HashMap::new(),
+            tickets: Tickets::default(),
         };
         Self { crowd, manner, options, budget: None, handles }
     }
@@ -297,13 +313,11 @@ impl Handles {
     }
 
     fn ticket(&self, ticket: Ticket) -> vm::Ticket {
-        self.tickets[&ticket.agent][ticket.serial]
+        self.tickets.issued[&ticket.agent][ticket.serial]
     }
 
-    /// A ticket that was given out twice gets its first serial, which no other engine agrees with.
     fn serial(&self, ticket: vm::Ticket) -> usize {
-        let issued = &self.tickets[&agent(ticket.agent())];
-        issued.iter().position(|&known| known == ticket).expect("a ticket that came with no start")
+        *self.tickets.serials.get(&ticket).expect("a ticket that came with no start")
     }
 }
 
@@ -363,7 +377,7 @@ impl Relay<'_> {
 
 impl vm::Host for Relay<'_> {
     fn start(&mut self, call: &mut vm::Call<'_>, ticket: vm::Ticket) -> vm::Status {
-        self.handles.tickets.entry(agent(call.agent())).or_default().push(ticket);
+        self.handles.tickets.issue(ticket);
         status(self.pass(call, Moment::Start, Some(ticket), None))
     }
 

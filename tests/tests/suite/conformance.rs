@@ -1,51 +1,19 @@
 //! The cases in `cases/`, whose traces come from a separate model of the language, or from
 //! BehaviorTree.CPP.
 
-use serde::Deserialize;
 use treeherd_tests::btcpp::{Declarations, Interpreter, by_value};
+use treeherd_tests::cases::{Conformance, imported, language};
 use treeherd_tests::script::{Step, Who};
 use treeherd_tests::stage::{Director, Entry};
-use treeherd_tests::{Call, Engine, Moment, Settings, Status, Val, Walker, compile_files};
+use treeherd_tests::{Call, Engine, Moment, Settings, Status, Val, Walker};
 use treeherd_vm::format::Module;
-use treeherd_vm::{Drive, Options, Program};
-
-#[derive(Deserialize)]
-struct Case {
-    name: String,
-    /// The extension of the tree's file.
-    format: String,
-    tree: String,
-    scenario: String,
-    trace: Vec<String>,
-}
-
-impl Case {
-    fn compile(&self) -> Result<Program, String> {
-        compile_files(&[(&format!("case.{}", self.format), &self.tree)])
-    }
-}
-
-fn cases(lines: &str, count: usize) -> Vec<Case> {
-    let cases: Vec<Case> = lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    assert_eq!(cases.len(), count);
-    cases
-}
-
-fn language() -> Vec<Case> {
-    let mut all = cases(include_str!("../../cases/language-core.jsonl"), 150);
-    all.extend(cases(include_str!("../../cases/language-full.jsonl"), 307));
-    all
-}
-
-fn imported() -> Vec<Case> {
-    cases(include_str!("../../cases/btcpp.jsonl"), 338)
-}
+use treeherd_vm::{Drive, Options};
 
 /// Requires `play` to give each case's trace, with or without its `done` lines.
 fn conform(
-    cases: Vec<Case>,
+    cases: Vec<Conformance>,
     report_ends: bool,
-    play: impl Fn(&Case) -> Result<Vec<String>, String>,
+    play: impl Fn(&Conformance) -> Result<Vec<String>, String>,
 ) {
     let mut failures = Vec::new();
     for mut case in cases {
@@ -59,12 +27,12 @@ fn conform(
     }
     let names: Vec<&str> = failures.iter().map(|(case, _)| &case.name[..]).collect();
     if let Some((case, found)) = failures.iter().min_by_key(|(case, _)| case.tree.len()) {
-        let Case { name, tree, scenario, trace, .. } = case;
+        let Conformance { name, tree, scenario, trace, .. } = case;
         panic!("{names:?} fail. {name}:\n{tree}\n{scenario}\nwanted {trace:?}\n found {found}");
     }
 }
 
-fn conform_on_vm(cases: Vec<Case>, drive: Drive, report_ends: bool) {
+fn conform_on_vm(cases: Vec<Conformance>, drive: Drive, report_ends: bool) {
     conform(cases, report_ends, |case| {
         let program = case.compile()?;
         let options = Options::new().drive(drive).report_ends(report_ends);

@@ -82,7 +82,7 @@ fn load_resealed(program: &Program, save: &[u8]) -> usize {
     let accepted = |&at: &usize| {
         let mut save = save.to_vec();
         save[at] ^= [1, 2, 0x7F, 4, 0x80][at % 5];
-        catch_unwind(|| hostile::saved(program, &save)).unwrap_or_else(|_| panic!("byte {at}"))
+        catch_unwind(|| hostile::save_of(program, &save)).unwrap_or_else(|_| panic!("byte {at}"))
     };
     places.filter(accepted).count()
 }
@@ -113,7 +113,7 @@ fn past_the_checksum_a_recording_is_refused_or_explained() {
     let accepted = |&at: &usize| {
         let mut file = FIRST_RECORDING.to_vec();
         file[at] ^= [1, 2, 0x7F, 4, 0x80][at % 5];
-        catch_unwind(|| hostile::recorded(&file)).unwrap_or_else(|_| panic!("byte {at}"))
+        catch_unwind(|| hostile::recording(&file)).unwrap_or_else(|_| panic!("byte {at}"))
     };
     assert!((tree.end..FIRST_RECORDING.len()).step_by(7).filter(accepted).count() > 30);
 }
@@ -134,7 +134,7 @@ fn absurd_facts_and_numbers_are_explained_without_a_panic() {
                 [mark.since.0, mark.run] = [(); 2].map(|()| [0, u64::MAX][dice.usize(..2)]);
             }
         }
-        assert!(hostile::recorded(&recording.to_bytes()), "seed {seed}");
+        assert!(hostile::recording(&recording.to_bytes()), "seed {seed}");
     }
 }
 

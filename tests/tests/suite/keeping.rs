@@ -9,21 +9,10 @@ use treeherd_vm::{Fate, Report, Subject};
 
 use crate::property::for_all;
 
-/// Each kind of case, with its share of the cases.
-const PROFILES: [(Profile, u64); 9] = [
-    (Profile::Sleepy, 8),
-    (Profile::Restless, 6),
-    (Profile::Guards, 2),
-    (Profile::Wide, 1),
-    (Profile::Updating, 2),
-    (Profile::Probing, 2),
-    (Profile::Entangled, 3),
-    (Profile::Timed, 4),
-    (Profile::Imported, 6),
-];
-
 pub fn for_every_kind(times: u64, check: impl Fn(&Case) -> Result<(), String>) {
-    PROFILES.into_iter().for_each(|(profile, share)| for_all(profile, share * times, &check));
+    for (profile, share) in Profile::SMALL {
+        for_all(profile, share as u64 * times, &check);
+    }
 }
 
 #[test]

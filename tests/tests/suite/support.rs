@@ -2,14 +2,11 @@
 
 use std::time::Duration;
 
+pub use treeherd_tests::cases::{EVERY_NODE, VILLAGE, WARRIOR};
 use treeherd_vm::{
     AgentId, Call, Crowd, Data, FrameStats, Host, Key, Options, Outcome, Program, Report, Status,
     Ticket, Value,
 };
-
-pub const WARRIOR: &str = include_str!("../../../examples/warrior.bt");
-pub const VILLAGE: &str = include_str!("../../../examples/village.bt");
-pub const EVERY_NODE: &str = include_str!("../../cases/every-node.bt");
 
 pub const FRAME: Duration = Duration::from_millis(10);
 

@@ -1,116 +1,21 @@
-//! What the fuzz targets do with their input. The suite replays their findings through it.
+//! Runs a program of which nothing is known.
 
 use std::hint::black_box;
-use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::time::Duration;
 
-use treeherd::explain::Explainer;
-use treeherd_compiler::Compiler;
-use treeherd_vm::format::recording::Recording;
 use treeherd_vm::format::{self, Module};
 use treeherd_vm::{
-    AgentId, Call, Crowd, Drive, Host, Options, Outcome, Program, StateError, Status, Ticket, Type,
-    Value,
+    AgentId, Call, Crowd, Drive, Host, Options, Outcome, Program, Status, Ticket, Type, Value,
 };
 
 use crate::script::sample;
 
 /// Enough of each table for a run to be short, however large the program.
-const ROWS: usize = 16;
+pub const ROWS: usize = 16;
 
 /// Enough frames for `stir` to do all that it does.
-const FRAMES: usize = 8;
-
-/// Compiles any bytes as the file `name`, whose extension says its format. The result must be an
-/// error, or a program that loads and runs.
-pub fn source(name: &str, bytes: &[u8]) {
-    let mut read = |path: &str| match path {
-        _ if path == name => Ok(bytes.to_vec()),
-        _ => Err("there is no such file".to_owned()),
-    };
-    let compilation = Compiler::new().compile(&[name], &mut read);
-    let report = compilation.render(false);
-    assert!(!report.contains('\x1b'), "an escape reaches the terminal: {report:?}");
-    match compilation.bytes() {
-        Some(file) => exercise(&Program::load(file).expect("the compiler wrote a bad file")),
-        None => assert!(!compilation.diagnostics().is_empty(), "refused without a reason"),
-    }
-}
-
-/// Mends the checksum of any bytes, loads them, runs what is accepted, and says if it was.
-pub fn compiled(bytes: &[u8]) -> bool {
-    let mut file = bytes.to_vec();
-    format::reseal(&mut file);
-    Program::load(&file).inspect(exercise).map_err(|error| black_box(error.to_string())).is_ok()
-}
-
-/// Mends the checksums of any bytes, loads them as a save of a crowd or of agents, runs what is
-/// accepted, and says if it was.
-pub fn saved(program: &Program, bytes: &[u8]) -> bool {
-    let save = mended(bytes);
-    let drive = [Drive::Events, Drive::Polling, Drive::Hybrid][crc_byte(&save) % 3];
-    let tree = program.default_tree();
-    let mut crowd = Crowd::with_options(program, tree, Options::new().drive(drive)).unwrap();
-    crowd.set_budget(NonZeroUsize::new(crc_byte(&save) % 4));
-    let loaded = match crowd.load(&save) {
-        Err(StateError::NotACrowd) => crowd.load_agents(&save).map(|(_, report)| report),
-        other => other,
-    };
-    let Ok(report) = loaded.map_err(|error| black_box(error.to_string())) else {
-        assert_eq!(crowd.slots(), 0, "a refused save left something behind");
-        return false;
-    };
-    black_box((report.to_string(), crowd.state_hash()));
-    crowd.spawn();
-    let agents = Vec::from_iter(crowd.agents());
-    crowd.list_running(&agents, &mut Fickle::default());
-    live(&mut crowd, &agents, 0..FRAMES);
-    crowd.load(&crowd.save()).expect("the crowd wrote a bad save");
-    leave(&mut crowd, tree);
-    true
-}
-
-/// Mends the checksums of any bytes, reads them as a recording, explains and draws what is
-/// accepted, and says if it was.
-pub fn recorded(bytes: &[u8]) -> bool {
-    let read = Recording::from_bytes(&mended(bytes));
-    let Ok(recording) = read.map_err(|error| black_box(error.to_string())) else { return false };
-    let explainer = Explainer::new(&recording);
-    let nodes = &recording.program.module().trees[recording.tree].nodes;
-    for agent in recording.agents.iter().take(ROWS) {
-        for told in explainer.frames(agent).take(ROWS * 2) {
-            let answers = explainer.why_not(agent, told.frame, nodes.ids().take(ROWS * ROWS));
-            for line in answers.iter().flat_map(|answer| &answer.reasons).chain(&told.lines) {
-                assert!(!line.text.contains('\x1b'), "an escape reaches the terminal: {line:?}");
-            }
-        }
-    }
-    black_box(treeherd::view::page(&recording));
-    Recording::from_bytes(&recording.to_bytes()).expect("a bad recording was written");
-    true
-}
-
-/// A save or a recording, with its length and checksums made right.
-fn mended(bytes: &[u8]) -> Vec<u8> {
-    let mut bytes = bytes.to_vec();
-    if let Some(file) = embedded_file(&bytes) {
-        format::reseal(&mut bytes[file]);
-    }
-    format::seal_save(bytes)
-}
-
-/// A number that any change to a sealed save changes.
-fn crc_byte(save: &[u8]) -> usize {
-    save.get(12).copied().unwrap_or(0).into()
-}
-
-/// Where a save or a recording has its copy of the tree.
-pub fn embedded_file(save: &[u8]) -> Option<Range<usize>> {
-    let start = save.windows(format::MAGIC.len()).position(|bytes| bytes == format::MAGIC)?;
-    let length = u32::from_le_bytes(*save.get(start + 16..)?.first_chunk()?) as usize;
-    Some(start..start.checked_add(length)?).filter(|file| file.end <= save.len())
-}
+pub const FRAMES: usize = 8;
 
 /// A crowd in mid-flight: it has a suspended agent, one that is leaving and a free slot.
 pub fn busy_crowd(program: &Program) -> Crowd {
@@ -127,7 +32,7 @@ pub fn busy_crowd(program: &Program) -> Crowd {
 
 /// Drives a few agents of the program's first trees through writes, events, results and controls.
 /// Errors are fine.
-fn exercise(program: &Program) {
+pub fn exercise(program: &Program) {
     let module = program.module();
     for (id, tree) in module.trees.rows().take(3) {
         black_box(format::survey(module, id));
@@ -144,7 +49,7 @@ fn exercise(program: &Program) {
     }
 }
 
-fn live(crowd: &mut Crowd, agents: &[AgentId], frames: Range<usize>) {
+pub fn live(crowd: &mut Crowd, agents: &[AgentId], frames: Range<usize>) {
     let (program, mut host) = (crowd.program().clone(), Fickle::default());
     for frame in frames {
         crowd.tick(Duration::from_millis(frame as u64 * 150), &mut host);
@@ -154,7 +59,7 @@ fn live(crowd: &mut Crowd, agents: &[AgentId], frames: Range<usize>) {
     }
 }
 
-fn leave(crowd: &mut Crowd, tree: &str) {
+pub fn leave(crowd: &mut Crowd, tree: &str) {
     let agents = Vec::from_iter(crowd.agents());
     for node in crowd.program().nodes(tree).unwrap().take(ROWS * ROWS) {
         black_box(crowd.node_state(agents[0], node.id()).unwrap());
@@ -192,7 +97,7 @@ fn stir(program: &Program, crowd: &mut Crowd, agent: AgentId, frame: usize) {
 
 /// Reads every argument, and answers in turn.
 #[derive(Default)]
-struct Fickle {
+pub struct Fickle {
     calls: usize,
     tickets: Vec<Ticket>,
 }

@@ -1,0 +1,4 @@
+//! Any bytes as a `.bt` file.
+#![no_main]
+
+treeherd_fuzz::target!(bt, text);

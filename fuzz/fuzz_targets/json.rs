@@ -1,0 +1,4 @@
+//! Any bytes as a `.json` file.
+#![no_main]
+
+treeherd_fuzz::target!(json, text);

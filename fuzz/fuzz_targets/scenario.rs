@@ -1,0 +1,4 @@
+//! Any bytes as a scenario.
+#![no_main]
+
+treeherd_fuzz::target!(scenario, text);

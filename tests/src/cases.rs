@@ -1,0 +1,53 @@
+//! The trees and conformance cases that many tests share.
+
+use serde::Deserialize;
+use treeherd_vm::Program;
+
+use crate::compile_files;
+
+/// A small tree of guards.
+pub const WARRIOR: &str = include_str!("../../examples/warrior.bt");
+/// A tree of a game's size.
+pub const VILLAGE: &str = include_str!("../../examples/village.bt");
+/// A tree with every node and every type.
+pub const EVERY_NODE: &str = include_str!("../cases/every-node.bt");
+
+/// A tree, a scenario, and the trace that another implementation gave for them.
+#[derive(Deserialize)]
+pub struct Conformance {
+    /// What a failure calls it.
+    pub name: String,
+    /// The extension of the tree's file.
+    format: String,
+    /// The text of that file.
+    pub tree: String,
+    /// The text of the scenario.
+    pub scenario: String,
+    /// The lines that `treeherd run` must print.
+    pub trace: Vec<String>,
+}
+
+impl Conformance {
+    /// The program, or the compiler's complaints.
+    pub fn compile(&self) -> Result<Program, String> {
+        compile_files(&[(&format!("case.{}", self.format), &self.tree)])
+    }
+}
+
+/// The cases whose traces come from a separate model of the language.
+pub fn language() -> Vec<Conformance> {
+    let mut all = read(include_str!("../cases/language-core.jsonl"), 150);
+    all.extend(read(include_str!("../cases/language-full.jsonl"), 307));
+    all
+}
+
+/// The cases whose traces come from BehaviorTree.CPP.
+pub fn imported() -> Vec<Conformance> {
+    read(include_str!("../cases/btcpp.jsonl"), 338)
+}
+
+fn read(lines: &str, count: usize) -> Vec<Conformance> {
+    let cases = Vec::from_iter(lines.lines().map(|line| serde_json::from_str(line).unwrap()));
+    assert_eq!(cases.len(), count);
+    cases
+}

@@ -1,0 +1,97 @@
+//! Any bytes as a compiled file, a save or a recording, with their lengths and checksums mended.
+
+use std::hint::black_box;
+use std::num::NonZeroUsize;
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use treeherd::explain::Explainer;
+use treeherd_vm::format::{self, recording::Recording};
+use treeherd_vm::{Crowd, Drive, Options, Program, StateError};
+
+use super::assert_printable;
+use super::drill::{FRAMES, Fickle, ROWS, exercise, leave, live};
+use crate::cases::EVERY_NODE;
+use crate::compile;
+
+/// Loads any bytes as a compiled file, and runs it.
+pub fn compiled(bytes: &[u8]) -> bool {
+    let mut file = bytes.to_vec();
+    format::reseal(&mut file);
+    Program::load(&file).inspect(exercise).map_err(|error| black_box(error.to_string())).is_ok()
+}
+
+/// Loads any bytes as a save, and runs on. Mostly it is into the tree that the save itself holds, and
+/// otherwise into one with every node, to which the agents have to be moved.
+pub fn save(bytes: &[u8]) -> bool {
+    static STRANGER: LazyLock<Program> = LazyLock::new(|| compile(EVERY_NODE));
+    let save = mended(bytes);
+    let own = embedded_file(&save).filter(|_| crc_byte(&save) < 192);
+    let own = own.and_then(|file| Program::load(&save[file]).ok());
+    save_of(own.as_ref().unwrap_or(&STRANGER), &save)
+}
+
+/// Loads any bytes as a save of a crowd or of agents of `program`, and runs on.
+pub fn save_of(program: &Program, bytes: &[u8]) -> bool {
+    let save = mended(bytes);
+    let drive = [Drive::Events, Drive::Polling, Drive::Hybrid][crc_byte(&save) % 3];
+    let tree = program.default_tree();
+    let mut crowd = Crowd::with_options(program, tree, Options::new().drive(drive)).unwrap();
+    crowd.set_budget(NonZeroUsize::new(crc_byte(&save) % 4));
+    let loaded = match crowd.load(&save) {
+        Err(StateError::NotACrowd) => crowd.load_agents(&save).map(|(_, report)| report),
+        other => other,
+    };
+    let Ok(report) = loaded.map_err(|error| black_box(error.to_string())) else {
+        assert_eq!(crowd.slots(), 0, "a refused save left something behind");
+        return false;
+    };
+    black_box((report.to_string(), crowd.state_hash()));
+    crowd.spawn();
+    let agents = Vec::from_iter(crowd.agents());
+    crowd.list_running(&agents, &mut Fickle::default());
+    live(&mut crowd, &agents, 0..FRAMES);
+    crowd.load(&crowd.save()).expect("the crowd wrote a bad save");
+    leave(&mut crowd, tree);
+    true
+}
+
+/// Reads any bytes as a recording, explains it and draws it.
+pub fn recording(bytes: &[u8]) -> bool {
+    let read = Recording::from_bytes(&mended(bytes));
+    let Ok(recording) = read.map_err(|error| black_box(error.to_string())) else { return false };
+    let explainer = Explainer::new(&recording);
+    let nodes = &recording.program.module().trees[recording.tree].nodes;
+    for agent in recording.agents.iter().take(ROWS) {
+        for told in explainer.frames(agent).take(ROWS * 2) {
+            let answers = explainer.why_not(agent, told.frame, nodes.ids().take(ROWS * ROWS));
+            for line in answers.iter().flat_map(|answer| &answer.reasons).chain(&told.lines) {
+                assert_printable(&line.text);
+            }
+        }
+    }
+    black_box(treeherd::view::page(&recording));
+    Recording::from_bytes(&recording.to_bytes()).expect("a bad recording was written");
+    true
+}
+
+/// A save or a recording, with its length and checksums made right.
+fn mended(bytes: &[u8]) -> Vec<u8> {
+    let mut bytes = bytes.to_vec();
+    if let Some(file) = embedded_file(&bytes) {
+        format::reseal(&mut bytes[file]);
+    }
+    format::seal_save(bytes)
+}
+
+/// A number that any change to a sealed save changes.
+fn crc_byte(save: &[u8]) -> usize {
+    save.get(12).copied().unwrap_or(0).into()
+}
+
+/// Where a save or a recording has its copy of the tree.
+pub fn embedded_file(save: &[u8]) -> Option<Range<usize>> {
+    let start = save.windows(format::MAGIC.len()).position(|bytes| bytes == format::MAGIC)?;
+    let length = u32::from_le_bytes(*save.get(start + 16..)?.first_chunk()?) as usize;
+    Some(start..start.checked_add(length)?).filter(|file| file.end <= save.len())
+}

@@ -1,0 +1,70 @@
+//! Any bytes as a scenario.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use treeherd::scenario::{self, Folder, Mistakes, Settings};
+use treeherd_vm::{Options, Program};
+
+use super::assert_printable;
+use crate::cases::{self, EVERY_NODE};
+use crate::compile_files;
+
+/// The trees that a scenario can name. One that names none is played on the first.
+static TREES: LazyLock<Vec<(&str, Program)>> = LazyLock::new(|| {
+    let conformance = cases::language().pop().unwrap().tree;
+    let files = [
+        ("every-node.bt", EVERY_NODE),
+        ("conformance.bt", &conformance),
+        ("courier.xml", include_str!("../../../examples/courier.xml")),
+        ("guard.bt", include_str!("../../../examples/guard.bt")),
+        ("turret.json", include_str!("../../../examples/turret.json")),
+        ("village.bt", cases::VILLAGE),
+        ("warrior.bt", cases::WARRIOR),
+        ("edits/warrior.bt", include_str!("../../../examples/edits/warrior.bt")),
+    ];
+    files.map(|(name, text)| (name, compile_files(&[(name, text)]).unwrap())).into()
+});
+
+/// Reads any bytes as a scenario, and plays it. Once it is blessed, it must pass.
+pub fn scenario(bytes: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(bytes);
+    let shown = |mistakes: Mistakes| assert_printable(&mistakes.render("main.scenario", false));
+    let Ok(blessed) = bless(&text).map_err(shown) else { return false };
+    let again = bless(&blessed).unwrap_or_else(|mistakes| panic!("{mistakes}"));
+    assert_eq!(again, blessed, "a blessed scenario does not pass");
+    true
+}
+
+fn bless(text: &str) -> Result<String, Mistakes> {
+    let (settings, mut shelf) = (Settings::read(text)?, Shelf::default());
+    let program = shelf.program(&settings.files).unwrap_or_else(|_| TREES[0].1.clone());
+    let tree = settings.tree.as_deref().unwrap_or(program.default_tree());
+    let options = Options::new().drive(settings.drive.unwrap_or_default());
+    let options = options.seed(settings.seed.unwrap_or(0)).report_ends(true);
+    let trace = scenario::play(&program, tree, text, options, &mut shelf)?;
+    trace.iter().for_each(|line| assert_printable(&line.to_string()));
+    Ok(scenario::bless(text, &trace))
+}
+
+/// A folder in memory, which holds [`TREES`] and what is saved.
+#[derive(Default)]
+struct Shelf {
+    saves: HashMap<String, Vec<u8>>,
+}
+
+impl Folder for Shelf {
+    fn read(&mut self, name: &str) -> Result<Vec<u8>, String> {
+        self.saves.get(name).cloned().ok_or("there is no such save".into())
+    }
+
+    fn write(&mut self, name: &str, save: &[u8]) -> Result<(), String> {
+        self.saves.insert(name.into(), save.into());
+        Ok(())
+    }
+
+    fn program(&mut self, names: &[String]) -> Result<Program, String> {
+        let tree = TREES.iter().find(|(name, _)| names == [*name]);
+        tree.map(|(_, program)| program.clone()).ok_or("there is no such tree".into())
+    }
+}
