@@ -1,10 +1,12 @@
 //! Edits a case's trees as an author might, for a reload to follow.
 
-use treeherd_vm::Program;
+use treeherd_vm::{Program, Report};
 
 use super::Case;
 use super::dice::Dice;
 use super::source::{Declaration, Node, Phrase, Source, words};
+use crate::stage::Checked;
+use crate::stage::keeping::edited;
 
 /// An action that only edits use.
 const NEWCOMER: &str = "Newcomer";
@@ -54,9 +56,22 @@ impl Change {
 }
 
 impl Case {
+    /// Plays the case across `count` edits of these kinds, and has `judge` look at each report.
+    pub fn play_edited(
+        &self,
+        changes: &[Change],
+        count: usize,
+        judge: impl Fn(&Report) -> Checked,
+    ) -> Checked {
+        let (texts, programs): (Vec<_>, Vec<_>) = self.versions(changes, count).into_iter().unzip();
+        let reports = edited(&programs, &self.script, self.setup);
+        let judged = reports.and_then(|reports| reports.iter().try_for_each(judge));
+        judged.map_err(|problem| format!("{}\n{problem}", texts.join("\n-- edited to --\n")))
+    }
+
     /// The case's program and `count` more, each one of the `changes` away from the last, with their
     /// text. All have the same declarations, so one script suits them.
-    pub fn versions(&self, changes: &[Change], count: usize) -> Vec<(String, Program)> {
+    fn versions(&self, changes: &[Change], count: usize) -> Vec<(String, Program)> {
         let mut dice = Dice::new(self.setup.settings.seed);
         let mut source = self.source.clone();
         let text = format!("action {NEWCOMER}");

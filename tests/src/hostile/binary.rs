@@ -6,19 +6,30 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use treeherd::explain::Explainer;
-use treeherd_vm::format::{self, recording::Recording};
+use treeherd::graph::{Dot, Svg};
+use treeherd::outline::Outline;
+use treeherd_vm::format::{self, TreeId, recording::Recording};
 use treeherd_vm::{Crowd, Drive, Options, Program, StateError};
 
 use super::assert_printable;
-use super::drill::{FRAMES, Fickle, ROWS, exercise, leave, live};
+use super::drill::{FRAMES, Fickle, ROWS, exercise, hold_against_walker, leave, live};
 use crate::cases::EVERY_NODE;
 use crate::compile;
 
-/// Loads any bytes as a compiled file, and runs it.
+/// Loads any bytes as a compiled file, runs it, draws it and holds it against the walker.
 pub fn compiled(bytes: &[u8]) -> bool {
+    let Some(program) = load_and_run(bytes) else { return false };
+    let outline = Outline::new(&program, TreeId(0));
+    black_box((Dot(&outline).to_string(), Svg(&outline).to_string()));
+    hold_against_walker(&program);
+    true
+}
+
+/// Loads any bytes as a compiled file, and runs it.
+pub fn load_and_run(bytes: &[u8]) -> Option<Program> {
     let mut file = bytes.to_vec();
     format::reseal(&mut file);
-    Program::load(&file).inspect(exercise).map_err(|error| black_box(error.to_string())).is_ok()
+    Program::load(&file).inspect(exercise).map_err(|error| black_box(error.to_string())).ok()
 }
 
 /// Loads any bytes as a save, and runs on. Mostly it is into the tree that the save itself holds, and

@@ -1,8 +1,8 @@
 //! Any bytes as the choices of the generator.
 
 use crate::generate::{Case, Change};
-use crate::stage::keeping::{edited, rolled_back, undisturbed};
-use crate::stage::{compare, recorded};
+use crate::stage::keeping::{rolled_back, undisturbed};
+use crate::stage::{Checked, compare, recorded};
 
 /// Holds the VM against the walker on the case that all but the first byte choose. That one may add
 /// saves, rollbacks, reloads or a recorder.
@@ -13,19 +13,14 @@ pub fn differential(bytes: &[u8]) -> bool {
     true
 }
 
-fn play(case: &Case, trial: u8) -> Result<(), String> {
+fn play(case: &Case, trial: u8) -> Checked {
     let (program, script, setup) = (&case.compile()?, &case.script[..], case.setup);
     compare(program, script, setup)?;
     match trial % 16 {
         0 => undisturbed(program, program, script, setup),
         1 => rolled_back(program, script, setup),
         2 => recorded::faithful(program, script, setup).map(drop),
-        3 | 4 => {
-            let (texts, versions): (Vec<_>, Vec<_>) =
-                case.versions(&Change::ALL, 2).into_iter().unzip();
-            let told = |problem| format!("{}\n{problem}", texts.join("\n-- edited to --\n"));
-            edited(&versions, script, setup).map(drop).map_err(told)
-        }
+        3 | 4 => case.play_edited(&Change::ALL, 2, |_| Ok(())),
         _ => Ok(()),
     }
 }

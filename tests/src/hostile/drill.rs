@@ -4,12 +4,14 @@ use std::hint::black_box;
 use std::ops::Range;
 use std::time::Duration;
 
-use treeherd_vm::format::{self, Module};
+use treeherd_vm::format::{self, Home, Module};
 use treeherd_vm::{
     AgentId, Call, Crowd, Drive, Host, Options, Outcome, Program, Status, Ticket, Type, Value,
 };
 
-use crate::script::sample;
+use crate::Settings;
+use crate::script::{Step, Who, sample};
+use crate::stage::{Manner, Setup, compare};
 
 /// Enough of each table for a run to be short, however large the program.
 pub const ROWS: usize = 16;
@@ -47,6 +49,32 @@ pub fn exercise(program: &Program) {
             leave(&mut crowd, &tree.name);
         }
     }
+}
+
+/// Requires the VM to play the first tree as the walker does, unless it is large.
+pub fn hold_against_walker(program: &Program) {
+    let module = program.module();
+    if module.trees.first().unwrap().nodes.len() <= ROWS * ROWS {
+        let setup = Setup { settings: Settings::default(), bulk: Manner::Batches, budget: None };
+        compare(program, &script(module), setup).unwrap_or_else(|problem| panic!("{problem}"));
+    }
+}
+
+/// A script that suits any program: one input at a time, with a quiet frame to fall asleep in.
+fn script(module: &Module) -> Vec<Step> {
+    let value = |ty, number| sample(ty, if matches!(ty, Type::Enum(_)) { 0 } else { number });
+    let keys = module.keys.iter().filter(|key| !matches!(key.home, Home::Private(_)));
+    let writes = keys.take(4).map(|key| vec![(Who::All, key.name.clone(), value(key.ty, 1))]);
+    let letters = module.events.iter().take(2).map(|event| {
+        let fields = event.fields.iter().map(|field| value(field.ty, 2)).collect();
+        Step::Send(Who::All, event.name.clone(), fields)
+    });
+    let results = [true, false, true].map(|well| Step::Finish(Who::All, None, well.into(), None));
+    let inputs = [Step::Spawn(1)].into_iter().chain(writes.map(Step::Set)).chain(letters);
+    inputs
+        .chain(results)
+        .flat_map(|input| [input, Step::Tick(0), Step::Tick(150_000_000)])
+        .collect()
 }
 
 pub fn live(crowd: &mut Crowd, agents: &[AgentId], frames: Range<usize>) {

@@ -8,7 +8,7 @@ mod scenarios;
 mod seeds;
 mod sources;
 
-pub use self::binary::{compiled, embedded_file, recording, save, save_of};
+pub use self::binary::{compiled, embedded_file, load_and_run, recording, save, save_of};
 pub use self::choices::differential;
 pub use self::drill::busy_crowd;
 pub use self::scenarios::scenario;

@@ -1,6 +1,5 @@
 //! Any bytes as a scenario.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use treeherd::scenario::{self, Folder, Mistakes, Settings};
@@ -8,7 +7,7 @@ use treeherd_vm::{Options, Program};
 
 use super::assert_printable;
 use crate::cases::{self, EVERY_NODE};
-use crate::compile_files;
+use crate::{Shelf, compile_files};
 
 /// The trees that a scenario can name. One that names none is played on the first.
 static TREES: LazyLock<Vec<(&str, Program)>> = LazyLock::new(|| {
@@ -37,7 +36,7 @@ pub fn scenario(bytes: &[u8]) -> bool {
 }
 
 fn bless(text: &str) -> Result<String, Mistakes> {
-    let (settings, mut shelf) = (Settings::read(text)?, Shelf::default());
+    let (settings, mut shelf) = (Settings::read(text)?, Shelf::new(&TREES));
     let program = shelf.program(&settings.files).unwrap_or_else(|_| TREES[0].1.clone());
     let tree = settings.tree.as_deref().unwrap_or(program.default_tree());
     let options = Options::new().drive(settings.drive.unwrap_or_default());
@@ -45,26 +44,4 @@ fn bless(text: &str) -> Result<String, Mistakes> {
     let trace = scenario::play(&program, tree, text, options, &mut shelf)?;
     trace.iter().for_each(|line| assert_printable(&line.to_string()));
     Ok(scenario::bless(text, &trace))
-}
-
-/// A folder in memory, which holds [`TREES`] and what is saved.
-#[derive(Default)]
-struct Shelf {
-    saves: HashMap<String, Vec<u8>>,
-}
-
-impl Folder for Shelf {
-    fn read(&mut self, name: &str) -> Result<Vec<u8>, String> {
-        self.saves.get(name).cloned().ok_or("there is no such save".into())
-    }
-
-    fn write(&mut self, name: &str, save: &[u8]) -> Result<(), String> {
-        self.saves.insert(name.into(), save.into());
-        Ok(())
-    }
-
-    fn program(&mut self, names: &[String]) -> Result<Program, String> {
-        let tree = TREES.iter().find(|(name, _)| names == [*name]);
-        tree.map(|(_, program)| program.clone()).ok_or("there is no such tree".into())
-    }
 }

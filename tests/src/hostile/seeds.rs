@@ -9,6 +9,7 @@ use treeherd_vm::{Crowd, Program, RecordOptions};
 use super::drill::{self, FRAMES};
 use crate::btcpp::generate::{self as xml, Dialect};
 use crate::cases::{self, Conformance};
+use crate::compilation;
 use crate::generate::{Case, Dice, Profile};
 
 type Seeds = Vec<Vec<u8>>;
@@ -103,8 +104,7 @@ fn programs() -> impl Iterator<Item = Program> {
 }
 
 fn compile(name: &str, text: &[u8], strip: bool) -> Option<Vec<u8>> {
-    let mut read = |path: &str| if path == name { Ok(text.to_vec()) } else { Err(String::new()) };
-    Compiler::new().strip(strip).compile(&[name], &mut read).into_bytes().ok()
+    compilation(Compiler::new().strip(strip), &[(name, text)]).into_bytes().ok()
 }
 
 fn some(cases: Vec<Conformance>) -> impl Iterator<Item = Conformance> {

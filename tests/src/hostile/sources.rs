@@ -4,6 +4,7 @@ use treeherd_compiler::Compiler;
 use treeherd_vm::Program;
 
 use super::{assert_printable, drill};
+use crate::compilation;
 
 /// Compiles any bytes as a `.bt` file.
 pub fn bt(bytes: &[u8]) -> bool {
@@ -21,16 +22,14 @@ pub fn xml(bytes: &[u8]) -> bool {
 }
 
 fn source(name: &str, bytes: &[u8]) -> bool {
-    let mut read = |path: &str| match path {
-        _ if path == name => Ok(bytes.to_vec()),
-        _ => Err("there is no such file".to_owned()),
-    };
-    let compilation = Compiler::new().compile(&[name], &mut read);
+    let compilation = compilation(Compiler::new(), &[(name, bytes)]);
     assert_printable(&compilation.render(false));
     let Some(file) = compilation.bytes() else {
         assert!(!compilation.diagnostics().is_empty(), "refused without a reason");
         return false;
     };
-    drill::exercise(&Program::load(file).expect("the compiler wrote a bad file"));
+    let program = Program::load(file).expect("the compiler wrote a bad file");
+    drill::exercise(&program);
+    drill::hold_against_walker(&program);
     true
 }

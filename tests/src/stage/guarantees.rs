@@ -4,10 +4,8 @@ use std::collections::BTreeMap;
 
 use treeherd_vm::format::{self, Kind, LeafId, Module, NodeId, Table, TreeDef};
 
-use super::Entry;
+use super::{Checked, Entry};
 use crate::{Agent, Call, Moment, Order, Status, Ticket};
-
-type Checked = Result<(), String>;
 
 /// Follows one engine's log.
 pub struct Auditor<'m> {

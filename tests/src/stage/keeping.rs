@@ -6,11 +6,9 @@
 use treeherd_vm::format::Module;
 use treeherd_vm::{Drive, Program, Report};
 
-use super::{Auditor, Director, ENDING, Entry, Machine, Manner, Setup, contrast};
+use super::{Auditor, Checked, Director, ENDING, Entry, Machine, Manner, Setup, contrast};
 use crate::generate::Dice;
 use crate::script::Step;
-
-pub(super) type Checked<T = ()> = Result<T, String>;
 
 /// What a step gave, and the hash after it.
 type Trace = (Vec<Entry>, u64);

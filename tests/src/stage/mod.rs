@@ -19,6 +19,9 @@ pub use self::machine::Manner;
 use crate::script::{Step, Who};
 use crate::{Agent, Engine, Settings, Status, Val, Walker};
 
+/// The error tells what went wrong, for a failing test to show.
+pub type Checked<T = ()> = Result<T, String>;
+
 /// After a frame, this many agents have their keys and nodes compared. They take turns.
 const INSPECTED: usize = 6;
 
@@ -66,7 +69,7 @@ impl Player<'_> {
 
 /// Plays `script`, then despawns everyone. The error describes the first difference between
 /// the engines, or the first broken guarantee.
-pub fn compare(program: &Program, script: &[Step], setup: Setup) -> Result<Ticks, String> {
+pub fn compare(program: &Program, script: &[Step], setup: Setup) -> Checked<Ticks> {
     let Setup { settings, bulk, budget } = setup;
     let module = program.module();
     let player = |name, engine| Player {
@@ -107,7 +110,7 @@ pub fn compare(program: &Program, script: &[Step], setup: Setup) -> Result<Ticks
     Ok(Ticks { polled, woken })
 }
 
-fn play(module: &Module, players: &mut [Player], step: &Step) -> Result<(), String> {
+fn play(module: &Module, players: &mut [Player], step: &Step) -> Checked {
     let dt = if let Step::Tick(dt) = step { Some(*dt) } else { None };
     let mut expected: Option<Vec<Entry>> = None;
     for player in players {
@@ -142,7 +145,7 @@ fn agree<T: PartialEq + Debug>(
     players: &[Player],
     what: impl Fn() -> String,
     look: impl Fn(&dyn Engine) -> T,
-) -> Result<(), String> {
+) -> Checked {
     let expected = look(&*players[0].engine);
     players[1..].iter().try_for_each(|player| match look(&*player.engine) {
         found if found == expected => Ok(()),
@@ -155,7 +158,7 @@ fn agree<T: PartialEq + Debug>(
     })
 }
 
-fn compare_keys(module: &Module, players: &[Player], agent: Agent) -> Result<(), String> {
+fn compare_keys(module: &Module, players: &[Player], agent: Agent) -> Checked {
     let in_crowd = |&key: &KeyId| match module.keys[key].home {
         Home::Private(tree) => tree == TreeId::at(0),
         home => home != Home::Host,
@@ -168,7 +171,7 @@ fn compare_keys(module: &Module, players: &[Player], agent: Agent) -> Result<(),
 
 /// The drives must agree on all that they know of a node. The walker records no past results, so
 /// it is only asked what is running.
-fn compare_nodes(module: &Module, players: &[Player], agent: Agent) -> Result<(), String> {
+fn compare_nodes(module: &Module, players: &[Player], agent: Agent) -> Checked {
     let nodes = &module.trees.first().unwrap().nodes;
     nodes.ids().try_for_each(|node: NodeId| {
         let what =

@@ -6,8 +6,8 @@ use treeherd_vm::format::recording::{Cause, Delay, Fact, FrameNumber, History, P
 use treeherd_vm::format::{Home, KeyId, Kind, NodeId, Raw, TreeId};
 use treeherd_vm::{AgentId, Crowd, Drive, NodeState, Program, RecordOptions, Value};
 
-use super::keeping::{Checked, Run, agree, each_step};
-use super::{Entry, Setup};
+use super::keeping::{Run, agree, each_step};
+use super::{Checked, Entry, Setup};
 use crate::generate::Dice;
 use crate::script::Step;
 use crate::{Call, Moment};

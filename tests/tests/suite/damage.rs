@@ -3,7 +3,8 @@
 
 use std::panic::catch_unwind;
 
-use treeherd_tests::{compile, hostile};
+use treeherd_compiler::Compiler;
+use treeherd_tests::{compilation, compile, hostile};
 use treeherd_vm::format::recording::{Phase, Recording};
 use treeherd_vm::{Program, StateError};
 
@@ -11,9 +12,7 @@ use crate::recording::FIRST_RECORDING;
 use crate::support::{EVERY_NODE, WARRIOR};
 
 fn compiled(text: &str, strip: bool) -> Vec<u8> {
-    let mut read = |_: &str| Ok(text.as_bytes().to_vec());
-    let compiler = treeherd_compiler::Compiler::new().strip(strip);
-    compiler.compile(&["test.bt"], &mut read).into_bytes().unwrap()
+    compilation(Compiler::new().strip(strip), &[("test.bt", text)]).into_bytes().unwrap()
 }
 
 /// Every truncation of `file`, and for each byte its flip by the masks that `masks` gives.
@@ -42,7 +41,9 @@ fn every_truncation_and_flip_is_refused() {
 
 /// Returns how many of the files were accepted.
 fn run_resealed(files: impl Iterator<Item = (String, Vec<u8>)>) -> usize {
-    files.filter(|(what, file)| catch_unwind(|| hostile::compiled(file)).expect(what)).count()
+    files
+        .filter(|(what, file)| catch_unwind(|| hostile::load_and_run(file).is_some()).expect(what))
+        .count()
 }
 
 #[test]

@@ -11,7 +11,7 @@ use treeherd_vm::format::recording::{
 use treeherd_vm::format::{EventId, KeyId, NodeId, Raw};
 use treeherd_vm::{Nanos, Outcome, RecordOptions, Value, Write};
 
-use crate::keeping::for_every_kind;
+use crate::generated::for_every_kind;
 use crate::support::{FRAME, Scene, WARRIOR};
 
 /// Has every kind of fact. Never to be rewritten: a new format version adds a file of its own.

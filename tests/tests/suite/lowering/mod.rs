@@ -23,9 +23,8 @@ const DECLARATIONS: &str = "
 fn compilation(body: &str) -> Compilation {
     let xml =
         format!(r#"<root BTCPP_format="4"><BehaviorTree ID="Main">{body}</BehaviorTree></root>"#);
-    Compiler::new().compile(&["main.xml", "leaves.bt"], &mut |path: &str| {
-        Ok(Vec::from(if path == "main.xml" { &xml } else { DECLARATIONS }))
-    })
+    let files = [("main.xml", &xml[..]), ("leaves.bt", DECLARATIONS)];
+    treeherd_tests::compilation(Compiler::new(), &files)
 }
 
 #[track_caller]

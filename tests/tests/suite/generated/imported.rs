@@ -3,32 +3,14 @@
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 
-use treeherd::scenario::{Folder, play};
+use treeherd::scenario::play;
+use treeherd_tests::Shelf;
 use treeherd_tests::btcpp::by_value;
 use treeherd_tests::btcpp::generate::{Case, Dialect, Trial};
 use treeherd_vm::{Crowd, Drive, Options, Program};
 
-use crate::property::for_each;
+use super::for_each;
 use crate::support::FRAME;
-
-/// A folder with room for one save.
-#[derive(Default)]
-struct Slot(Vec<u8>);
-
-impl Folder for Slot {
-    fn read(&mut self, _: &str) -> Result<Vec<u8>, String> {
-        Ok(self.0.clone())
-    }
-
-    fn write(&mut self, _: &str, save: &[u8]) -> Result<(), String> {
-        self.0 = save.into();
-        Ok(())
-    }
-
-    fn program(&mut self, _: &[String]) -> Result<Program, String> {
-        Err("no case reloads".into())
-    }
-}
 
 /// Requires the interpreter's trace under each drive, and across saves and loads.
 fn hold(trial: &Trial) -> Result<Program, String> {
@@ -46,7 +28,7 @@ fn hold(trial: &Trial) -> Result<Program, String> {
     ] {
         let options = Options::new().drive(drive).report_ends(report_ends);
         let scenario = if saves { &saving } else { &trial.scenario };
-        let found = play(&program, "Main", scenario, options, &mut Slot::default());
+        let found = play(&program, "Main", scenario, options, &mut Shelf::new(&[]));
         let found = found.map_err(|mistakes| format!("{mistakes:?}"))?;
         let found = Vec::from_iter(found.iter().map(ToString::to_string));
         let wanted = trial.trace.iter().filter(|line| report_ends || !line.contains(" done "));

@@ -6,15 +6,13 @@ use std::mem::discriminant;
 
 use treeherd::explain::{Absence, Explainer, Obstacle};
 use treeherd_tests::generate::Case;
-use treeherd_tests::stage::Setup;
 use treeherd_tests::stage::recorded::record;
+use treeherd_tests::stage::{Checked, Setup};
 use treeherd_vm::format::recording::{Fact, FrameNumber, History, Phase, Recording};
 use treeherd_vm::format::{Kind, NodeId};
 use treeherd_vm::{Drive, RecordOptions};
 
-use crate::keeping::for_every_kind;
-
-type Checked = Result<(), String>;
+use super::for_every_kind;
 
 /// A tree larger than this is passed over: each answer replays the frames before it.
 const MOST_NODES: usize = 300;
@@ -211,7 +209,10 @@ fn an_agent_that_is_chosen_late_has_the_same_obstacles() {
 /// Every use of an action or an instant.
 fn actions(recording: &Recording) -> impl Iterator<Item = NodeId> {
     let module = recording.program.module();
-    let is_action = |kind: &Kind| matches!(kind, Kind::Leaf(call) if !module.leaves[call.leaf].kind.is_condition());
+    let is_action = |kind: &Kind| match kind {
+        Kind::Leaf(call) => !module.leaves[call.leaf].kind.is_condition(),
+        _ => false,
+    };
     module.trees[recording.tree]
         .nodes
         .rows()

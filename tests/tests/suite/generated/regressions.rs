@@ -1,4 +1,4 @@
-//! What generated cases and fuzzers have found, cut down.
+//! Generated cases on which the VM and the walker have differed, cut down.
 
 use treeherd_tests::script::Step::{self, *};
 use treeherd_tests::stage::{Manner, Setup, compare};

@@ -1,8 +1,15 @@
-//! Runs a check on generated cases, and shrinks one that fails.
+//! Tests on generated cases. This file runs a check on them, and shrinks one that fails.
+
+mod differential;
+mod explanations;
+mod imported;
+mod keeping;
+mod regressions;
 
 use proptest::strategy::Strategy;
 use proptest::test_runner::{Config, RngSeed, TestCaseError, TestError, TestRunner};
 use treeherd_tests::generate::{Case, Profile};
+use treeherd_tests::stage::Checked;
 
 /// Multiplies the number of cases.
 const SCALE: &str = "TREEHERD_SCALE";
@@ -16,17 +23,19 @@ fn setting(name: &str) -> Option<u64> {
 }
 
 /// Requires `check` to pass on `cases` of one kind.
-pub fn for_all(profile: Profile, cases: u64, check: impl Fn(&Case) -> Result<(), String>) {
+fn for_all(profile: Profile, cases: u64, check: impl Fn(&Case) -> Checked) {
     for_each(profile, profile as u8, cases, check);
 }
 
+/// The same for a mix of kinds, with `times` each one's share of cases.
+pub fn for_every_kind(times: u64, check: impl Fn(&Case) -> Checked) {
+    for (profile, share) in Profile::SMALL {
+        for_all(profile, share as u64 * times, &check);
+    }
+}
+
 /// The same for the cases of any `strategy`, whose `salt` sets them apart from others'.
-pub fn for_each<S: Strategy>(
-    strategy: S,
-    salt: u8,
-    cases: u64,
-    check: impl Fn(&S::Value) -> Result<(), String>,
-) {
+fn for_each<S: Strategy>(strategy: S, salt: u8, cases: u64, check: impl Fn(&S::Value) -> Checked) {
     let scale = setting(SCALE).unwrap_or(1);
     let seed = setting(SEED).unwrap_or(scale);
     let mut runner = TestRunner::new(Config {

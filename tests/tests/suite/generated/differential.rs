@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use treeherd_tests::generate::{Case, Profile};
 use treeherd_tests::stage::Ticks;
 
-use crate::property::for_all;
+use super::for_all;
 
 /// Plays `cases` of one kind. A missed wake-up can only show in an agent that sleeps, so at least
 /// `asleep` percent of the walker's ticks must be ones that the `events` drive left out.

@@ -1,0 +1,120 @@
+//! A test's host as the VM's.
+
+use std::time::Duration;
+
+use treeherd_vm::format::{Id, KeyId, LeafId, Passing};
+use treeherd_vm::{self as vm, AgentId, Outcome, Value};
+
+use super::handles::{Handles, agent, id, outcome, status, values};
+use crate::{Call, Host, Moment, Order, Reply, Status, Val};
+
+/// Passes the VM's calls on to a test's host, and does what that replies.
+pub struct Relay<'a> {
+    pub handles: &'a mut Handles,
+    pub host: &'a mut dyn Host,
+}
+
+impl Relay<'_> {
+    fn pass(
+        &mut self,
+        call: &mut vm::Call<'_>,
+        moment: Moment,
+        ticket: Option<vm::Ticket>,
+        elapsed: Option<Duration>,
+    ) -> Status {
+        let (handles, leaf) = (&*self.handles, LeafId::at(call.leaf().index()));
+        let params = &handles.program.module().leaves[leaf].params;
+        let items = |index: usize| match params[index].passing {
+            Passing::List => call.list::<Value>(index).unwrap().map(Val::from).collect(),
+            _ => vec![call.arg::<Value>(index).unwrap().into()],
+        };
+        let args = (0..call.arg_count()).map(items).collect();
+        let serial = ticket.map(|ticket| handles.serial(ticket));
+        let elapsed = elapsed.map(|elapsed| elapsed.as_nanos() as u64);
+        let told = Call::Leaf { moment, leaf, serial, args, elapsed };
+        let Reply { status, outs, writes, queued, .. } = self.host.hear(agent(call.agent()), told);
+
+        for (index, value) in outs {
+            let written = call.set_out(index, Value::from(value));
+            // A reload may have removed a `finally` together with its private key.
+            assert!(written.is_ok() || moment == Moment::Instant, "{written:?}");
+        }
+        for (key, value) in writes {
+            call.set(handles.keys[key].unwrap(), value.into()).unwrap();
+        }
+        for order in queued {
+            match order {
+                Order::SetShared(key, value) => {
+                    call.set_shared(handles.shared[key].unwrap(), value.into()).unwrap();
+                }
+                Order::Send(agent, event, fields) => {
+                    call.send(id(agent), handles.events[event], &values(&fields)).unwrap();
+                }
+                Order::Broadcast(event, fields) => {
+                    call.broadcast(handles.events[event], &values(&fields)).unwrap();
+                }
+                Order::Finish(ticket, how, _) => call.finish(handles.ticket(ticket), outcome(how)),
+                Order::Despawn(agent) => call.despawn(id(agent)),
+                _ => panic!("{order:?} cannot be queued"),
+            }
+        }
+        status
+    }
+}
+
+impl vm::Host for Relay<'_> {
+    fn start(&mut self, call: &mut vm::Call<'_>, ticket: vm::Ticket) -> vm::Status {
+        self.handles.tickets.issue(ticket);
+        status(self.pass(call, Moment::Start, Some(ticket), None))
+    }
+
+    fn update(
+        &mut self,
+        call: &mut vm::Call<'_>,
+        ticket: vm::Ticket,
+        elapsed: Duration,
+    ) -> vm::Status {
+        status(self.pass(call, Moment::Update, Some(ticket), Some(elapsed)))
+    }
+
+    fn abort(&mut self, call: &mut vm::Call<'_>, ticket: vm::Ticket) {
+        self.pass(call, Moment::Abort, Some(ticket), None);
+    }
+
+    fn suspend(&mut self, call: &mut vm::Call<'_>, ticket: vm::Ticket) {
+        self.pass(call, Moment::Suspend, Some(ticket), None);
+    }
+
+    fn resume(&mut self, call: &mut vm::Call<'_>, ticket: vm::Ticket) {
+        self.pass(call, Moment::Resume, Some(ticket), None);
+    }
+
+    fn instant(&mut self, call: &mut vm::Call<'_>) -> Outcome {
+        outcome(self.pass(call, Moment::Instant, None, None))
+    }
+
+    fn condition(&mut self, call: &mut vm::Call<'_>) -> bool {
+        self.pass(call, Moment::Condition, None, None) == Status::Success
+    }
+
+    fn get_property(
+        &mut self,
+        _: &vm::Program,
+        of: AgentId,
+        property: vm::Property,
+    ) -> Option<Value> {
+        self.host.hear(agent(of), Call::Get(KeyId::at(property.index()))).value.map(Value::from)
+    }
+
+    fn set_property(&mut self, _: &vm::Program, of: AgentId, property: vm::Property, value: Value) {
+        self.host.hear(agent(of), Call::Put(KeyId::at(property.index()), value.into()));
+    }
+
+    fn root_skipped(&mut self, of: AgentId) {
+        self.host.hear(agent(of), Call::Skipped);
+    }
+
+    fn root_ended(&mut self, of: AgentId, outcome: Outcome) {
+        self.host.hear(agent(of), Call::Ended((outcome == Outcome::Success).into()));
+    }
+}
