@@ -1,8 +1,9 @@
 //! Any bytes as a scenario.
 
+use std::hint::black_box;
 use std::sync::LazyLock;
 
-use treeherd::scenario::{self, Folder, Mistakes, Settings};
+use treeherd::scenario::{self, Change, Folder, Mistakes, Settings};
 use treeherd_vm::{Options, Program};
 
 use super::assert_printable;
@@ -43,5 +44,10 @@ fn bless(text: &str) -> Result<String, Mistakes> {
     let options = options.seed(settings.seed.unwrap_or(0)).report_ends(true);
     let trace = scenario::play(&program, tree, text, options, &mut shelf)?;
     trace.iter().for_each(|line| assert_printable(&line.to_string()));
+    scenario::compare(text, &trace, |change| {
+        if let Change::Removed(line) = change {
+            black_box(scenario::slip(line));
+        }
+    });
     Ok(scenario::bless(text, &trace))
 }
