@@ -61,6 +61,7 @@ pub fn compiled() -> Seeds {
         let (name, text) = (path.file_name().unwrap().to_str().unwrap(), fs::read(&path).unwrap());
         files.extend([true, false].into_iter().filter_map(|strip| compile(name, &text, strip)));
     }
+    files.extend(contents("btc"));
     let imported = some(cases::imported());
     files.extend(imported.filter_map(|case| compile("case.xml", case.tree.as_bytes(), true)));
     let kinds = Profile::SMALL.into_iter().filter(|&(profile, _)| profile != Profile::Wide);
