@@ -13,7 +13,7 @@ use treeherd_vm::{
     Property, Status, Ticket, Value, Write,
 };
 
-use crate::keeping::for_every_kind;
+use crate::generated::for_every_kind;
 use crate::support::{EVERY_NODE, FRAME, Scene, VILLAGE, WARRIOR};
 
 /// A panic that prints nothing.
