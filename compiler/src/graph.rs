@@ -1,5 +1,7 @@
 //! Orders things that refer to each other (files, constants, trees), without recursion.
 
+use treeherd_vm::format::limits::DIAGNOSTICS;
+
 use crate::source::Span;
 
 /// One thing's reference to another.
@@ -18,18 +20,23 @@ pub struct Cycle<'a> {
 }
 
 impl Cycle<'_> {
-    /// The way round, as in `A -> B -> A`, with the middle of a long one left out.
+    /// Its [`route`], given the name of each thing.
     pub fn route<'n>(&self, name: impl Fn(usize) -> &'n str) -> String {
-        const SHOWN: usize = 8;
-        let mut names: Vec<&str> = self.members.iter().take(SHOWN).map(|&at| name(at)).collect();
-        names.extend((self.members.len() > SHOWN).then_some("..."));
-        names.push(name(self.members[0]));
-        names.join(" -> ")
+        route(self.members.iter().map(|&at| name(at)))
     }
 }
 
+/// The way round a cycle, as in `A -> B -> A`, with the middle of a long one left out.
+pub fn route<'n>(mut members: impl Iterator<Item = &'n str>) -> String {
+    const SHOWN: usize = 8;
+    let mut names: Vec<&str> = members.by_ref().take(SHOWN).collect();
+    names.extend(members.next().map(|_| "..."));
+    names.extend(names.first().copied());
+    names.join(" -> ")
+}
+
 /// Every index of `edges`, each after those that it refers to. A reference that would close a
-/// cycle is given to `on_cycle` and not followed.
+/// cycle is not followed, and is given to `on_cycle` for as long as an error might be shown for it.
 pub fn dependencies_first(edges: &[Vec<Edge>], mut on_cycle: impl FnMut(Cycle)) -> Vec<usize> {
     #[derive(Clone, Copy)]
     enum Visit {
@@ -40,6 +47,7 @@ pub fn dependencies_first(edges: &[Vec<Edge>], mut on_cycle: impl FnMut(Cycle)) 
 
     let mut visits = vec![Visit::Due; edges.len()];
     let (mut order, mut path) = (Vec::with_capacity(edges.len()), Vec::new());
+    let mut cycles = 0;
     for start in 0..edges.len() {
         path.push(start);
         while let Some(&at) = path.last() {
@@ -54,7 +62,9 @@ pub fn dependencies_first(edges: &[Vec<Edge>], mut on_cycle: impl FnMut(Cycle)) 
                     };
                     *next_edge += 1;
                     match visits[to] {
+                        Visit::Open { .. } if cycles > DIAGNOSTICS => {}
                         Visit::Open { depth, .. } => {
+                            cycles += 1;
                             on_cycle(Cycle { members: &path[depth..], span });
                         }
                         _ => path.push(to),

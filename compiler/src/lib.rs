@@ -11,6 +11,9 @@
 //! ```
 //!
 //! No input makes it panic or hang. Past a limit on size, it reports an error that names the limit.
+//! It needs no more stack than a Rust thread has by default, also in a debug build.
+//!
+//! What is hidden from this documentation serves the `treeherd` command, and may change.
 #![forbid(unsafe_code)]
 
 // The stages, in order. `front` reads each format into the one `model`, `check` resolves and types
@@ -23,6 +26,7 @@ mod model;
 // In place of the last two, for editors.
 mod palette;
 
+// The API, and what the stages share.
 mod compilation;
 mod compiler;
 mod diagnostic;

@@ -1,8 +1,8 @@
-//! The sizes that source must stay within: the format's own, and a few that only concern source.
+//! Counts source against the limits, and words the error for each.
 
-use treeherd_vm::format::limits as vm;
+use treeherd_vm::format::limits as most;
 
-use crate::diagnostic::{Code, Report, Stop};
+use crate::diagnostic::{Code, Entry, Report, Stop};
 use crate::source::Span;
 
 /// How much of something is allowed.
@@ -17,38 +17,46 @@ const fn limit(most: usize, what: &'static str) -> Limit {
     Limit { most, what }
 }
 
-/// Bytes in one source file.
-pub const FILE_BYTES: usize = vm::FILE_BYTES;
-pub const FILES: Limit = limit(4096, "source files");
-pub const NAMES: Limit = limit(1 << 19, "declared names");
-pub const JSON_VALUES: Limit = limit(1 << 21, "values in one JSON file");
-pub const XML_ELEMENTS: Limit = limit(1 << 20, "elements in one XML file");
-pub const XML_ATTRIBUTES: Limit = limit(512, "attributes of one XML element");
-/// Inlining copies names and documentation, so few nodes could otherwise fill the memory.
-pub const TEXT: Limit = limit(32 << 20, "bytes of names and documentation after inlining");
+pub const SOURCE_BYTES: Limit = limit(most::SOURCE_BYTES, "bytes in all source files together");
+pub const FILES: Limit = limit(most::FILES, "source files");
+pub const NESTING: Limit = limit(most::NESTING, "levels of nesting");
+pub const NAMES: Limit = limit(most::NAMES, "declared names");
+pub const NAME_BYTES: Limit = limit(most::NAME_BYTES, "bytes in a name");
+pub const TEXT: Limit = limit(most::TEXT_BYTES, "bytes of names and text after inlining");
 
-pub const NESTING: Limit = limit(vm::NESTING, "levels of nesting");
-pub const DEPTH: Limit = limit(vm::DEPTH, "levels of nesting after inlining");
-pub const NODES: Limit = limit(vm::NODES, "nodes in one tree after inlining");
-pub const PROGRAM_NODES: Limit = limit(vm::PROGRAM_NODES, "nodes in all trees together");
-pub const OPERATIONS: Limit = limit(vm::OPERATIONS, "values and operations in expressions");
-pub const PARAMETERS: Limit = limit(vm::PARAMETERS, "parameters or fields");
-pub const STRINGS: Limit = limit(vm::STRINGS, "different strings");
+pub const JSON_VALUES: Limit = limit(most::JSON_VALUES, "values in one JSON file");
+pub const XML_ELEMENTS: Limit = limit(most::XML_ELEMENTS, "XML elements");
+pub const XML_NODES: Limit = limit(most::XML_ELEMENTS, "nodes of XML after inlining");
+pub const XML_ATTRIBUTES: Limit = limit(most::XML_ATTRIBUTES, "XML attributes");
+pub const ELEMENT_ATTRIBUTES: Limit = limit(most::ELEMENT_ATTRIBUTES, "attributes of one element");
+pub const XML_OPERATIONS: Limit =
+    limit(most::XML_OPERATIONS, "ports, values and operations in XML");
+
+pub const DEPTH: Limit = limit(most::DEPTH, "levels of nesting after inlining");
+pub const HANDLERS: Limit = limit(most::HANDLERS, "things to do on a halt inside each other");
+pub const NODES: Limit = limit(most::NODES, "nodes in one tree after inlining");
+pub const PROGRAM_NODES: Limit = limit(most::PROGRAM_NODES, "nodes in all trees together");
+pub const OPERATIONS: Limit = limit(most::OPERATIONS, "values and operations in expressions");
+pub const PARAMETERS: Limit = limit(most::PARAMETERS, "parameters or fields");
+pub const ARGUMENTS: Limit = limit(most::PARAMETERS, "arguments");
+pub const STRINGS: Limit = limit(most::STRINGS, "different strings");
 pub const KEYS: Limit = declarations("keys");
 
 /// The limit on declarations of one kind.
 pub const fn declarations(what: &'static str) -> Limit {
-    limit(vm::DECLARATIONS, what)
+    limit(most::DECLARATIONS, what)
 }
 
 impl Limit {
     /// Reports at `span` if `count` is past the limit.
     pub fn check(self, count: usize, span: Span, report: &mut Report) -> Result<(), Stop> {
-        if count <= self.most {
-            return Ok(());
-        }
+        if count <= self.most { Ok(()) } else { Err(self.refuse(Some(span), report).stop()) }
+    }
+
+    /// Reports that the limit has been passed.
+    pub fn refuse(self, span: Option<Span>, report: &mut Report) -> Entry<'_> {
         let Self { most, what } = self;
-        Err(report.error(Code::Limit, span, format!("too many {what}: the limit is {most}")).stop())
+        report.general(Code::Limit, span, format!("too many {what}: the limit is {most}"))
     }
 }
 

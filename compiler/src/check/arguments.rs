@@ -2,10 +2,11 @@
 
 use treeherd_vm::format::{Expr, Op};
 
-use super::functions::{count, decimal_comma_help};
+use super::functions::decimal_comma_help;
 use super::types::{Callable, Owner, Parameter, Sort};
 use super::{Checker, Operand};
 use crate::diagnostic::Code;
+use crate::diagnostic::wording::count;
 use crate::fold;
 use crate::model::Callee;
 use crate::template::key_of;

@@ -7,6 +7,7 @@ use super::number::Number;
 use super::types::Sort;
 use super::value::is_number;
 use super::{Checker, Operand, Value};
+use crate::diagnostic::wording::{DECIMAL_COMMA, has_decimal_comma};
 use crate::diagnostic::{Code, Entry, Lint};
 use crate::model::{Literal, Operator};
 use crate::source::Span;
@@ -63,6 +64,7 @@ impl Checker<'_> {
                 self.word(word, ty, span)?
             }
             Value::List(list) if matches!(ty, Type::Vec2 | Type::Vec3) => {
+                self.count_components(ty, self.written_lists[list].len(), span)?;
                 return self.vector(ty, self.written_lists[list].clone(), span);
             }
             _ => {
@@ -120,6 +122,7 @@ impl Checker<'_> {
     }
 
     fn word(&mut self, word: &str, ty: Type, span: Span) -> Option<Raw> {
+        self.words.spend(word.len(), span, self.report).ok()?;
         let help = match (ty, Literal::number(word)) {
             (Type::String, _) => return self.text(word, span),
             (Type::Enum(id), _) => {
@@ -129,6 +132,7 @@ impl Checker<'_> {
             }
             (Type::Handle, _) if word == "none" => return Some(Raw::ZERO),
             (Type::Duration, Ok(Literal::Duration(nanos))) => return Some(Raw::of(nanos)),
+            (Type::Duration, _) if has_decimal_comma(word) => DECIMAL_COMMA,
             (Type::Duration, _) => "write a number and its unit, as in \"250ms\" or \"1.5s\"",
             (Type::Handle, _) => "the only handle that can be written is \"none\"",
             _ => "write a list of its components",
@@ -164,7 +168,8 @@ impl Checker<'_> {
         if let Some(&known) = self.lists.get(&(written, ty)) {
             return known;
         }
-        let items = self.written_lists[written].clone().into_iter().map(|item| {
+        let items = (0..self.written_lists[written].len()).map(|at| {
+            let item = self.written_lists[written][at].clone();
             let span = item.span;
             let value = fold::constant(&self.coerce(item, ty)?);
             if value.is_none() {
@@ -181,14 +186,18 @@ impl Checker<'_> {
 
     /// The code of a `vec2` or `vec3` with these components.
     pub(super) fn vector(&mut self, ty: Type, parts: Vec<Operand>, span: Span) -> Option<Expr> {
-        let count = if ty == Type::Vec2 { 2 } else { 3 };
-        if parts.len() != count {
-            let message = format!("a `{ty}` has {count} components, not {}", parts.len());
-            self.report.error(Code::Arguments, span, message);
-            return None;
-        }
+        self.count_components(ty, parts.len(), span)?;
         let parts: Vec<_> = parts.into_iter().map(|part| self.coerce(part, Type::Float)).collect();
         parts.into_iter().reduce(|a, b| Some(fold::join(a?, Op::Binary(Binary::Join), b?)))?
+    }
+
+    fn count_components(&mut self, ty: Type, given: usize, span: Span) -> Option<()> {
+        let count = if ty == Type::Vec2 { 2 } else { 3 };
+        if given != count {
+            let message = format!("a `{ty}` has {count} components, not {given}");
+            self.report.error(Code::Arguments, span, message);
+        }
+        (given == count).then_some(())
     }
 
     /// What `value` is, with its article.

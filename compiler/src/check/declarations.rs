@@ -7,9 +7,9 @@ use super::scope::{Namespace, Symbol};
 use super::types::{Owner, Parameter, Sort};
 use super::{Checker, Value};
 use crate::diagnostic::Code;
+use crate::fold;
 use crate::graph::{self, Edge};
-use crate::model::{self, Header, Model, TermKind, Variable};
-use crate::{fold, limits};
+use crate::model::{self, Model, TermKind, Variable};
 
 impl Checker<'_> {
     pub(super) fn declarations(&mut self, model: &Model) {
@@ -45,23 +45,6 @@ impl Checker<'_> {
         for tree in &model.trees {
             let callable = self.callable(&tree.signature, Owner::Tree);
             self.trees.push(callable);
-        }
-        self.count_declarations(model);
-    }
-
-    fn count_declarations(&mut self, model: &Model) {
-        let past = limits::KEYS.most;
-        let first_past: [(_, Option<&Header>); 5] = [
-            ("enums", self.out.enums.get(past)),
-            ("keys", self.out.keys.get(past)),
-            ("events", self.out.events.get(past)),
-            ("leaves", self.out.leaves.get(past)),
-            ("trees", model.trees.get(past).map(|tree| &tree.signature.header)),
-        ];
-        for (what, header) in first_past {
-            if let Some(header) = header {
-                _ = limits::declarations(what).check(past + 1, header.name.span, self.report);
-            }
         }
     }
 

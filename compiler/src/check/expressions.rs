@@ -54,6 +54,8 @@ impl Checker<'_> {
                 TermKind::Member(member) => stack.pop().and_then(|it| self.component(it, member)),
                 TermKind::Not => stack.pop().and_then(|it| self.not(it)),
                 TermKind::Negate => stack.pop().and_then(|it| self.unary(Unary::Negate, it)),
+                TermKind::Abs => stack.pop().and_then(|it| self.unary(Unary::Abs, it)),
+                TermKind::Convert(ty) => stack.pop().and_then(|it| self.convert(it, *ty)),
                 TermKind::Operator(operator) => {
                     let operands = stack.pop().zip(stack.pop());
                     operands.and_then(|(right, left)| self.operator(*operator, left, right))
@@ -127,7 +129,9 @@ impl Checker<'_> {
 
     fn unknown_value(&mut self, name: &str, span: Span) {
         let enums = self.out.module.enums.iter().zip(&self.variants);
-        let mut enums = enums.take_while(|_| !self.scope.incomplete);
+        let is_shown =
+            !self.scope.incomplete && self.report.would_show(diagnostic::Code::UnknownName, span);
+        let mut enums = enums.take_while(|_| is_shown);
         let help = enums.find_map(|(def, variants)| {
             let variant = if def.name == name { def.variants.first()? } else { name };
             variants.as_ref()?.get(variant)?;

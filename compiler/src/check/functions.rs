@@ -7,6 +7,7 @@ use super::scope::Symbol;
 use super::types::builtin_type;
 use super::{Checker, Operand, Value};
 use crate::diagnostic::Code;
+use crate::diagnostic::wording::count;
 use crate::model::{Callee, Name, TYPES};
 use crate::source::Span;
 
@@ -62,7 +63,7 @@ impl Checker<'_> {
             code.push(Op::Ask(LeafId::at(at)));
             return Some(Value::Typed(Type::Bool, code));
         }
-        let name = name.strip_prefix(Callee::BUILTIN).unwrap_or(name);
+
         let known = FUNCTIONS.iter().find(|(known, ..)| *known == name);
         let known = known.map(|&(_, usage, function)| (usage.to_owned(), function));
         let known =
@@ -142,7 +143,7 @@ impl Checker<'_> {
         None
     }
 
-    fn convert(&mut self, mut operand: Operand, to: Type) -> Option<Value> {
+    pub(super) fn convert(&mut self, mut operand: Operand, to: Type) -> Option<Value> {
         let from = match operand.value {
             Value::Typed(from, _) if from == to => return Some(operand.value),
             Value::Number(number) if to == Type::Float && number.as_type(to).is_some() => Some(to),
@@ -156,11 +157,6 @@ impl Checker<'_> {
         }
         self.unary(Unary::Convert(to), operand)
     }
-}
-
-/// As in "1 argument" or "2 arguments".
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 /// Advice for one argument too many, if two numbers have nothing but a comma between them.

@@ -46,6 +46,7 @@ pub fn check(mut model: Model, report: &mut Report) -> Checked {
         written_lists: Vec::new(),
         lists: HashMap::new(),
         defaults: Budget::new(limits::OPERATIONS),
+        words: Budget::new(limits::TEXT),
         constant_only: true,
         read_constant: false,
         allowed: Lints::default(),
@@ -80,7 +81,8 @@ struct Checker<'a> {
     lists: HashMap<(usize, Type), Option<ListId>>,
     /// The arguments that calls leave to their defaults, which take memory but no source.
     defaults: Budget,
-
+    /// The text of words, which is read again at each use of a constant that holds one.
+    words: Budget,
     /// Whether the expression at hand must be known before the program runs.
     constant_only: bool,
     /// Whether the node at hand has read a named constant.

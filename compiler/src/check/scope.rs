@@ -7,13 +7,11 @@ use treeherd_vm::format::{Home, KeyId};
 
 use super::Checker;
 use super::types::Sort;
+use crate::diagnostic::wording::did_you_mean;
 use crate::diagnostic::{Code, Entry, Report};
 use crate::model::{Header, Model, Name};
 use crate::source::Span;
 use crate::template::Local;
-
-/// Enough for every error that is shown among 5,000 names. Larger programs get fewer suggestions.
-const MOST_SEARCHED: usize = 1 << 20;
 
 /// A declaration, by its position in the model.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -70,8 +68,6 @@ pub struct Scope {
     pub used: HashSet<Symbol>,
     /// Whether a name that is not here may be declared in a file that could not be read.
     pub incomplete: bool,
-    /// How many names have been looked through for suggestions.
-    searched: usize,
 }
 
 impl Scope {
@@ -175,18 +171,15 @@ impl Checker<'_> {
             let message = format!("`{name}` is {}, not {wanted}", self.describe_symbol(other));
             return self.report.error(Code::Type, span, message);
         }
-        if self.scope.incomplete || self.report.is_full() {
+        if self.scope.incomplete || !self.report.would_show(Code::UnknownName, span) {
             return Entry::nothing();
         }
-        let can_search = self.scope.searched < MOST_SEARCHED;
-        self.scope.searched +=
-            self.scope.values.0.len() + self.scope.nodes.0.len() + self.locals.list.len();
+
         let locals = self.locals.names.entries().map(|(name, at)| (name, Symbol::Local(at)));
         let declared = locals.chain(self.scope.values.entries()).chain(self.scope.nodes.entries());
         let fitting = declared.filter(|&(_, symbol)| fits(self, symbol)).map(|(name, _)| name);
-        let near =
-            can_search.then(|| crate::nearest(name, fitting.chain(builtins.iter().copied())));
-        let help = near.flatten().map(|near| format!("did you mean `{near}`?"));
+        let near = self.report.searches.nearest(name, fitting.chain(builtins.iter().copied()));
+        let help = near.map(did_you_mean);
         let noun = wanted.split_once(' ').map_or(wanted, |(_, noun)| noun);
         let message = format!("there is no {noun} called `{name}`");
         self.report.error(Code::UnknownName, span, message).help_with(|| help)

@@ -8,6 +8,7 @@ use treeherd_vm::{Enum, Type};
 use super::Checker;
 use super::scope::{Namespace, Symbol};
 use crate::diagnostic::Code;
+use crate::diagnostic::wording::{did_you_mean, with_article};
 use crate::limits;
 use crate::model::{Name, Signature, TYPES, TypeName, Variable};
 
@@ -88,9 +89,7 @@ pub fn builtin_type(name: &str) -> Option<Type> {
 impl Checker<'_> {
     /// The name of `ty` with its article, as in "an `int`".
     pub(super) fn a(&self, ty: Type) -> String {
-        let name = self.type_name(ty);
-        let vowel = name.starts_with(['i', 'A', 'E', 'I', 'O']);
-        format!("{} `{name}`", if vowel { "an" } else { "a" })
+        with_article(&self.type_name(ty))
     }
 
     pub(super) fn type_name(&self, ty: Type) -> String {
@@ -113,9 +112,7 @@ impl Checker<'_> {
             let builtins = TYPES.map(|(name, _)| name);
             let is_enum = |_: &Self, symbol| matches!(symbol, Symbol::Enum(_));
             self.not_found((&name.text, name.span), "a type", &builtins, is_enum)
-                .help_with(|| {
-                    known_elsewhere_as(&name.text).map(|ty| format!("did you mean `{ty}`?"))
-                })
+                .help_with(|| known_elsewhere_as(&name.text).map(did_you_mean))
                 .one_of(&name.text, builtins);
         }
         ty

@@ -4,13 +4,14 @@ mod code;
 mod render;
 mod report;
 mod suggest;
+pub(crate) mod wording;
 
 use std::fmt;
 use std::ops::Range;
 
 pub(crate) use code::{Code, Lint, Lints};
 pub use render::render;
-pub(crate) use report::{Entry, MOST_SHOWN, Report, Stop};
+pub(crate) use report::{Entry, Report, Stop};
 pub use suggest::nearest;
 
 /// An error or a warning.
@@ -21,7 +22,7 @@ pub struct Diagnostic {
     pub severity: Severity,
     /// A stable name for its kind, such as `unknown-name`. A warning's is that of its lint.
     pub code: &'static str,
-    /// What is wrong, in one line.
+    /// What is wrong, in one line. Its wording may change from one release to the next.
     pub message: String,
     /// Where; `None` if it concerns a whole file, or the whole program.
     pub location: Option<Location>,

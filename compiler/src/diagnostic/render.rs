@@ -17,36 +17,47 @@ pub fn render<'a>(
     colour: bool,
 ) -> String {
     let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
-    let quote = |place: &Location, kind, label| {
-        quote(source(&place.file).unwrap_or_default(), place, kind, label)
-    };
+
     let one = |diagnostic: &Diagnostic| {
         let level = match diagnostic.severity {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
         };
-        let title = level.primary_title(printable(&diagnostic.message)).id(diagnostic.code);
-        let mut group = Group::with_title(title);
-        if let Some(place) = &diagnostic.location {
-            group = group.elements(quote(place, AnnotationKind::Primary, None));
-        }
-        for related in &diagnostic.related {
-            let label = Some(printable(&related.message));
-            group = group.elements(quote(&related.location, AnnotationKind::Context, label));
+        let title = level.clone().primary_title(printable(&diagnostic.message)).id(diagnostic.code);
+        let (mut groups, mut group) = (Vec::new(), Group::with_title(title));
+        let own = diagnostic.location.iter().map(|place| (place, AnnotationKind::Primary, None));
+        let related = diagnostic
+            .related
+            .iter()
+            .map(|it| (&it.location, AnnotationKind::Context, Some(printable(&it.message))));
+        for (place, kind, label) in own.chain(related) {
+            let (origin, snippet) =
+                quote(source(&place.file).unwrap_or_default(), place, kind, label);
+            // Unless it begins a group, a snippet without a path is given an empty one.
+            if let Some(origin) = origin {
+                groups.push(group.element(origin));
+                group = Group::with_level(level.clone());
+            }
+            group = group.element(snippet);
         }
         let help = diagnostic.help.as_deref().map(|help| Level::HELP.message(printable(help)));
-        renderer.render(&[group.elements(help)]) + "\n"
+        groups.push(group.elements(help));
+        // One group ends with an empty margin, and the next begins with one.
+        let rendered = renderer.render(&groups);
+        let mut lines = Vec::from_iter(rendered.split('\n'));
+        lines.dedup();
+        lines.join("\n") + "\n"
     };
     diagnostics.iter().map(one).collect::<Vec<_>>().join("\n")
 }
 
-/// The first line of `place`, marked.
+/// The first line of `place`, marked. If its start is cut off, its origin is given apart.
 fn quote(
     text: &str,
     place: &Location,
     kind: AnnotationKind,
     label: Option<String>,
-) -> Vec<Element<'static>> {
+) -> (Option<Origin<'static>>, Element<'static>) {
     let Range { start, end } = place.range;
     let (marked, after) = (reach(text[start..end].chars()), reach(text[end..].chars()));
     let before = reach(text[..start].chars().rev());
@@ -62,9 +73,9 @@ fn quote(
     if is_cut {
         // The renderer would count the column from the cut.
         let origin = Origin::path(path).line(line).char_column(place.column as usize);
-        vec![origin.into(), snippet.into()]
+        (Some(origin), snippet.into())
     } else {
-        vec![snippet.path(path).into()]
+        (None, snippet.path(path).into())
     }
 }
 
@@ -79,7 +90,11 @@ fn printable(text: &str) -> String {
     let shown = |c: char| match c {
         '\t' => Some(c),
         '\0'..' ' => char::from_u32(CONTROL_PICTURES + u32::from(c)),
-        '\u{7F}'..='\u{9F}' | '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => None,
+        '\u{7F}'..='\u{9F}' | '\u{2028}' | '\u{2029}' => None,
+        // These reorder the text around them.
+        '\u{61C}' | '\u{200E}' | '\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => {
+            None
+        }
         _ => Some(c),
     };
     text.chars().map(|c| shown(c).unwrap_or(char::REPLACEMENT_CHARACTER)).collect()

@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::{Code, Diagnostic, Lint, Lints, Location, Related, Severity, nearest};
-use crate::source::{Sources, Span};
+use treeherd_vm::format::limits::DIAGNOSTICS;
 
-/// How many errors are kept, and how many warnings. Each costs a search for the nearest name, and
-/// nobody reads further.
-pub const MOST_SHOWN: usize = 200;
+use super::suggest::Searches;
+use super::wording::{did_you_mean, shortened};
+use super::{Code, Diagnostic, Lint, Lints, Location, Related, Severity};
+use crate::source::{Sources, Span};
 
 /// Work was given up, and the reason has been reported.
 #[derive(Clone, Copy, Debug)]
@@ -30,6 +30,7 @@ pub struct Report {
     errors: usize,
     warnings: usize,
     deny_warnings: bool,
+    pub searches: Searches,
 }
 
 impl Report {
@@ -53,7 +54,12 @@ impl Report {
 
     /// Whether further errors would not be shown.
     pub fn is_full(&self) -> bool {
-        self.errors > MOST_SHOWN
+        self.errors > DIAGNOSTICS
+    }
+
+    /// Whether an error of this kind at `span` would be shown, and so is worth wording.
+    pub fn would_show(&self, code: Code, span: Span) -> bool {
+        !self.is_full() && !self.seen.contains(&(span, code.name()))
     }
 
     pub fn error(&mut self, code: Code, span: Span, message: impl Into<String>) -> Entry<'_> {
@@ -87,20 +93,20 @@ impl Report {
         message: String,
     ) -> Entry<'_> {
         let count = if severity == Severity::Error { &mut self.errors } else { &mut self.warnings };
-        if *count > MOST_SHOWN || span.is_some_and(|span| !self.seen.insert((span, code))) {
+        if *count > DIAGNOSTICS || span.is_some_and(|span| !self.seen.insert((span, code))) {
             return Entry::nothing();
         }
         *count += 1;
-        let is_last = *count > MOST_SHOWN;
+        let is_last = *count > DIAGNOSTICS;
         let (code, span, message) = if is_last {
-            let message = format!("too many {severity}s: only the first {MOST_SHOWN} are shown");
+            let message = format!("too many {severity}s: only the first {DIAGNOSTICS} are shown");
             (Code::Limit.name(), None, message)
         } else {
             (code, span, message)
         };
         let severity = if self.deny_warnings { Severity::Error } else { severity };
         self.drafts.push(Draft { severity, code, message, span, help: None, related: Vec::new() });
-        Entry(self.drafts.last_mut().filter(|_| !is_last))
+        Entry(self.drafts.last_mut().filter(|_| !is_last).map(|draft| (draft, &self.searches)))
     }
 
     /// The diagnostics in the order of the source, then those with no place in it.
@@ -109,10 +115,12 @@ impl Report {
             let (line, column) = sources.position(span);
             Location { file: sources[span.file].path.clone(), line, column, range: span.range() }
         };
-        let relate = |(span, message)| Related { message, location: locate(span) };
+        let relate =
+            |(span, message)| Related { message: shortened(message), location: locate(span) };
         self.drafts.sort_by_key(|draft| (draft.span.is_none(), draft.span));
         let publish = |Draft { severity, code, message, span, help, related }| {
             let related = related.into_iter().map(relate).collect();
+            let (message, help) = (shortened(message), help.map(shortened));
             Diagnostic { severity, code, message, location: span.map(locate), help, related }
         };
         self.drafts.into_iter().map(publish).collect()
@@ -120,7 +128,7 @@ impl Report {
 }
 
 /// A diagnostic that was just reported, to add detail to.
-pub struct Entry<'a>(Option<&'a mut Draft>);
+pub struct Entry<'a>(Option<(&'a mut Draft, &'a Searches)>);
 
 impl Entry<'_> {
     /// Stands for a diagnostic that is not worth reporting.
@@ -135,7 +143,7 @@ impl Entry<'_> {
 
     /// Like [`help`](Self::help), for advice that may not exist or is costly to find.
     pub fn help_with(mut self, find: impl FnOnce() -> Option<String>) -> Self {
-        if let Some(Draft { help: help @ None, .. }) = &mut self.0 {
+        if let Some((Draft { help: help @ None, .. }, _)) = &mut self.0 {
             *help = find();
         }
         self
@@ -143,7 +151,18 @@ impl Entry<'_> {
 
     /// Offers the candidate nearest to `name`, if one is near.
     pub fn suggest<'n>(self, name: &str, candidates: impl IntoIterator<Item = &'n str>) -> Self {
-        self.help_with(|| nearest(name, candidates).map(|near| format!("did you mean `{near}`?")))
+        self.suggest_as(name, candidates, did_you_mean)
+    }
+
+    /// Like [`suggest`](Self::suggest), in the words that `offer` gives.
+    pub fn suggest_as<'n>(
+        self,
+        name: &str,
+        candidates: impl IntoIterator<Item = &'n str>,
+        offer: impl FnOnce(&str) -> String,
+    ) -> Self {
+        let searches = self.0.as_ref().map(|&(_, searches)| searches);
+        self.help_with(|| searches?.nearest(name, candidates).map(offer))
     }
 
     /// Offers the choice nearest to `name`, or else lists them.
@@ -171,7 +190,7 @@ impl Entry<'_> {
     }
 
     pub fn related(mut self, span: Span, message: impl Into<String>) -> Self {
-        if let Some(draft) = &mut self.0 {
+        if let Some((draft, _)) = &mut self.0 {
             draft.related.push((span, message.into()));
         }
         self

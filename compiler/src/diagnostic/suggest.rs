@@ -1,5 +1,7 @@
 //! "Did you mean".
 
+use std::cell::Cell;
+
 /// Comparing two names takes the product of their lengths, and nobody types one this long.
 const LONGEST: usize = 128;
 
@@ -25,9 +27,36 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     scored.min().map(|(_, candidate)| candidate)
 }
 
+/// The searches of one compilation, which end once they have cost too much.
+#[derive(Default)]
+pub struct Searches {
+    cost: Cell<usize>,
+}
+
+impl Searches {
+    /// Enough for every error that is shown among a few thousand names.
+    const AFFORDABLE: usize = 1 << 27;
+
+    /// The [`nearest`] candidate, if all of them could be looked at. The cost does not depend on
+    /// their order, so neither does the answer.
+    pub fn nearest<'a>(
+        &self,
+        name: &str,
+        candidates: impl IntoIterator<Item = &'a str>,
+    ) -> Option<&'a str> {
+        let size = |name: &str| name.len().clamp(16, LONGEST);
+        let can_go_on = || self.cost.get() <= Self::AFFORDABLE;
+        let afforded = candidates.into_iter().take_while(|candidate| {
+            self.cost.set(self.cost.get().saturating_add(size(name) * size(candidate)));
+            can_go_on()
+        });
+        nearest(name, afforded).filter(|_| can_go_on())
+    }
+}
+
 fn letters(name: &str) -> impl Iterator<Item = char> {
     let lower = |c: char| c.to_lowercase().next().unwrap_or(c);
-    name.chars().filter(|c| !matches!(c, '_' | '-' | ' ')).take(LONGEST).map(lower)
+    name.chars().take(LONGEST).filter(|c| !matches!(c, '_' | '-' | ' ')).map(lower)
 }
 
 /// How often each letter occurs, with letters far apart in Unicode counted together.

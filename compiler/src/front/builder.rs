@@ -2,42 +2,10 @@
 
 use treeherd_vm::format::{Appearance, Binary, Kind, Order};
 
+use super::Output;
 use super::keyword::Keyword;
-use crate::diagnostic::{Report, Stop};
-use crate::limits::{self, Budget};
 use crate::model::{Body, Expr, Name, Node, NodeIndex, NodeKind, Notes, Operator};
 use crate::source::Span;
-
-/// Where the front ends report, and count what they produce.
-pub struct Output<'a> {
-    pub report: &'a mut Report,
-    nodes: Budget,
-    terms: Budget,
-    names: Budget,
-}
-
-impl<'a> Output<'a> {
-    pub fn new(report: &'a mut Report) -> Self {
-        let (nodes, terms) = (Budget::new(limits::PROGRAM_NODES), Budget::new(limits::OPERATIONS));
-        Self { report, nodes, terms, names: Budget::new(limits::NAMES) }
-    }
-
-    /// Whether reading on is useless.
-    pub fn is_overdrawn(&self) -> bool {
-        [&self.nodes, &self.terms, &self.names].into_iter().any(Budget::is_overdrawn)
-            || self.report.is_full()
-    }
-
-    /// Counts a declared name, of whatever kind.
-    pub fn spend_declaration(&mut self, span: Span) -> Result<(), Stop> {
-        self.names.spend(1, span, self.report)
-    }
-
-    /// Counts terms of expressions.
-    pub fn spend_terms(&mut self, count: usize, span: Span) -> Result<(), Stop> {
-        self.terms.spend(count, span, self.report)
-    }
-}
 
 /// A body under construction.
 #[derive(Default)]
@@ -53,8 +21,7 @@ impl Builder {
         children: Vec<NodeIndex>,
         output: &mut Output,
     ) -> NodeIndex {
-        // The front ends look at the budget between nodes.
-        _ = output.nodes.spend(1, span, output.report);
+        output.spend_node(self.nodes.len(), span);
         self.nodes.push(Node { kind, span, children, notes: None });
         self.nodes.len() - 1
     }
@@ -73,6 +40,13 @@ impl Builder {
             children = vec![self.add(restart, span, children, output)];
         }
         self.add(kind, span, children, output)
+    }
+
+    /// The body of a tree with an error that has been reported.
+    pub fn broken(span: Span, output: &mut Output) -> Body {
+        let mut builder = Self::default();
+        builder.add(NodeKind::Broken, span, Vec::new(), output);
+        builder.nodes
     }
 
     /// The one node that stands for `nodes`: several form a sequence. That there are none has been

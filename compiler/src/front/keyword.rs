@@ -123,5 +123,5 @@ pub fn report_slip(written: &str, meant: &str, span: Span, report: &mut Report) 
     let message = format!("there is no node called `{written}`");
     report
         .error(diagnostic::Code::UnknownName, span, message)
-        .help(format!("did you mean `{meant}`?"));
+        .help(diagnostic::wording::did_you_mean(meant));
 }

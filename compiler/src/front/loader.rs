@@ -2,8 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
+use treeherd_vm::format::limits::FILE_BYTES;
+
 use super::{Format, Outline, Output, bt, json, xml};
-use crate::diagnostic::{Code, Report};
+use crate::diagnostic::{Code, Report, Stop};
 use crate::graph::{self, Edge};
 use crate::limits;
 use crate::model::Model;
@@ -17,30 +19,37 @@ pub fn load(
     model: &mut Model,
     project: &mut xml::Project,
     output: &mut Output,
-) -> Vec<(Format, Outline)> {
+) -> Result<Vec<(Format, Outline)>, Stop> {
     let mut queue = Queue::default();
     for path in paths {
         queue.file(path, None, sources);
     }
 
-    let (mut outlines, mut imports) = (Vec::new(), Vec::new());
+    let (mut outlines, mut imports, mut bytes) = (Vec::new(), Vec::new(), 0);
     // What XML includes may have any extension.
     let mut included = HashSet::new();
     while let Some(&asked_at) = queue.asked_at.get(imports.len()) {
         let file = FileId(imports.len() as u32);
         let mut edges = Vec::new();
+        if imports.len() == limits::FILES.most {
+            limits::FILES.refuse(asked_at, output.report);
+            return Err(Stop);
+        }
         let format = match Format::of(&sources[file].path) {
             Err(_) if included.contains(&file) => Ok(Format::Xml),
             format => format,
         };
-        match fetch(&sources[file].path, format, resolver) {
+        match fetch(&sources[file].path, format, resolver, &mut bytes) {
+            Ok(_) if bytes > limits::SOURCE_BYTES.most => {
+                return Err(limits::SOURCE_BYTES.refuse(asked_at, output.report).stop());
+            }
             Ok((format, text)) => {
                 sources.file_mut(file).set_text(text);
                 let text = sources[file].text();
                 let outline = match format {
                     Format::Bt => bt::outline(text, file, model, output),
                     Format::Json => json::outline(text, file, model, output),
-                    Format::Xml => project.add(text, file, output.report),
+                    Format::Xml => project.add(text, file, output),
                 };
                 model.incomplete |= outline.is_partial;
                 let importer = sources[file].path.clone();
@@ -52,11 +61,7 @@ pub fn load(
                     sources.file_mut(target).imported = true;
                     included.extend(matches!(format, Format::Xml).then_some(target));
                     edges.push(Edge { to: target.0 as usize, span: import.span });
-                    let count = queue.asked_at.len();
-                    if limits::FILES.check(count, import.span, output.report).is_err() {
-                        model.incomplete = true;
-                        return outlines;
-                    }
+                    limits::FILES.check(queue.asked_at.len(), import.span, output.report)?;
                 }
                 outlines.push((format, outline));
             }
@@ -66,11 +71,14 @@ pub fn load(
                 model.incomplete = true;
             }
         }
+        if output.is_overdrawn() {
+            return Err(Stop);
+        }
         imports.push(edges);
     }
     refuse_cycles(&imports, sources, output.report);
     project.link(&imports, output.report);
-    outlines
+    Ok(outlines)
 }
 
 /// The files that have been asked for.
@@ -90,18 +98,21 @@ impl Queue {
     }
 }
 
+/// The text of a file, whose size is added to `total`.
 fn fetch(
     path: &str,
     format: Result<Format, String>,
     resolver: &mut dyn Resolver,
+    total: &mut usize,
 ) -> Result<(Format, String), (Code, String)> {
     let unreadable = |why| (Code::Unreadable, why);
     let bytes = resolver.read(path).map_err(unreadable)?;
     let format = format.map_err(unreadable)?;
-    if bytes.len() > limits::FILE_BYTES {
-        let most = limits::FILE_BYTES >> 20;
+    if bytes.len() > FILE_BYTES {
+        let most = FILE_BYTES >> 20;
         return Err((Code::Limit, format!("it is too large: the limit is {most} MiB")));
     }
+    *total += bytes.len();
     Ok((format, decode_text(&bytes).map_err(|error| unreadable(error.to_string()))?))
 }
 

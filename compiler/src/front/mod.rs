@@ -11,12 +11,15 @@ mod json;
 mod keyword;
 mod loader;
 mod names;
+mod output;
 pub mod xml;
 
-use builder::{Builder, Output};
+use builder::Builder;
 use names::Names;
+use output::Output;
 
-use crate::diagnostic::Report;
+use crate::diagnostic::{Report, Stop};
+use crate::limits;
 use crate::model::{Model, Name};
 use crate::source::{Resolver, Sources, Span, path};
 
@@ -65,11 +68,16 @@ pub fn read(
 ) -> Option<Model> {
     let (mut model, mut output) = (Model::default(), Output::new(report));
     let mut project = xml::Project::new(options);
-    let outlines = loader::load(paths, resolver, sources, &mut model, &mut project, &mut output);
+    let outlines =
+        loader::load(paths, resolver, sources, &mut model, &mut project, &mut output).ok()?;
+    count_declarations(&model, output.report).ok()?;
     let mut names = Names::of(&model);
     project.node_names().for_each(|name| names.add_node(name));
     for (format, outline) in outlines {
         for (index, span) in outline.bodies {
+            if output.is_overdrawn() {
+                return None;
+            }
             let (text, tree) = (sources[span.file].text(), &mut model.trees[index]);
             names.enter(tree);
             match format {
@@ -80,5 +88,23 @@ pub fn read(
         }
     }
     xml::compile(&project, sources, &mut model, &mut output).ok()?;
+    count_declarations(&model, output.report).ok()?;
     (!output.is_overdrawn()).then_some(model)
+}
+
+fn count_declarations(model: &Model, report: &mut Report) -> Result<(), Stop> {
+    let past = limits::KEYS.most;
+    let first_past = [
+        ("enums", model.enums.get(past).map(|it| &it.header)),
+        ("keys", model.keys.get(past).map(|(_, key)| &key.header)),
+        ("events", model.events.get(past).map(|event| &event.header)),
+        ("leaves", model.leaves.get(past).map(|(_, leaf)| &leaf.header)),
+        ("trees", model.trees.get(past).map(|tree| &tree.signature.header)),
+    ];
+    match first_past.into_iter().find_map(|(what, header)| Some((what, header?))) {
+        Some((what, header)) => {
+            limits::declarations(what).check(past + 1, header.name.span, report)
+        }
+        None => Ok(()),
+    }
 }

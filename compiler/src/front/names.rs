@@ -2,8 +2,10 @@
 
 use std::collections::HashSet;
 
+use treeherd_vm::format::limits::DIAGNOSTICS;
+
 use super::keyword::known_elsewhere_as;
-use crate::diagnostic::{MOST_SHOWN, nearest};
+use crate::diagnostic::{Report, nearest};
 
 use crate::model::{Header, Model, Tree, TypeName};
 
@@ -74,13 +76,14 @@ impl Names {
         &mut self,
         name: &str,
         keywords: impl Iterator<Item = &'static str>,
+        report: &Report,
     ) -> Option<&'static str> {
         self.searches += 1;
-        if self.incomplete || self.searches > MOST_SHOWN || self.is_value(name) {
+        if self.incomplete || self.searches > DIAGNOSTICS || self.is_value(name) {
             return None;
         }
         let Some(keyword) = nearest(name, keywords) else { return known_elsewhere_as(name) };
         let nodes = self.global.nodes.iter().chain(&self.local.nodes).map(String::as_str);
-        (nearest(name, nodes.chain([keyword])) == Some(keyword)).then_some(keyword)
+        (report.searches.nearest(name, nodes.chain([keyword])) == Some(keyword)).then_some(keyword)
     }
 }

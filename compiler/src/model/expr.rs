@@ -1,5 +1,6 @@
 //! Expressions.
 
+use treeherd_vm::Type;
 use treeherd_vm::format::Binary;
 
 use super::{Literal, Name};
@@ -28,6 +29,9 @@ pub enum TermKind {
     List(usize),
     Not,
     Negate,
+    /// The built-in functions that a front end adds, even where a condition has their name.
+    Abs,
+    Convert(Type),
     Operator(Operator),
     /// A value with an error that has been reported.
     Broken,
@@ -39,17 +43,6 @@ pub struct Callee {
     pub name: Name,
     /// For each argument, the parameter that it names, if it does.
     pub labels: Vec<Option<Name>>,
-}
-
-impl Callee {
-    /// Marks a name that no declaration hides.
-    pub const BUILTIN: char = '#';
-
-    /// A built-in function or conversion, even where a condition has its name.
-    pub fn builtin(name: &str, arguments: usize, span: Span) -> Self {
-        let name = Name { text: format!("{}{name}", Self::BUILTIN), span };
-        Self { name, labels: vec![None; arguments] }
-    }
 }
 
 /// What can stand between two values.
@@ -96,6 +89,15 @@ impl Expr {
 
     pub fn span(&self) -> Span {
         self.0[self.0.len() - 1].span
+    }
+
+    /// The bytes of its names and strings.
+    pub fn text_bytes(&self) -> usize {
+        let bytes = |term: &Term| match &term.kind {
+            TermKind::Name(text) | TermKind::Literal(Literal::Text(text)) => text.len(),
+            _ => 0,
+        };
+        self.0.iter().map(bytes).sum()
     }
 
     pub fn join(mut self, operator: Operator, right: Self) -> Self {

@@ -30,6 +30,9 @@ pub fn decode_text(bytes: &[u8]) -> Result<String, EncodingError> {
     if text.contains('\0') {
         return Err(not_text());
     }
+    if !text.contains('\r') {
+        return Ok(text);
+    }
     let mut lines = text.split('\r');
     let first = lines.next().unwrap_or_default().to_owned();
     Ok(lines

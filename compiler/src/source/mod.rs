@@ -1,55 +1,17 @@
-//! Source files, and places in them.
+//! The source files of a compilation.
 
 mod encoding;
 pub mod path;
 mod positions;
+mod resolver;
+mod span;
 
-use std::ops::{Index, Range};
+use std::ops::Index;
 
 pub use encoding::{EncodingError, decode_text};
 use positions::Positions;
-
-/// Gives the compiler its files. A closure `|path: &str| -> Result<Vec<u8>, String>` is one.
-pub trait Resolver {
-    /// The bytes of the file at `path`, or why they cannot be had.
-    ///
-    /// A path given to the compiler arrives as it was given. That of an import arrives joined to
-    /// the importer's folder, with `/` between its parts and `.` and `..` worked out.
-    fn read(&mut self, path: &str) -> Result<Vec<u8>, String>;
-}
-
-impl<F: FnMut(&str) -> Result<Vec<u8>, String>> Resolver for F {
-    fn read(&mut self, path: &str) -> Result<Vec<u8>, String> {
-        self(path)
-    }
-}
-
-/// A file's position among the [`Sources`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct FileId(pub u32);
-
-/// A range of bytes in a file's text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Span {
-    pub file: FileId,
-    pub start: u32,
-    pub end: u32,
-}
-
-impl Span {
-    pub fn new(file: FileId, range: Range<usize>) -> Self {
-        Self { file, start: range.start as u32, end: range.end as u32 }
-    }
-
-    pub fn range(self) -> Range<usize> {
-        self.start as usize..self.end as usize
-    }
-
-    /// The smallest span that covers both.
-    pub fn to(self, other: Self) -> Self {
-        Self { start: self.start.min(other.start), end: self.end.max(other.end), ..self }
-    }
-}
+pub use resolver::Resolver;
+pub use span::{FileId, Span};
 
 /// A file that was asked for.
 #[derive(Clone, Debug)]

@@ -1,9 +1,9 @@
-//! Imports, paths, and files as people save them.
+//! Imports, paths and options.
 
 use treeherd_compiler::Compiler;
 use treeherd_vm::Program;
 
-use crate::support::{codes_of, compile_files, module_of, only_error, read_folders};
+use crate::support::{codes_of, compile_files, module_of, only_error};
 
 #[test]
 fn an_import_is_read_once_and_its_names_win_over_keywords() {
@@ -42,48 +42,6 @@ fn the_bytes_do_not_depend_on_the_folder() {
     assert_eq!(bytes, compile(r"C:\game\ai\main.bt", "C:/game/lib.bt"));
     assert_eq!(bytes, compile("../ai/main.bt", "../lib.bt"));
     assert_eq!(Program::load(&bytes).unwrap().descriptions().unwrap().files[1], "../lib.bt");
-}
-
-#[test]
-fn every_way_of_saving_gives_the_same_bytes() {
-    for (name, text) in read_folders(&["tests/files"], &["bt", "json"]) {
-        let text = format!("// Où?\n{}", text.replace("\r\n", "\n"));
-        let compile =
-            |bytes: &[u8]| compile_files(Compiler::new(), &[(&name, bytes)]).into_bytes().unwrap();
-        let utf16 =
-            |text: &str, unit: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(unit).collect();
-        let marked = format!("\u{FEFF}{text}");
-        let saved: [Vec<u8>; 8] = [
-            marked.clone().into(),
-            text.replace('\n', "\r\n").into(),
-            text.replace('\n', "\r").into(),
-            text.replace("\n ", "\n\t").trim_end().into(),
-            utf16(&marked, u16::to_le_bytes),
-            utf16(&marked, u16::to_be_bytes),
-            utf16(&text, u16::to_le_bytes),
-            utf16(&text, u16::to_be_bytes),
-        ];
-        for (at, bytes) in saved.iter().enumerate() {
-            assert!(compile(bytes) == compile(text.as_bytes()), "{name}, form {at}");
-        }
-    }
-}
-
-#[test]
-fn a_file_that_cannot_be_read_says_why() {
-    for (name, bytes, cause) in [
-        ("a.bt", &b"\n// caf\xE9"[..], "line 2 has the byte 0xE9"),
-        ("a.bt", b"\xFF\xFE\0\0t\0\0\0", "UTF-32"),
-        ("a.bt", b"\xFF\xFEt\0r", "cut short"),
-        ("a.bt", b"\x89PNG\0\0", "not a text file"),
-        ("a.txt", b"", "not `.txt`"),
-        ("a.btc", b"", "already compiled"),
-        ("a.bt", b"", "there is no tree"),
-        ("a.json", b" ", "holds no JSON"),
-    ] {
-        let compilation = compile_files(Compiler::new(), &[(name, bytes)]);
-        assert!(only_error(&compilation).contains(cause), "{}", compilation.render(false));
-    }
 }
 
 #[test]

@@ -9,5 +9,8 @@ mod language;
 mod limits;
 mod lints;
 mod mistakes;
+mod saved;
+#[path = "../shapes/mod.rs"]
+mod shapes;
 mod support;
 mod xml;

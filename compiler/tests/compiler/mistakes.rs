@@ -27,10 +27,13 @@ fn a_location_counts_characters_and_indexes_the_source() {
 
 #[test]
 fn source_cannot_command_the_terminal() {
-    let source = "import \"\u{1B}[2J\u{9B}\" tree T { \u{1B} /* \u{202E}\u{7} */ }";
+    let source = "import \"\u{1B}[2J\u{9B}\" tree T { \u{1B} /* \u{202E}\u{200F}\u{7} */ }";
     let rendered = compile_text("\u{1B}.bt", source).render(false);
     assert!(rendered.contains("U+001B"), "{rendered}");
-    assert!(!rendered.contains(['\u{1B}', '\u{9B}', '\u{202E}', '\u{7}']), "{rendered:?}");
+    assert!(
+        !rendered.contains(['\u{1B}', '\u{9B}', '\u{202E}', '\u{200F}', '\u{7}']),
+        "{rendered:?}"
+    );
 }
 
 #[test]
@@ -38,4 +41,17 @@ fn a_very_long_line_is_quoted_in_part() {
     let source = format!("tree T {{ {} Walk }}", "success ".repeat(1000));
     let rendered = compile_text("a.bt", &source).render(false);
     assert!(rendered.contains("a.bt:1:8011") && rendered.len() < 1000, "{rendered}");
+
+    let far = " ".repeat(300);
+    let source = format!("{far}action Walk{far}action Walk tree T {{ Walk }}");
+    let rendered = compile_text("a.bt", &source).render(false);
+    let places = rendered.lines().map(str::trim).filter(|it| it.starts_with(['-', ':']));
+    assert_eq!(Vec::from_iter(places), ["--> a.bt:1:619", "::: a.bt:1:308"], "{rendered}");
+}
+
+#[test]
+fn a_very_long_word_is_quoted_in_part() {
+    let rendered =
+        compile_text("a.bt", &format!("tree T {{ {} }}", "é".repeat(100_000))).render(false);
+    assert!(rendered.contains("éé ... éé") && rendered.len() < 5000, "{rendered}");
 }

@@ -159,7 +159,7 @@ fn what_is_not_xml_is_refused_at_its_place() {
         ("", "this file has no XML element", (1, 1)),
         ("<!-- é\n -->\n<root a='é\n'\n  a='2'/>", "`a` is given twice", (5, 3)),
         ("<root/>\n<root/>", "a file has only one top element", (2, 1)),
-        ("<root>\n <A b=“c”/>", "a tag cannot hold '“' (U+201C)", (2, 7)),
+        ("<root>\n <A b=“c”/>", "this value has curly quotes", (2, 7)),
         ("<root>\n <A b=\"c/>\n <A b=\"c\"/>", "this value does not end properly", (2, 7)),
         ("<root>\n <A b=c/></root>", "expected a quote not 'c'", (2, 7)),
         ("<root>\n <A\n</root>", "this tag never ends", (2, 3)),
@@ -224,15 +224,7 @@ fn roots_are_the_trees_that_are_named_or_that_nothing_uses() {
 }
 
 #[test]
-fn sizes_are_limited() {
-    let nested =
-        |depth| "<Inverter>".repeat(depth) + "<AlwaysSuccess/>" + &"</Inverter>".repeat(depth);
-    assert!(compile(&file("", &nested(254))).bytes().is_some());
-    let too_deep = "too many levels of nesting: the limit is 256";
-    assert_eq!(only_error(&compile(&file("", &nested(255)))), too_deep);
-    for repeated in ["(", "!", "x:=", "1?2:", "1<"] {
-        assert_eq!(only_error(&script(&(repeated.repeat(10_000) + "1"))), too_deep);
-    }
+fn scripts_are_not_copied_without_bound() {
     // Each middle is needed twice, and each sum is as flat as it is long.
     assert!(script(&("0<(".repeat(60) + "x" + &")<1".repeat(60))).bytes().is_some());
     assert!(script(&("x+".repeat(10_000) + "1")).bytes().is_some());
@@ -244,8 +236,21 @@ fn sizes_are_limited() {
     let levels: String = (0..60).map(level).collect();
     let doubling =
         format!("<root>{levels}<BehaviorTree ID='T60'><AlwaysSuccess/></BehaviorTree></root>");
-    assert!(only_error(&compile(&doubling)).starts_with("too many nodes"));
+
     let unfinished = format!("<Script code='{}'/>", "1+".repeat(20_000));
     let compilation = compile(&doubling.replace("<AlwaysSuccess/>", &unfinished));
     assert_eq!(codes_of(&compilation), ["limit", "syntax"]);
+}
+
+#[test]
+fn a_string_port_takes_no_enum_beside_a_number() {
+    let model = "<TreeNodesModel><Action ID='Say'><input_port name='text' type='std::string'/></Action></TreeNodesModel></root>";
+    let body =
+        "<Sequence><Script code='n := n + 1'/><Say text='{n}'/><Say text='{mood}'/></Sequence>";
+    let files = [
+        ("a.bt", "import \"b.xml\" enum Mood { Calm } blackboard { mood: Mood }".to_owned()),
+        ("b.xml", file("_allow='undeclared'", body).replace("</root>", model)),
+    ];
+    let compilation = compile_files(Compiler::new(), &files);
+    assert_eq!(only_error(&compilation), "this port takes a `double`, but `mood` is a `Mood`");
 }

@@ -86,7 +86,8 @@ pub const DIAGNOSTICS: usize = 200;
 
 // Scenarios.
 
-/// Bytes of trace that one scenario may produce. Blessing more would make a file too large to read.
+/// Bytes of trace that `test` holds for one scenario, and `run` for one step. Blessing more would
+/// make a file too large to read.
 pub const TRACE_BYTES: usize = FILE_BYTES;
 
 /// Different programs that one scenario may `reload`. All are compiled before its first step.

@@ -1,5 +1,6 @@
 //! The top level of a file.
 
+use treeherd_vm::format::limits::{DIAGNOSTICS, NESTING};
 use treeherd_vm::format::{Home, LeafKind};
 
 use super::lexer::{Flaw, Lexer, Token, TokenKind};
@@ -142,8 +143,8 @@ impl Parser<'_, '_> {
             return Err(self.missing("a path in quotes").help("write `import \"file.bt\"`").stop());
         }
         let span = self.span();
-        self.output.spend_declaration(span)?;
-        Ok(Name { text: self.string()?, span })
+        let path = Name { text: self.string()?, span };
+        self.output.spend_declaration(&path).map(|()| path)
     }
 
     fn leaf_kind(&mut self, keyword: &str) -> LeafKind {
@@ -204,9 +205,16 @@ impl Parser<'_, '_> {
     /// to be trusted, before a declaration in the first column.
     fn end_of_body(&mut self, is_unbalanced: bool) -> Option<usize> {
         let (mut ahead, mut depth, mut end) = (self.ahead(), 1usize, self.token.range.end);
+        let mut flaws = 0;
         loop {
             let token = ahead.token();
+            flaws += usize::from(token.flaw.is_some());
             match token.kind {
+                // The second pass will give up before it gets here.
+                _ if flaws > DIAGNOSTICS || depth > NESTING + 1 => {
+                    self.has_given_up = true;
+                    return Some(self.text.len());
+                }
                 TokenKind::Sign("{") => depth += 1,
                 TokenKind::Sign("}") if depth == 1 => return Some(token.range.end),
                 TokenKind::Sign("}") => depth -= 1,

@@ -37,9 +37,11 @@ impl Parser<'_, '_> {
         let name = self.name(what)?;
         let (mut labels, mut args) = (Vec::new(), Vec::new());
         if self.at("(") {
+            // Most calls that have arguments have one, and a tree can have very many calls.
+            (labels, args) = (Vec::with_capacity(1), Vec::with_capacity(1));
             self.bracketed(")", &mut |parser| {
                 let mut terms = Vec::with_capacity(1);
-                labels.push(parser.argument(&mut terms)?);
+                parser.argument(&mut labels, &mut terms)?;
                 args.push(Expr(terms));
                 Ok(())
             })?;
@@ -65,7 +67,7 @@ impl Parser<'_, '_> {
 
     fn emit(&mut self, terms: &mut Vec<Term>, kind: TermKind, span: Span) -> Parsed<()> {
         terms.push(Term { kind, span });
-        self.output.spend_terms(1, span)
+        self.output.spend_terms(1, span).inspect_err(|_| self.give_up())
     }
 
     fn take_operator(&mut self) -> Option<(Operator, u8)> {
@@ -170,17 +172,22 @@ impl Parser<'_, '_> {
             return Ok(TermKind::Name(name.text.into()));
         }
         let mut labels = Vec::new();
-        self.bracketed(")", &mut |parser| parser.argument(terms).map(|label| labels.push(label)))?;
+        self.bracketed(")", &mut |parser| parser.argument(&mut labels, terms))?;
         Ok(TermKind::Call(Box::new(Callee { name, labels })))
     }
 
-    /// Takes one argument, and gives the parameter that it names.
-    fn argument(&mut self, terms: &mut Vec<Term>) -> Parsed<Option<Name>> {
+    /// Takes one argument, and adds the parameter that it names to `labels`.
+    fn argument(&mut self, labels: &mut Vec<Option<Name>>, terms: &mut Vec<Term>) -> Parsed<()> {
+        let span = self.span();
+        self.output
+            .count(|output| limits::ARGUMENTS.check(labels.len() + 1, span, output.report))
+            .inspect_err(|_| self.give_up())?;
         self.refuse_out();
         let label = self.argument_label()?;
         self.refuse_out();
         self.expr_into(terms, if label.is_some() { Comma::IsSuspect } else { Comma::Separates })?;
-        Ok(label)
+        labels.push(label);
+        Ok(())
     }
 
     /// Passes over an `out` that marks an argument, as in C#.

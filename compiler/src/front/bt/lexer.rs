@@ -142,7 +142,8 @@ fn sign(text: &str) -> Option<(TokenKind, usize, Option<Flaw>)> {
         (None, _) | (_, Some(b'=' | b'<' | b'>' | b'.')) => {
             let signs = DOUBLE_SIGNS.into_iter().chain(single).map(|sign| (sign, sign));
             let spellings = signs.chain(LOOKALIKES.iter().copied());
-            spellings.filter(|(it, _)| text.starts_with(it)).max_by_key(|(it, _)| it.len())?
+            let alike = spellings.filter(|(it, _)| it.as_bytes()[0] == bytes[0]);
+            alike.filter(|(it, _)| text.starts_with(it)).max_by_key(|(it, _)| it.len())?
         }
         (Some(single), _) => (single, single),
     };

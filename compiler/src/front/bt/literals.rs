@@ -3,6 +3,7 @@
 use super::lexer::TokenKind;
 use super::parser::{Parsed, Parser};
 use crate::diagnostic::Stop;
+use crate::diagnostic::wording::DECIMAL_COMMA;
 use crate::model::{BadLiteral, Literal, unescape};
 use crate::source::Span;
 
@@ -42,8 +43,7 @@ impl Parser<'_, '_> {
                 [_] => format!("write `{decimal}` for a fraction, or `{thousands}` for thousands"),
                 _ => format!("write `{thousands}`"),
             };
-            let message = "a number cannot hold a comma: the decimal mark is a point";
-            return Some(BadLiteral::new(message, help));
+            return Some(BadLiteral::new(DECIMAL_COMMA, help));
         }
         let word = self.word().filter(|word| !self.starts_line() && !self.names.is_node(word))?;
         let unit = Literal::unit_like(word).filter(|_| !self.next_is(":"))?;

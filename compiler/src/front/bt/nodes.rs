@@ -93,7 +93,9 @@ impl Parser<'_, '_> {
         if self.text[self.token.range.end..].starts_with('(') {
             return Ok(None);
         }
-        let Some(meant) = self.names.keyword_for(word, first_words()) else { return Ok(None) };
+        let Some(meant) = self.names.keyword_for(word, first_words(), self.output.report) else {
+            return Ok(None);
+        };
         keyword::report_slip(word, meant, self.span(), self.output.report);
         Ok(Some(meant))
     }
@@ -229,7 +231,7 @@ impl Parser<'_, '_> {
         }
         if word != keyword {
             nearest(word, [keyword]).filter(|_| !self.next_is("("))?;
-            self.names.keyword_for(word, [keyword].into_iter())?;
+            self.names.keyword_for(word, [keyword].into_iter(), self.output.report)?;
             self.expected(&format!("`{keyword}`"));
         }
         let span = self.bump();

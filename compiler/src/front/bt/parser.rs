@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::lexer::{Flaw, Lexer, Token, TokenKind, doc_text};
-use crate::diagnostic::{Code, Entry, Stop};
+use crate::diagnostic::{Code, Entry, Stop, nearest};
 use crate::front::{Builder, Names, Output};
 use crate::model::Name;
 use crate::source::Span;
@@ -175,7 +175,7 @@ impl<'a, 'r> Parser<'a, 'r> {
     pub fn eat_keyword(&mut self, keyword: &'static str) -> bool {
         let Some(word) = self.word() else { return false };
         if word != keyword {
-            if self.starts_line() || crate::nearest(word, [keyword]).is_none() {
+            if self.starts_line() || nearest(word, [keyword]).is_none() {
                 return false;
             }
             self.expected(&format!("`{keyword}`"));

@@ -40,7 +40,7 @@ impl Parser<'_, '_> {
 
     pub fn header(&mut self, notes: Notes, what: &str) -> Parsed<Header> {
         let name = self.name(what)?;
-        self.output.spend_declaration(name.span)?;
+        self.output.spend_declaration(&name)?;
         Ok(Header { name, doc: notes.doc, allowed: notes.allowed })
     }
 

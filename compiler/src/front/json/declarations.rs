@@ -7,6 +7,7 @@ use super::Reader;
 use super::reader::Object;
 use crate::diagnostic::Code;
 use crate::front::Outline;
+use crate::limits;
 use crate::model::{Body, Enum, Header, Model, Name, Signature, Tree, TypeName, Variable};
 
 const DECLARATIONS: [&str; 11] = [
@@ -30,7 +31,8 @@ impl Reader<'_, '_> {
         let top = self.object(document, &[&DECLARATIONS[..], &HEADER, &TREE].concat())?;
         let (mut outline, errors_before) = (Outline::default(), self.output.report.error_count());
         for import in self.list(top, "imports") {
-            outline.imports.extend(self.string(import));
+            let path = self.string(import);
+            outline.imports.extend(path.filter(|path| self.output.spend_declaration(path).is_ok()));
         }
         model.enums.extend(self.each(top, "enums", &["variants"], Self::enumeration));
         model.constants.extend(self.each(top, "constants", &["type", "value"], Self::constant));
@@ -88,7 +90,9 @@ impl Reader<'_, '_> {
         mut read: impl FnMut(&mut Self, Object<'v>, Header) -> T,
     ) -> Vec<T> {
         let known = [&HEADER, extra].concat();
-        let declarations = self.list(parent, member).iter().filter_map(|item| {
+        let declarations = self.list(parent, member).iter().zip(1..).filter_map(|(item, count)| {
+            let (limit, span) = (limits::declarations("declarations in one list"), self.span(item));
+            self.output.count(|output| limit.check(count, span, output.report)).ok()?;
             let object = self.object(item, &known)?;
             let header = self.header(object)?;
             Some(read(self, object, header))
@@ -104,7 +108,7 @@ impl Reader<'_, '_> {
 
     fn declared_name(&mut self, value: &Value) -> Option<Name> {
         let name = self.string(value)?;
-        self.output.spend_declaration(name.span).ok()?;
+        self.output.spend_declaration(&name).ok()?;
         if !Name::is_legal(&name.text) {
             self.output
                 .report

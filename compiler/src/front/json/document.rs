@@ -7,6 +7,7 @@ use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ScannerOptions, parse_
 
 use super::Reader;
 use crate::diagnostic::Code;
+use crate::diagnostic::wording::{DECIMAL_COMMA, is_curly_quote};
 use crate::limits;
 
 /// JSON, with the comments and trailing commas that people add to it.
@@ -26,6 +27,11 @@ const OPTIONS: ParseOptions = ParseOptions {
 impl<'a> Reader<'a, '_> {
     pub fn document(&mut self) -> Option<Value<'a>> {
         self.measure()?;
+        self.measured_value()
+    }
+
+    /// The value in a text that is known to be within the limits.
+    pub fn measured_value(&mut self) -> Option<Value<'a>> {
         match parse_to_ast(self.text, &CollectOptions::default(), &OPTIONS) {
             Ok(parsed) => {
                 if parsed.value.is_none() {
@@ -43,15 +49,18 @@ impl<'a> Reader<'a, '_> {
     /// Checks the limits before the parser recurses or allocates. Mistakes are left to it.
     fn measure(&mut self) -> Option<()> {
         let mut scanner = Scanner::new(self.text, &ScannerOptions::default());
-        let (mut depth, mut values) = (0usize, 0);
+        let (mut depth, mut values, mut follows_string) = (0usize, 0, false);
         while let Ok(Some(token)) = scanner.scan() {
             match token {
-                Token::OpenBrace | Token::OpenBracket => depth += 1,
+                Token::CommentLine(_) | Token::CommentBlock(_) => continue,
+                Token::OpenBrace | Token::OpenBracket => (depth, values) = (depth + 1, values + 1),
                 Token::CloseBrace | Token::CloseBracket => depth = depth.saturating_sub(1),
-                _ => {}
+                // The string before it was counted, but is a member's name.
+                Token::Colon => values -= usize::from(follows_string),
+                Token::Comma => {}
+                _ => values += 1,
             }
-            values +=
-                usize::from(matches!(token, Token::Comma | Token::OpenBrace | Token::OpenBracket));
+            follows_string = matches!(token, Token::String(_));
             let span = self.span_of(scanner.token_start()..scanner.token_end());
             limits::NESTING.check(depth, span, self.output.report).ok()?;
             limits::JSON_VALUES.check(values, span, self.output.report).ok()?;
@@ -71,13 +80,12 @@ impl<'a> Reader<'a, '_> {
         let ends_in_digit = |text: &str| text.ends_with(|c: char| c.is_ascii_digit());
         let is_after_digits_and_comma = before.strip_suffix(',').is_some_and(ends_in_digit);
         let (message, help) = match (first, error.kind()) {
-            (Some('“' | '”' | '„' | '‘' | '’'), _) => {
+            (Some(first), _) if is_curly_quote(first) => {
                 ("this string has curly quotes".to_owned(), Some("write straight quotes: \"...\""))
             }
-            (Some('0'..='9'), _) if is_after_digits_and_comma => (
-                "a number cannot hold a comma: the decimal mark is a point".to_owned(),
-                Some("write it as in `1.5`"),
-            ),
+            (Some('0'..='9'), _) if is_after_digits_and_comma => {
+                (DECIMAL_COMMA.to_owned(), Some("write it as in `1.5`"))
+            }
             (_, ParseErrorKind::UnexpectedWord | ParseErrorKind::ExpectedStringObjectProperty) => {
                 ("this is not JSON: text needs quotes".to_owned(), Some("write it as \"...\""))
             }

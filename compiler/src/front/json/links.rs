@@ -9,6 +9,7 @@ use super::reader::Object;
 use crate::diagnostic::Code;
 use crate::graph::{self, Edge};
 
+use crate::limits;
 use crate::model::Name;
 use crate::source::Span;
 
@@ -23,13 +24,14 @@ pub struct Links {
 impl Reader<'_, '_> {
     /// A whole number and a string that spell the same are the same id.
     fn id(&mut self, value: &Value) -> Option<Name> {
-        match value {
+        let id = match value {
             Value::NumberLit(id) => {
                 Some(Name { text: id.value.trim_end_matches(".0").to_owned(), span: self.span(id) })
             }
             Value::StringLit(_) => self.string(value),
             _ => self.wrong(value, "an id: a number or a string"),
-        }
+        }?;
+        limits::NAME_BYTES.check(id.text.len(), id.span, self.output.report).ok().map(|()| id)
     }
 
     /// `nodes` has `None` for an item that is not an object.

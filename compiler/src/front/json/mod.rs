@@ -27,7 +27,7 @@ pub fn outline(text: &str, file: FileId, model: &mut Model, output: &mut Output)
 /// The second pass, over the list of nodes at `span`.
 pub fn body(text: &str, span: Span, tree: &mut Tree, names: &mut Names, output: &mut Output) {
     let mut reader = Reader { text: &text[span.range()], origin: span, names, output };
-    if let Some(list) = reader.document() {
+    if let Some(list) = reader.measured_value() {
         tree.body = reader.nodes(&list);
     }
 }

@@ -7,6 +7,7 @@ use super::Reader;
 use super::reader::Object;
 use crate::diagnostic::Code;
 use crate::front::bt;
+use crate::limits;
 use crate::model::{Call, Callee, Expr, Literal, Name, Operator, Term, TermKind};
 use crate::source::Span;
 
@@ -50,6 +51,7 @@ impl Reader<'_, '_> {
             for member in object.get(group).map_or(Some(&[][..]), |group| self.members(group))? {
                 let name =
                     Name { text: member.name.as_str().to_owned(), span: self.span(&member.name) };
+                limits::ARGUMENTS.check(left.len() + 1, name.span, self.output.report).ok()?;
                 left.push(Parameter { name, value: &member.value, is_dynamic });
             }
         }

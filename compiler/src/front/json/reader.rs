@@ -8,6 +8,7 @@ use jsonc_parser::common::Ranged;
 
 use crate::diagnostic::{Code, Entry};
 use crate::front::{Names, Output};
+use crate::limits;
 use crate::model::{Name, Notes};
 use crate::source::Span;
 
@@ -74,7 +75,8 @@ impl Reader<'_, '_> {
     pub fn members<'v>(&mut self, value: &'v Value<'v>) -> Option<&'v [ObjectProp<'v>]> {
         let Value::Object(object) = value else { return self.wrong(value, "an object") };
         let mut seen = HashMap::new();
-        for ObjectProp { name, .. } in &object.properties {
+        // An object with more members than a call may have arguments has an error in any case.
+        for ObjectProp { name, .. } in object.properties.iter().take(limits::ARGUMENTS.most) {
             let span = self.span(name);
             if let Some(first) = seen.insert(name.as_str(), span) {
                 let message = format!("`{}` is given twice", name.as_str());
@@ -90,7 +92,11 @@ impl Reader<'_, '_> {
     /// An object whose members are among those `known`.
     pub fn object<'v>(&mut self, value: &'v Value<'v>, known: &[&str]) -> Option<Object<'v>> {
         let (members, mut has_stranger) = (self.members(value)?, false);
-        for member in members.iter().filter(|member| !known.contains(&member.name.as_str())) {
+        let strangers = members.iter().filter(|member| !known.contains(&member.name.as_str()));
+        for member in strangers {
+            if self.output.is_overdrawn() {
+                return None;
+            }
             let (name, span) = (member.name.as_str(), self.span(&member.name));
             self.output
                 .report

@@ -4,7 +4,8 @@ use std::ops::RangeInclusive;
 
 use treeherd_vm::Type;
 
-use super::expanded::{ElementKind, Version};
+use super::Version;
+use super::expanded::ElementKind;
 use super::translate::Ports;
 use crate::diagnostic::Stop;
 
@@ -199,6 +200,12 @@ impl Builtin {
     pub fn takes(&self, port: &str) -> Option<Takes> {
         self.ports.iter().find(|(name, _)| *name == port).map(|&(_, takes)| takes)
     }
+}
+
+/// Whether version 4 has a node called `name` of its own, whether or not it can be compiled.
+pub fn is_built_in(name: &str) -> bool {
+    let is_own = |it: &Builtin| it.is_in(Version::V4) && it.origin != Origin::Nav2;
+    Builtin::called(name).any(is_own) || refusal(name).is_some()
 }
 
 /// Why the library's node called `name` cannot be compiled, and what to do, if it is one of those.

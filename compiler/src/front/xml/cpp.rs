@@ -3,6 +3,7 @@
 use treeherd_vm::Type;
 
 use super::declared::Declared;
+use crate::diagnostic::wording::has_decimal_comma;
 use crate::model::Literal;
 
 /// What the `type` of a port in a `TreeNodesModel` tells.
@@ -59,8 +60,12 @@ pub fn boolean(text: &str) -> Option<bool> {
     }
 }
 
-/// The whole number that `text` begins with.
+/// The whole number that `text` begins with. The library would also read 1 from `1,5`, which
+/// nobody means.
 pub fn integer(text: &str) -> Option<i64> {
+    if has_decimal_comma(text) {
+        return None;
+    }
     let sign = usize::from(text.starts_with('-'));
     text[..sign + text[sign..].bytes().take_while(u8::is_ascii_digit).count()].parse().ok()
 }
@@ -69,6 +74,7 @@ pub fn integer(text: &str) -> Option<i64> {
 pub fn real(text: &str) -> Option<f64> {
     let (sign, unsigned) = text.strip_prefix('-').map_or((1.0, text), |rest| (-1.0, rest));
     let size = match unsigned {
+        _ if has_decimal_comma(text) => return None,
         "inf" | "infinity" => f64::INFINITY,
         _ if unsigned.ends_with("::infinity()") => f64::INFINITY,
         _ => unsigned[..Literal::numeral_length(unsigned)].split('_').next()?.parse().ok()?,
@@ -110,12 +116,12 @@ pub fn common_spelling(a: Type, b: Type) -> Type {
 }
 
 /// The items of a list.
-pub fn items(text: &str) -> Vec<&str> {
-    let array = text.strip_prefix("json:").and_then(|it| it.trim().strip_prefix('['));
-    match array.and_then(|it| it.strip_suffix(']')) {
-        Some(array) => array.trim().split_terminator(',').map(|it| unquoted(it.trim())).collect(),
-        None => text.split_terminator(';').collect(),
-    }
+pub fn items(text: &str) -> impl Iterator<Item = &str> {
+    let array =
+        text.strip_prefix("json:").and_then(|it| it.trim().strip_prefix('[')?.strip_suffix(']'));
+    let (list, separator) = array.map_or((text, ';'), |array| (array.trim(), ','));
+    list.split_terminator(separator)
+        .map(move |it| if array.is_some() { unquoted(it.trim()) } else { it })
 }
 
 pub fn unquoted(text: &str) -> &str {

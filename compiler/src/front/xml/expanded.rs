@@ -4,6 +4,7 @@
 
 use treeherd_vm::format::LeafKind;
 
+use super::Version;
 use crate::model::{Call, Expr, Name};
 use crate::source::Span;
 
@@ -29,28 +30,18 @@ pub struct Element {
     pub doc: String,
 }
 
-/// The pre- and post-conditions.
+/// The pre- and post-conditions. They are boxed, because few elements have any.
 #[derive(Default)]
 pub struct Conditions {
-    pub failure_if: Option<Test>,
-    pub success_if: Option<Test>,
-    pub skip_if: Option<Test>,
+    pub failure_if: Option<Box<Test>>,
+    pub success_if: Option<Box<Test>>,
+    pub skip_if: Option<Box<Test>>,
     /// `_while`.
-    pub only_while: Option<Test>,
-    pub on_success: Option<Script>,
-    pub on_failure: Option<Script>,
-    pub on_halted: Option<Script>,
-    pub post: Option<Script>,
-}
-
-/// A version of BehaviorTree.CPP's XML format.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Version {
-    /// That of BehaviorTree.CPP 3 and Groot 1.
-    V3,
-    /// That of BehaviorTree.CPP 4 and Groot 2.
-    V4,
+    pub only_while: Option<Box<Test>>,
+    pub on_success: Option<Box<Script>>,
+    pub on_failure: Option<Box<Script>>,
+    pub on_halted: Option<Box<Script>>,
+    pub post: Option<Box<Script>>,
 }
 
 /// What a node can give.
@@ -174,7 +165,7 @@ pub enum ElementKind {
 /// What a script writes, in order. It may be nothing.
 #[derive(Clone)]
 pub struct Script {
-    pub assignments: Vec<Assignment>,
+    pub assignments: Box<[Assignment]>,
     /// The script as written.
     pub text: String,
 }

@@ -18,19 +18,21 @@ mod lower;
 mod project;
 mod script;
 mod translate;
+mod version;
 
 use std::collections::BTreeMap;
 
+pub use builtins::is_built_in;
 use declared::Declared;
 use expand::Expander;
-pub use expanded::Version;
-pub use project::Project;
 use project::{Definition, Definitions};
+pub use project::{Project, is_tag};
 use translate::Translator;
+pub use version::Version;
 
 use super::{Builder, Output};
 use crate::diagnostic::{Lint, Report, Stop};
-use crate::model::{Header, Model, NodeKind, Signature, Tree};
+use crate::model::{Header, Model, Signature, Tree};
 use crate::source::Sources;
 
 /// What the files themselves may not say.
@@ -65,26 +67,23 @@ pub(super) fn compile(
     let (types, leaves) = infer::infer(&mut instances, &mut entries, &mut declared);
     let mut translator = Translator::new(&entries, &types, declared, output);
     translator.declare_leaves(leaves, model);
-    translator.warn_of_constant_keys(|span| project.allowed(span.file));
+    let allowed = project.allowed();
+    translator.warn_of_constant_keys(&allowed);
     let private = translator.declare_keys(roots.len(), model);
     let mut trees =
         Vec::from_iter(model.trees.drain(..).map(|it| (it.signature.header.name.span.file, it)));
-    for (((file, root), instances), mut keys) in roots.into_iter().zip(&instances).zip(private) {
+    for (((file, root), instances), mut keys) in roots.into_iter().zip(instances).zip(private) {
         let (expanded, output) = (translator.root(instances, &mut keys), &mut *translator.output);
         let body = match expanded {
             Ok(tree) if !output.report.has_errors() => lower::lower(tree, &mut keys, output),
-            _ => {
-                let mut builder = Builder::default();
-                builder.add(NodeKind::Broken, root.name.span, Vec::new(), output);
-                builder.nodes
-            }
+            _ => Builder::broken(root.name.span, output),
         };
         let header =
             Header::generated(root.name.clone(), root.tag.value("_description").to_owned());
         let signature = Signature { header, params: Vec::new(), damaged: false };
         trees.push((file, Tree { signature, every: None, keys, body }));
     }
-    translator.declare_enum(|span| project.allowed(span.file), model);
+    translator.declare_enum(&allowed, model);
     // The default tree is the first file's first.
     trees.sort_by_key(|&(file, _)| file);
     model.trees.extend(trees.into_iter().map(|(_, tree)| tree));

@@ -52,7 +52,7 @@ fn the_deepest_file_compiles_or_is_refused_at_one_of_its_nodes() {
     for tag in WIDE {
         let compilation = compilation(&nested(tag, CONDITIONS, 250));
         let errors = compilation.render(false);
-        let refused = errors.contains("the nodes inside this one are nested too deeply");
+        let refused = errors.contains("too many levels of nesting after inlining");
         assert!(refused && errors.contains("main.xml:1:"), "{tag}: {errors}");
     }
 }
@@ -65,5 +65,5 @@ fn handlers_inside_handlers_have_a_limit() {
     };
     program(&handlers(8));
     let errors = compilation(&handlers(9)).render(false);
-    assert!(errors.contains("more than 8 things to do on a halt"), "{errors}");
+    assert!(errors.contains("on a halt inside each other: the limit is 8"), "{errors}");
 }

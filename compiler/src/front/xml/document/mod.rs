@@ -4,6 +4,8 @@ mod repair;
 
 use std::ops::Range;
 
+pub use repair::Sizes;
+
 use crate::diagnostic::{Code, Report, Stop};
 use crate::model::Name;
 use crate::source::{FileId, Span};
@@ -11,8 +13,8 @@ use crate::source::{FileId, Span};
 /// An element as it is written. The limit on nesting makes recursion over these safe.
 pub struct Tag {
     pub name: Name,
-    pub attributes: Vec<Attribute>,
-    pub children: Vec<Tag>,
+    pub attributes: Box<[Attribute]>,
+    pub children: Box<[Tag]>,
     /// The text that it begins with, on one line.
     pub text: String,
 }
@@ -22,7 +24,7 @@ pub struct Attribute {
     pub value: String,
     /// What is between the quotes.
     pub span: Span,
-    /// After each entity: the position in `value`, and how many more bytes the file has by then.
+    /// After each entity or line: the position in `value`, and how many more bytes the file has by then.
     shifts: Vec<(usize, usize)>,
 }
 
@@ -67,8 +69,13 @@ impl Attribute {
 }
 
 /// The top element of `text`.
-pub fn parse(text: &str, file: FileId, report: &mut Report) -> Result<Tag, Stop> {
-    let repaired = repair::repair(text, file, report)?;
+pub fn parse(
+    text: &str,
+    file: FileId,
+    sizes: &mut Sizes,
+    report: &mut Report,
+) -> Result<Tag, Stop> {
+    let repaired = repair::repair(text, file, sizes, report)?;
     match roxmltree::Document::parse(&repaired) {
         Ok(document) => Ok(tag(document.root_element(), text, file)),
         Err(error) => Err(refuse(&error, &repaired, file, report)),
@@ -82,38 +89,46 @@ fn tag(node: roxmltree::Node, text: &str, file: FileId) -> Tag {
         let span = Span::new(file, attribute.range_value());
         Attribute { name: name(attribute.range_qname()), value, span, shifts }
     };
+    let mut attributes = Vec::with_capacity(node.attributes().len());
+    attributes.extend(node.attributes().map(attribute));
     let start = node.range().start + 1;
     let content = node.first_child().filter(|it| it.is_text()).map_or("", |it| &text[it.range()]);
     let words = content.split('<').next().unwrap_or_default().split_whitespace();
+    let line = words.fold(String::new(), |line, word| line + " " + word);
     Tag {
         name: name(start..start + repair::name_length(&text[start..])),
-        attributes: node.attributes().map(attribute).collect(),
+        attributes: attributes.into(),
         children: node
             .children()
             .filter(|it| it.is_element())
             .map(|it| tag(it, text, file))
             .collect(),
-        text: unescape(&Vec::from_iter(words).join(" ")).0,
+        text: unescape(line.trim_start()).0,
     }
 }
 
-/// `written` with its entities replaced, and its [`Attribute::shifts`]. Any other `&` stays.
+/// `written` with its entities replaced and its lines ended by a line feed alone, and its
+/// [`Attribute::shifts`]. Any other `&` stays.
 fn unescape(written: &str) -> (String, Vec<(usize, usize)>) {
-    let mut parts = written.split('&');
-    let (mut value, mut shifts) = (parts.next().unwrap_or_default().to_owned(), Vec::new());
-    let mut shift = 0;
-    for part in parts {
-        match part.split_once(';').and_then(|(name, rest)| Some((entity(name)?, rest))) {
-            Some((character, rest)) => {
-                value.push(character);
-                shift += 1 + part.len() - rest.len() - character.len_utf8();
-                shifts.push((value.len(), shift));
-                value += rest;
-            }
-            None => value.extend(["&", part]),
+    let (mut value, mut shifts, mut rest) = (String::new(), Vec::new(), written);
+    while let Some(at) = rest.find(['&', '\r']) {
+        value += &rest[..at];
+        let after = &rest[at + 1..];
+        if rest[at..].starts_with('\r') {
+            rest = after;
+        } else {
+            let (name, end) = after.split_at(after.find([';', '&']).unwrap_or(after.len()));
+            let (character, after) =
+                entity(name).zip(end.strip_prefix(';')).unwrap_or(('&', after));
+            value.push(character);
+            rest = after;
+        }
+        let shift = written.len() - rest.len() - value.len();
+        if shifts.last().map_or(0, |&(_, last)| last) != shift {
+            shifts.push((value.len(), shift));
         }
     }
-    (value, shifts)
+    (value + rest, shifts)
 }
 
 fn entity(name: &str) -> Option<char> {

@@ -6,8 +6,9 @@
 
 use std::ops::Range;
 
+use crate::diagnostic::wording::is_curly_quote;
 use crate::diagnostic::{Code, Report, Stop};
-use crate::limits;
+use crate::limits::{self, Budget};
 use crate::source::{FileId, Span};
 
 /// The start and end of each kind of markup that means nothing to us, and what it is called.
@@ -18,8 +19,28 @@ const IGNORED: [(&str, &str, &str); 4] = [
     ("<!", ">", "declaration"),
 ];
 
-pub fn repair(text: &str, file: FileId, report: &mut Report) -> Result<String, Stop> {
-    let mut repair = Repair { text, file, report, out: String::new(), open: Vec::new(), tags: 0 };
+/// How large the XML files of a program are so far.
+pub struct Sizes {
+    elements: Budget,
+    attributes: Budget,
+}
+
+impl Default for Sizes {
+    fn default() -> Self {
+        Self {
+            elements: Budget::new(limits::XML_ELEMENTS),
+            attributes: Budget::new(limits::XML_ATTRIBUTES),
+        }
+    }
+}
+
+pub fn repair(
+    text: &str,
+    file: FileId,
+    sizes: &mut Sizes,
+    report: &mut Report,
+) -> Result<String, Stop> {
+    let mut repair = Repair { text, file, report, out: String::new(), open: Vec::new(), sizes };
     while let Some(distance) = repair.rest().find('<') {
         repair.blank(distance);
         repair.markup()?;
@@ -42,7 +63,7 @@ struct Repair<'a> {
     out: String,
     /// The names of the elements that are open.
     open: Vec<Span>,
-    tags: usize,
+    sizes: &'a mut Sizes,
 }
 
 impl<'a> Repair<'a> {
@@ -89,7 +110,8 @@ impl<'a> Repair<'a> {
             match next {
                 '"' | '\'' => {
                     values += 1;
-                    limits::XML_ATTRIBUTES.check(values, name, self.report)?;
+                    limits::ELEMENT_ATTRIBUTES.check(values, name, self.report)?;
+                    self.sizes.attributes.spend(1, name, self.report)?;
                     self.value(next)?;
                 }
                 '>' => {
@@ -102,7 +124,10 @@ impl<'a> Repair<'a> {
                 ':' => self.out.push('_'),
                 _ if next.is_ascii() || next.is_alphanumeric() => self.out.push(next),
                 _ => {
-                    let message = format!("a tag cannot hold {next:?} (U+{:04X})", next as u32);
+                    let message = match next {
+                        _ if is_curly_quote(next) => "this value has curly quotes".to_owned(),
+                        _ => format!("a tag cannot hold {next:?} (U+{:04X})", next as u32),
+                    };
                     let help = "use plain spaces, and straight quotes as in `name=\"value\"`";
                     return Err(self.error(self.ahead(0..next.len_utf8()), &message, help));
                 }
@@ -117,6 +142,15 @@ impl<'a> Repair<'a> {
             inside[end + 1..].starts_with(|c: char| c.is_whitespace() || matches!(c, '/' | '>'))
         };
         let Some(length) = inside.find(quote).filter(is_followed_well) else {
+            let line = inside.lines().next().unwrap_or_default();
+            if line.split(quote).next().unwrap_or_default().contains(is_curly_quote) {
+                let help = format!("end it with a straight `{quote}`");
+                return Err(self.error(
+                    self.ahead(0..1),
+                    "this value ends in a curly quote",
+                    &help,
+                ));
+            }
             let help = format!("end it with `{quote}` and a space; inside it, use the other quote");
             return Err(self.error(self.ahead(0..1), "this value does not end properly", &help));
         };
@@ -127,9 +161,9 @@ impl<'a> Repair<'a> {
     }
 
     fn open(&mut self, name: Span, is_empty: bool) -> Result<(), Stop> {
-        self.tags += 1;
-        limits::XML_ELEMENTS.check(self.tags, name, self.report)?;
-        limits::NESTING.check(self.open.len(), name, self.report)?;
+        self.sizes.elements.spend(1, name, self.report)?;
+        // As in a `.bt` file, only the levels within a tree count: not it, nor `<root>`.
+        limits::NESTING.check(self.open.len().saturating_sub(2), name, self.report)?;
         self.open.extend((!is_empty).then_some(name));
         Ok(())
     }

@@ -4,10 +4,10 @@ use treeherd_vm::format::Passing;
 
 use super::{Entry, EntryIndex, Expander, Instance, Role, ScopeIndex, Sort};
 use crate::diagnostic::{Code, Lint, Stop};
+use crate::front::xml::Version;
 use crate::front::xml::builtins::{Builtin, CONDITIONS, SET_BLACKBOARD, Takes};
 use crate::front::xml::cpp;
 use crate::front::xml::document::Attribute;
-use crate::front::xml::expanded::Version;
 use crate::front::xml::project::{Direction, NodeModel, ports, reference};
 use crate::front::xml::script::{self, Program, Step};
 use crate::model::Name;
@@ -46,11 +46,6 @@ impl Binding {
     fn new(attribute: &Attribute, argument: Argument) -> Self {
         Self { port: attribute.name.clone(), argument, span: attribute.span, is_default: false }
     }
-
-    /// How many values and operations it has.
-    pub fn size(&self) -> usize {
-        if let Argument::Script(script) = &self.argument { script.steps.len() } else { 1 }
-    }
 }
 
 type Bindings = Vec<Result<Binding, Stop>>;
@@ -60,7 +55,7 @@ impl Expander<'_, '_> {
         &mut self,
         node: &Instance,
         scope: ScopeIndex,
-    ) -> Result<Vec<Binding>, Stop> {
+    ) -> Result<Box<[Binding]>, Stop> {
         // All are read before one's error counts, so that each is reported.
         let mut bindings = self.conditions(node, scope);
         bindings.extend(match node.role {
@@ -102,7 +97,7 @@ impl Expander<'_, '_> {
 
     fn script(&mut self, code: &Attribute, scope: ScopeIndex) -> Result<Binding, Stop> {
         let mut find = |name, access| self.blackboards.in_script(scope, name, access);
-        let script = script::parse(code, &mut find).map_err(|it| it.report(self.report))?;
+        let script = script::parse(code, &mut find, &mut self.operations, self.report)?;
         Ok(Binding::new(code, Argument::Script(script)))
     }
 
@@ -185,7 +180,7 @@ impl Expander<'_, '_> {
             }
         }
         let text = format!("{} := {}", key.value, value.value);
-        Ok(Binding::new(value, Argument::Script(Program { steps, text })))
+        Ok(Binding::new(value, Argument::Script(Program { steps: steps.into(), text })))
     }
 
     fn of_declared(&mut self, node: &Instance, scope: ScopeIndex) -> Bindings {

@@ -17,11 +17,11 @@ pub type ScopeIndex = usize;
 
 const ROOT: ScopeIndex = 0;
 
-/// A name is copied wherever its entry is used, under whatever alias.
-const LONGEST_NAME: usize = 256;
-
 /// How much of a tree's ID goes into the names of its keys.
 const PREFIX: usize = 48;
+
+/// What looking for a name in one blackboard counts as, beside the bytes of the name.
+const PASSING: usize = 8;
 
 /// What a name in a port or a script stands for.
 pub struct Entry {
@@ -96,6 +96,8 @@ pub struct Blackboards<'a> {
     copies: HashMap<String, usize>,
     /// How many entries have been checked against the limits.
     checked: usize,
+    /// What it has taken to pass names up from one blackboard to the next, as bytes of text.
+    passed: usize,
 }
 
 impl<'a> Blackboards<'a> {
@@ -108,6 +110,7 @@ impl<'a> Blackboards<'a> {
             roots: 0,
             copies: HashMap::new(),
             checked: 0,
+            passed: 0,
         }
     }
 
@@ -172,7 +175,10 @@ impl<'a> Blackboards<'a> {
                 (scope, name, is_bound) = (ROOT, global, true);
             }
             let Scope { parent, entries, remaps, autoremap, .. } = &self.scopes[scope];
+            self.passed += PASSING + name.len();
             match (entries.get(name), remaps.get(name)) {
+                // The answer no longer matters, as `check_limits` will say.
+                _ if self.passed > limits::TEXT.most => break Err(written.clone()),
                 (Some(&entry), _) => break Ok(entry),
                 (None, Some(outer)) => (scope, name, is_bound) = (*parent, outer, true),
                 (None, None) if *autoremap && !name.starts_with('_') => scope = *parent,
@@ -204,15 +210,12 @@ impl<'a> Blackboards<'a> {
     }
 
     /// Checks the entries that have been added since the last time.
-    pub fn check_limits(&mut self, report: &mut Report) -> Result<(), Stop> {
+    pub fn check_limits(&mut self, root: Span, report: &mut Report) -> Result<(), Stop> {
         while let Some(Entry { written: Name { text, span }, .. }) = self.entries.get(self.checked)
         {
             self.checked += 1;
             limits::KEYS.check(self.checked, *span, report)?;
-            if text.len() > LONGEST_NAME {
-                let message = format!("this name is too long: the limit is {LONGEST_NAME} bytes");
-                return Err(report.error(Code::Limit, *span, message).stop());
-            }
+            limits::NAME_BYTES.check(text.len(), *span, report)?;
             // The compiler's own keys begin so.
             if text.starts_with('#') || text.is_empty() {
                 report.error(
@@ -222,7 +225,7 @@ impl<'a> Blackboards<'a> {
                 );
             }
         }
-        Ok(())
+        limits::TEXT.check(self.passed, root, report)
     }
 
     /// The entries, no two with the same name.

@@ -18,8 +18,9 @@ use super::builtins::{CONDITIONS, Takes};
 use super::declared::Declared;
 use super::document::Tag;
 use super::expanded::ElementIndex;
-use super::project::{Definition, Definitions, File, Palette, identity};
+use super::project::{Definition, Definitions, File, Palette, identity, ports};
 use crate::diagnostic::{Code, Report, Stop};
+use crate::graph;
 use crate::limits::{self, Budget};
 use crate::model::Name;
 use crate::source::Span;
@@ -31,7 +32,7 @@ pub struct Instance<'a> {
     pub id: Name,
     pub role: Role<'a>,
     /// Its ports and its conditions.
-    pub bindings: Vec<Binding>,
+    pub bindings: Box<[Binding]>,
     pub children: Vec<ElementIndex>,
 }
 
@@ -62,6 +63,8 @@ pub struct Expander<'a, 'r> {
     warned: HashSet<String>,
     /// The elements whose attributes have errors. No budget counts those, so each is read once.
     broken: HashSet<Span>,
+    /// The elements that have been reported for closing a cycle.
+    cycles: HashSet<Span>,
     nodes: Budget,
     operations: Budget,
     text: Budget,
@@ -97,8 +100,9 @@ impl<'a, 'r> Expander<'a, 'r> {
             reached: HashSet::new(),
             warned: HashSet::new(),
             broken: HashSet::new(),
-            nodes: Budget::new(limits::PROGRAM_NODES),
-            operations: Budget::new(limits::OPERATIONS),
+            cycles: HashSet::new(),
+            nodes: Budget::new(limits::XML_NODES),
+            operations: Budget::new(limits::XML_OPERATIONS),
             text: Budget::new(limits::TEXT),
         }
     }
@@ -108,20 +112,26 @@ impl<'a, 'r> Expander<'a, 'r> {
         let scope = self.blackboards.begin_root();
         let mut top = self.body(root, scope);
         let (mut open, mut done): (Vec<Open>, _) = (Vec::new(), Vec::new());
+        let mut open_trees = HashSet::from([root.name.span]);
         loop {
             let inside = open.last_mut().map_or(&mut top, |parent| &mut parent.inside);
             let (file, scope) = (inside.file, inside.scope);
             if let Some(tag) = inside.tags.next() {
                 limits::DEPTH.check(open.len(), tag.name.span, self.report)?;
-                limits::NODES.check(open.len() + done.len(), root.name.span, self.report)?;
-                let node = self.enter(tag, file, scope);
+
+                let mut node = self.enter(tag, file, scope);
                 self.count(&node.instance, root)?;
-                let way = open.iter().filter_map(|it| it.inside.tree);
-                let node = self.without_cycle(node, [root].into_iter().chain(way));
+                if node.inside.tree.is_some_and(|tree| !open_trees.insert(tree.name.span)) {
+                    let way = open.iter().filter_map(|it| it.inside.tree);
+                    self.cut_cycle(&mut node, [root].into_iter().chain(way));
+                }
                 open.push(node);
                 continue;
             }
-            let Some(Open { instance, .. }) = open.pop() else { return Ok(done) };
+            let Some(Open { instance, inside }) = open.pop() else { return Ok(done) };
+            if let Some(tree) = inside.tree {
+                open_trees.remove(&tree.name.span);
+            }
             if let Some(parent) = open.last_mut() {
                 parent.instance.children.push(done.len());
             }
@@ -139,7 +149,7 @@ impl<'a, 'r> Expander<'a, 'r> {
         let id = Name { text: text.to_owned(), span };
         let role = self.role(tag, &id, file).unwrap_or(Role::Broken);
         let mut instance =
-            Instance { tag, file, id, role, bindings: Vec::new(), children: Vec::new() };
+            Instance { tag, file, id, role, bindings: Box::default(), children: Vec::new() };
         match (!self.broken.contains(&span)).then(|| self.bindings(&instance, scope)) {
             Some(Ok(bindings)) => instance.bindings = bindings,
             _ => {
@@ -172,35 +182,37 @@ impl<'a, 'r> Expander<'a, 'r> {
         Inside { tags: tags.iter(), file: tree.file, scope, tree: Some(tree) }
     }
 
-    /// Empties `node` if it uses one of the trees on the `way` to it.
-    fn without_cycle(
-        &mut self,
-        mut node: Open<'a>,
-        way: impl Iterator<Item = &'a Definition<'a>>,
-    ) -> Open<'a> {
-        let Some(tree) = node.inside.tree else { return node };
-        let cycle: Vec<_> = way.skip_while(|it| !std::ptr::eq(*it, tree)).collect();
-        if !cycle.is_empty() {
-            let names: Vec<_> =
-                cycle.iter().chain([&tree]).map(|it| it.name.text.as_str()).collect();
-            let message = format!("a tree cannot use itself: {}", names.join(" -> "));
+    /// Empties `node`, which uses one of the trees on the `way` to it.
+    fn cut_cycle(&mut self, node: &mut Open<'a>, way: impl Iterator<Item = &'a Definition<'a>>) {
+        let (Some(tree), span) = (node.inside.tree.take(), node.instance.id.span) else { return };
+        node.inside.tags = [].iter();
+        if self.cycles.insert(span) {
+            let cycle =
+                way.skip_while(|it| !std::ptr::eq(*it, tree)).map(|it| it.name.text.as_str());
             self.report
-                .error(Code::Cycle, node.instance.id.span, message)
+                .error(
+                    Code::Cycle,
+                    span,
+                    format!("a tree cannot use itself: {}", graph::route(cycle)),
+                )
                 .help("to run something again, put it in a `Repeat`");
-            node.inside.tags = [].iter();
         }
-        node
     }
 
     fn count(&mut self, instance: &Instance, root: &Definition) -> Result<(), Stop> {
         let (Instance { tag, bindings, .. }, span) = (instance, root.name.span);
         let written = tag.attributes.iter().map(|it| it.name.text.len() + it.value.len() + 1);
-        let modelled = self.palette.get(&instance.id.text).map_or(0, |model| model.size);
-        let text = tag.name.text.len() + written.sum::<usize>() + modelled;
+        let model = self.palette.get(&instance.id.text);
+        let text = tag.name.text.len() + written.sum::<usize>() + model.map_or(0, |it| it.size);
+        let ports = match instance.role {
+            Role::SubTree(_) => ports(tag).count() + model.map_or(0, |it| it.ports.len()),
+            // Those that are scripts were counted as they were read.
+            _ => bindings.iter().filter(|it| !matches!(it.argument, Argument::Script(_))).count(),
+        };
         self.nodes.spend(1, span, self.report)?;
-        self.operations.spend(bindings.iter().map(Binding::size).sum(), span, self.report)?;
+        self.operations.spend(ports, span, self.report)?;
         self.text.spend(text, span, self.report)?;
-        self.blackboards.check_limits(self.report)?;
+        self.blackboards.check_limits(span, self.report)?;
         if self.report.is_full() { Err(Stop) } else { Ok(()) }
     }
 }

@@ -6,10 +6,10 @@ use treeherd_vm::Type;
 
 use super::Expander;
 use crate::diagnostic::{Code, Lint, Stop};
+use crate::front::xml::Version;
 use crate::front::xml::builtins::{self, BUILTINS, Builtin, Origin};
 use crate::front::xml::cpp;
 use crate::front::xml::document::{Attribute, Tag};
-use crate::front::xml::expanded::Version;
 use crate::front::xml::project::{Category, Definition, File, NodeModel, ports, reference};
 use crate::model::Name;
 
@@ -160,10 +160,10 @@ impl<'a> Expander<'a, '_> {
         if !self.declared.incomplete {
             let builtins = BUILTINS.iter().filter(|it| !it.children.contains(&0)).map(|it| it.name);
             let declared = self.declared.nodes.values().filter(|it| it.takes_block);
-            let near = || crate::nearest(text, builtins.chain(declared.map(|it| &*it.name.text)));
+            let known = builtins.chain(declared.map(|it| &*it.name.text));
             self.report
                 .error(Code::UnknownName, *span, format!("there is no {what} called `{text}`"))
-                .help_with(|| near().map(|near| format!("did you mean `{near}`? If not, {help}")))
+                .suggest_as(text, known, |near| format!("did you mean `{near}`? If not, {help}"))
                 .help(help);
         }
         Stop

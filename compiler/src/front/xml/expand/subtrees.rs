@@ -2,9 +2,9 @@
 
 use super::{Expander, Instance, ScopeIndex};
 use crate::diagnostic::Code;
+use crate::front::xml::Version;
 use crate::front::xml::cpp;
 use crate::front::xml::document::{Attribute, Tag};
-use crate::front::xml::expanded::Version;
 use crate::front::xml::project::{Category, ports, reference};
 use crate::model::Name;
 

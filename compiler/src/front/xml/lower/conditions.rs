@@ -14,7 +14,8 @@ pub fn around(site: &mut Site, mut body: Piece, conditions: &Conditions) -> Piec
         body = body.map(|node| on_abort(node, script(handler)));
     }
     let piece = guarded(site, body, conditions);
-    let then = |first: &Option<Script>| sequence(first.iter().chain(post).map(script));
+    let then =
+        |first: &Option<Box<Script>>| sequence(first.iter().chain(post).map(|it| script(it)));
     site.conform(piece).after(then(on_success), then(on_failure))
 }
 
@@ -23,10 +24,10 @@ pub fn written(conditions: &Conditions) -> impl Iterator<Item = String> {
     let tests = on_entry(conditions).map(|(name, test, _)| (name, &test.script));
     let scripts = [
         (WHILE, conditions.only_while.as_ref().map(|test| &test.script)),
-        ("_onSuccess", conditions.on_success.as_ref()),
-        ("_onFailure", conditions.on_failure.as_ref()),
-        ("_onHalted", conditions.on_halted.as_ref()),
-        ("_post", conditions.post.as_ref()),
+        ("_onSuccess", conditions.on_success.as_deref()),
+        ("_onFailure", conditions.on_failure.as_deref()),
+        ("_onHalted", conditions.on_halted.as_deref()),
+        ("_post", conditions.post.as_deref()),
     ];
     let scripts = scripts.into_iter().filter_map(|(name, script)| Some((name, script?)));
     tests.chain(scripts).map(|(name, script)| attribute(name, script))
@@ -49,7 +50,7 @@ fn on_entry(conditions: &Conditions) -> impl Iterator<Item = (&str, &Test, Statu
         ("_successIf", &conditions.success_if, Status::Success),
         ("_skipIf", &conditions.skip_if, Status::Skipped),
     ];
-    all.into_iter().filter_map(|(name, test, status)| Some((name, test.as_ref()?, status)))
+    all.into_iter().filter_map(|(name, test, status)| Some((name, test.as_deref()?, status)))
 }
 
 /// `body` behind its pre-conditions.

@@ -1,10 +1,12 @@
 //! The private keys that elements remember things in.
 
 use std::collections::HashMap;
+use std::fmt::Write;
 
 use treeherd_vm::format::KeyDef;
 
 use super::sketch::{Sketch, if_else, nothing};
+use super::skips::Piece;
 use super::values::Value;
 use super::wants::{Place, Want};
 use crate::diagnostic::Lints;
@@ -26,24 +28,44 @@ impl<'a> Keys<'a> {
     /// A reload keeps a key by its name. So an element is known by its own name, or else by its
     /// first leaf, and its position counts only among those that this does not tell apart.
     pub fn new(tree: &[Element], declared: &'a mut Vec<Variable>) -> Self {
-        let short = |name: &str| String::from_iter(name.chars().take(LONGEST));
         let (mut first_leaves, mut counts) = (Vec::<&str>::new(), HashMap::new());
         let mut prefixes = Vec::with_capacity(tree.len());
         for element in tree {
             let first_leaf = element.children.first().map_or(&*element.id, |&it| first_leaves[it]);
             first_leaves.push(first_leaf);
             let known_by = if element.label.is_empty() { first_leaf } else { &element.label };
-            let name = format!("{}({})", short(&element.id), short(known_by));
-            let count = counts.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
-            prefixes.push(format!("{}{name}.{count}", KeyDef::INTERNAL));
+            let mut prefix =
+                format!("{}{:.LONGEST$}({known_by:.LONGEST$})", KeyDef::INTERNAL, element.id);
+            let count = match counts.get_mut(&prefix) {
+                Some(count) => count,
+                None => counts.entry(prefix.clone()).or_insert(0),
+            };
+            *count += 1;
+            _ = write!(prefix, ".{count}");
+            prefixes.push(prefix);
         }
         Self { declared, prefixes }
     }
 
-    pub fn site(&mut self, element: ElementIndex, span: Span, place: Place) -> Site<'_> {
+    pub fn site(
+        &mut self,
+        element: ElementIndex,
+        span: Span,
+        place: Place,
+        room: usize,
+    ) -> Site<'_> {
         let Place { want, is_left_unreset } = place;
         let (purposes, prefix) = (HashMap::new(), &self.prefixes[element]);
-        Site { declared: self.declared, purposes, prefix, span, want, is_left_unreset, rearm: None }
+        Site {
+            declared: self.declared,
+            purposes,
+            prefix,
+            span,
+            want,
+            is_left_unreset,
+            rearm: None,
+            room: Some(room),
+        }
     }
 }
 
@@ -60,9 +82,36 @@ pub struct Site<'a> {
     pub is_left_unreset: bool,
     /// What makes it forget that it has run, if it can tell that it was not reset.
     pub rearm: Option<Sketch>,
+    /// How many more nodes it may make; `None` once it has made too many.
+    room: Option<usize>,
 }
 
 impl Site<'_> {
+    /// What `wrap` makes of each child and its position. It stops once that is more than a tree
+    /// may hold, so that what is sure to be refused takes no more memory.
+    pub fn each_child<Nodes: IntoIterator<Item = Sketch>>(
+        &mut self,
+        children: Vec<Piece>,
+        mut wrap: impl FnMut(&mut Self, usize, Piece) -> Nodes,
+    ) -> Vec<Sketch> {
+        let mut all = Vec::new();
+        for (position, child) in children.into_iter().enumerate() {
+            for node in wrap(self, position, child) {
+                self.room = self.room.and_then(|room| room.checked_sub(node.facts.unplaced));
+                all.push(node);
+            }
+            if self.room.is_none() {
+                break;
+            }
+        }
+        all
+    }
+
+    /// Whether [`each_child`](Self::each_child) has left children out.
+    pub fn is_cut_short(&self) -> bool {
+        self.room.is_none()
+    }
+
     pub fn flag(&mut self, purpose: &'static str) -> Key {
         self.key(purpose, "bool")
     }

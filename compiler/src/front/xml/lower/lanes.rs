@@ -39,8 +39,7 @@ pub fn parallel(
     let ((successes, read_successes), (failures, read_failures)) =
         (Threshold::new(site, successes, count), Threshold::new(site, failures, count));
     let mut tally = Tally::new(site);
-    let mut lanes = Vec::new();
-    for child in children {
+    let lanes = site.each_child(children, |site, _, child| {
         let (lane, count_skips) = tally.lane(site, child);
         let with_skips =
             (tally.successes.get() + tally.skips.clone()).reaches(successes.count.clone());
@@ -49,8 +48,8 @@ pub fn parallel(
         let has_lost = tally.failures.get().is(failures.count.clone())
             | (tally.failures.get() + successes.count.clone()).reaches(count + 1);
         let decided = each_tick(count_skips, wait_until(has_won.clone() | has_lost));
-        lanes.extend([lane, sequence([decided, check(has_won)])]);
-    }
+        [lane, sequence([decided, check(has_won)])]
+    });
     tally.finish(site, sequence([read_successes, read_failures]), lanes, None)
 }
 
@@ -59,13 +58,11 @@ pub fn parallel_all(site: &mut Site, max_failures: Port<i32>, children: Vec<Piec
     let count = children.len();
     let ((max_failures, read), mut tally) =
         (Threshold::new(site, max_failures, count), Tally::new(site));
-    let mut lanes = Vec::new();
-    for child in children {
+    let lanes = site.each_child(children, |site, _, child| {
         let may_skip = child.skip.is_some();
         let (lane, count_skips) = tally.lane(site, child);
-        lanes.push(lane);
-        lanes.extend(may_skip.then(|| keep_running(count_skips)));
-    }
+        [lane].into_iter().chain(may_skip.then(|| keep_running(count_skips)))
+    });
     let are_over = (tally.successes.get() + &tally.failures + tally.skips.clone()).reaches(count);
     let verdict =
         sequence([wait_until(are_over), check(tally.failures.get().below(max_failures.count))]);
@@ -169,8 +166,7 @@ pub fn pipeline(site: &mut Site, mut children: Vec<Piece>) -> Piece {
     let all_may_skip = children.iter().all(|child| child.skip.is_some());
     let start = sequence([open.set(0), rearm(&mut children)]);
     let mut skips = Vec::new();
-    let mut lanes = Vec::new();
-    for (position, child) in children.into_iter().enumerate() {
+    let lanes = site.each_child(children, |site, position, child| {
         let body = match child.test().filter(|_| all_may_skip) {
             Some(skipped) => {
                 let is_idle = site.flag("idle");
@@ -183,22 +179,21 @@ pub fn pipeline(site: &mut Site, mut children: Vec<Piece>) -> Piece {
             next if next == count => body,
             next => keep_running(sequence([body, open.set(open.get().at_least(next))])),
         };
-        lanes.push(sequence([wait_until(open.get().reaches(position)), lane]));
-    }
+        [sequence([wait_until(open.get().reaches(position)), lane])]
+    });
     let all_skipped = skips.into_iter().reduce(|all, next| all & next);
     Piece::new(sequence([start, named_race(site, lanes)]), Success, all_skipped)
 }
 
 /// `NonblockingSequence`, which succeeds when all of its children do in one tick.
 pub fn nonblocking(site: &mut Site, mut children: Vec<Piece>) -> Piece {
-    let (start, mut all) = (rearm(&mut children), site.value(true));
-    let mut lanes = Vec::new();
-    for child in children {
+    let (start, mut successes) = (rearm(&mut children), Vec::new());
+    let mut lanes = site.each_child(children, |site, _, child| {
         let succeeded = site.flag("succeeded");
-        lanes.push(keep_running(track(child.node, &succeeded, site.value(true))));
-        all = all & succeeded.get();
-    }
-    lanes.push(wait_until(all));
+        successes.push(succeeded.get());
+        [keep_running(track(child.node, &succeeded, site.value(true)))]
+    });
+    lanes.push(wait_until(successes.into_iter().fold(site.value(true), |all, next| all & next)));
     sequence([start, race(lanes)]).into()
 }
 

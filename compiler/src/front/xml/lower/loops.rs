@@ -7,7 +7,8 @@ use super::keys::{Key, Site};
 use super::sketch::{Sketch, check, each_tick, force, if_else, in_case, not, nothing, on};
 use super::sketch::{on_abort, reactive, selector, sequence, until_success};
 use super::skips::{Piece, decide};
-use crate::front::xml::expanded::{Port, Version};
+use crate::front::xml::Version;
+use crate::front::xml::expanded::Port;
 use crate::model::NodeKind;
 
 /// The count that stands for no end.
@@ -110,16 +111,16 @@ pub fn round_robin(site: &mut Site, wrap_around: bool, children: Vec<Piece>) -> 
     let (count, all_may_skip) = (children.len(), children.iter().all(|it| it.skip.is_some()));
     let (turn, worked) = (site.counter("turn"), site.flag("worked"));
     let (failures, skips) = (site.counter("failures"), site.counter("skips"));
-    let tallied = children.into_iter().map(|child| {
+    let tallied = site.each_child(children, |_, _, child| {
         let tally = match child.test() {
             Some(skipped) => if_else(skipped, skips.increment(), failures.increment()),
             None => failures.increment(),
         };
-        on(Failure, child.node, tally)
+        [on(Failure, child.node, tally)]
     });
     let past_the_end = if wrap_around { turn.set(0) } else { force(Failure, worked.set(false)) };
     let round = sequence([
-        decide(by_turn(&turn, 0, tallied.collect()), &worked),
+        decide(by_turn(&turn, 0, tallied), &worked),
         turn.increment(),
         in_case(turn.get().reaches(count), past_the_end),
         check(!worked.get() & (failures.get() + &skips).below(count)),

@@ -35,22 +35,30 @@ pub fn lower(tree: Expanded, keys: &mut Vec<Variable>, output: &mut Output) -> B
     let places = wants::places(&tree);
     let mut keys = Keys::new(&tree, keys);
     let mut placer = Placer::new(output);
-    let mut pieces: Vec<Option<Piece>> = Vec::with_capacity(tree.len());
+    // Those that have no parent yet. An element's children are the last of them.
+    let mut pieces: Vec<Piece> = Vec::new();
     let Some(span) = tree.last().map(|root| root.span) else { return Body::new() };
     for (index, (element, place)) in tree.into_iter().zip(places).enumerate() {
         let within = Place { want: place.want.within(&element.conditions), ..place };
-        let mut site = keys.site(index, element.span, within);
+        let mut site = keys.site(index, element.span, within, placer.room());
         let heading = placing::heading(&element);
         let Element { kind, children, conditions, id, .. } = element;
-        let children = children.iter().filter_map(|&child| pieces[child].take()).collect();
+        let children = match pieces.len() - children.len() {
+            0 => std::mem::take(&mut pieces),
+            first => pieces.split_off(first),
+        };
         let piece = own_piece(&mut site, kind, id, children);
+        if site.is_cut_short() {
+            placer.refuse_size(site.span);
+            return placer.broken(span);
+        }
         let piece = conditions::around(&mut site, piece, &conditions);
         site.want = place.want;
         let piece = site.conform(piece);
         let Ok(node) = placer.element(piece.node, heading) else { return placer.broken(span) };
-        pieces.push(Some(Piece { node, rearm: site.rearm, ..piece }));
+        pieces.push(Piece { node, rearm: site.rearm, ..piece });
     }
-    let Some(Piece { node, skip, .. }) = pieces.pop().flatten() else { return placer.broken(span) };
+    let Some(Piece { node, skip, .. }) = pieces.pop() else { return placer.broken(span) };
     match skip {
         Some(skip) => {
             let tell_host =
@@ -74,7 +82,7 @@ fn own_piece(site: &mut Site, kind: ElementKind, id: String, mut children: Vec<P
         ReactiveFallback => series::reactive(Failure, children),
         SequenceWithMemory => series::with_memory(site, children),
         SequenceStar => series::star(site, children),
-        PersistentSequence { index } => series::persistent(index, children),
+        PersistentSequence { index } => series::persistent(site, index, children),
 
         Parallel { success_count, failure_count } => {
             lanes::parallel(site, success_count, failure_count, children)

@@ -1,13 +1,14 @@
 //! Adds sketches to a body, within the format's limits, and says how tools are to show them.
 
-use treeherd_vm::format::{Appearance, Category, limits};
+use treeherd_vm::format::{Appearance, Category};
 
 use super::conditions;
 use super::sketch::{Facts, Form, Sketch, wrapped};
-use crate::diagnostic::{Code, Stop};
+use crate::diagnostic::Stop;
 use crate::front::xml::expanded::{Element, ElementKind};
 use crate::front::{Builder, Output};
-use crate::model::{Body, NodeIndex, NodeKind, Notes};
+use crate::limits::{self, Limit};
+use crate::model::{Body, NodeIndex, Notes};
 use crate::source::Span;
 
 /// What an element's outermost node is known by.
@@ -67,20 +68,19 @@ impl<'a, 'b> Placer<'a, 'b> {
     /// Adds all of an element, and gives what stands for it from now on.
     pub fn element(&mut self, sketch: Sketch, heading: Heading) -> Result<Sketch, Stop> {
         // A child's node, or one with a name or a mark, has a part to play already.
-        let (sketch, test) = match &sketch.form {
-            Form::New(.., Notes { appearance: Appearance::Test(test), .. }) => {
-                let test = test.clone();
-                (sketch, test)
-            }
-            Form::New(.., Notes { appearance: Appearance::Scaffolding, label, .. })
-                if label.is_empty() =>
-            {
-                (sketch, String::new())
-            }
-            _ => (wrapped(sketch), String::new()),
+        let test = match &sketch.form {
+            Form::New(.., notes) => match &notes.appearance {
+                Appearance::Test(test) => Some(test.clone()),
+                Appearance::Scaffolding if notes.label.is_empty() => Some(String::new()),
+                _ => None,
+            },
+            Form::Placed(_) => None,
         };
-        let (Heading { span, text, category, label, doc }, facts) = (heading, sketch.facts);
+        let sketch = if test.is_some() { sketch } else { wrapped(sketch) };
+        let test = test.unwrap_or_default();
+        let (Heading { span, text, category, label, doc }, mut facts) = (heading, sketch.facts);
         self.check(facts, span)?;
+        facts.unplaced = 0;
         let appearance = Appearance::Written { text, category, test };
         let sketch =
             sketch.noted(|notes| *notes = Notes { label, doc, appearance, ..Notes::default() });
@@ -89,6 +89,11 @@ impl<'a, 'b> Placer<'a, 'b> {
             true => Err(Stop),
             false => Ok(Sketch { form: Form::Placed(node), facts }),
         }
+    }
+
+    /// How many more nodes the body may have.
+    pub fn room(&self) -> usize {
+        limits::NODES.most.saturating_sub(self.builder.nodes.len())
     }
 
     /// The body whose outermost node is `root`.
@@ -102,9 +107,7 @@ impl<'a, 'b> Placer<'a, 'b> {
 
     /// The body of a root with an error that has been reported.
     pub fn broken(self, span: Span) -> Body {
-        let mut builder = Builder::default();
-        builder.add(NodeKind::Broken, span, Vec::new(), self.output);
-        builder.nodes
+        Builder::broken(span, self.output)
     }
 
     fn place(&mut self, sketch: Sketch, span: Span) -> NodeIndex {
@@ -113,29 +116,34 @@ impl<'a, 'b> Placer<'a, 'b> {
             Form::New(kind, children, notes) => {
                 let children = children.into_iter().map(|child| self.place(child, span)).collect();
                 let node = self.builder.add(kind, span, children, self.output);
-                self.builder.annotate(node, notes);
+                self.builder.annotate(node, *notes);
                 node
             }
         }
     }
 
     fn check(&mut self, facts: Facts, span: Span) -> Result<(), Stop> {
-        let (message, help) = if facts.height > limits::DEPTH {
-            (
-                "the nodes inside this one are nested too deeply".to_owned(),
-                format!(
-                    "each takes from 1 to about 12 of the {} levels that a tree may have, the more with pre- and post-conditions; subtrees count too",
-                    limits::DEPTH
-                ),
-            )
-        } else if facts.handlers > limits::HANDLERS {
-            (
-                format!("more than {} things to do on a halt are inside each other here", limits::HANDLERS),
-                "each handler of a `TryCatch` with `catch_on_halt` is one; move some out of the others".to_owned(),
-            )
+        if facts.height > limits::DEPTH.most {
+            let help = "an element takes from 1 to about 12, the more with conditions on it";
+            Err(self.refuse(limits::DEPTH, help, span))
+        } else if facts.handlers > limits::HANDLERS.most {
+            let help = "each handler of a `TryCatch` with `catch_on_halt` is one";
+            Err(self.refuse(limits::HANDLERS, help, span))
+        } else if facts.unplaced > self.room() {
+            Err(self.refuse_size(span))
         } else {
-            return Ok(());
-        };
-        Err(self.output.report.error(Code::Limit, span, message).help(help).stop())
+            Ok(())
+        }
+    }
+
+    /// Reports that the element at `span` needs more than there is [`room`](Self::room) for.
+    pub fn refuse_size(&mut self, span: Span) -> Stop {
+        let help = "an element takes several, the more with conditions on it";
+        self.refuse(limits::NODES, help, span)
+    }
+
+    fn refuse(&mut self, limit: Limit, help: &str, span: Span) -> Stop {
+        _ = self.output.count(|it| Err(limit.refuse(Some(span), it.report).help(help).stop()));
+        Stop
     }
 }

@@ -26,11 +26,11 @@ pub fn reactive(go_on: Outcome, children: Vec<Piece>) -> Piece {
 /// `AsyncSequence` and `AsyncFallback`.
 pub fn yielding(site: &mut Site, go_on: Outcome, mut children: Vec<Piece>) -> Piece {
     let (skipped, last) = (all_skipped(&children), children.pop());
-    let steps = children.into_iter().map(|child| match go_on {
-        Success => then_yield(site, child),
-        Failure => not(then_yield(site, child.inverted())),
+    let steps = site.each_child(children, |site, _, child| match go_on {
+        Success => [then_yield(site, child)],
+        Failure => [not(then_yield(site, child.inverted()))],
     });
-    Piece::new(series(go_on, steps.chain(last.map(|last| last.node))), go_on, skipped)
+    Piece::new(series(go_on, steps.into_iter().chain(last.map(|last| last.node))), go_on, skipped)
 }
 
 /// `SequenceWithMemory`, which goes back to its first child only after its last.
@@ -42,10 +42,10 @@ pub fn with_memory(site: &mut Site, mut children: Vec<Piece>) -> Piece {
         steps.push(is_whole.set(next.get().is(0)));
         skipped = Some(is_whole.get() & all);
     }
-    for (position, child) in children.into_iter().enumerate() {
+    steps.extend(site.each_child(children, |site, position, child| {
         let child = child.map(|node| sequence([node, next.set(position + 1)]));
-        steps.push(in_case(next.get().below(position + 1), then_yield(site, child)));
-    }
+        [in_case(next.get().below(position + 1), then_yield(site, child))]
+    }));
     steps.extend(last.map(|last| sequence([last.node, next.set(0)])));
     Piece::new(sequence(steps), Success, skipped)
 }
@@ -53,20 +53,20 @@ pub fn with_memory(site: &mut Site, mut children: Vec<Piece>) -> Piece {
 /// `SequenceStar`, which takes up again at a child that has failed.
 pub fn star(site: &mut Site, children: Vec<Piece>) -> Piece {
     let (next, skipped, count) = (site.counter("next"), all_skipped(&children), children.len());
-    let steps = children.into_iter().enumerate().map(|(position, child)| {
+    let steps = site.each_child(children, |_, position, child| {
         let step = on(Failure, child.node, next.set(position));
-        if position + 1 == count { step } else { in_case(next.get().below(position + 1), step) }
+        [if position + 1 == count { step } else { in_case(next.get().below(position + 1), step) }]
     });
-    let node = on_abort(sequence(steps.chain([next.set(0)])), next.set(0));
+    let node = on_abort(sequence(steps.into_iter().chain([next.set(0)])), next.set(0));
     Piece::new(node, Success, skipped)
 }
 
 /// `PersistentSequence`, which looks in every tick which child `index` names.
-pub fn persistent(index: Name, children: Vec<Piece>) -> Piece {
+pub fn persistent(site: &mut Site, index: Name, children: Vec<Piece>) -> Piece {
     let next = Key(index);
-    let steps = children.into_iter().enumerate().map(|(position, child)| {
+    let steps = site.each_child(children, |_, position, child| {
         let step = sequence([child.node, next.set(position + 1)]);
-        when_else(next.get().below(position + 1), step, nothing())
+        [when_else(next.get().below(position + 1), step, nothing())]
     });
     Piece::from(sketch::reactive(Success, steps)).after(next.set(0), next.set(0))
 }

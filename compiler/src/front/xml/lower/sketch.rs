@@ -16,7 +16,7 @@ pub struct Sketch {
 pub enum Form {
     /// A node that is in the body already.
     Placed(NodeIndex),
-    New(NodeKind, Vec<Sketch>, Notes),
+    New(NodeKind, Vec<Sketch>, Box<Notes>),
 }
 
 /// What is known of a node and all below it.
@@ -30,6 +30,8 @@ pub struct Facts {
     pub height: usize,
     /// How many handlers of `on_abort` it has inside each other.
     pub handlers: usize,
+    /// How many of its nodes are not in the body yet.
+    pub unplaced: usize,
     is_choice: bool,
 }
 
@@ -48,17 +50,18 @@ impl Sketch {
             matches!(kind, Running | WaitUntil(_) | Wait(_) | RunningIfFail)
                 || matches!(kind, Repeat(_) | Retry(_) | Loop)
         });
-        let mut facts = Facts { runs, height: 1, is_choice, ..Facts::default() };
+        let mut facts = Facts { runs, height: 1, unplaced: 1, is_choice, ..Facts::default() };
         for (position, Self { facts: below, .. }) in children.iter().enumerate() {
             let is_chain = position == 1 && is_choice && below.is_choice;
             let is_handler = position == 1 && sample == Some(Kind::OnAbort);
             facts.runs |= below.runs;
             facts.acts |= below.acts;
+            facts.unplaced += below.unplaced;
             facts.height = facts.height.max(below.height + usize::from(!is_chain));
             facts.handlers = facts.handlers.max(below.handlers + usize::from(is_handler));
         }
         let notes = Notes { appearance: Appearance::Scaffolding, ..Notes::default() };
-        Self { form: Form::New(kind, children, notes), facts }
+        Self { form: Form::New(kind, children, Box::new(notes)), facts }
     }
 
     pub fn bare(kind: Kind, children: impl IntoIterator<Item = Self>) -> Self {

@@ -8,13 +8,14 @@ use std::collections::{HashMap, HashSet};
 
 pub use palette::{Category, Direction, NodeModel, Palette, PortModel};
 
-use super::Options;
 use super::declared::Declared;
 use super::document::{self, Attribute, Tag};
-use super::expanded::Version;
-use crate::diagnostic::{Code, Lint, Lints, Report, Stop};
-use crate::front::Outline;
+use super::{Options, Version};
+
+use crate::diagnostic::{Code, Lint, Lints, Report, Stop, nearest};
+use crate::front::{Outline, Output};
 use crate::graph::{self, Edge};
+use crate::limits;
 use crate::model::Name;
 use crate::source::{FileId, Sources, Span, path};
 
@@ -24,6 +25,7 @@ pub struct Project<'a> {
     pub options: &'a Options,
     /// Each after those that it includes.
     files: Vec<File>,
+    sizes: document::Sizes,
 }
 
 pub struct File {
@@ -47,13 +49,17 @@ pub type Definitions<'a> = HashMap<String, Definition<'a>>;
 
 impl<'a> Project<'a> {
     pub fn new(options: &'a Options) -> Self {
-        Self { options, files: Vec::new() }
+        Self { options, files: Vec::new(), sizes: document::Sizes::default() }
     }
 
     /// Adds a file, and gives what it includes.
-    pub(in crate::front) fn add(&mut self, text: &str, id: FileId, report: &mut Report) -> Outline {
+    pub(in crate::front) fn add(&mut self, text: &str, id: FileId, output: &mut Output) -> Outline {
         let mut outline = Outline::default();
-        let Ok(root) = document::parse(text, id, report).and_then(|it| as_root(it, report)) else {
+        let top = document::parse(text, id, &mut self.sizes, output.report);
+        let named =
+            top.and_then(|top| output.count(|it| measure_names(&top, it.report)).map(|()| top));
+        let report = &mut *output.report;
+        let Ok(root) = named.and_then(|top| as_root(top, report)) else {
             outline.is_partial = true;
             return outline;
         };
@@ -109,9 +115,10 @@ impl<'a> Project<'a> {
         trees.chain(self.files.iter().flat_map(File::nodes).map(|node| identity(node).0))
     }
 
-    /// The lints that are allowed in a file.
-    pub fn allowed(&self, id: FileId) -> Lints {
-        self.files.iter().find(|file| file.id == id).map(|file| file.allowed).unwrap_or_default()
+    /// Tells the lints that are allowed at a place.
+    pub fn allowed(&self) -> impl Fn(Span) -> Lints {
+        let by_file: HashMap<_, _> = self.files.iter().map(|it| (it.id, it.allowed)).collect();
+        move |span| by_file.get(&span.file).copied().unwrap_or_default()
     }
 
     pub fn palette(&self, declared: &Declared) -> Palette<'_> {
@@ -148,6 +155,16 @@ impl File {
     }
 }
 
+/// Checks the length of all that may name a node or a port.
+fn measure_names(top: &Tag, report: &mut Report) -> Result<(), Stop> {
+    let mut measure = |text: &str, span| limits::NAME_BYTES.check(text.len(), span, report);
+    top.descendants().try_for_each(|tag| {
+        measure(&tag.name.text, tag.name.span)?;
+        tag.filled("ID").map_or(Ok(()), |id| measure(&id.value, id.span))?;
+        tag.attributes.iter().try_for_each(|it| measure(&it.name.text, it.name.span))
+    })
+}
+
 fn as_root(tag: Tag, report: &mut Report) -> Result<Tag, Stop> {
     const PARTS: [&str; 3] = [TREE, "include", "TreeNodesModel"];
     if tag.name.text != "root" {
@@ -157,7 +174,7 @@ fn as_root(tag: Tag, report: &mut Report) -> Result<Tag, Stop> {
     }
     // Editors keep elements of their own here, so only a near miss is taken for a mistake.
     for Name { text, span } in tag.children.iter().map(|child| &child.name) {
-        if let Some(part) = crate::nearest(text, PARTS).filter(|part| part != text) {
+        if let Some(part) = nearest(text, PARTS).filter(|part| part != text) {
             let message = format!("`<{text}>` is ignored");
             report
                 .warn(Lint::NoEffect, Lints::default(), *span, message)
@@ -165,6 +182,11 @@ fn as_root(tag: Tag, report: &mut Report) -> Result<Tag, Stop> {
         }
     }
     Ok(tag)
+}
+
+/// Whether the format has a use of its own for a tag called `name`.
+pub fn is_tag(name: &str) -> bool {
+    matches!(name, "root" | "Root") || Category::of(name).is_some()
 }
 
 /// What a node is, and where that is written: its tag's name, or the `ID` of an `<Action>` or kin.

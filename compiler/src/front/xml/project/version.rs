@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use super::{File, identity, ports, reference};
 use crate::diagnostic::{Code, Lint, Report};
+use crate::front::xml::Version::{self, V3, V4};
 use crate::front::xml::builtins::{Builtin, CONDITIONS, SET_BLACKBOARD};
 use crate::front::xml::document::{Attribute, Tag};
-use crate::front::xml::expanded::Version::{self, V3, V4};
 use crate::source::Span;
 
 const HOW_TO_DECIDE: &str = "write `BTCPP_format=\"3\"` or `\"4\"` in `<root>`, \

@@ -1,6 +1,8 @@
 //! The tokens of a script.
 
-use super::Mistake;
+use crate::diagnostic::wording::{DECIMAL_COMMA, has_decimal_comma, is_curly_quote};
+use crate::diagnostic::{Code, Report, Stop};
+
 use crate::front::xml::document::Attribute;
 use crate::model::Literal;
 use crate::source::Span;
@@ -19,30 +21,32 @@ const SYMBOLS: [&str; 29] = [
     "-", "*", "/", "&", "|", "^", "~", "!", "?", ":", ";", "(", ")",
 ];
 
-/// The tokens of `code`, of which the last is the end.
-pub fn tokens(code: &Attribute) -> Result<Vec<(Token<'_>, Span)>, Mistake> {
-    let (mut tokens, mut rest) = (Vec::new(), code.value.trim_start());
-    loop {
-        let start = code.value.len() - rest.len();
-        let span = |length| code.span_of(start..start + length);
-        let Some(first) = rest.chars().next() else {
-            tokens.push((Token::End, span(0)));
-            return Ok(tokens);
-        };
-        let (token, length) = token(first, rest).map_err(|(message, help)| Mistake {
-            span: span(first.len_utf8()),
-            message,
-            help,
-        })?;
-        tokens.push((token, span(length)));
-        rest = rest[length..].trim_start();
-    }
+/// The first token of `code` from the byte `at` on, and its place. It moves `at` past that.
+pub fn next<'a>(
+    code: &'a Attribute,
+    at: &mut usize,
+    report: &mut Report,
+) -> Result<(Token<'a>, Span), Stop> {
+    let rest = code.value[*at..].trim_start();
+    let start = code.value.len() - rest.len();
+    let span = |length| code.span_of(start..start + length);
+    let Some(first) = rest.chars().next() else { return Ok((Token::End, span(0))) };
+    let (token, length) = token(first, rest).map_err(|(message, help)| {
+        let error = report.error(Code::Syntax, span(first.len_utf8()), message);
+        error.help_with(|| help.map(str::to_owned)).stop()
+    })?;
+    *at = start + length;
+    Ok((token, span(length)))
 }
 
 type Problem = (String, Option<&'static str>);
 
 fn token(first: char, text: &str) -> Result<(Token<'_>, usize), Problem> {
+    const STRAIGHT: &str = "text goes between straight single quotes";
     match first {
+        '0'..='9' if has_decimal_comma(text) => {
+            Err((DECIMAL_COMMA.into(), Some("write it as in `1.5`")))
+        }
         '0'..='9' => number(text),
         'a'..='z' | 'A'..='Z' | '_' | '@' => {
             let name = &text[..1 + word_length(&text[1..])];
@@ -55,12 +59,11 @@ fn token(first: char, text: &str) -> Result<(Token<'_>, usize), Problem> {
             }
             None => Err(("this text never ends".into(), Some("end it with `'`"))),
         },
+        _ if is_curly_quote(first) => Err(("this text has curly quotes".into(), Some(STRAIGHT))),
         _ => {
             let symbol = SYMBOLS.iter().find(|symbol| text.starts_with(**symbol));
             let help = match first {
-                '"' | '‘' | '’' | '“' | '”' => {
-                    Some("text goes between straight single quotes")
-                }
+                '"' => Some(STRAIGHT),
                 '{' | '}' => Some("a script names an entry without braces"),
                 '.' | ',' => Some("write numbers as in `0.5`; there are no members or calls"),
                 _ => None,

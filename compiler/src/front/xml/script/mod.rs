@@ -7,13 +7,13 @@ pub use parser::parse;
 use treeherd_vm::format::Binary;
 
 use super::expand::EntryIndex;
-use crate::diagnostic::{Code, Report, Stop};
+
 use crate::model::Literal;
 use crate::source::Span;
 
 /// A script as instructions for a stack. It leaves one value.
 pub struct Program {
-    pub steps: Vec<(Step, Span)>,
+    pub steps: Box<[(Step, Span)]>,
     pub text: String,
 }
 
@@ -58,18 +58,4 @@ pub enum Infix {
 pub enum Access {
     Read,
     Write,
-}
-
-/// Why some text is not a script.
-pub struct Mistake {
-    span: Span,
-    message: String,
-    help: Option<&'static str>,
-}
-
-impl Mistake {
-    pub fn report(self, report: &mut Report) -> Stop {
-        let help = || self.help.map(str::to_owned);
-        report.error(Code::Syntax, self.span, self.message).help_with(help).stop()
-    }
 }

@@ -1,27 +1,37 @@
-//! The grammar of scripts.
+//! The grammar of scripts. Only brackets and the middle of a choice recurse.
 
 use treeherd_vm::format::Binary;
 
-use super::lexer::{Token, tokens};
-use super::{Access, Infix, Mistake, Program, Step};
+use super::lexer::{self, Token};
+use super::{Access, Infix, Program, Step};
+use crate::diagnostic::{Code, Report, Stop};
 use crate::front::xml::document::Attribute;
 use crate::front::xml::expand::EntryIndex;
-use crate::limits;
+use crate::limits::{self, Budget};
 use crate::model::{Name, Operator};
 use crate::source::Span;
 
 /// Gives the entry that a name stands for.
 type Find<'a> = &'a mut dyn FnMut(Name, Access) -> EntryIndex;
 
-pub fn parse(code: &Attribute, find: Find) -> Result<Program, Mistake> {
-    let mut parser = Parser { tokens: tokens(code)?, at: 0, depth: 0, steps: Vec::new(), find };
+/// Reads `code`, and counts its values and `operations`.
+pub fn parse(
+    code: &Attribute,
+    find: Find,
+    operations: &mut Budget,
+    report: &mut Report,
+) -> Result<Program, Stop> {
+    let mut at = 0;
+    let tokens = [lexer::next(code, &mut at, report)?, lexer::next(code, &mut at, report)?];
+    let mut parser =
+        Parser { code, at, tokens, depth: 0, steps: Vec::new(), find, operations, report };
     loop {
         let span = parser.assignment()?;
-        while parser.eat(";") {}
-        if matches!(parser.tokens[parser.at].0, Token::End) {
-            return Ok(Program { steps: parser.steps, text: code.value.clone() });
+        while parser.eat(";")? {}
+        if matches!(parser.tokens[0].0, Token::End) {
+            return Ok(Program { steps: parser.steps.into(), text: code.value.clone() });
         }
-        parser.emit(Step::Drop, span);
+        parser.steps.push((Step::Drop, span));
     }
 }
 
@@ -53,132 +63,182 @@ fn assigning(symbol: &str) -> Option<Option<Binary>> {
     }
 }
 
+fn prefix(symbol: &str) -> Option<Step> {
+    match symbol {
+        "-" => Some(Step::Negate),
+        "!" => Some(Step::Not),
+        "~" => Some(Step::Complement),
+        _ => None,
+    }
+}
+
 struct Parser<'a> {
-    tokens: Vec<(Token<'a>, Span)>,
+    code: &'a Attribute,
+    /// The current token and the next, and the byte after them.
+    tokens: [(Token<'a>, Span); 2],
     at: usize,
     depth: usize,
     steps: Vec<(Step, Span)>,
     find: Find<'a>,
+    operations: &'a mut Budget,
+    report: &'a mut Report,
 }
 
-/// The span of the expression that was read.
-type Parsed = Result<Span, Mistake>;
+/// The span of what was read.
+type Parsed = Result<Span, Stop>;
 
 impl Parser<'_> {
     fn symbol(&self, ahead: usize) -> &'static str {
-        match self.tokens.get(self.at + ahead) {
-            Some((Token::Symbol(symbol), _)) => symbol,
+        match self.tokens[ahead].0 {
+            Token::Symbol(symbol) => symbol,
             _ => "",
         }
     }
 
-    fn eat(&mut self, symbol: &str) -> bool {
-        let is_next = self.symbol(0) == symbol;
-        self.at += usize::from(is_next);
-        is_next
-    }
-
-    fn expect(&mut self, symbol: &str) -> Parsed {
-        let span = self.tokens[self.at].1;
-        if self.eat(symbol) { Ok(span) } else { Err(self.mistake(format!("expected `{symbol}`"))) }
-    }
-
-    fn mistake(&self, message: String) -> Mistake {
-        let help = assigning(self.symbol(0)).map(|_| "only a name is assigned to; `==` compares");
-        Mistake { span: self.tokens[self.at].1, message, help }
-    }
-
-    fn emit(&mut self, step: Step, span: Span) -> Span {
-        self.steps.push((step, span));
-        span
-    }
-
-    fn descend(&mut self) -> Result<(), Mistake> {
-        let most = limits::NESTING.most;
-        if self.depth == most {
-            return Err(self.mistake(format!("too many levels of nesting: the limit is {most}")));
-        }
-        self.depth += 1;
-        Ok(())
-    }
-
-    fn nested(&mut self, parse: impl FnOnce(&mut Self) -> Parsed) -> Parsed {
-        self.descend()?;
-        parse(self).inspect(|_| self.depth -= 1)
-    }
-
-    fn assignment(&mut self) -> Parsed {
-        let (&(Token::Name(name), span), Some(op)) =
-            (&self.tokens[self.at], assigning(self.symbol(1)))
-        else {
-            return self.choice();
-        };
-        self.at += 2;
-        let entry = (self.find)(Name { text: name.to_owned(), span }, Access::Write);
-        let end = self.nested(Self::assignment)?;
-        Ok(self.emit(Step::Assign(entry, op), span.to(end)))
-    }
-
-    fn choice(&mut self) -> Parsed {
-        let test = self.operation(0)?;
-        if !self.eat("?") {
-            return Ok(test);
-        }
-        self.emit(Step::Then, test);
-        self.nested(Self::assignment)?;
-        self.expect(":")?;
-        self.emit(Step::Else, test);
-        let end = self.nested(Self::choice)?;
-        Ok(self.emit(Step::Choose, test.to(end)))
-    }
-
-    /// An expression whose operators bind tighter than `level`.
-    fn operation(&mut self, level: u8) -> Parsed {
-        let (mut span, mut links) = (self.operand()?, 0);
-        while let Some((op, own)) = infix(self.symbol(0)).filter(|&(_, own)| own > level) {
-            self.at += 1;
-            span = span.to(self.nested(|parser| parser.operation(own))?);
-            match (op, infix(self.symbol(0))) {
-                (Infix::Compare(op), Some((Infix::Compare(_), _))) => {
-                    self.descend()?;
-                    self.emit(Step::Link(op), span);
-                    links += 1;
-                }
-                _ => {
-                    self.emit(Step::Infix(op), span);
-                    for _ in 0..std::mem::take(&mut links) {
-                        self.depth -= 1;
-                        self.emit(Step::Chain, span);
-                    }
-                }
-            }
-        }
+    fn bump(&mut self) -> Parsed {
+        let span = self.tokens[0].1;
+        self.tokens[0] = lexer::next(self.code, &mut self.at, self.report)?;
+        self.tokens.swap(0, 1);
         Ok(span)
     }
 
+    /// Takes a token that stands for a value or an operation.
+    fn bump_counted(&mut self) -> Parsed {
+        self.operations.spend(1, self.tokens[0].1, self.report)?;
+        self.bump()
+    }
+
+    fn eat(&mut self, symbol: &str) -> Result<bool, Stop> {
+        Ok(self.symbol(0) == symbol && self.bump().map(|_| true)?)
+    }
+
+    fn expect(&mut self, symbol: &str) -> Parsed {
+        if self.symbol(0) == symbol {
+            self.bump()
+        } else {
+            Err(self.mistake(format!("expected `{symbol}`")))
+        }
+    }
+
+    fn mistake(&mut self, message: String) -> Stop {
+        let help = assigning(self.symbol(0))
+            .map(|_| "only a name is assigned to; `==` compares".to_owned());
+        self.report.error(Code::Syntax, self.tokens[0].1, message).help_with(|| help).stop()
+    }
+
+    /// Adds the steps that were `waiting` for the value at `span`, the innermost first.
+    fn complete(&mut self, waiting: Vec<(Step, Span)>, mut span: Span) -> Span {
+        for (step, start) in waiting.into_iter().rev() {
+            span = start.to(span);
+            self.steps.push((step, span));
+        }
+        span
+    }
+
+    fn descend(&mut self) -> Result<(), Stop> {
+        self.depth += 1;
+        limits::NESTING.check(self.depth, self.tokens[0].1, self.report)
+    }
+
+    /// Takes what is between the current token and `close`.
+    fn enclosed(&mut self, close: &str) -> Parsed {
+        self.descend()?;
+        let open = self.bump()?;
+        self.assignment()?;
+        self.depth -= 1;
+        Ok(open.to(self.expect(close)?))
+    }
+
+    fn assignment(&mut self) -> Parsed {
+        let mut targets = Vec::new();
+        while let (&(Token::Name(name), span), Some(op)) =
+            (&self.tokens[0], assigning(self.symbol(1)))
+        {
+            self.bump_counted()?;
+            self.bump()?;
+            let entry = (self.find)(Name { text: name.to_owned(), span }, Access::Write);
+            targets.push((Step::Assign(entry, op), span));
+        }
+        let value = self.choice()?;
+        Ok(self.complete(targets, value))
+    }
+
+    /// A chain of choices is not nesting, as one of `else if` is not.
+    fn choice(&mut self) -> Parsed {
+        let mut choices = Vec::new();
+        loop {
+            let test = self.operation()?;
+            if self.symbol(0) != "?" {
+                return Ok(self.complete(choices, test));
+            }
+            self.operations.spend(1, test, self.report)?;
+            self.steps.push((Step::Then, test));
+            self.enclosed(":")?;
+            self.steps.push((Step::Else, test));
+            choices.push((Step::Choose, test));
+        }
+    }
+
+    fn operation(&mut self) -> Parsed {
+        // Operators that wait for their right side, each with the span of its left.
+        let mut waiting: Vec<(Infix, u8, Span)> = Vec::new();
+        let outer_depth = self.depth;
+        loop {
+            let mut span = self.operand()?;
+            let next = infix(self.symbol(0));
+            let strength = next.map_or(0, |(_, strength)| strength);
+            while let Some((op, _, left)) = waiting.pop_if(|above| above.1 >= strength) {
+                span = left.to(span);
+                self.join(op, next.map(|(op, _)| op), outer_depth, span)?;
+            }
+            let Some((op, strength)) = next else { return Ok(span) };
+            self.bump_counted()?;
+            waiting.push((op, strength, span));
+        }
+    }
+
+    /// Adds `op`, which `next` follows. In `a < b < c` each comparison is inside the one before.
+    fn join(
+        &mut self,
+        op: Infix,
+        next: Option<Infix>,
+        outer_depth: usize,
+        span: Span,
+    ) -> Result<(), Stop> {
+        if let (Infix::Compare(op), Some(Infix::Compare(_))) = (op, next) {
+            self.steps.push((Step::Link(op), span));
+            return self.descend();
+        }
+        self.steps.push((Step::Infix(op), span));
+        if let Infix::Compare(_) = op {
+            self.steps.extend((outer_depth..self.depth).map(|_| (Step::Chain, span)));
+            self.depth = outer_depth;
+        }
+        Ok(())
+    }
+
     fn operand(&mut self) -> Parsed {
-        let (token, span) = self.tokens[self.at].clone();
+        let mut prefixes = Vec::new();
+        while let Some(step) = prefix(self.symbol(0)) {
+            prefixes.push((step, self.bump_counted()?));
+        }
+        let span = if self.symbol(0) == "(" { self.enclosed(")") } else { self.value() }?;
+        Ok(self.complete(prefixes, span))
+    }
+
+    fn value(&mut self) -> Parsed {
+        let (token, span) = self.tokens[0].clone();
         let step = match token {
             Token::Literal(literal) => Step::Literal(literal),
             Token::Name(name) => {
                 Step::Read((self.find)(Name { text: name.to_owned(), span }, Access::Read))
-            }
-            Token::Symbol("-") => Step::Negate,
-            Token::Symbol("!") => Step::Not,
-            Token::Symbol("~") => Step::Complement,
-            Token::Symbol("(") => {
-                self.at += 1;
-                self.nested(Self::assignment)?;
-                return Ok(span.to(self.expect(")")?));
             }
             Token::Symbol(other) => {
                 return Err(self.mistake(format!("expected a value, not `{other}`")));
             }
             Token::End => return Err(self.mistake("expected a value, but the script ends".into())),
         };
-        self.at += 1;
-        let is_prefix = matches!(step, Step::Negate | Step::Not | Step::Complement);
-        let end = if is_prefix { self.nested(Self::operand)? } else { span };
-        Ok(self.emit(step, span.to(end)))
+        self.steps.push((step, span));
+        self.bump_counted()
     }
 }

@@ -3,6 +3,7 @@
 use treeherd_vm::Type;
 use treeherd_vm::format::Passing;
 
+use super::convert::comma_help;
 use super::{Translator, Value};
 use crate::diagnostic::{Code, Lint, Stop};
 use crate::front::xml::cpp;
@@ -11,6 +12,7 @@ use crate::front::xml::expand::{Argument, Binding, EntryIndex, Instance, Role};
 use crate::front::xml::expanded::ElementKind;
 use crate::front::xml::infer::join;
 use crate::front::xml::project::{Direction, PortModel};
+use crate::limits;
 use crate::model::{Call, Callee, Expr, Name};
 use crate::source::Span;
 
@@ -57,7 +59,10 @@ impl Translator<'_, '_> {
             (_, Some(Binding { argument: Argument::Text(text), is_default: true, .. }), _) => {
                 let Some(value) = self.parse(text, ty, span) else {
                     let message = format!("this default is not {}, so zero is passed", self.a(ty));
-                    self.output.report.warn(Lint::NoEffect, node.file.allowed, span, message);
+                    self.output
+                        .report
+                        .warn(Lint::NoEffect, node.file.allowed, span, message)
+                        .help_with(|| comma_help(text));
                     return Ok(None);
                 };
                 value
@@ -94,14 +99,11 @@ impl Translator<'_, '_> {
             let error = self.output.report.error(Code::Type, *span, "a key cannot hold a list");
             return Err(error.help(help).stop());
         };
+        limits::XML_OPERATIONS.check(cpp::items(text).count(), *span, self.output.report)?;
         let item = |item: &str| {
             self.parse_or_refuse(if ty == Type::String { item } else { item.trim() }, ty, *span)
         };
-        Ok(Value::list(
-            cpp::items(text).into_iter().map(item).collect::<Result<_, _>>()?,
-            ty,
-            *span,
-        ))
+        Ok(Value::list(cpp::items(text).map(item).collect::<Result<_, _>>()?, ty, *span))
     }
 
     /// The key that a leaf writes: one that nothing reads, if its port names none.

@@ -4,6 +4,7 @@ use treeherd_vm::format::Id;
 use treeherd_vm::{Enum, Type};
 
 use super::{Translator, Value};
+use crate::diagnostic::wording::{DECIMAL_COMMA, has_decimal_comma, with_article};
 use crate::diagnostic::{self, Code, Stop};
 use crate::front::xml::cpp;
 use crate::front::xml::expand::{Entry, EntryIndex, Sort};
@@ -14,6 +15,7 @@ use crate::source::Span;
 impl Translator<'_, '_> {
     pub(super) fn read(&mut self, entry: EntryIndex, span: Span) -> Result<Value, Stop> {
         let (Entry { name, written, sort, .. }, ty) = (&self.entries[entry], self.types[entry].0);
+        self.spend_text(name.len(), span)?;
         match *sort {
             Sort::Setting(ref given) => self.given(entry, given, span),
             Sort::Constant => Ok(constant(name, ty, span)),
@@ -36,10 +38,11 @@ impl Translator<'_, '_> {
         span: Span,
     ) -> Result<Value, Stop> {
         let (text, ty) = (&given.text, self.types[entry].0);
-        self.text.spend(text.len(), span, self.output.report)?;
+        self.spend_text(text.len(), span)?;
         let value = if text.is_empty() { self.zero(ty, span) } else { self.parse(text, ty, span) };
         value.ok_or_else(|| {
             self.wrong_entry(entry, &format!("this gives it `{text}`"), given.span)
+                .help_with(|| comma_help(text))
                 .help("to pass an entry, write its name in braces")
                 .stop()
         })
@@ -66,9 +69,10 @@ impl Translator<'_, '_> {
                 cpp::real(text).map(|it| Value::real(it, span))
             }
             Type::Vec2 | Type::Vec3 => {
-                let parts =
-                    cpp::items(text).into_iter().map(|it| self.parse(it.trim(), Type::Float, span));
                 let count = if ty == Type::Vec2 { 2 } else { 3 };
+                let parts = cpp::items(text)
+                    .take(count + 1)
+                    .map(|it| self.parse(it.trim(), Type::Float, span));
                 let parts = parts.collect::<Option<Vec<_>>>().filter(|it| it.len() == count);
                 return Some(Value::list(parts?, ty, span));
             }
@@ -97,7 +101,11 @@ impl Translator<'_, '_> {
     ) -> Result<Value, Stop> {
         self.parse(text, ty, span).ok_or_else(|| {
             let message = format!("expected {}, but `{text}` is not one", self.a(ty));
-            let entry = self.output.report.error(Code::Literal, span, message);
+            let entry = self
+                .output
+                .report
+                .error(Code::Literal, span, message)
+                .help_with(|| comma_help(text));
             match ty {
                 Type::Enum(id) => {
                     let variants = self.declared.enums[id.index()].variants.iter();
@@ -171,8 +179,7 @@ impl Translator<'_, '_> {
 
     /// The name of `ty` with its article.
     pub(super) fn a(&self, ty: Type) -> String {
-        let name = self.declared.type_name(ty);
-        format!("{} `{name}`", if name.starts_with(['i', 'A', 'E', 'I', 'O']) { "an" } else { "a" })
+        with_article(&self.declared.type_name(ty))
     }
 
     /// What a parameter is when its port is not set.
@@ -199,6 +206,10 @@ fn constant(name: &str, ty: Type, span: Span) -> Value {
     let value = Value::new(Expr::name(&Name { text: name.to_owned(), span }), ty);
     // It may be a number that has no type yet.
     if matches!(ty, Type::Long | Type::Double) { value.cast(ty) } else { value }
+}
+
+pub(super) fn comma_help(text: &str) -> Option<String> {
+    text.split(';').any(|item| has_decimal_comma(item.trim())).then(|| DECIMAL_COMMA.to_owned())
 }
 
 /// A time with one of our units.

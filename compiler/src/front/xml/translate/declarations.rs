@@ -8,6 +8,7 @@ use crate::diagnostic::{Lint, Lints, Stop};
 use crate::front::xml::declared::Parameter;
 use crate::front::xml::expand::Sort;
 use crate::front::xml::infer::{Leaf, UNWRITTEN_VARIANT};
+use crate::limits;
 use crate::model::{Enum, Header, Model, Name, Signature, TypeName, Variable};
 use crate::source::Span;
 
@@ -99,8 +100,9 @@ impl Translator<'_, '_> {
         initial: Option<Value>,
         span: Span,
     ) -> Result<Name, Stop> {
-        self.output.spend_declaration(span)?;
         let name = Name { text: format!("#value{}", self.scratch.len() + 1), span };
+        self.output.count(|it| limits::KEYS.check(self.scratch.len() + 1, span, it.report))?;
+        self.output.spend_declaration(&name)?;
         self.scratch.push(self.variable(name.clone(), ty, initial));
         Ok(name)
     }

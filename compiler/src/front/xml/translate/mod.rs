@@ -20,6 +20,7 @@ use crate::diagnostic::Stop;
 use crate::front::Output;
 use crate::limits::{self, Budget};
 use crate::model::{Expr, Variable};
+use crate::source::Span;
 
 pub struct Translator<'a, 'o> {
     entries: &'a [Entry],
@@ -28,7 +29,7 @@ pub struct Translator<'a, 'o> {
     pub output: &'a mut Output<'o>,
     /// The keys of our own that the root at hand needs.
     scratch: Vec<Variable>,
-    /// The text that is made by joining literals and by copying them.
+    /// The text that is made by joining literals, and by copying them and names.
     text: Budget,
 }
 
@@ -52,13 +53,14 @@ impl<'a, 'o> Translator<'a, 'o> {
     /// The expanded tree of a root. The private keys that it needs are added to `keys`.
     pub fn root(
         &mut self,
-        instances: &[Instance],
+        instances: Vec<Instance>,
         keys: &mut Vec<Variable>,
     ) -> Result<Expanded, Stop> {
         // All are translated before one's error counts, so that each is reported.
-        let elements: Vec<_> = instances.iter().map(|instance| self.element(instance)).collect();
+        let count = instances.len();
+        let elements = Vec::from_iter(instances.into_iter().flat_map(|it| self.element(&it)));
         keys.append(&mut self.scratch);
-        elements.into_iter().collect()
+        if elements.len() == count { Ok(elements) } else { Err(Stop) }
     }
 
     fn element(&mut self, node: &Instance) -> Result<Element, Stop> {
@@ -88,11 +90,13 @@ impl<'a, 'o> Translator<'a, 'o> {
     fn conditions(&mut self, node: &Instance) -> Result<Conditions, Stop> {
         let mut ports = Ports { translator: self, node };
         let [failure_if, success_if, skip_if, only_while] =
-            ["_failureIf", "_successIf", "_skipIf", "_while"]
-                .map(|name| ports.program(name).map(|_| ports.test(name)).transpose());
+            ["_failureIf", "_successIf", "_skipIf", "_while"].map(|name| {
+                ports.program(name).map(|_| ports.test(name).map(Box::new)).transpose()
+            });
         let [on_success, on_failure, on_halted, post] =
-            ["_onSuccess", "_onFailure", "_onHalted", "_post"]
-                .map(|name| ports.program(name).map(|_| ports.script(name)).transpose());
+            ["_onSuccess", "_onFailure", "_onHalted", "_post"].map(|name| {
+                ports.program(name).map(|_| ports.script(name).map(Box::new)).transpose()
+            });
         Ok(Conditions {
             failure_if: failure_if?,
             success_if: success_if?,
@@ -105,8 +109,13 @@ impl<'a, 'o> Translator<'a, 'o> {
         })
     }
 
+    fn spend_text(&mut self, bytes: usize, span: Span) -> Result<(), Stop> {
+        self.output.count(|output| self.text.spend(bytes, span, output.report))
+    }
+
     /// The expression of `value`, counted against the program's limit.
     fn counted(&mut self, value: Value) -> Result<Expr, Stop> {
+        self.spend_text(value.expr.text_bytes(), value.span())?;
         self.output.spend_terms(value.expr.0.len(), value.span()).map(|()| value.expr)
     }
 }

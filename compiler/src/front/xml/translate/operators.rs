@@ -77,7 +77,7 @@ impl Translator<'_, '_> {
         };
         match text(left).zip(text(right)) {
             Some((a, b)) if left.ty == Type::String || right.ty == Type::String => {
-                self.text.spend(a.len() + b.len(), span, self.output.report)?;
+                self.spend_text(a.len() + b.len(), span)?;
                 Ok(Value::text(&(a + &b), span))
             }
             _ => Err(self

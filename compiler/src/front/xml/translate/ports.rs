@@ -5,10 +5,11 @@ use treeherd_vm::format::Binary;
 
 use super::{Translator, Value};
 use crate::diagnostic::{Code, Stop};
+use crate::front::xml::Version;
 use crate::front::xml::builtins::SWITCH;
 use crate::front::xml::cpp;
 use crate::front::xml::expand::{Argument, Binding, Instance};
-use crate::front::xml::expanded::{ElementKind, Port, Script, Status, Test, Version};
+use crate::front::xml::expanded::{ElementKind, Port, Script, Status, Test};
 use crate::front::xml::infer::is_number;
 use crate::front::xml::script::Program;
 use crate::model::{Expr, Literal, Name};

@@ -18,6 +18,9 @@ use crate::source::Span;
 /// The most terms that are copied. A longer expression that is needed twice is kept in a key.
 const LONGEST_COPY: usize = 16;
 
+/// Each choice of a chain moves the terms of those after it, so more than these are kept in a key.
+const LONGEST_MOVE: usize = 1024;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Held {
     Operand,
@@ -47,7 +50,7 @@ impl Translator<'_, '_> {
         let mut run = Run { translator: self, stack: Vec::new(), assignments: Vec::new() };
         steps.iter().try_for_each(|(step, span)| run.step(step, *span))?;
         let value = run.pop()?;
-        Ok((Script { assignments: run.assignments, text: text.clone() }, value))
+        Ok((Script { assignments: run.assignments.into(), text: text.clone() }, value))
     }
 }
 
@@ -148,7 +151,10 @@ impl Run<'_, '_, '_> {
     }
 
     fn choose(&mut self, span: Span) -> Result<Value, Stop> {
-        let (second, first, test) = (self.pop()?, self.pop()?, self.pop()?);
+        let (mut second, first, test) = (self.pop()?, self.pop()?, self.pop()?);
+        if second.expr.0.len() > LONGEST_MOVE {
+            second = self.keep(second)?;
+        }
         let Some(ty) = join(first.ty, second.ty) else {
             let (a, b) = (self.translator.a(first.ty), self.translator.a(second.ty));
             let message =

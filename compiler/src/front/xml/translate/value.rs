@@ -4,7 +4,7 @@ use treeherd_vm::Type;
 use treeherd_vm::format::Binary;
 
 use crate::front::xml::infer::{is_number, is_whole, type_of};
-use crate::model::{Callee, Expr, Literal, Operator, Term, TermKind};
+use crate::model::{Expr, Literal, Operator, Term, TermKind};
 use crate::source::Span;
 
 const NANOS_PER_MILLI: i64 = 1_000_000;
@@ -69,13 +69,8 @@ impl Value {
         self.apply(TermKind::Not, Type::Bool)
     }
 
-    fn call(self, function: &str, ty: Type) -> Self {
-        let callee = Callee::builtin(function, 1, self.span());
-        self.apply(TermKind::Call(Box::new(callee)), ty)
-    }
-
     pub fn cast(self, ty: Type) -> Self {
-        self.call(&ty.to_string(), ty)
+        self.apply(TermKind::Convert(ty), ty)
     }
 
     pub fn join(self, op: Operator, right: Self, ty: Type) -> Self {
@@ -119,7 +114,7 @@ impl Value {
         if ty == Type::Long || !matches!(op, Binary::Equal | Binary::NotEqual) {
             return left.binary(op, right, Type::Bool);
         }
-        let distance = left.binary(Binary::Subtract, right, ty).call("abs", ty);
+        let distance = left.binary(Binary::Subtract, right, ty).apply(TermKind::Abs, ty);
         let is_equal =
             distance.binary(Binary::LessOrEqual, Self::real(TOLERANCE, span), Type::Bool);
         if op == Binary::Equal { is_equal } else { is_equal.not() }
