@@ -26,7 +26,7 @@ pub const TEXT: Limit = limit(most::TEXT_BYTES, "bytes of names and text after i
 
 pub const JSON_VALUES: Limit = limit(most::JSON_VALUES, "values in one JSON file");
 pub const XML_ELEMENTS: Limit = limit(most::XML_ELEMENTS, "XML elements");
-pub const XML_NODES: Limit = limit(most::XML_ELEMENTS, "nodes of XML after inlining");
+pub const XML_NODES: Limit = limit(most::XML_NODES, "nodes of XML after inlining");
 pub const XML_ATTRIBUTES: Limit = limit(most::XML_ATTRIBUTES, "XML attributes");
 pub const ELEMENT_ATTRIBUTES: Limit = limit(most::ELEMENT_ATTRIBUTES, "attributes of one element");
 pub const XML_OPERATIONS: Limit =

@@ -87,7 +87,7 @@ pub fn read(
             }
         }
     }
-    xml::compile(&project, sources, &mut model, &mut output).ok()?;
+    xml::compile(project, sources, &mut model, &mut output).ok()?;
     count_declarations(&model, output.report).ok()?;
     (!output.is_overdrawn()).then_some(model)
 }

@@ -49,7 +49,7 @@ fn json_formula(formula: &str) -> String {
 }
 
 fn most_leaves(parent: &str, attributes: &str) -> String {
-    xml_children(parent, &each(XML_ELEMENTS - 3, &format!("<Go {attributes}/>")))
+    xml_children(parent, &each(XML_NODES - 1, &format!("<Go {attributes}/>")))
 }
 
 /// Small files that stand for far more.
@@ -82,7 +82,7 @@ pub const SMALL: &[Shape] = &[
     ("brackets.xml", Some(NESTING), || script(&nest(DEEP, "(", "n", ")"))),
     ("choices.xml", Some(NESTING), || script(&nest(DEEP, "a ? ", "1", " : 0"))),
     ("comparisons.xml", Some(NESTING), || script(&nest(DEEP, "n < ", "1", ""))),
-    ("doubling-nodes.xml", Some(XML_ELEMENTS), || doubling_xml("", "<Go/>")),
+    ("doubling-nodes.xml", Some(XML_NODES), || doubling_xml("", "<Go/>")),
     ("doubling-scripts.xml", Some(XML_OPERATIONS), || {
         doubling_xml("", &format!("<Script code='@n := 0{}'/>", "+1".repeat(1000)))
     }),
@@ -165,6 +165,10 @@ pub const LARGE: &[Shape] = &[
     }),
     ("keys.xml", Some(DECLARATIONS), || most_leaves("Sequence", "a='{k#}' b='1' c='2'")),
     ("conditions.xml", Some(NODES), || most_leaves("Sequence", "_skipIf='a' _while='b'")),
+    ("all-conditions.xml", Some(NODES), || {
+        most_leaves("Sequence", "_skipIf='a' _while='b' _failureIf='a' _successIf='b'")
+    }),
+    ("effects.xml", Some(NODES), || most_leaves("Sequence", "_post='a:=1' _onHalted='a:=2'")),
     ("parallel.xml", Some(NODES), || most_leaves("Parallel", "_skipIf='a'")),
     ("parallel-all.xml", Some(NODES), || most_leaves("ParallelAll", "")),
     ("memory.xml", Some(NODES), || most_leaves("SequenceWithMemory", "")),
@@ -181,6 +185,6 @@ pub const LARGE: &[Shape] = &[
         xml_with(&format!("<Go x='{}'/>", flood("1;")), &model)
     }),
     ("name.xml", Some(NAME_BYTES), || xml(&format!("<{}/>", flood("A")))),
-    ("errors.xml", None, || xml_children("Sequence", &"<Inverter/>".repeat(XML_ELEMENTS - 3))),
+    ("errors.xml", None, || xml_children("Sequence", &"<Inverter/>".repeat(XML_NODES - 1))),
     ("text.xml", None, || xml(&flood("a "))),
 ];

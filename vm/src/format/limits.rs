@@ -69,8 +69,11 @@ pub const TEXT_BYTES: usize = 32 << 20;
 /// Values in one JSON file.
 pub const JSON_VALUES: usize = 1 << 20;
 
-/// Elements in all of a program's XML files, and in all of its roots after inlining.
+/// Elements in all of a program's XML files.
 pub const XML_ELEMENTS: usize = 1 << 17;
+
+/// Elements in all of a program's XML roots, after inlining. Each becomes a few nodes.
+pub const XML_NODES: usize = 100_000;
 
 /// Attributes in all of a program's XML files.
 pub const XML_ATTRIBUTES: usize = 1 << 19;

@@ -25,6 +25,7 @@ use std::collections::BTreeMap;
 pub use builtins::is_built_in;
 use declared::Declared;
 use expand::Expander;
+use expanded::Expanded;
 use project::{Definition, Definitions};
 pub use project::{Project, is_tag};
 use translate::Translator;
@@ -32,8 +33,8 @@ pub use version::Version;
 
 use super::{Builder, Output};
 use crate::diagnostic::{Lint, Report, Stop};
-use crate::model::{Header, Model, Signature, Tree};
-use crate::source::Sources;
+use crate::model::{Header, Model, Signature, Tree, Variable};
+use crate::source::{FileId, Sources};
 
 /// What the files themselves may not say.
 #[derive(Clone, Debug, Default)]
@@ -48,11 +49,46 @@ pub struct Options {
 
 /// Adds the project's roots to `model`, which holds all other files, and declares what they use.
 pub(super) fn compile(
-    project: &Project,
+    project: Project,
     sources: &Sources,
     model: &mut Model,
     output: &mut Output,
 ) -> Result<(), Stop> {
+    let roots = expand_roots(&project, sources, model, output)?;
+    // Lowering takes the most memory, and needs nothing of the files.
+    drop(project);
+    let mut trees =
+        Vec::from_iter(model.trees.drain(..).map(|it| (it.signature.header.name.span.file, it)));
+    for Root { file, header, mut keys, elements } in roots {
+        let body = match elements {
+            Ok(tree) if !output.report.has_errors() => lower::lower(tree, &mut keys, output),
+            _ => Builder::broken(header.name.span, output),
+        };
+        let signature = Signature { header, params: Vec::new(), damaged: false };
+        trees.push((file, Tree { signature, every: None, keys, body }));
+    }
+    // The default tree is the first file's first.
+    trees.sort_by_key(|&(file, _)| file);
+    model.trees.extend(trees.into_iter().map(|(_, tree)| tree));
+    Ok(())
+}
+
+/// A root that is ready to be lowered.
+struct Root {
+    /// The file among whose trees it counts.
+    file: FileId,
+    header: Header,
+    keys: Vec<Variable>,
+    elements: Result<Expanded, Stop>,
+}
+
+/// The project's roots. What they use is declared in `model`.
+fn expand_roots(
+    project: &Project,
+    sources: &Sources,
+    model: &mut Model,
+    output: &mut Output,
+) -> Result<Vec<Root>, Stop> {
     let mut declared = Declared::of(model);
     let (definitions, palette) =
         (project.definitions(sources, output.report), project.palette(&declared));
@@ -70,24 +106,15 @@ pub(super) fn compile(
     let allowed = project.allowed();
     translator.warn_of_constant_keys(&allowed);
     let private = translator.declare_keys(roots.len(), model);
-    let mut trees =
-        Vec::from_iter(model.trees.drain(..).map(|it| (it.signature.header.name.span.file, it)));
+    let mut expanded = Vec::new();
     for (((file, root), instances), mut keys) in roots.into_iter().zip(instances).zip(private) {
-        let (expanded, output) = (translator.root(instances, &mut keys), &mut *translator.output);
-        let body = match expanded {
-            Ok(tree) if !output.report.has_errors() => lower::lower(tree, &mut keys, output),
-            _ => Builder::broken(root.name.span, output),
-        };
         let header =
             Header::generated(root.name.clone(), root.tag.value("_description").to_owned());
-        let signature = Signature { header, params: Vec::new(), damaged: false };
-        trees.push((file, Tree { signature, every: None, keys, body }));
+        let elements = translator.root(instances, &mut keys);
+        expanded.push(Root { file, header, keys, elements });
     }
     translator.declare_enum(&allowed, model);
-    // The default tree is the first file's first.
-    trees.sort_by_key(|&(file, _)| file);
-    model.trees.extend(trees.into_iter().map(|(_, tree)| tree));
-    Ok(())
+    Ok(expanded)
 }
 
 fn warn_of_unused(

@@ -104,7 +104,7 @@ fn elements_in_xml() {
 
 #[test]
 fn elements_in_xml_after_inlining() {
-    holds("a.xml", XML_ELEMENTS, |count| {
+    holds("a.xml", XML_NODES, |count| {
         // With its use, `Block` is 1,024 elements.
         let leaves = |count| "<AlwaysSuccess/>".repeat(count);
         let body = "<SubTree ID='Block'/>".repeat((count - 1) / 1024) + &leaves((count - 1) % 1024);

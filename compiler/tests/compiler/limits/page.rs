@@ -23,6 +23,7 @@ const ROWS: &[(&str, usize)] = &[
     ("Errors", DIAGNOSTICS),
     ("Values in one JSON file", JSON_VALUES),
     ("XML elements", XML_ELEMENTS),
+    ("Nodes of XML", XML_NODES),
     ("XML attributes", XML_ATTRIBUTES),
     ("Attributes of one", ELEMENT_ATTRIBUTES),
     ("Ports", XML_OPERATIONS),

@@ -26,7 +26,7 @@ pub struct Translator<'a, 'o> {
     entries: &'a [Entry],
     types: &'a [Reasoned],
     declared: Declared,
-    pub output: &'a mut Output<'o>,
+    output: &'a mut Output<'o>,
     /// The keys of our own that the root at hand needs.
     scratch: Vec<Variable>,
     /// The text that is made by joining literals, and by copying them and names.
