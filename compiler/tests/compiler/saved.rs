@@ -106,6 +106,14 @@ fn a_decimal_comma_is_named() {
 }
 
 #[test]
+fn what_other_tools_take_for_json_is_named() {
+    for number in ["NaN", "Infinity", "-Infinity"] {
+        says("a.json", &format!(r#"{{ "interval": {number} }}"#), "no NaN or infinity");
+    }
+    says("a.json", "```json\n{}\n```", "Markdown fence");
+}
+
+#[test]
 fn curly_quotes_are_named() {
     let cause = "curly quote";
     says("a.bt", "import “a.bt”", cause);

@@ -11,8 +11,8 @@ const TOWER: usize = 250;
 pub const ALL: &[Shape] = &[
     ("wide.bt", |n| bt(&each(n, "Go(#)\n"))),
     ("deep.bt", |n| {
-        let tower = nest(TOWER, "when n > 0 { Go\n", "Go", "}");
-        bt(&format!("selector {{ {} }}", tower.repeat(n / TOWER / 3)))
+        let tower = nest(TOWER, "when n > 0 { Go Go\n", "Go", "}");
+        bt(&format!("selector {{ {} }}", tower.repeat(n / TOWER / 4)))
     }),
     ("chain.bt", |n| bt(&(each(n / 2, "when n == # { Go } else ") + "{ Go }"))),
     ("sum.bt", |n| bt(&format!("set n = 0{}", each(n, " + n * #")))),

@@ -168,6 +168,10 @@ pub const LARGE: &[Shape] = &[
     ("all-conditions.xml", Some(NODES), || {
         most_leaves("Sequence", "_skipIf='a' _while='b' _failureIf='a' _successIf='b'")
     }),
+    ("some-conditions.xml", Some(NODES), || {
+        let leaves = "<Go _skipIf='a' _while='b'/>".repeat(NODES / 5 - 1);
+        xml_children("Parallel", &leaves)
+    }),
     ("effects.xml", Some(NODES), || most_leaves("Sequence", "_post='a:=1' _onHalted='a:=2'")),
     ("parallel.xml", Some(NODES), || most_leaves("Parallel", "_skipIf='a'")),
     ("parallel-all.xml", Some(NODES), || most_leaves("ParallelAll", "")),

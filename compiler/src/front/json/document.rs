@@ -86,6 +86,13 @@ impl<'a> Reader<'a, '_> {
             (Some('0'..='9'), _) if is_after_digits_and_comma => {
                 (DECIMAL_COMMA.to_owned(), Some("write it as in `1.5`"))
             }
+            _ if ["NaN", "Infinity"]
+                .iter()
+                .any(|it| after.trim_start_matches('-').starts_with(it)) =>
+            {
+                ("JSON has no NaN or infinity".to_owned(), Some("write a finite number"))
+            }
+            (Some('`'), _) => ("this is not JSON".to_owned(), Some("remove the Markdown fence")),
             (_, ParseErrorKind::UnexpectedWord | ParseErrorKind::ExpectedStringObjectProperty) => {
                 ("this is not JSON: text needs quotes".to_owned(), Some("write it as \"...\""))
             }

@@ -24,7 +24,7 @@ fn what_stands_for_far_more_is_refused_within_256_mib() {
 fn memory_grows_in_proportion() {
     for (name, text) in growing::ALL {
         // Eight times the size leaves each buffer that doubles just as full.
-        let [small, large] = [750, 6_000]
+        let [small, large] = [1_000, 8_000]
             .map(text)
             .map(|text| peak(|| assert!(compile_text(name, &text).bytes().is_some(), "{name}")));
         assert!(large <= 12 * small, "{name}: {small} bytes, then {large}");

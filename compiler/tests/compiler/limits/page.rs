@@ -30,7 +30,7 @@ const ROWS: &[(&str, usize)] = &[
     ("Handlers", HANDLERS),
     ("Agents", AGENTS),
     ("Strings", STRINGS),
-    ("Days", FRAME_DAYS as usize),
+    ("Days", FRAME_DAYS),
     ("Rounds", ROUNDS as usize),
     ("The trace", TRACE_BYTES),
     ("Programs", SCENARIO_RELOADS),

@@ -19,6 +19,7 @@ use super::declared::Declared;
 use super::document::Tag;
 use super::expanded::ElementIndex;
 use super::project::{Definition, Definitions, File, Palette, identity, ports};
+use super::script::Step;
 use crate::diagnostic::{Code, Report, Stop};
 use crate::graph;
 use crate::limits::{self, Budget};
@@ -48,6 +49,25 @@ impl Instance<'_> {
             Role::Builtin(builtin) => condition.or(builtin.takes(port)),
             _ => condition,
         }
+    }
+
+    /// The fewest nodes that lowering can make of it, which refuses a hopeless tree early.
+    fn fewest_nodes(&self) -> usize {
+        let of_script = |Binding { port, argument, .. }: &Binding| {
+            let Argument::Script(script) = argument else { return 0 };
+            let sets = script.steps.iter().filter(|it| matches!(it.0, Step::Assign(..))).count();
+            match port.text.as_str() {
+                // A choice, and its other branch.
+                name if CONDITIONS.contains(&(name, Takes::Test)) => sets + 2,
+                // It follows a success and a failure.
+                "_post" => 2 * sets,
+                // It is left out where nothing can be halted.
+                "_onHalted" => 0,
+                _ => sets,
+            }
+        };
+        let call = usize::from(matches!(self.role, Role::Leaf(_) | Role::Declared));
+        (call + self.bindings.iter().map(of_script).sum::<usize>()).max(1)
     }
 }
 
@@ -112,6 +132,7 @@ impl<'a, 'r> Expander<'a, 'r> {
         let scope = self.blackboards.begin_root();
         let mut top = self.body(root, scope);
         let (mut open, mut done): (Vec<Open>, _) = (Vec::new(), Vec::new());
+        let mut lowered = Budget::new(limits::NODES);
         let mut open_trees = HashSet::from([root.name.span]);
         loop {
             let inside = open.last_mut().map_or(&mut top, |parent| &mut parent.inside);
@@ -121,6 +142,7 @@ impl<'a, 'r> Expander<'a, 'r> {
 
                 let mut node = self.enter(tag, file, scope);
                 self.count(&node.instance, root)?;
+                lowered.spend(node.instance.fewest_nodes(), root.name.span, self.report)?;
                 if node.inside.tree.is_some_and(|tree| !open_trees.insert(tree.name.span)) {
                     let way = open.iter().filter_map(|it| it.inside.tree);
                     self.cut_cycle(&mut node, [root].into_iter().chain(way));
