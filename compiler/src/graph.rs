@@ -37,7 +37,10 @@ pub fn route<'n>(mut members: impl Iterator<Item = &'n str>) -> String {
 
 /// Every index of `edges`, each after those that it refers to. A reference that would close a
 /// cycle is not followed, and is given to `on_cycle` for as long as an error might be shown for it.
-pub fn dependencies_first(edges: &[Vec<Edge>], mut on_cycle: impl FnMut(Cycle)) -> Vec<usize> {
+pub fn dependencies_first(
+    edges: &[impl AsRef<[Edge]>],
+    mut on_cycle: impl FnMut(Cycle),
+) -> Vec<usize> {
     #[derive(Clone, Copy)]
     enum Visit {
         Due,
@@ -55,7 +58,7 @@ pub fn dependencies_first(edges: &[Vec<Edge>], mut on_cycle: impl FnMut(Cycle)) 
                 visit @ Visit::Due => *visit = Visit::Open { depth: path.len() - 1, next_edge: 0 },
                 Visit::Done => drop(path.pop()),
                 Visit::Open { next_edge, .. } => {
-                    let Some(&Edge { to, span }) = edges[at].get(*next_edge) else {
+                    let Some(&Edge { to, span }) = edges[at].as_ref().get(*next_edge) else {
                         visits[at] = Visit::Done;
                         order.push(at);
                         continue;

@@ -48,7 +48,7 @@ impl Reader<'_, '_> {
         let mut links: Vec<_> = nodes.iter().map(&mut listed).collect();
 
         let name = |at: usize| ids[at].as_ref().map_or("", |id| &id.text);
-        let edges: Vec<Vec<Edge>> =
+        let edges: Vec<Box<[Edge]>> =
             links.iter().map(|it| it.iter().flatten().copied().collect()).collect();
         let order = graph::dependencies_first(&edges, |cycle| {
             let message = format!("a node cannot be below itself: {}", cycle.route(name));
