@@ -9,7 +9,7 @@ use treeherd::explain::Explainer;
 use treeherd::graph::{Dot, Svg};
 use treeherd::outline::Outline;
 use treeherd_vm::format::{self, TreeId, recording::Recording};
-use treeherd_vm::{Crowd, Drive, Options, Program, StateError};
+use treeherd_vm::{Crowd, Drive, Options, Program, Snapshot, StateError};
 
 use super::assert_printable;
 use super::drill::{FRAMES, Fickle, ROWS, exercise, hold_against_walker, leave, live};
@@ -32,14 +32,23 @@ pub fn load_and_run(bytes: &[u8]) -> Option<Program> {
     Program::load(&file).inspect(exercise).map_err(|error| black_box(error.to_string())).ok()
 }
 
-/// Loads any bytes as a save, and runs on. Mostly it is into the tree that the save itself holds, and
-/// otherwise into one with every node, to which the agents have to be moved.
+/// Loads any bytes as a save, and runs on. Mostly it is into the tree that the save itself holds,
+/// and otherwise into a stranger.
 pub fn save(bytes: &[u8]) -> bool {
-    static STRANGER: LazyLock<Program> = LazyLock::new(|| compile(EVERY_NODE));
     let save = mended(bytes);
-    let own = embedded_file(&save).filter(|_| crc_byte(&save) < 192);
-    let own = own.and_then(|file| Program::load(&save[file]).ok());
-    save_of(own.as_ref().unwrap_or(&STRANGER), &save)
+    let own = embedded_file(&save).and_then(|file| Program::load(&save[file]).ok());
+    let Some(own) = own else { return save_of(&STRANGERS[0], &save) };
+    save_of(stranger_to(&own).filter(|_| crc_byte(&save) < 64).unwrap_or(&own), &save)
+}
+
+/// A tree with every node, under the names that most seeds give theirs.
+static STRANGERS: LazyLock<[Program; 2]> = LazyLock::new(|| {
+    ["Everything", "Main"].map(|name| compile(&EVERY_NODE.replace("Everything", name)))
+});
+
+/// Another program, to which the agents of `program` can be moved.
+pub(super) fn stranger_to(program: &Program) -> Option<&'static Program> {
+    STRANGERS.iter().find(|it| it.default_tree() == program.default_tree())
 }
 
 /// Loads any bytes as a save of a crowd or of agents of `program`, and runs on.
@@ -61,8 +70,17 @@ pub fn save_of(program: &Program, bytes: &[u8]) -> bool {
     crowd.spawn();
     let agents = Vec::from_iter(crowd.agents());
     crowd.list_running(&agents, &mut Fickle::default());
+    let mut snapshot = Snapshot::new();
+    crowd.snapshot(&mut snapshot);
+    if let Ok(id) = crowd.intern("newcomer") {
+        assert_eq!(crowd.text(id), Some("newcomer"));
+        crowd.release(id).unwrap();
+    }
+    crowd.record_agent(agents[0]).unwrap();
     live(&mut crowd, &agents, 0..FRAMES);
+    Recording::from_bytes(&crowd.recording().unwrap()).expect("the crowd wrote a bad recording");
     crowd.load(&crowd.save()).expect("the crowd wrote a bad save");
+    crowd.restore(&snapshot).unwrap();
     leave(&mut crowd, tree);
     true
 }

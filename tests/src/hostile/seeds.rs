@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use treeherd_compiler::Compiler;
 use treeherd_vm::{Crowd, Program, RecordOptions};
 
+use super::binary::stranger_to;
 use super::drill::{self, FRAMES};
 use crate::btcpp::generate::{self as xml, Dialect};
 use crate::cases::{self, Conformance};
@@ -74,7 +75,11 @@ pub fn compiled() -> Seeds {
 
 pub fn save() -> Seeds {
     let saves = programs().enumerate().map(|(number, program)| {
-        let crowd = drill::busy_crowd(&program);
+        let mut crowd = drill::busy_crowd(&program);
+        // A reload leaves calls that are owed for the nodes which are gone.
+        if let Some(stranger) = stranger_to(&program).filter(|_| number % 5 == 0) {
+            crowd.reload(stranger).unwrap();
+        }
         match number % 4 {
             0 => crowd.save_agents(&Vec::from_iter(crowd.agents().take(2))).unwrap(),
             _ => crowd.save(),
