@@ -1,4 +1,4 @@
 //! Any bytes as a `.json` file.
 #![no_main]
 
-treeherd_fuzz::target!(json, text);
+treeherd_fuzz::target!(json, json);

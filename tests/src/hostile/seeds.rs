@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use serde_json::Value;
 use treeherd_compiler::Compiler;
 use treeherd_vm::{Crowd, Program, RecordOptions};
 
@@ -30,7 +31,21 @@ pub fn bt() -> Seeds {
 pub fn json() -> Seeds {
     let manual = include_str!("../../../docs/json.md").split("```json\n").skip(1);
     let quoted = manual.filter_map(|rest| rest.split("```").next()).map(Vec::from);
-    contents("json").chain(quoted).collect()
+    let whole = include_str!("../../../compiler/tests/files/every_node.json");
+    let whole: Value = serde_json::from_str(whole).unwrap();
+    let branches = whole["nodes"][0]["children"].as_array().unwrap().iter().map(|id| {
+        let mut file = whole.clone();
+        file["nodes"] = branch(whole["nodes"].as_array().unwrap(), id).into();
+        file.to_string().into_bytes()
+    });
+    contents("json").chain(quoted).chain(branches).collect()
+}
+
+/// The node that has this `id`, and all that are under it.
+fn branch(nodes: &[Value], id: &Value) -> Vec<Value> {
+    let top = nodes.iter().find(|node| node["id"] == *id).unwrap();
+    let below = top["children"].as_array().into_iter().flatten().flat_map(|id| branch(nodes, id));
+    [top.clone()].into_iter().chain(below).collect()
 }
 
 pub fn xml() -> Seeds {
