@@ -43,7 +43,7 @@ impl Crowd {
     ///
     /// A panic in a callback passes through, and the crowd stays sound. That call's agent keeps its
     /// keys and begins again at its root, with its actions forgotten and not aborted. The agents
-    /// that had not been reached have their ticks in the next frame.
+    /// that had not been reached have their ticks in the next frame, or at their next turn.
     pub fn tick(&mut self, dt: Duration, host: &mut impl Host) -> FrameStats {
         let mut frame = self.begin_frame(dt);
         if frame.stage == Stage::Pending {

@@ -24,7 +24,8 @@ impl Crowd {
         self.miss(next..self.slots());
     }
 
-    /// Leaves these agents as a budget would have: they lose nothing by waiting.
+    /// Lets these agents wait with their input and orders. A missed turn is not owed, as a budget's
+    /// is: a frame with no work misses nobody, so the drives would then differ.
     #[inline]
     fn miss(&mut self, slots: Range<usize>) {
         for slot in slots {

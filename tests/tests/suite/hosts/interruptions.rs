@@ -7,6 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::Duration;
 
 use treeherd_tests::script::sample;
+use treeherd_tests::try_compile;
 use treeherd_vm::format::recording::Recording;
 use treeherd_vm::{
     AgentId, Call, Collector, Crowd, Drive, Host, Key, KeyKind, Options, Outcome, Program,
@@ -29,8 +30,11 @@ fn panics<R>(work: impl FnOnce() -> R) -> bool {
 #[derive(Default)]
 struct Brittle {
     calls: Vec<(AgentId, String)>,
+    given: BTreeSet<Ticket>,
     running: BTreeSet<Ticket>,
     fails_every: usize,
+    /// Whether it writes a key in some calls, before any panic.
+    meddles: bool,
 }
 
 impl Brittle {
@@ -42,14 +46,21 @@ impl Brittle {
         }
     }
 
-    fn hear_call(&mut self, verb: &str, call: &Call<'_>) {
+    fn hear_call(&mut self, verb: &str, call: &mut Call<'_>) {
+        let (program, number) = (call.program(), self.calls.len());
+        if let Some(info) = program.keys().nth(number % 7).filter(|_| self.meddles) {
+            let value = Value::from(sample(info.ty(), number % 3));
+            _ = program.key(info.name()).and_then(|key| call.set(key, value));
+            _ = program.shared(info.name()).and_then(|key| call.set_shared(key, value));
+        }
         self.hear(call.agent(), format!("{verb} {}", call.name()));
     }
 }
 
 impl Host for Brittle {
     fn start(&mut self, call: &mut Call<'_>, ticket: Ticket) -> Status {
-        assert!(self.running.insert(ticket), "a ticket was given twice");
+        assert!(self.given.insert(ticket), "a ticket was given twice");
+        self.running.insert(ticket);
         self.hear_call("start", call);
         Status::Running
     }
@@ -88,13 +99,21 @@ impl Host for Brittle {
         None
     }
 
+    fn set_property(&mut self, _: &Program, agent: AgentId, _: Property, value: Value) {
+        self.hear(agent, format!("write {value:?}"));
+    }
+
+    fn root_ended(&mut self, agent: AgentId, outcome: Outcome) {
+        self.hear(agent, format!("ended in {outcome:?}"));
+    }
+
     fn key_changed(&mut self, agent: AgentId, key: Key) {
         self.hear(agent, format!("{key:?} changed"));
     }
 }
 
 /// Gives one agent writes, events and an order, and finishes an action.
-fn stir(crowd: &mut Crowd, host: &mut Brittle, dice: &mut fastrand::Rng) {
+fn stir(crowd: &mut Crowd, versions: &[Program], host: &mut Brittle, dice: &mut fastrand::Rng) {
     let (program, agents) = (crowd.program().clone(), Vec::from_iter(crowd.agents()));
     let agent = agents[dice.usize(..agents.len())];
     for info in program.keys().filter(|info| info.kind() == KeyKind::Blackboard) {
@@ -106,11 +125,13 @@ fn stir(crowd: &mut Crowd, host: &mut Brittle, dice: &mut fastrand::Rng) {
         let fields = Vec::from_iter(info.fields().map(|field| Value::zero(field.ty())));
         crowd.send(agent, info.event(), &fields).unwrap();
     }
-    match dice.u8(..10) {
+    match dice.u8(..12) {
         0 => crowd.suspend(agent).unwrap(),
         1..4 => crowd.resume(agent).unwrap(),
         4 => crowd.restart(agent).unwrap(),
         5 => crowd.despawn(agent).map(|()| _ = crowd.spawn()).unwrap(),
+        6 => crowd.set_interval(agent, Duration::from_millis(dice.u64(..150))).unwrap(),
+        7 | 8 => _ = crowd.reload(&versions[dice.usize(..versions.len())]).unwrap(),
         _ => {}
     }
     let ticket = host.running.iter().nth(dice.usize(..host.running.len() + 2)).copied();
@@ -128,17 +149,19 @@ enum Extra {
 }
 
 /// Plays frames that often panic or are dropped. Gives the calls, and the hash after each frame.
-fn play(program: &Program, drive: Drive, extra: Extra, seed: u64) -> (Brittle, Vec<u64>) {
-    let new = || Crowd::with_options(program, program.default_tree(), Options::new().drive(drive));
-    let (mut crowd, mut dice) = (new().unwrap(), fastrand::Rng::with_seed(seed));
-    let mut host = Brittle { fails_every: dice.usize(5..20), ..Brittle::default() };
+fn play(versions: &[Program], drive: Drive, extra: Extra, seed: u64) -> (Brittle, Vec<u64>) {
+    let options = Options::new().drive(drive).report_ends(seed.is_multiple_of(3));
+    let new = |program: &Program| Crowd::with_options(program, program.default_tree(), options);
+    let (mut crowd, mut dice) = (new(&versions[0]).unwrap(), fastrand::Rng::with_seed(seed));
+    let mut host =
+        Brittle { fails_every: dice.usize(5..20), meddles: dice.bool(), ..Brittle::default() };
     for agent in crowd.spawn_many(3).into_iter().filter(|_| extra == Extra::Recorder) {
         crowd.record_agent(agent).unwrap();
     }
     crowd.set_budget(NonZeroUsize::new(2).filter(|_| extra == Extra::Budget));
     let mut hashes = Vec::new();
     for _ in 0..24 {
-        stir(&mut crowd, &mut host, &mut dice);
+        stir(&mut crowd, versions, &mut host, &mut dice);
         let (dt, before) = (Duration::from_millis(60), host.calls.len());
         if dice.u8(..8) == 0 {
             drop(crowd.begin_frame(dt));
@@ -148,7 +171,7 @@ fn play(program: &Program, drive: Drive, extra: Extra, seed: u64) -> (Brittle, V
         }
         hashes.push(crowd.state_hash());
     }
-    let mut copy = new().unwrap();
+    let mut copy = new(crowd.program()).unwrap();
     copy.load(&crowd.save()).expect("the crowd is sound");
     assert_eq!(copy.state_hash(), crowd.state_hash());
     if let Some(recording) = crowd.recording() {
@@ -167,10 +190,14 @@ fn play(program: &Program, drive: Drive, extra: Extra, seed: u64) -> (Brittle, V
 }
 
 /// Returns about how many panics there were.
-fn hold_to_polling(program: &Program, seed: u64) -> Result<usize, String> {
-    let (polled, hashes) = play(program, Drive::Polling, Extra::None, seed);
+fn hold_to_polling(text: &str, seed: u64) -> Result<usize, String> {
+    // A reload between these ends the actions below each node that differs.
+    let edited = text.replace("selector", "sequence").replace("timeout", "cooldown");
+    let mut versions = vec![try_compile(text)?];
+    versions.extend(try_compile(&edited));
+    let (polled, hashes) = play(&versions, Drive::Polling, Extra::None, seed);
     for extra in [Extra::None, Extra::Recorder] {
-        let (host, others) = play(program, Drive::Events, extra, seed);
+        let (host, others) = play(&versions, Drive::Events, extra, seed);
         if let Some(at) = polled.calls.iter().zip(&host.calls).position(|(a, b)| a != b) {
             return Err(format!("{:?} against {:?}", &polled.calls[..=at], host.calls[at]));
         }
@@ -179,20 +206,20 @@ fn hold_to_polling(program: &Program, seed: u64) -> Result<usize, String> {
         }
     }
     // These two differ from polling by design, so they are only held to be sound.
-    play(program, Drive::Hybrid, Extra::None, seed);
-    play(program, Drive::Events, Extra::Budget, seed);
+    play(&versions, Drive::Hybrid, Extra::None, seed);
+    play(&versions, Drive::Events, Extra::Budget, seed);
     Ok(polled.calls.len() / polled.fails_every)
 }
 
 #[test]
 fn after_any_interruption_the_crowd_is_sound_and_the_drives_agree() {
-    for program in [WARRIOR, VILLAGE, EVERY_NODE].map(treeherd_tests::compile) {
-        (0..5).for_each(|seed| _ = hold_to_polling(&program, seed).unwrap());
+    for text in [WARRIOR, VILLAGE, EVERY_NODE] {
+        (0..5).for_each(|seed| _ = hold_to_polling(text, seed).unwrap());
     }
     let panics = Cell::new(0);
     for_every_kind(3, |case| {
         let seed = case.setup.settings.seed;
-        hold_to_polling(&case.compile()?, seed).map(|more| panics.set(panics.get() + more))
+        hold_to_polling(&case.text(), seed).map(|more| panics.set(panics.get() + more))
     });
     assert!(panics.get() > 50, "only {} panics", panics.get());
 }
@@ -234,6 +261,18 @@ fn the_agents_of_a_dropped_range_lose_no_time_and_no_order() {
     let calls = scene.calls();
     assert_eq!([calls[0], calls[4096]], ["update after 10ms Work", "update after 20ms Work"]);
     assert_eq!(calls[8191], "abort Work");
+}
+
+#[test]
+fn an_agent_with_an_interval_keeps_the_input_of_a_dropped_turn_for_its_next() {
+    let text = "event Hit instant Ring tree Main every 20ms { on Hit { Ring } }";
+    for drive in [Drive::Events, Drive::Polling] {
+        let mut scene = Scene::with_options(text, 1, Options::new().drive(drive));
+        scene.send(0, "Hit", &[]);
+        drop(scene.crowd.begin_frame(FRAME));
+        assert_eq!(scene.next(), [""; 0]);
+        assert_eq!(scene.next(), ["call Ring"]);
+    }
 }
 
 #[test]
