@@ -10,7 +10,7 @@ use crate::support::{Diary, FRAME};
 
 const STACK: usize = 256 << 10;
 
-const PER_TREE: usize = 100;
+const PER_TREE: usize = 120;
 
 /// What goes before and after the next level. Each is one node deep.
 const LEVELS: [(&str, &str); 7] = [
@@ -29,9 +29,11 @@ fn nested((open, close): (&str, &str), levels: usize, core: &str) -> String {
     let trees = levels.div_ceil(PER_TREE);
     for tree in 0..trees {
         let count = PER_TREE.min(levels - tree * PER_TREE);
-        let inner = if tree + 1 < trees { format!("T{}", tree + 1) } else { core.into() };
+        let inner = if tree + 1 < trees { format!("T{}(0)", tree + 1) } else { core.into() };
         let (open, close) = (open.repeat(count), close.repeat(count));
-        writeln!(text, "tree T{tree} {{ {open}\n{inner}; {close} }}").unwrap();
+        // A parameter keeps a tree from being compiled as a root too.
+        let params = if tree > 0 { "(x: int)" } else { "" };
+        writeln!(text, "tree T{tree}{params} {{ {open}\n{inner}; {close} }}").unwrap();
     }
     text
 }
@@ -44,7 +46,9 @@ fn deepest(level: (&str, &str), core: &str) -> String {
         match try_compile(&text) {
             Ok(_) if try_compile(&nested(level, levels + 1, core)).is_err() => return text,
             Ok(_) => panic!("the search began below the limit"),
-            Err(error) => assert!(error.contains("the limit is 1024"), "{error}"),
+            Err(error) => {
+                assert!(error.contains(&format!("limit is {}", limits::DEPTH)), "{error}")
+            }
         }
         levels -= 1;
     }

@@ -15,8 +15,8 @@ pub const PROGRAM_NODES: usize = 1 << 19;
 pub const OPERATIONS: usize = 1 << 20;
 
 /// How deep a tree's nodes may nest. An `if` or `when` that is another's `else` does not count.
-/// One block of source can make three nodes: `on` is two, and a body of several is a `sequence`.
-pub const DEPTH: usize = 4 * NESTING;
+/// It leaves room for source that nests to its limit, since one element can make a dozen levels.
+pub const DEPTH: usize = 16 * NESTING;
 
 /// How many handlers of `on_abort` may be inside each other. Each runs on the stack of the last.
 pub const HANDLERS: usize = 8;

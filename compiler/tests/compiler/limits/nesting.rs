@@ -17,8 +17,8 @@ fn on_a_small_stack(test: fn()) {
 }
 
 fn blocks_nest_around(deepest: &str) {
-    let declarations = "event E condition C(x: bool) tree D(b: node) { b }";
-    for open in ["not {", "on E { Go ", "if E { Go } else {", "random { weight 1 {", "D {"] {
+    let declarations = "event E condition C(x: bool) tree D(b: node) { Go; b }";
+    for open in ["not {", "on E { Go ", "if E { Go } else {", "random { weight 1 {", "D { Go "] {
         let braces = open.matches('{').count() - open.matches('}').count();
         holds("a.bt", NESTING, |depth| {
             bt(&nest(depth.div_ceil(braces), open, deepest, &"}".repeat(braces))) + declarations
@@ -81,6 +81,12 @@ fn elements_nest_to_the_limit() {
             holds("a.xml", NESTING, |depth| {
                 xml(&nest(depth, &format!("<{tag}>"), &deepest, &format!("</{tag}>")))
             });
+        }
+        // These lower to the most levels.
+        let conditions = "_skipIf='a' _while='b' _onHalted='n := 1' _post='n := 2'";
+        for tag in ["RecoveryNode", "RoundRobin", "PipelineSequence", "WhileDoElse"] {
+            let (open, close) = (format!("<{tag} {conditions}>"), format!("<Go/></{tag}>"));
+            holds("a.xml", NESTING, |depth| xml(&nest(depth, &open, "<Go/>", &close)));
         }
         holds("a.xml", HANDLERS, |depth| {
             xml(&nest(
