@@ -57,8 +57,8 @@ impl<'a> Grammar<'a, '_> {
         let (key, _) = self.key()?;
         self.tokens.expect('=')?;
         self.tokens.refuse_comma_in_number()?;
-        let module = self.module();
-        Ok(Step::Set(key, literal::read(self.tokens, module, module.keys[key].ty)?))
+        let ty = self.module().keys[key].ty;
+        Ok(Step::Set(key, literal::read(self.tokens, self.names, ty)?))
     }
 
     fn finish(&mut self) -> Checked<Step> {
@@ -157,8 +157,7 @@ impl<'a> Grammar<'a, '_> {
             if given.iter().any(|(earlier, _)| *earlier == at) {
                 return Err(first.mistake(format!("this {noun} is given twice")));
             }
-            let module = self.module();
-            given.push((at, literal::read(self.tokens, module, ty)?));
+            given.push((at, literal::read(self.tokens, self.names, ty)?));
             if !self.tokens.accept(',') && !self.tokens.sees(0, ')') {
                 return Err(self.tokens.expected("`,` or `)`"));
             }

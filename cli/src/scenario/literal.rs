@@ -1,11 +1,11 @@
 //! Reads a value of a known type. Numbers are spelled as in a tree, so the compiler reads those.
 
 use treeherd_compiler::Literal as Number;
-use treeherd_vm::format::Module;
-use treeherd_vm::{Handle, Nanos, Type, Value, Variant};
+use treeherd_vm::{Handle, Nanos, Type, Value};
 
 use super::lexer::{Kind, Token};
 use super::mistake::{Checked, Mistake};
+use super::names::Names;
 use super::tokens::Tokens;
 use crate::notation::type_name;
 
@@ -15,7 +15,8 @@ pub enum Literal {
     Text(String),
 }
 
-pub fn read(tokens: &mut Tokens<'_>, module: &Module, ty: Type) -> Checked<Literal> {
+pub fn read(tokens: &mut Tokens<'_>, names: &Names, ty: Type) -> Checked<Literal> {
+    let module = names.program.module();
     let value = match ty {
         Type::Vec2 => Value::Vec2(vector(tokens, ty)?),
         Type::Vec3 => Value::Vec3(vector(tokens, ty)?),
@@ -39,8 +40,7 @@ pub fn read(tokens: &mut Tokens<'_>, module: &Module, ty: Type) -> Checked<Liter
             if let Some(variant) = token.text.strip_prefix(&format!("{}.", def.name)) {
                 token.text = variant.to_owned();
             }
-            let variants = def.variants.iter().map(String::as_str).zip(0..);
-            Value::Enum(Variant(token.choose(&what, variants)?))
+            Value::Enum(names.variant(&token, &what, id)?)
         }
         _ => {
             let name = type_name(module, ty);

@@ -1,7 +1,7 @@
 //! Finds what a step names. Only a mistake goes through all of a program's names.
 
-use treeherd_vm::Program;
-use treeherd_vm::format::{EventId, Home, Id, KeyId, LeafId, LeafKind};
+use treeherd_vm::format::{EnumDef, EventId, Home, Id, KeyId, LeafId, LeafKind, Table};
+use treeherd_vm::{Enum, Program, Variant};
 
 use super::lexer::Token;
 use super::mistake::Checked;
@@ -11,6 +11,8 @@ pub struct Names {
     pub program: Program,
     /// In the order of their paths read backwards, so that those which end alike are together.
     keys: Vec<KeyId>,
+    /// Each enum's, in the order of their names.
+    variants: Table<Enum, Vec<u32>>,
 }
 
 impl Names {
@@ -22,12 +24,18 @@ impl Names {
         });
         let mut keys = Vec::from_iter(visible.map(|(id, _)| id));
         keys.sort_by(|&a, &b| backwards(&module.keys[a].name).cmp(backwards(&module.keys[b].name)));
-        Self { program, keys }
+        let sorted = |def: &EnumDef| {
+            let mut variants = Vec::from_iter(0..def.variants.len() as u32);
+            variants.sort_by_key(|&at| &def.variants[at as usize]);
+            variants
+        };
+        let variants = module.enums.iter().map(sorted).collect();
+        Self { program, keys, variants }
     }
 
     /// A key or property. A private key goes by its path, or by any end of it that only it has.
     pub fn key(&self, token: &Token) -> Checked<KeyId> {
-        if let Some(&key) = self.ending_in(&token.text).first()
+        if let Some(&key) = self.keys_from(&token.text).first()
             && self.path(key) == token.text
         {
             return Ok(key);
@@ -72,14 +80,28 @@ impl Names {
         })
     }
 
+    /// A variant of the enum `id`; `what` says which that is.
+    pub fn variant(&self, token: &Token, what: &str, id: Enum) -> Checked<Variant> {
+        let (names, sorted) = (&self.program.module().enums[id].variants, &self.variants[id]);
+        match sorted.binary_search_by_key(&&token.text, |&at| &names[at as usize]) {
+            Ok(found) => Ok(Variant(sorted[found])),
+            Err(_) => token.choose(what, names.iter().map(String::as_str).zip(0..)).map(Variant),
+        }
+    }
+
     fn path(&self, key: KeyId) -> &str {
         &self.program.module().keys[key].name
     }
 
-    /// The keys whose paths end in `tail`. One that is nothing more comes first.
+    /// The keys from the one at `path` on, or from where that would be.
+    fn keys_from(&self, path: &str) -> &[KeyId] {
+        let start = self.keys.partition_point(|&key| backwards(self.path(key)).lt(backwards(path)));
+        &self.keys[start..]
+    }
+
+    /// The keys whose paths end in `tail`.
     fn ending_in(&self, tail: &str) -> &[KeyId] {
-        let start = self.keys.partition_point(|&key| backwards(self.path(key)).lt(backwards(tail)));
-        let later = &self.keys[start..];
+        let later = self.keys_from(tail);
         &later[..later.partition_point(|&key| self.path(key).ends_with(tail))]
     }
 }

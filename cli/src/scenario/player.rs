@@ -76,7 +76,7 @@ impl Player {
             let step = Tokens::new(line.text).and_then(|tokens| reader.read(tokens, folder));
             let Some(step) = step.map_err(|mistake| mistake.on(line))? else { continue };
             self.step(&step, line.number, folder, &mut tell)
-                .map_err(|trouble| Mistakes::at_line(line, trouble))?;
+                .map_err(|trouble| Mistakes::at_line(line, worded(&trouble)))?;
         }
         Ok(())
     }
@@ -208,5 +208,15 @@ impl Player {
             Literal::Value(value) => Ok(*value),
             Literal::Text(text) => self.crowd.intern(text).map(Value::String),
         }
+    }
+}
+
+/// The VM advises a game to release some strings, which a scenario cannot do.
+fn worded(trouble: &Trouble) -> String {
+    match trouble.downcast_ref() {
+        Some(Error::TooManyStrings { limit, .. }) => {
+            format!("too many different strings: the limit is {limit}, besides the tree's own")
+        }
+        _ => trouble.to_string(),
     }
 }

@@ -68,3 +68,12 @@ fn a_damaged_compiled_file_is_refused_with_the_cause() {
     sandbox.write("other.btc", "hello");
     sandbox.run("check other.btc").ends(1, "not a compiled tree");
 }
+
+#[test]
+fn a_problem_with_several_files_is_not_laid_on_the_first() {
+    let sandbox = Sandbox::new();
+    sandbox.run("compile door.bt -o door.btc").ok();
+    let file = |line: &str| sandbox.run(line).ends(1, "").json()["diagnostics"][0]["file"].clone();
+    assert!(file("check --json door.bt door.btc").is_null());
+    assert_eq!(file("check --json door.btc --tree Nobody"), "door.btc");
+}

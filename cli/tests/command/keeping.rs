@@ -130,11 +130,15 @@ fn a_bad_save_is_refused_with_its_cause_and_its_line() {
 }
 
 #[test]
-fn a_save_replaces_a_save_and_never_a_tree_or_a_scenario() {
+fn a_save_replaces_only_a_save() {
     let sandbox = Sandbox::new();
     play(&sandbox, "save state.json\ntick\nsave state.json").ok();
     play(&sandbox, "save ../door.bt").ends(1, "would overwrite");
     play(&sandbox, "save it.scenario").ends(1, "would overwrite");
     play(&sandbox, "save absent/it.save").ends(1, "cannot write");
     assert_eq!(sandbox.read("door.bt"), DOOR.as_bytes());
+
+    sandbox.write("notes.md", "mine");
+    play(&sandbox, "save ../notes.md").ends(1, "would overwrite");
+    assert_eq!(sandbox.read("notes.md"), b"mine");
 }

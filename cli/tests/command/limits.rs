@@ -34,6 +34,19 @@ fn run_prints_a_trace_that_is_too_long_for_test_to_hold() {
     sandbox.run("test say.bt").ends(1, "the limit is 16 MiB").ends(1, "say.scenario:64:");
 }
 
+#[test]
+fn a_scenario_may_use_more_strings_than_a_game_does_by_default() {
+    let sandbox = Sandbox::new();
+    let list = |item: &dyn Fn(usize) -> String| Vec::from_iter((0..250).map(item)).join(",");
+    let fields = list(&|at| format!("f{at}: string"));
+    let tree = "instant Say(line: string) tree T { wait until Big; Say(Big.f249) }";
+    sandbox.write("say.bt", format!("event Big({fields}) {tree}"));
+    let sends = (0..263).map(|n| format!("send Big({})\n", list(&|at| format!("\"{n}.{at}\""))));
+    sandbox.write("say.scenario", String::from_iter(sends) + "tick");
+    let trace = sandbox.run("run say.bt --scenario say.scenario").ok();
+    assert_eq!(trace, "1 call Say(line: \"262.249\")\n1 done success\n");
+}
+
 #[cfg(unix)]
 #[test]
 fn no_pipe_is_waited_for_unless_the_command_line_names_it() {

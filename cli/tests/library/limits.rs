@@ -101,3 +101,16 @@ fn a_trace_is_held_up_to_its_limit() {
         assert!(said.contains("the limit is 16 MiB") && said.contains(place), "{said}");
     }
 }
+
+#[test]
+fn one_string_too_many_names_the_limit_and_asks_for_nothing_that_only_a_game_can_do() {
+    let (program, options) = (compile(EVERYTHING), Options::new().max_strings(2));
+    let two = "set name = \"a\"\nset name = \"b\"\nset name = \"a\"\n";
+    assert!(scenario::trace(&program, "Main", two, options).is_ok());
+    for third in ["set name = \"c\"", "send Hit(by: \"c\")"] {
+        let said = scenario::trace(&program, "Main", &format!("{two}{third}"), options);
+        let said = said.unwrap_err().to_string();
+        assert!(said.contains("too many different strings: the limit is 2"), "{said}");
+        assert!(said.contains("scenario:4:") && !said.contains("release"), "{said}");
+    }
+}

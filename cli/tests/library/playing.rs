@@ -187,3 +187,17 @@ fn a_bare_tick_is_a_sixtieth_of_a_second_and_ends_are_reported_on_request() {
         treeherd::scenario::trace(&program, "Main", &ticks, Options::new()).unwrap().is_empty()
     );
 }
+
+#[test]
+fn every_variant_is_found_in_its_own_enum() {
+    let program = compile(
+        "enum Pace { Walk, Creep, Run } enum Plan { Run, Hide }
+         blackboard { pace: Pace, plan: Plan } tree Main { running }",
+    );
+    let pace = ["Pace.Walk", "Pace.Creep", "Pace.Run"].map(|value| ("pace", value));
+    for (key, value) in pace.into_iter().chain([("plan", "Plan.Run"), ("plan", "Plan.Hide")]) {
+        let trace = play(&program, &format!("set {key} = {value}\nprint {key}"));
+        assert_eq!(trace.unwrap(), format!("0 print {key} = {value}"));
+    }
+    assert!(play(&program, "set plan = Walk").unwrap_err().contains("not a value of `Plan`"));
+}

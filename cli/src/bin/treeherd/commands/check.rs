@@ -1,6 +1,6 @@
 //! `treeherd check`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::Serialize;
 use treeherd_compiler::{Diagnostic, Location, Severity};
@@ -36,7 +36,7 @@ pub fn execute(arguments: &Arguments, out: &mut Output) -> Result<(), Failure> {
         report.ok = false;
         match failure {
             Failure::Problem { message, help, .. } if arguments.json => {
-                report.diagnostics.push(Entry::of_whole_file(&program[0], code, message, help));
+                report.diagnostics.push(Entry::of_whole_program(program, code, message, help));
             }
             _ => failure.report(),
         }
@@ -104,13 +104,14 @@ struct Place {
 }
 
 impl Entry {
-    fn of_whole_file(
-        file: &Path,
+    fn of_whole_program(
+        files: &[PathBuf],
         code: &'static str,
         message: String,
         help: Option<String>,
     ) -> Self {
-        let place = Place { file: Some(file.display().to_string()), ..Place::default() };
+        let file = if let [only] = files { Some(only.display().to_string()) } else { None };
+        let place = Place { file, ..Place::default() };
         let severity = Severity::Error.to_string();
         Self { severity, code, message, place, help, related: Vec::new() }
     }

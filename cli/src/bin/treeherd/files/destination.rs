@@ -81,8 +81,11 @@ impl Product<'_> {
             Some(Self::Save) if self != Self::Save => Some("the save"),
             _ if inputs.iter().any(is_output) => Some("the source"),
             None if Kind::of(output).is_some_and(Kind::is_source) => Some("the source"),
-            // A scenario can have any name, and can name more files as it plays.
-            None if self == Self::Recording && !start.is_empty() => Some("the file"),
+            // A scenario can have any name, and can name more files as it plays. Whoever runs it
+            // may not have read where it saves.
+            None if matches!(self, Self::Recording | Self::Save) && !start.is_empty() => {
+                Some("the file")
+            }
             _ => None,
         }
     }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use treeherd::scenario::{DRIVES, Folder, Mistakes, Settings};
 use treeherd_compiler::Compiler;
+use treeherd_vm::format::limits;
 use treeherd_vm::{Drive, Options, Program};
 
 use super::trees;
@@ -30,6 +31,7 @@ impl PlayArguments {
             .drive(self.drive.or(settings.drive).unwrap_or(Drive::Events))
             .seed(self.seed.or(settings.seed).unwrap_or(0))
             .report_ends(true)
+            .max_strings(limits::STRINGS)
     }
 }
 
