@@ -1,20 +1,18 @@
 //! Finds scenarios, and each one's tree.
 
 use std::collections::HashSet;
-use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use treeherd_compiler::Compiler;
 use walkdir::{DirEntry, WalkDir};
 
+use super::nearby::{Nearby, stems};
 use crate::failure::Failure;
 use crate::files::{Kind, folder_of, is_stream};
-use crate::inputs::build::Build;
 use crate::inputs::scenarios::{ScenarioFile, beside};
 
 /// The scenarios that `paths` stand for, each once. Every path must have at least one.
-pub fn scenarios(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
+pub fn scenarios(paths: &[PathBuf], nearby: &mut Nearby) -> Result<Vec<PathBuf>, Failure> {
     let mut all = Vec::new();
     for path in paths {
         let found = fs::metadata(path).map_err(|error| Failure::file("read", path, &error))?;
@@ -23,7 +21,7 @@ pub fn scenarios(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
             all.extend(scenarios_under(path, usize::MAX)?);
         } else if Kind::of(path).is_some_and(Kind::is_tree) {
             let siblings = scenarios_under(folder_of(path), 1)?.into_iter();
-            all.extend(siblings.filter(|scenario| plays_on(scenario, path)));
+            all.extend(siblings.filter(|scenario| plays_on(scenario, path, nearby)));
         } else {
             all.push(path.clone());
         }
@@ -58,18 +56,22 @@ fn scenarios_under(folder: &Path, depth: usize) -> Result<Vec<PathBuf>, Failure>
 
 /// Whether the scenario belongs to `tree`. One too broken to say goes by its name, so that it
 /// fails rather than being passed over.
-fn plays_on(scenario: &Path, tree: &Path) -> bool {
+fn plays_on(scenario: &Path, tree: &Path, nearby: &mut Nearby) -> bool {
     let named = ScenarioFile::read(scenario).map(|file| file.settings.files).unwrap_or_default();
-    let files = named_or_nearby(scenario, &named).unwrap_or_else(|_| nearby(scenario));
+    let files =
+        named_or_nearby(scenario, &named, nearby).unwrap_or_else(|_| nearby.files(scenario));
     files.iter().any(|file| same_file::is_same_file(file, tree).unwrap_or(false))
 }
 
 /// The files of the tree that `scenario` is played on.
-pub fn tree_files(scenario: &ScenarioFile<'_>) -> Result<Vec<PathBuf>, Failure> {
+pub fn tree_files(
+    scenario: &ScenarioFile<'_>,
+    nearby: &mut Nearby,
+) -> Result<Vec<PathBuf>, Failure> {
     if let Some(mistakes) = &scenario.wrong_settings {
         return Err(scenario.show(mistakes));
     }
-    let files = named_or_nearby(scenario.path, &scenario.settings.files)?;
+    let files = named_or_nearby(scenario.path, &scenario.settings.files, nearby)?;
     if files.is_empty() {
         let stem = stems(scenario.path).last().unwrap_or_default().display();
         let help = format!(
@@ -83,45 +85,13 @@ pub fn tree_files(scenario: &ScenarioFile<'_>) -> Result<Vec<PathBuf>, Failure> 
 }
 
 /// The files that a scenario has `named`, if there are any.
-fn named_or_nearby(scenario: &Path, named: &[String]) -> Result<Vec<PathBuf>, Failure> {
+fn named_or_nearby(
+    scenario: &Path,
+    named: &[String],
+    nearby: &mut Nearby,
+) -> Result<Vec<PathBuf>, Failure> {
     match named {
-        [] => Ok(nearby(scenario)),
+        [] => Ok(nearby.files(scenario)),
         _ => named.iter().map(|name| beside(scenario, name)).collect(),
     }
-}
-
-/// The tree beside `scenario` that it is named after, and any file of that name that serves it.
-fn nearby(scenario: &Path) -> Vec<PathBuf> {
-    let siblings = fs::read_dir(folder_of(scenario)).into_iter().flatten().flatten();
-    let siblings = siblings.map(|entry| scenario.with_file_name(entry.file_name()));
-    let trees =
-        siblings.filter_map(|file| Some((Kind::of(&file).filter(|it| it.is_tree())?, file)));
-    let mut trees = Vec::from_iter(trees);
-    trees.sort();
-    let called = |stem: &OsStr, spelling: fn(&OsStr) -> String| {
-        let stem = Some(spelling(stem));
-        let fits = |file: &Path| file.file_stem().map(spelling) == stem && file.is_file();
-        Some(Vec::from_iter(trees.iter().filter(|(_, file)| fits(file))))
-            .filter(|it| !it.is_empty())
-    };
-    // Files that come from Windows or macOS may differ in case, which means nothing there.
-    let found = stems(scenario).find_map(|stem| {
-        called(stem, |name| name.to_string_lossy().into_owned())
-            .or_else(|| called(stem, |name| name.to_string_lossy().to_lowercase()))
-    });
-    let Some([(_, first), others @ ..]) = found.as_deref() else { return Vec::new() };
-    let only_declares = || {
-        Build::new(std::slice::from_ref(first), Compiler::new()).is_ok_and(|it| it.only_declares())
-    };
-    match others.iter().find(|(kind, _)| kind.is_xml()) {
-        Some((_, xml)) if only_declares() => vec![xml.clone(), first.clone()],
-        _ => vec![first.clone()],
-    }
-}
-
-/// `guard.combat`, then `guard`, for `guard.combat.scenario`.
-fn stems(scenario: &Path) -> impl Iterator<Item = &OsStr> {
-    std::iter::successors(scenario.file_stem(), |&stem| {
-        Path::new(stem).file_stem().filter(|&shorter| shorter != stem)
-    })
 }

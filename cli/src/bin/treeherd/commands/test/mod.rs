@@ -2,6 +2,7 @@
 
 mod diff;
 mod discover;
+mod nearby;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -17,6 +18,7 @@ use crate::inputs::scenarios::{PlayArguments, ScenarioFile};
 use crate::inputs::trees;
 use crate::inputs::xml::XmlArguments;
 use crate::terminal::{BAD, GOOD, NOTABLE, Output, STRONG};
+use nearby::Nearby;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -45,9 +47,9 @@ enum Verdict {
 }
 
 pub fn execute(arguments: &Arguments, out: &mut Output) -> Result<(), Failure> {
-    let mut tester = Tester { arguments, programs: HashMap::new() };
+    let mut tester = Tester { arguments, nearby: Nearby::default(), programs: HashMap::new() };
     let (mut passed, mut blessed, mut differing, mut broken) = (0, 0, 0, 0);
-    let scenarios = discover::scenarios(&arguments.paths)?;
+    let scenarios = discover::scenarios(&arguments.paths, &mut tester.nearby)?;
     for path in &scenarios {
         let verdict = tester.test(path).inspect_err(Failure::report);
         let (count, style, word) = match verdict {
@@ -80,6 +82,7 @@ pub fn execute(arguments: &Arguments, out: &mut Output) -> Result<(), Failure> {
 
 struct Tester<'a> {
     arguments: &'a Arguments,
+    nearby: Nearby,
     /// By their files and root, so that each is compiled, and its diagnostics shown, once.
     programs: HashMap<(Vec<PathBuf>, Option<String>), Option<Program>>,
 }
@@ -92,7 +95,10 @@ impl Tester<'_> {
             let message = format!("`{}` has no steps, so it tests nothing", path.display());
             return Err(Failure::new(message));
         }
-        let files = if file.is_empty() { discover::tree_files(&scenario)? } else { file.clone() };
+        let files = match file.is_empty() {
+            true => discover::tree_files(&scenario, &mut self.nearby)?,
+            false => file.clone(),
+        };
         let tree = scenario.tree(tree);
         let load = |files: &[_]| trees::load(files, xml.compiler(tree));
         let program = self
