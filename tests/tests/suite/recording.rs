@@ -180,6 +180,19 @@ fn frames_are_numbered_and_bounded_however_high_the_first() {
 }
 
 #[test]
+fn a_string_that_is_never_recorded_is_the_empty_one() {
+    for unrecorded in ["property motto: string", "tree Other { blackboard { s: string } Rest }"] {
+        let text = format!(
+            "action Rest  tree Main {{ when name == \"\" {{ Rest }} }}
+            {unrecorded}  blackboard {{ name: string }}"
+        );
+        let recording = Scene::new(&text, 1).recording(0).recorded();
+        assert_eq!(Vec::from_iter(recording.strings), [(0, String::new())], "{unrecorded}");
+        assert_eq!(recording.agents[0].start.keys.to_vec(), [Raw::ZERO; 2], "{unrecorded}");
+    }
+}
+
+#[test]
 fn a_recording_of_the_first_version_still_means_the_same() {
     let recording = Recording::from_bytes(FIRST_RECORDING).unwrap();
     let Recording { drive, population, strings, frames, counts, .. } = &recording;

@@ -60,7 +60,9 @@ impl Log {
         let start = Picture::vacant(world.module(), world.tree);
         let keys = start.keys.clone();
         let waiting = world.module().events.ids().map(|_| 0).collect();
-        let start_texts = keys.iter().map(|_| None).collect();
+        // A key that no fact ever tells of stays zero, which as a string is the empty one.
+        let empty = world.strings.share(StringId(0));
+        let start_texts = keys.iter().map(|_| empty.clone()).collect();
         // With no room, each fact goes straight to the picture.
         let mut log = Self { slot, frame, start, start_texts, keys, waiting, ..Self::default() };
         log.arrive(Arrival::Restored, agent);
