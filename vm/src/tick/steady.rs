@@ -10,7 +10,9 @@ use crate::agent::Agents;
 use crate::arena::{DirtyPage, EVERY_FRAME, Flags, PAGE, SteadyPage};
 use crate::bits::{ones, within};
 use crate::format::NodeId;
+use crate::host::Outbox;
 use crate::plan::{Role, Site};
+use crate::unwind::mending;
 use crate::{Call, Host, Nanos, Outcome};
 
 impl<H: Host> Page<'_, H> {
@@ -86,28 +88,35 @@ fn update_all(
         _ => None,
     };
     let (mut count, elapsed) = (0, Nanos(agents.world.now - agents.world.before).to_duration());
-    let stopped = match site_at(steady.node) {
-        Some(site) if site.operands.len() == 0 => each(
-            members,
-            places,
-            #[inline(always)]
-            |place| {
-                count += 1;
-                update::<false>(&mut agents, place, site, elapsed, host, scratch)
-            },
-        ),
-        _ => each(
-            members,
-            places,
-            #[inline(always)]
-            |place| {
-                count += 1;
-                let site = site_at(agents.at(agents.first + place).cursor_at(NodeId::ROOT).node())?;
-                update::<true>(&mut agents, place, site, elapsed, host, scratch)
-            },
-        ),
-    };
-    scratch.updates += count;
+    let (Scratch { outbox, in_hand, updates, .. }, first) = (scratch, agents.first);
+    let stopped = mending(
+        &mut 0,
+        #[inline(always)]
+        |latest| match site_at(steady.node) {
+            Some(site) if site.operands.len() == 0 => each(
+                members,
+                places,
+                #[inline(always)]
+                |place| {
+                    (count, *latest) = (count + 1, place);
+                    update::<false>(&mut agents, place, site, elapsed, host, outbox)
+                },
+            ),
+            _ => each(
+                members,
+                places,
+                #[inline(always)]
+                |place| {
+                    (count, *latest) = (count + 1, place);
+                    let site = site_at(agents.at(first + place).cursor_at(NodeId::ROOT).node())?;
+                    update::<true>(&mut agents, place, site, elapsed, host, outbox)
+                },
+            ),
+        },
+        // Only after a panic: a store for each agent shows in so short a loop.
+        |latest| *in_hand = (first + *latest) as u32,
+    );
+    *updates += count;
     let (place, outcome) = stopped?;
     let node = agents.at(agents.first + place).cursor_at(NodeId::ROOT).node();
     Some((place, outcome.map_or(Shortcut::Done, |outcome| Shortcut::Ended(node, outcome))))
@@ -147,10 +156,9 @@ fn update<const ARGS: bool>(
     site: &Site,
     elapsed: Duration,
     host: &mut impl Host,
-    Scratch { outbox, in_hand, .. }: &mut Scratch,
+    outbox: &mut Outbox,
 ) -> Option<(usize, Option<Outcome>)> {
     let mut agent = agents.at(agents.first + place);
-    *in_hand = agent.slot() as u32;
     let ticket = agent.ticket(agent.plan().layout.first_lane);
     let mut make =
         |call: &mut Call<'_>| (host.update(call, ticket, elapsed).outcome(), call.has_written);
