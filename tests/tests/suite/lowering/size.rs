@@ -1,6 +1,7 @@
 //! What comes out is in proportion to what goes in, or is refused in the author's terms.
 
 use treeherd_vm::format::Id;
+use treeherd_vm::format::limits::NESTING;
 
 use super::{compilation, program};
 
@@ -45,16 +46,20 @@ fn twice_the_tree_is_no_more_than_twice_the_output() {
 }
 
 #[test]
-fn the_deepest_file_compiles_or_is_refused_at_one_of_its_nodes() {
-    for tag in ["Sequence", "ReactiveFallback", "AsyncSequence"] {
-        program(&nested(tag, "", 250));
-    }
-    for tag in WIDE {
-        let compilation = compilation(&nested(tag, CONDITIONS, 250));
-        let errors = compilation.render(false);
-        let refused = errors.contains("too many levels of nesting after inlining");
-        assert!(refused && errors.contains("main.xml:1:"), "{tag}: {errors}");
-    }
+fn the_deepest_tree_compiles_whatever_its_controls() {
+    WIDE.into_iter().for_each(|tag| _ = program(&nested(tag, CONDITIONS, NESTING - 1)));
+}
+
+#[test]
+fn such_trees_inside_each_other_are_refused_at_one_of_their_nodes() {
+    let around = |next| {
+        let body = nested("Sequence", CONDITIONS, 250);
+        let body = body.replace("<Work ", &format!("<SubTree ID='T{next}'/><Work "));
+        format!("{body}</BehaviorTree><BehaviorTree ID='T{next}'>")
+    };
+    let errors = compilation(&((0..4).map(around).collect::<String>() + "<Work/>")).render(false);
+    let refused = errors.contains("too many levels of nesting after inlining");
+    assert!(refused && errors.contains("main.xml:1:"), "{errors}");
 }
 
 #[test]
