@@ -51,12 +51,21 @@ fn main() -> Outcome {
 
 fn grow((name, text): &growing::Shape) -> Outcome {
     let total = |stages: &[f64; 3]| stages.iter().sum::<f64>();
-    let [small, large] = SIZES.map(|size| -> Outcome<_> {
-        let text = text(size);
-        let runs = (0..RUNS).map(|_| stages(name, &text)).collect::<Outcome<Vec<_>>>()?;
-        Ok(runs.into_iter().min_by(|a, b| total(a).total_cmp(&total(b))).unwrap_or_default())
-    });
-    let (small, large) = (small?, large?);
+    let (texts, mut best) = (SIZES.map(text), [[f64::INFINITY; 3]; 2]);
+    // The sizes take turns of equal work, since a short run would more often dodge the noise.
+    for _ in 0..RUNS {
+        for ((size, text), best) in SIZES.iter().zip(&texts).zip(&mut best) {
+            let (repeats, mut mean) = (SIZES[1] / size, [0.0; 3]);
+            for _ in 0..repeats {
+                let times = mean.iter_mut().zip(stages(name, text)?);
+                times.for_each(|(mean, time)| *mean += time / repeats as f64);
+            }
+            if total(&mean) < total(best) {
+                *best = mean;
+            }
+        }
+    }
+    let [small, large] = best;
     let columns: String = small.iter().chain(&large).map(|time| format!("{time:7.1}")).collect();
     println!("{name:24}{columns}{:8.1}", total(&large) / total(&small));
     Ok(())
