@@ -16,6 +16,8 @@
 #![no_std]
 
 extern crate alloc;
+#[cfg(any(feature = "std", test))]
+extern crate std;
 
 mod agent;
 mod arena;
@@ -49,6 +51,6 @@ pub use program::{
 };
 pub use record::RecordOptions;
 pub use state::{Fate, Report, ReportEntry, StateError, Subject};
-pub use tick::{FrameStats, SlotRange};
+pub use tick::{FrameStats, Phase, SlotRange};
 pub use values::{Data, Enum, Handle, Nanos, StringId, Type, Value, Variant};
 pub use world::{Drive, Options};

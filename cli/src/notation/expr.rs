@@ -1,6 +1,6 @@
 //! Expressions, with no more parentheses than they need.
 
-use treeherd_vm::format::{Binary, Module, Op, Raw, Unary};
+use treeherd_vm::format::{Binary, Module, Notation, Op, Precedence, Raw, Unary};
 use treeherd_vm::{Handle, Type};
 
 use super::{call, constant, list, type_name};
@@ -12,12 +12,7 @@ const LONGEST: usize = 2_000;
 /// How tightly an expression holds together, loosest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Binding {
-    Or,
-    And,
-    Equality,
-    Order,
-    Sum,
-    Product,
+    Infix(Precedence),
     Prefix,
     Atom,
 }
@@ -76,56 +71,40 @@ fn write(module: &Module, op: Op, operands: &[Written]) -> (String, Binding) {
             atom(call(&leaf.name, args.map(|(param, arg)| (&param.name, arg.text.clone()))))
         }
         Op::Chance => function("chance", operands),
-        Op::Unary(unary) => write_unary(module, unary, operands),
-        Op::Binary(binary) => write_binary(module, binary, operands),
-        Op::And => infix("&&", Binding::And, operands),
-        Op::Or => infix("||", Binding::Or, operands),
-    }
-}
-
-fn write_unary(module: &Module, op: Unary, operands: &[Written]) -> (String, Binding) {
-    let operand = operands[0].operand(|binding| binding == Binding::Atom);
-    match op {
-        Unary::Not => (format!("!{operand}"), Binding::Prefix),
-        Unary::Negate => (format!("-{operand}"), Binding::Prefix),
-        Unary::Abs => function("abs", operands),
-        Unary::Length => function("length", operands),
-        Unary::Component(axis) => {
-            (format!("{operand}.{}", ['x', 'y', 'z'][axis as usize]), Binding::Atom)
+        Op::Unary(_) | Op::Binary(_) | Op::Ternary(_) | Op::And | Op::Or => {
+            abbreviate(module, op, operands)
+                .map_or_else(|| write_operator(module, op, operands), atom)
         }
-        Unary::Convert(ty) => function(&type_name(module, ty), operands),
     }
 }
 
-fn write_binary(module: &Module, op: Binary, operands: &[Written]) -> (String, Binding) {
-    let (left, right) = (&operands[0], &operands[1]);
-    let (symbol, binding) = match (op, left.op, right.op) {
+/// What the compiler has spelt out with operators, as its author wrote it.
+fn abbreviate(module: &Module, op: Op, operands: &[Written]) -> Option<String> {
+    let (Op::Binary(op), [left, right]) = (op, operands) else { return None };
+    match (op, left.op, right.op) {
         (Binary::Greater, Op::Count(event), Op::Const(_, Raw::ZERO)) => {
-            return (module.events[event].name.clone(), Binding::Atom);
+            Some(module.events[event].name.clone())
         }
         (Binary::Join, Op::Binary(Binary::Join) | Op::Const(Type::Vec2, _), _) => {
             let pair = left.text.strip_prefix("vec2(").and_then(|pair| pair.strip_suffix(')'));
-            return (format!("vec3({}, {})", pair.unwrap_or("…"), right.text), Binding::Atom);
+            Some(format!("vec3({}, {})", pair.unwrap_or("…"), right.text))
         }
-        (Binary::Join, ..) => return function("vec2", operands),
-        (Binary::Min, ..) => return function("min", operands),
-        (Binary::Max, ..) => return function("max", operands),
-        (Binary::BitAnd, ..) => return function("bit_and", operands),
-        (Binary::BitOr, ..) => return function("bit_or", operands),
-        (Binary::BitXor, ..) => return function("bit_xor", operands),
-        (Binary::Add, ..) => ("+", Binding::Sum),
-        (Binary::Subtract, ..) => ("-", Binding::Sum),
-        (Binary::Multiply, ..) => ("*", Binding::Product),
-        (Binary::Divide, ..) => ("/", Binding::Product),
-        (Binary::Remainder, ..) => ("%", Binding::Product),
-        (Binary::Less, ..) => ("<", Binding::Order),
-        (Binary::LessOrEqual, ..) => ("<=", Binding::Order),
-        (Binary::Greater, ..) => (">", Binding::Order),
-        (Binary::GreaterOrEqual, ..) => (">=", Binding::Order),
-        (Binary::Equal, ..) => ("==", Binding::Equality),
-        (Binary::NotEqual, ..) => ("!=", Binding::Equality),
-    };
-    infix(symbol, binding, operands)
+        _ => None,
+    }
+}
+
+fn write_operator(module: &Module, op: Op, operands: &[Written]) -> (String, Binding) {
+    let operand = || operands[0].operand(|binding| binding == Binding::Atom);
+    match op.operator().expect("it is an operator").notation {
+        Notation::Prefix(symbol) => (format!("{symbol}{}", operand()), Binding::Prefix),
+        Notation::Infix(symbol, precedence) => infix(symbol, Binding::Infix(precedence), operands),
+        Notation::Function(name) | Notation::Imported(name) => function(name, operands),
+        Notation::Member(name) => (format!("{}.{name}", operand()), Binding::Atom),
+        Notation::Constructor => {
+            let ty = if let Op::Unary(Unary::Convert(ty)) = op { ty } else { Type::Vec2 };
+            function(&type_name(module, ty), operands)
+        }
+    }
 }
 
 /// Every operator groups to the left, so only the left operand may bind as loosely as it does.

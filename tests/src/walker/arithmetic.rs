@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use treeherd_vm::Type;
-use treeherd_vm::format::{Binary, Unary};
+use treeherd_vm::format::{Binary, Ternary, Unary};
 
 use crate::Val::{self, *};
 
@@ -122,6 +122,22 @@ pub fn binary(op: Binary, a: Val, b: Val) -> Val {
         (_, Float(a), Vec2(v)) => Vec2(v.map(|b| real!(a, b))),
         (_, Float(a), Vec3(v)) => Vec3(v.map(|b| real!(a, b))),
         _ => panic!("{op:?} does not apply to {a:?} and {b:?}"),
+    }
+}
+
+pub fn ternary(op: Ternary, [a, b, c]: [Val; 3]) -> Val {
+    use Binary::*;
+    match op {
+        Ternary::Lerp => binary(Add, a, binary(Multiply, binary(Subtract, b, a), c)),
+        Ternary::Smoothstep => {
+            let number = |x: u8| if let Float(_) = a { Float(x.into()) } else { Double(x.into()) };
+            let share = binary(Divide, binary(Subtract, c, a), binary(Subtract, b, a));
+            let t = binary(Min, binary(Max, share, number(0)), number(1));
+            let ease = binary(Subtract, number(3), binary(Multiply, number(2), t));
+            binary(Multiply, binary(Multiply, t, t), ease)
+        }
+        Ternary::Select if a == Bool(true) => b,
+        Ternary::Select => c,
     }
 }
 

@@ -4,7 +4,7 @@ use treeherd_vm::Value;
 use treeherd_vm::format::{Expr, Home, KeyId, LeafId, LeafKind, ListId, Op};
 
 use super::agent::Walk;
-use super::arithmetic::{binary, unary};
+use super::arithmetic::{binary, ternary, unary};
 use crate::{Call, Moment, Order, Status, Val};
 
 /// An argument that has been read.
@@ -42,6 +42,7 @@ impl Walk<'_> {
             }
             Op::Unary(op) => unary(op, self.value(operands[0])),
             Op::Binary(op) => binary(op, self.value(operands[0]), self.value(operands[1])),
+            Op::Ternary(op) => ternary(op, [0, 1, 2].map(|index| self.value(operands[index]))),
             Op::And => Val::Bool(self.holds(operands[0]) && self.holds(operands[1])),
             Op::Or => Val::Bool(self.holds(operands[0]) || self.holds(operands[1])),
             Op::List(_) | Op::Out(_) => panic!("{op:?} is not a value"),

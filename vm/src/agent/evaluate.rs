@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Agent;
-use crate::plan::{Code, ColumnId, Instr, OperandId, Predicate};
+use crate::plan::{Code, ColumnId, Instr, OperandId, Operation, Predicate};
 use crate::table::Span;
 use crate::values::Raw;
 use crate::world::World;
@@ -26,7 +26,7 @@ pub trait Environment<'a>: Sized {
     #[inline(always)]
     fn value(&mut self, code: Code) -> Raw {
         match self.world().plan.code.span(code) {
-            [Instr::Const(value)] => *value,
+            [Instr::Const(_, value)] => *value,
             [Instr::Column(column)] => self.column(*column),
             code => run(code, self),
         }
@@ -54,7 +54,7 @@ fn run<'a>(code: &[Instr], environment: &mut impl Environment<'a>) -> Raw {
     while let Some(instr) = code.get(next) {
         next += 1;
         top = match *instr {
-            Instr::Const(value) => {
+            Instr::Const(_, value) => {
                 stack.push(top);
                 value
             }
@@ -66,9 +66,16 @@ fn run<'a>(code: &[Instr], environment: &mut impl Environment<'a>) -> Raw {
                 stack.push(top);
                 environment.world().shared[key]
             }
-            Instr::Unary(op, ty) => op.apply(ty, top),
-            Instr::Binary(op, left, right) => {
-                op.apply((left, right), stack.pop().unwrap_or_default(), top)
+            Instr::Apply(Operation { overload, .. }) => {
+                let mut below = || stack.pop().unwrap_or_default();
+                overload.apply(match overload.operands.len() {
+                    1 => [top; 3],
+                    2 => [below(), top, top],
+                    _ => {
+                        let middle = below();
+                        [below(), middle, top]
+                    }
+                })
             }
             Instr::Skip { decisive, over } if top.get::<bool>() == decisive => {
                 next += over as usize;

@@ -200,6 +200,7 @@ fn op(row: &OpRow) -> Result<Op> {
         ops::UNARY => Op::Unary(listed::<OpRow, _>(row.subject)?),
         ops::CONVERT => Op::Unary(Unary::Convert(listed::<OpRow, _>(row.subject)?)),
         ops::BINARY => Op::Binary(listed::<OpRow, _>(row.subject)?),
+        ops::TERNARY => Op::Ternary(listed::<OpRow, _>(row.subject)?),
         ops::AND => Op::And,
         ops::OR => Op::Or,
         _ => return Err(fault::<OpRow>("an operation is unknown")),

@@ -146,6 +146,7 @@ fn op_row(op: Op) -> OpRow {
         Op::Unary(Unary::Convert(ty)) => [ops::CONVERT, ty.number().get()],
         Op::Unary(op) => [ops::UNARY, op.number().get()],
         Op::Binary(op) => [ops::BINARY, op.number().get()],
+        Op::Ternary(op) => [ops::TERNARY, op.number().get()],
         Op::And => [ops::AND, 0],
         Op::Or => [ops::OR, 0],
     }

@@ -33,6 +33,8 @@ pub enum Op {
     Unary(Unary),
     /// An operation on two values.
     Binary(Binary),
+    /// An operation on three values.
+    Ternary(Ternary),
     /// `a && b`. The code of `b` is skipped when `a` decides.
     And,
     /// `a || b`. The code of `b` is skipped when `a` decides.
@@ -54,6 +56,24 @@ pub enum Unary {
     Component(Axis),
     /// A conversion. As a number, a duration is in seconds.
     Convert(Type),
+    /// `normalize(v)`.
+    Normalize,
+    /// `sqrt(x)`.
+    Sqrt,
+    /// `exp(x)`.
+    Exp,
+    /// `sin(x)`.
+    Sin,
+    /// `cos(x)`.
+    Cos,
+    /// `floor(x)`.
+    Floor,
+    /// `ceil(x)`.
+    Ceil,
+    /// `round(x)`.
+    Round,
+    /// `sign(x)`.
+    Sign,
 }
 
 /// A component of a vector.
@@ -104,54 +124,25 @@ pub enum Binary {
     BitOr,
     /// The bits that just one has.
     BitXor,
+    /// `dot(a, b)`.
+    Dot,
+    /// `cross(a, b)`.
+    Cross,
+    /// `pow(x, y)`.
+    Pow,
+    /// `atan2(y, x)`.
+    Atan2,
 }
 
-impl Unary {
-    /// The type of the result, if the operation applies to `operand`.
-    pub fn result(self, operand: Type) -> Option<Type> {
-        use Type::*;
-        match (self, operand) {
-            (Self::Not, Bool)
-            | (Self::Negate | Self::Abs, Int | Long | Float | Double | Duration)
-            | (Self::Negate, Vec2 | Vec3) => Some(operand),
-            (Self::Length | Self::Component(Axis::X | Axis::Y), Vec2 | Vec3)
-            | (Self::Component(Axis::Z), Vec3) => Some(Float),
-            (Self::Convert(to), _) => match (operand, to) {
-                (Bool | Int | Long | Float | Double, Bool | Int | Long | Float | Double)
-                | (Int | Long | Float | Double, Duration)
-                | (Duration | Enum(_), Int | Long | Float | Double)
-                | (Handle, Long | Bool)
-                | (Long, Handle) => Some(to),
-                _ => None,
-            },
-            _ => None,
-        }
-    }
-}
-
-impl Binary {
-    /// The type of the result, if the operation applies to `left` and `right`.
-    pub fn result(self, left: Type, right: Type) -> Option<Type> {
-        use Binary::*;
-        use Type::*;
-        let alike = left == right;
-        let ordered = alike && matches!(left, Int | Long | Float | Double | Duration);
-        match (self, left, right) {
-            (Equal | NotEqual, ..) => alike.then_some(Bool),
-            (Less | LessOrEqual | Greater | GreaterOrEqual, ..) => ordered.then_some(Bool),
-            (BitAnd | BitOr | BitXor, ..) => (alike && matches!(left, Int | Long)).then_some(left),
-            (Join, Float, Float) => Some(Vec2),
-            (Join, Vec2, Float) => Some(Vec3),
-            (Join, ..) | (Multiply, Duration, Duration) => None,
-            (Add | Subtract, Vec2 | Vec3, _) => alike.then_some(left),
-            (Multiply | Divide, Vec2 | Vec3, Float) | (Multiply | Divide, Duration, Double) => {
-                Some(left)
-            }
-            (Multiply, Float, Vec2 | Vec3) | (Multiply, Double, Duration) => Some(right),
-            (Divide, Duration, Duration) => Some(Double),
-            _ => ordered.then_some(left),
-        }
-    }
+/// An operation on three values. All three are evaluated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Ternary {
+    /// `lerp(a, b, t)`.
+    Lerp,
+    /// `smoothstep(low, high, x)`.
+    Smoothstep,
+    /// `select(test, a, b)`.
+    Select,
 }
 
 impl Op {
@@ -161,6 +152,7 @@ impl Op {
             Self::Ask(leaf) => module.leaves.row(leaf).map_or(0, |leaf| leaf.params.len()),
             Self::Chance | Self::Unary(_) => 1,
             Self::Binary(_) | Self::And | Self::Or => 2,
+            Self::Ternary(_) => 3,
             _ => 0,
         }
     }
@@ -192,6 +184,7 @@ impl Op {
             | (Self::And | Self::Or, [(Value, Type::Bool), (Value, Type::Bool)]) => Type::Bool,
             (Self::Unary(op), &[(Value, operand)]) => op.result(operand)?,
             (Self::Binary(op), &[(Value, left), (Value, right)]) => op.result(left, right)?,
+            (Self::Ternary(op), &[(Value, a), (Value, b), (Value, c)]) => op.result([a, b, c])?,
             _ => return None,
         };
         Some((Value, ty))

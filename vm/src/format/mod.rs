@@ -5,7 +5,7 @@
 //! old files, and a hostile file has no derived table to lie in.
 
 mod appearance;
-mod arithmetic;
+
 mod container;
 mod decode;
 mod descriptions;
@@ -15,6 +15,7 @@ mod expr;
 pub mod limits;
 mod module;
 mod node;
+mod operators;
 mod rows;
 mod verify;
 
@@ -26,12 +27,14 @@ pub use descriptions::{ArchivedDescriptions, Descriptions, NodeSource};
 pub use encode::encode;
 pub use error::LoadError;
 pub(crate) use expr::Typing;
-pub use expr::{Axis, Binary, Expr, Op, Unary};
+pub use expr::{Axis, Binary, Expr, Op, Ternary, Unary};
 pub use module::{
     EnumDef, EventDef, EventId, Field, Home, KeyDef, KeyId, LeafDef, LeafId, LeafKind, List,
     ListId, Module, Param, Passing, TextId, TreeDef, TreeId,
 };
 pub use node::{Invocation, Kind, Node, NodeId, Order};
+pub use operators::{Notation, Operator, Overload, Precedence};
+pub(crate) use operators::{Speed, overloads};
 pub(crate) use rows::{Listed, Word, numbers};
 pub use verify::verify;
 

@@ -6,7 +6,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Axis, Binary, LeafKind, Passing, Unary};
+use super::{Axis, Binary, LeafKind, Passing, Ternary, Unary};
 use crate::values::{Enum, Raw, Type};
 
 /// A little-endian `u32` that can be read in place at any address.
@@ -106,7 +106,7 @@ numbers! {
     /// Operations.
     ops {
         CONST = 0, KEY = 1, CHANGED = 2, COUNT = 3, FIELD = 4, LIST = 5, OUT = 6, ASK = 7,
-        CHANCE = 8, UNARY = 9, CONVERT = 10, BINARY = 11, AND = 12, OR = 13,
+        CHANCE = 8, UNARY = 9, CONVERT = 10, BINARY = 11, AND = 12, OR = 13, TERNARY = 14,
     }
     /// Nodes.
     kinds {
@@ -151,9 +151,13 @@ impl Listed for super::Order {
 
 /// A conversion is an operation of its own in the file, since it carries a type.
 impl Listed for Unary {
+    #[rustfmt::skip]
     const ALL: &'static [Self] = {
         use Unary::*;
-        &[Not, Negate, Abs, Length, Component(Axis::X), Component(Axis::Y), Component(Axis::Z)]
+        &[
+            Not, Negate, Abs, Length, Component(Axis::X), Component(Axis::Y), Component(Axis::Z),
+            Normalize, Sqrt, Exp, Sin, Cos, Floor, Ceil, Round, Sign,
+        ]
     };
 }
 
@@ -164,9 +168,13 @@ impl Listed for Binary {
         &[
             Add, Subtract, Multiply, Divide, Remainder, Min, Max,
             Less, LessOrEqual, Greater, GreaterOrEqual, Equal, NotEqual, Join,
-            BitAnd, BitOr, BitXor,
+            BitAnd, BitOr, BitXor, Dot, Cross, Pow, Atan2,
         ]
     };
+}
+
+impl Listed for Ternary {
+    const ALL: &'static [Self] = &[Self::Lerp, Self::Smoothstep, Self::Select];
 }
 
 /// Enums are numbered from here, which leaves room for more built-in types.

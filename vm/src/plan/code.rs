@@ -1,6 +1,7 @@
 //! Lowers expressions to code that knows its types, columns and jumps.
 
 use alloc::vec::Vec;
+use core::cmp::Ordering;
 use core::ops::Range;
 
 use super::columns::Inputs;
@@ -8,7 +9,8 @@ use super::{ColumnId, Plan, Signal};
 use crate::Leaf;
 use crate::arena::Offset;
 use crate::format::{
-    Binary, Expr, Home, Id, Invocation, KeyId, LeafId, LeafKind, Module, NodeId, Op, Typing, Unary,
+    Binary, Expr, Home, Id, Invocation, KeyId, LeafId, LeafKind, Module, NodeId, Op, Overload,
+    Typing,
 };
 use crate::table::{Span, ids};
 use crate::values::{Raw, Type};
@@ -28,13 +30,12 @@ ids! {
 pub type Code = Span<CodeId>;
 
 /// An instruction of the expression machine.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Instr {
-    Const(Raw),
+    Const(Type, Raw),
     Column(ColumnId),
     Shared(KeyId),
-    Unary(Unary, Type),
-    Binary(Binary, Type, Type),
+    Apply(Operation),
     /// If the top is `decisive`, keeps it and skips `over` instructions; else drops it.
     Skip {
         decisive: bool,
@@ -46,12 +47,60 @@ pub enum Instr {
     Chance,
 }
 
+/// An operator, with its overload chosen.
+#[derive(Clone, Copy)]
+pub struct Operation {
+    /// `None` for those that only the planner writes, which their operands' types tell apart.
+    pub op: Option<Op>,
+    pub overload: &'static Overload,
+}
+
+impl Operation {
+    /// `op` on operands of `types`, which it must take.
+    pub fn new(op: Op, types: &[Type]) -> Self {
+        let resolved = op.operator().and_then(|operator| operator.resolve(types));
+        Self { op: Some(op), overload: resolved.expect("the module is verified").0 }
+    }
+
+    fn identity(&self) -> (Option<Op>, &[Type]) {
+        (self.op, self.overload.operands)
+    }
+}
+
+impl Ord for Operation {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.identity().cmp(&other.identity())
+    }
+}
+
+impl PartialOrd for Operation {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Operation {
+    fn eq(&self, other: &Self) -> bool {
+        self.identity() == other.identity()
+    }
+}
+
+impl Eq for Operation {}
+
 impl Instr {
     pub(super) fn read(key: KeyId, home: Home) -> Self {
         match home {
             Home::Agent | Home::Private(_) => Self::Column(key.into()),
             Home::Shared => Self::Shared(key),
             Home::Host => Self::Property(key),
+        }
+    }
+
+    /// The operator that it applies, if that is one on two values.
+    pub(super) fn binary(self) -> Option<Binary> {
+        match self {
+            Self::Apply(Operation { op: Some(Op::Binary(op)), .. }) => Some(op),
+            _ => None,
         }
     }
 
@@ -181,25 +230,28 @@ impl Lowering<'_> {
 
     fn instr(&mut self, expr: &Parsed<'_>, index: usize) -> Option<Instr> {
         Some(match expr.ops[index] {
-            Op::Const(ty, value) => Instr::Const(value.localised(ty, &self.inputs.literals)),
+            Op::Const(ty, value) => Instr::Const(ty, value.localised(ty, &self.inputs.literals)),
             Op::Key(key) => Instr::read(key, self.module.keys[key].home),
             Op::Changed(key) => Instr::Column(self.inputs.changed[&key]),
             Op::Count(event) => Instr::Column(self.inputs.counts[event.index()]),
             Op::Field(event, field) => {
                 Instr::Column(self.inputs.counts[event.index()].field(field))
             }
-            Op::List(list) => Instr::Const(Raw::from_word(list.0)),
-            Op::Out(key) => Instr::Const(Raw::from_word(key.0)),
+            Op::List(list) => Instr::Const(Type::Int, Raw::from_word(list.0)),
+            Op::Out(key) => Instr::Const(Type::Int, Raw::from_word(key.0)),
             Op::Ask(leaf) if self.module.leaves[leaf].kind == LeafKind::CachedCondition => {
                 let cache = Cache { node: self.node, leaf, state: Offset::default(), signal: None };
                 Instr::AskCached(self.plan.caches.add(cache))
             }
             Op::Ask(leaf) => Instr::Ask(leaf),
             Op::Chance => Instr::Chance,
-            Op::Unary(op) => Instr::Unary(op, expr.types[index - 1]),
-            Op::Binary(op) => {
-                let left = expr.starts[index - 1] - 1;
-                Instr::Binary(op, expr.types[left], expr.types[index - 1])
+            op @ (Op::Unary(_) | Op::Binary(_) | Op::Ternary(_)) => {
+                let (count, mut types, mut end) =
+                    (op.operands(self.module), [Type::Bool; 3], index);
+                for ty in types[..count].iter_mut().rev() {
+                    (*ty, end) = (expr.types[end - 1], expr.starts[end - 1]);
+                }
+                Instr::Apply(Operation::new(op, &types[..count]))
             }
             Op::And | Op::Or => return None,
         })
@@ -211,7 +263,7 @@ impl Plan {
     #[inline]
     pub fn constant(&self, code: Code) -> Option<Raw> {
         match self.code.span(code) {
-            &[Instr::Const(value)] => Some(value),
+            &[Instr::Const(_, value)] => Some(value),
             _ => None,
         }
     }

@@ -57,11 +57,9 @@ impl Interval {
     pub fn recognise(code: &[Instr]) -> Option<(ColumnId, Self, bool)> {
         let (column, op, ty, constant) = match *code {
             [Instr::Column(column)] => (column, Binary::Equal, Type::Bool, Raw::of(true)),
-            [Instr::Column(column), Instr::Const(c), Instr::Binary(op, ty, _)] => {
-                (column, op, ty, c)
-            }
-            [Instr::Const(c), Instr::Column(column), Instr::Binary(op, ty, _)] => {
-                (column, mirrored(op), ty, c)
+            [Instr::Column(column), Instr::Const(ty, c), last] => (column, last.binary()?, ty, c),
+            [Instr::Const(ty, c), Instr::Column(column), last] => {
+                (column, mirrored(last.binary()?), ty, c)
             }
             _ => return None,
         };
@@ -120,6 +118,8 @@ fn mirrored(op: Binary) -> Binary {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::format::Op;
+    use crate::plan::Operation;
 
     #[test]
     fn intervals_agree_with_comparisons_at_every_edge() {
@@ -132,8 +132,11 @@ mod tests {
         for (ty, values) in sets {
             for op in [Less, LessOrEqual, Greater, GreaterOrEqual, Equal, NotEqual] {
                 for (&c, swapped) in values.iter().flat_map(|c| [(c, false), (c, true)]) {
-                    let mut code =
-                        [Instr::Column(ColumnId(0)), Instr::Const(c), Instr::Binary(op, ty, ty)];
+                    let mut code = [
+                        Instr::Column(ColumnId(0)),
+                        Instr::Const(ty, c),
+                        Instr::Apply(Operation::new(Op::Binary(op), &[ty, ty])),
+                    ];
                     code[..2].rotate_left(swapped.into());
                     let Some((_, interval, inverted)) = Interval::recognise(&code) else {
                         continue;
@@ -145,7 +148,7 @@ mod tests {
                         assert_eq!(
                             interval.contains(x.word()) != inverted,
                             expected,
-                            "{code:?} {x:?}"
+                            "{a:?} {op:?} {b:?}"
                         );
                     }
                 }

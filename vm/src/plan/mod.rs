@@ -25,7 +25,9 @@ mod watch;
 use alloc::vec::Vec;
 
 pub use action_table::ActionTable;
-pub use code::{Arguments, Cache, CacheId, Code, CodeId, Instr, OperandId, Site, SiteId};
+pub use code::{
+    Arguments, Cache, CacheId, Code, CodeId, Instr, OperandId, Operation, Site, SiteId,
+};
 pub use columns::{Column, ColumnId, Mail, MailId, Readers};
 pub use interval::{Edge, Interval};
 pub use layout::{Layout, argument_words};

@@ -31,11 +31,9 @@ fn simpler(plan: &Plan, step: Step) -> Option<Step> {
         Step::Set { node, key, value } => {
             let column = ColumnId::from(key);
             let (keep, add) = match *plan.code.span(value) {
-                [Instr::Const(c)] => (0, c.word()),
-                [Instr::Column(old), Instr::Const(c), Instr::Binary(op, Type::Int, _)]
-                    if old == column =>
-                {
-                    match op {
+                [Instr::Const(_, c)] => (0, c.word()),
+                [Instr::Column(old), Instr::Const(Type::Int, c), last] if old == column => {
+                    match last.binary()? {
                         Binary::Add => (u32::MAX, c.word()),
                         Binary::Subtract => (u32::MAX, c.word().wrapping_neg()),
                         _ => return None,

@@ -5,7 +5,6 @@ use alloc::vec::Vec;
 
 use super::*;
 use crate::format::{EventId, Expr, Id, Op};
-use crate::values::Type;
 
 /// A tree's cost, and what can wake its agents.
 #[derive(Clone, Debug, PartialEq)]
@@ -112,33 +111,21 @@ fn reads(plan: &Plan, module: &Module) -> BTreeMap<ColumnId, Op> {
 /// Turns pure code back into an expression.
 fn raise(code: &[Instr], reads: &BTreeMap<ColumnId, Op>) -> Expr {
     let mut expr = Expr::new();
-    // Where each operand ends, so that a constant can take its type from the operation on it.
-    let mut operands: Vec<usize> = Vec::new();
     let mut skips: Vec<(usize, Op)> = Vec::new();
     for (index, &instr) in code.iter().enumerate() {
-        let (op, types): (Op, &[Type]) = match instr {
-            Instr::Const(value) => (Op::Const(Type::Bool, value), &[]),
-            Instr::Column(column) => (reads[&column], &[]),
-            Instr::Shared(key) => (Op::Key(key), &[]),
-            Instr::Unary(op, ty) => (Op::Unary(op), &[ty]),
-            Instr::Binary(op, left, right) => (Op::Binary(op), &[right, left]),
+        match instr {
+            Instr::Const(ty, value) => expr.push(Op::Const(ty, value)),
+            Instr::Column(column) => expr.push(reads[&column]),
+            Instr::Shared(key) => expr.push(Op::Key(key)),
+            Instr::Apply(operation) => expr.extend(operation.op),
             Instr::Skip { decisive, over } => {
-                operands.pop();
                 skips.push((index + over as usize, if decisive { Op::Or } else { Op::And }));
-                continue;
             }
-            Instr::Property(_) | Instr::Ask(_) | Instr::AskCached(_) | Instr::Chance => continue,
-        };
-        for &ty in types {
-            if let Some(Op::Const(unknown, _)) = operands.pop().map(|last| &mut expr[last]) {
-                *unknown = ty;
-            }
+            Instr::Property(_) | Instr::Ask(_) | Instr::AskCached(_) | Instr::Chance => {}
         }
-        expr.push(op);
         while let Some((_, joint)) = skips.pop_if(|&mut (last, _)| last == index) {
             expr.push(joint);
         }
-        operands.push(expr.len() - 1);
     }
     expr
 }

@@ -36,6 +36,23 @@ pub struct FrameStats {
     pub starts: u64,
     /// The agents that the budget kept for a later frame. Some may turn out to have nothing to do.
     pub waiting: u64,
+    /// The tests that were made to find out whom to wake. One guard's comparison for one agent is
+    /// one test, however many of its keys were written. Those within ticks are not counted.
+    pub tests: u64,
+    /// How many of those tests had a new answer.
+    pub flips: u64,
+}
+
+/// A part of the work on a [`SlotRange`]. See [`SlotRange::tick_observed`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Phase {
+    /// Evaluating the tests whose keys were written.
+    Test,
+    /// Finding the agents to tick: those for whom a test has flipped, or a timer is due.
+    Wake,
+    /// Ticking them, which includes the host's calls.
+    Run,
 }
 
 impl FrameStats {
@@ -43,6 +60,8 @@ impl FrameStats {
         self.ticks += other.ticks;
         self.visits += other.visits;
         self.starts += other.starts;
+        self.tests += other.tests;
+        self.flips += other.flips;
     }
 }
 
@@ -113,6 +132,6 @@ impl Scratch {
     fn count_shortcuts(&mut self) {
         let starts = core::mem::take(&mut self.switches);
         let ticks = starts + core::mem::take(&mut self.updates);
-        self.stats.add(FrameStats { ticks, visits: ticks, starts, waiting: 0 });
+        self.stats.add(FrameStats { ticks, visits: ticks, starts, ..FrameStats::default() });
     }
 }

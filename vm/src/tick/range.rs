@@ -3,7 +3,7 @@
 use core::fmt;
 
 use super::page::Page;
-use super::{Progress, Worker, shortcuts};
+use super::{Phase, Progress, Worker, shortcuts};
 use crate::agent::Agents;
 use crate::arena::{AlarmPage, DirtyPage, Flags, PAGE, Row, SteadyPage};
 use crate::record::Log;
@@ -31,13 +31,21 @@ impl SlotRange<'_> {
     }
 
     /// Ticks the agents that need it, in slot order.
-    pub fn tick(mut self, host: &mut impl Host) {
+    pub fn tick(self, host: &mut impl Host) {
+        self.tick_observed(host, |_| {});
+    }
+
+    /// As [`tick`](Self::tick), but calls `begins` whenever a phase begins, for a profiler. A range
+    /// goes through the phases once for each 4,096 slots that have work, while those are in the cache.
+    pub fn tick_observed(mut self, host: &mut impl Host, mut begins: impl FnMut(Phase)) {
         self.worker.progress = Progress::Ticking { first: self.agents.first };
         for page in 0..self.dirty.len() {
+            begins(Phase::Wake);
             self.ring(page);
             if !self.dirty[page].is_clean()
                 || self.steady.get(page).is_some_and(|page| !page.members.is_clean())
             {
+                begins(Phase::Run);
                 self.tick_page(page, host);
             }
         }

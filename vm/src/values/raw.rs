@@ -44,6 +44,19 @@ impl Raw {
         }
     }
 
+    /// Whether `changed` would tell the two apart: as `!=`, except that NaN equals NaN.
+    pub(crate) fn differs(self, other: Self, ty: Type) -> bool {
+        let apart = |a: f64, b: f64| a != b && !(a.is_nan() && b.is_nan());
+        match ty {
+            Type::Double => apart(self.get(), other.get()),
+            Type::Float | Type::Vec2 | Type::Vec3 => {
+                let (these, those): ([f32; 3], [f32; 3]) = (self.get(), other.get());
+                these.into_iter().zip(those).any(|(a, b)| apart(a.into(), b.into()))
+            }
+            _ => self != other,
+        }
+    }
+
     /// A one-word value: a string's or a variant's index, say.
     #[inline]
     pub const fn from_word(word: u32) -> Self {
