@@ -89,7 +89,7 @@ impl Compiler {
         report: &mut Report,
     ) -> Option<Vec<u8>> {
         let model = front::read(paths, &self.xml, resolver, sources, report)?;
-        let checked = check::check(model, report);
+        let mut checked = check::check(model, report);
         if report.has_errors() {
             return None;
         }
@@ -99,6 +99,7 @@ impl Compiler {
         }
         let (module, descriptions) = inline::inline(&checked, sources, report)?;
         if !report.has_errors() {
+            checked.remove_marks();
             lint::lint(&checked, sources, report);
         }
         if let (false, Err(error)) = (report.has_errors(), format::verify(&module)) {

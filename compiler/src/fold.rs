@@ -22,8 +22,19 @@ pub fn boolean(value: bool) -> Op {
     Op::Const(Type::Bool, Raw::of(value))
 }
 
+/// What gives an operation's result, once it has been folded.
+#[derive(Clone, Copy)]
+pub enum Folded {
+    /// A new last operation: itself, or a constant in place of its operands.
+    New,
+    /// Its left operand, as in `x && true`.
+    Left,
+    /// Its right operand, as in `true && x`.
+    Right,
+}
+
 /// Appends `op`, whose operands end `code`. The last of them begins at `last_operand`.
-pub fn push(code: &mut Expr, last_operand: usize, op: Op) {
+pub fn push(code: &mut Expr, last_operand: usize, op: Op) -> Folded {
     // An operand that ends in a constant is that constant alone.
     let (before, last) = code.split_at(last_operand);
     let result = match (op, before.last(), last) {
@@ -36,11 +47,12 @@ pub fn push(code: &mut Expr, last_operand: usize, op: Op) {
         (Op::And | Op::Or, Some(&left), _) => {
             let (decisive, neutral) = (boolean(op == Op::Or), boolean(op == Op::And));
             if left == decisive || last == [neutral] {
-                return code.truncate(last_operand);
+                code.truncate(last_operand);
+                return Folded::Left;
             }
             if left == neutral && last.len() <= LONGEST_MOVE {
                 code.remove(last_operand - 1);
-                return;
+                return Folded::Right;
             }
             None
         }
@@ -49,6 +61,7 @@ pub fn push(code: &mut Expr, last_operand: usize, op: Op) {
     let (start, op) = result.unwrap_or((code.len(), op));
     code.truncate(start);
     code.push(op);
+    Folded::New
 }
 
 /// The code of `left op right`.

@@ -33,7 +33,9 @@ mod diagnostic;
 mod fold;
 mod graph;
 mod limits;
+mod marks;
 mod source;
+mod substitute;
 mod template;
 
 pub use compilation::{Compilation, CompileError};

@@ -37,6 +37,8 @@ pub const HANDLERS: Limit = limit(most::HANDLERS, "things to do on a halt inside
 pub const NODES: Limit = limit(most::NODES, "nodes in one tree after inlining");
 pub const PROGRAM_NODES: Limit = limit(most::PROGRAM_NODES, "nodes in all trees together");
 pub const OPERATIONS: Limit = limit(most::OPERATIONS, "values and operations in expressions");
+pub const LET_OPERATIONS: Limit =
+    limit(most::OPERATIONS, "values and operations after inlining each `let`");
 pub const PARAMETERS: Limit = limit(most::PARAMETERS, "parameters or fields");
 pub const ARGUMENTS: Limit = limit(most::PARAMETERS, "arguments");
 pub const STRINGS: Limit = limit(most::STRINGS, "different strings");

@@ -2,15 +2,16 @@
 //!
 //! A template is made of the VM's own nodes and operations. Where its code reads a parameter or a
 //! private key, it holds the [`Local`]'s stand-in for a key, which each use of the tree replaces.
+//! Its `let`s are inlined already, with [`marks`] to say where.
 
 use std::rc::Rc;
 
 use treeherd_vm::Nanos;
-use treeherd_vm::format::{Expr, KeyDef, KeyId, Kind, Module, Op};
+use treeherd_vm::format::{Expr, KeyDef, KeyId, Kind, LetDef, Module, Op};
 
 use crate::check::Parameter;
-use crate::fold;
 use crate::model::{Header, Node, NodeIndex};
+use crate::{fold, marks};
 
 /// A program without errors.
 #[derive(Default)]
@@ -24,12 +25,28 @@ pub struct Checked {
     pub leaves: Vec<Header>,
     /// The parameters of each leaf, with what the module leaves out.
     pub leaf_params: Vec<Rc<[Parameter]>>,
+    /// Every `let`, in written order.
+    pub lets: Vec<LetDef>,
     /// Every tree, in written order.
     pub templates: Vec<Template>,
     /// The positions of the templates, each after those that it uses.
     pub order: Vec<usize>,
     /// The declarations that no tree mentions, each with what it is.
     pub unused: Vec<(&'static str, Header)>,
+}
+
+impl Checked {
+    /// Leaves the code as it would be had each `let` been written out, which is how lints read it.
+    pub fn remove_marks(&mut self) {
+        let remove = |code: &mut Expr| drop(marks::remove(code, &self.module));
+        for node in self.templates.iter_mut().flat_map(|template| &mut template.nodes) {
+            match &mut node.kind {
+                Step::Plain { kind, .. } => kind.exprs_mut().for_each(remove),
+                Step::Use { args, .. } => args.iter_mut().for_each(remove),
+                Step::Block(_) | Step::Broken => {}
+            }
+        }
+    }
 }
 
 /// One tree.

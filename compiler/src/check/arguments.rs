@@ -1,4 +1,4 @@
-//! Matches a call's arguments to the parameters of a leaf, a tree or an event.
+//! Matches a call's arguments to the parameters of a leaf, a tree, a `let` or an event.
 
 use treeherd_vm::format::{Expr, Op};
 
@@ -118,7 +118,10 @@ impl Checker<'_> {
 
     fn argument(&mut self, callable: &Callable, param: &Parameter, arg: Operand) -> Option<Expr> {
         let span = arg.span;
-        let code = self.fit(arg, param.sort)?;
+        let mut code = self.fit(arg, param.sort)?;
+        if param.is_watched {
+            self.see_through_lets(&mut code);
+        }
         if let (Sort::Out(_), Owner::Leaf) = (param.sort, callable.owner) {
             return Some(vec![Op::Out(key_of(&code)?)]);
         }

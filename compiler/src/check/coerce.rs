@@ -9,6 +9,7 @@ use super::value::is_number;
 use super::{Checker, Operand, Value};
 use crate::diagnostic::wording::{DECIMAL_COMMA, has_decimal_comma};
 use crate::diagnostic::{Code, Entry, Lint};
+use crate::marks::Mark;
 use crate::model::{Literal, Operator};
 use crate::source::Span;
 use crate::template::Local;
@@ -58,7 +59,9 @@ impl Checker<'_> {
             Value::Unknown => return None,
             Value::Typed(found, code) if found == ty => return Some(code),
             Value::Number(number) if is_number(ty) || ty == Type::Duration => {
-                self.number(number, ty, span)?
+                let constant = Op::Const(ty, self.number(number, ty, span)?);
+                let mark = number.named.map(|id| Mark::Use(id).op());
+                return Some([constant].into_iter().chain(mark).collect());
             }
             Value::Word(ref word) if !is_number(ty) && ty != Type::Bool => {
                 self.word(word, ty, span)?

@@ -1,4 +1,4 @@
-//! Everything but the bodies of trees.
+//! Everything but `let`s and the bodies of trees.
 
 use treeherd_vm::Type;
 use treeherd_vm::format::{EnumDef, EventDef, Field, Home, KeyDef, LeafDef, Param, Raw};
@@ -90,12 +90,7 @@ impl Checker<'_> {
         self.allowed = constant.header.allowed;
         let sort = constant.ty.is_some().then(|| self.sort(constant, Owner::Constant));
         let operand = self.operand(constant.value.as_ref()?);
-        match sort {
-            None => Some(operand.value),
-            Some(sort @ Sort::Value(ty)) => Some(Value::Typed(ty, self.fit(operand, sort)?)),
-            Some(sort @ Sort::List(ty)) => Some(Value::TypedList(ty, self.fit(operand, sort)?)),
-            Some(_) => None,
-        }
+        self.declared_value(operand, sort)
     }
 
     /// A key's row, and its type unless that has an error.

@@ -93,6 +93,7 @@ impl Checker<'_> {
                 self.read_constant = true;
                 Some(self.constants[at].clone())
             }
+            Some(Symbol::Let(at)) => self.use_let(at, &Callee::bare(name, span), Vec::new(), span),
             Some(Symbol::Key(at)) => {
                 self.at_run_time(span)?;
                 Some(Value::of(self.key_types[at]?, Op::Key(KeyId::at(at))))
@@ -113,8 +114,7 @@ impl Checker<'_> {
                 Some(Value::Typed(Type::Bool, arrived))
             }
             None if self.condition(name).is_some() => {
-                let callee = Callee { name: Name { text: name.to_owned(), span }, labels: vec![] };
-                self.call(&callee, Vec::new(), span)
+                self.call(&Callee::bare(name, span), Vec::new(), span)
             }
             None if name == "none" => Some(Value::constant(Type::Handle, Raw::ZERO)),
             None if BUILTIN_VALUES.contains(&name) => {

@@ -34,6 +34,11 @@ const FUNCTIONS: [(&str, &str, Function); 8] = [
     ("changed", "changed(key)", Function::Changed),
 ];
 
+/// Whether the language has a function called `name`.
+pub fn is_builtin(name: &str) -> bool {
+    FUNCTIONS.iter().any(|(known, ..)| *known == name) || builtin_type(name).is_some()
+}
+
 impl Checker<'_> {
     pub(super) fn is_condition(&self, leaf: usize) -> bool {
         self.scope.conditions[leaf]
@@ -57,6 +62,9 @@ impl Checker<'_> {
         span: Span,
     ) -> Option<Value> {
         let Name { text: name, span: name_span } = &callee.name;
+        if let Some(at) = self.called_let(callee) {
+            return self.use_let(at, callee, args, span);
+        }
         if let Some(at) = self.condition(name) {
             self.at_run_time(span)?;
             let mut code = self.bind(&self.leaves[at].clone(), callee, args)?.concat();
@@ -71,7 +79,10 @@ impl Checker<'_> {
         let Some((usage, function)) = known else {
             let functions = FUNCTIONS.iter().map(|&(name, ..)| name);
             let builtins: Vec<_> = functions.chain(TYPES.map(|(name, _)| name)).collect();
-            let fits = |this: &Self, it| matches!(it, Symbol::Leaf(at) if this.is_condition(at));
+            let fits = |this: &Self, symbol| match symbol {
+                Symbol::Leaf(at) => this.is_condition(at),
+                _ => matches!(symbol, Symbol::Let(_)),
+            };
             self.not_found((name, *name_span), "a function or condition", &builtins, fits);
             return None;
         };
@@ -128,7 +139,10 @@ impl Checker<'_> {
         }
     }
 
-    fn changed(&mut self, operand: Operand) -> Option<Value> {
+    fn changed(&mut self, mut operand: Operand) -> Option<Value> {
+        if let Value::Typed(_, code) = &mut operand.value {
+            self.see_through_lets(code);
+        }
         let problem = match (&operand.value, operand.value.key()) {
             (Value::Unknown, _) => return None,
             (_, Some(key)) if self.watch(key) => {

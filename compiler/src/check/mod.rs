@@ -7,6 +7,7 @@ mod coerce;
 mod declarations;
 mod expressions;
 mod functions;
+mod lets;
 mod nodes;
 mod number;
 mod operators;
@@ -37,6 +38,7 @@ pub fn check(mut model: Model, report: &mut Report) -> Checked {
         out: Checked::default(),
         variants: Vec::new(),
         constants: Vec::new(),
+        lets: Vec::new(),
         key_types: Vec::new(),
         events: Vec::new(),
         leaves: Vec::new(),
@@ -46,6 +48,7 @@ pub fn check(mut model: Model, report: &mut Report) -> Checked {
         written_lists: Vec::new(),
         lists: HashMap::new(),
         defaults: Budget::new(limits::OPERATIONS),
+        inlined: Budget::new(limits::LET_OPERATIONS),
         words: Budget::new(limits::TEXT),
         constant_only: true,
         read_constant: false,
@@ -53,8 +56,9 @@ pub fn check(mut model: Model, report: &mut Report) -> Checked {
     };
     checker.out.module.texts.add(String::new());
     checker.declarations(&model);
+    checker.lets(&model.lets);
     checker.trees(std::mem::take(&mut model.trees));
-    checker.list_unused();
+    checker.list_unused(&model.lets);
     checker.out
 }
 
@@ -67,12 +71,13 @@ struct Checker<'a> {
     /// The positions of an enum's variants; `None` if some may be missing.
     variants: Vec<Option<Namespace<u32>>>,
     constants: Vec<Value>,
+    lets: Vec<lets::Definition>,
     /// `None` after an error.
     key_types: Vec<Option<Type>>,
     events: Vec<Callable>,
     leaves: Vec<Callable>,
     trees: Vec<Callable>,
-    /// The parameters and private keys of the tree that is being checked.
+    /// The parameters and private keys of the tree or `let` that is being checked.
     locals: Locals,
 
     texts: HashMap<String, TextId>,
@@ -81,6 +86,8 @@ struct Checker<'a> {
     lists: HashMap<(usize, Type), Option<ListId>>,
     /// The arguments that calls leave to their defaults, which take memory but no source.
     defaults: Budget,
+    /// The code that has been copied to the uses of `let`s.
+    inlined: Budget,
     /// The text of words, which is read again at each use of a constant that holds one.
     words: Budget,
     /// Whether the expression at hand must be known before the program runs.

@@ -6,6 +6,7 @@
 use treeherd_vm::Type;
 use treeherd_vm::format::{Binary, Raw, Unary};
 
+use crate::marks::LetId;
 use crate::source::Span;
 
 #[derive(Clone, Copy)]
@@ -13,6 +14,8 @@ pub struct Number {
     lanes: Lanes,
     /// A division of whole numbers in it that dropped a remainder.
     pub rounded_at: Option<Span>,
+    /// The `let` that it is the whole value of.
+    pub named: Option<LetId>,
 }
 
 #[derive(Clone, Copy)]
@@ -30,11 +33,15 @@ enum Lanes {
 
 impl Number {
     pub fn whole(long: i64) -> Self {
-        Self { lanes: Lanes::Whole { int: long.try_into().ok(), long }, rounded_at: None }
+        Self {
+            lanes: Lanes::Whole { int: long.try_into().ok(), long },
+            rounded_at: None,
+            named: None,
+        }
     }
 
     pub fn real(float: f32, double: f64) -> Self {
-        Self { lanes: Lanes::Real { float, double }, rounded_at: None }
+        Self { lanes: Lanes::Real { float, double }, rounded_at: None, named: None }
     }
 
     pub fn is_whole(self) -> bool {
@@ -98,7 +105,7 @@ impl Number {
                 double: op.apply(Type::Double, Raw::of(double)).get(),
             },
         };
-        Self { lanes, ..self }
+        Self { lanes, named: None, ..self }
     }
 
     /// Applies an operation, written at `span`, whose result is a number.
@@ -125,6 +132,6 @@ impl Number {
                 }
             }
         };
-        Self { lanes, rounded_at }
+        Self { lanes, rounded_at, named: None }
     }
 }

@@ -2,14 +2,15 @@
 
 use std::collections::hash_map::Entry as Slot;
 use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 use treeherd_vm::format::{Home, KeyId};
 
 use super::Checker;
-use super::types::Sort;
+use super::types::{Parameter, Sort};
 use crate::diagnostic::wording::did_you_mean;
 use crate::diagnostic::{Code, Entry, Report};
-use crate::model::{Header, Model, Name};
+use crate::model::{Header, Let, Model, Name};
 use crate::source::Span;
 use crate::template::Local;
 
@@ -18,6 +19,7 @@ use crate::template::Local;
 pub enum Symbol {
     Enum(usize),
     Constant(usize),
+    Let(usize),
     Key(usize),
     Event(usize),
     Leaf(usize),
@@ -59,12 +61,14 @@ impl<T: Copy> Namespace<T> {
 /// The program's names.
 #[derive(Default)]
 pub struct Scope {
-    /// Keys, constants, events and enums.
+    /// Keys, constants, `let`s, events and enums.
     pub values: Namespace<Symbol>,
     /// Leaves and trees.
     pub nodes: Namespace<Symbol>,
     /// For each leaf, whether it is a condition, and so a value too.
     pub conditions: Vec<bool>,
+    /// For each `let`, whether it has parameters, and so hides a function of its name.
+    pub let_has_params: Vec<bool>,
     pub used: HashSet<Symbol>,
     /// Whether a name that is not here may be declared in a file that could not be read.
     pub incomplete: bool,
@@ -82,19 +86,22 @@ impl Scope {
         }
 
         let conditions = model.leaves.iter().map(|(kind, _)| kind.is_condition()).collect();
-        let mut scope = Self { conditions, incomplete: model.incomplete, ..Self::default() };
+        let let_has_params = model.lets.iter().map(|it| !it.signature.params.is_empty()).collect();
+        let incomplete = model.incomplete;
+        let mut scope = Self { conditions, let_has_params, incomplete, ..Self::default() };
         let Self { values, nodes, .. } = &mut scope;
         all(values, Symbol::Key, model.keys.iter().map(|(_, key)| &key.header), report);
         all(values, Symbol::Event, model.events.iter().map(|event| &event.header), report);
         all(values, Symbol::Enum, model.enums.iter().map(|it| &it.header), report);
         all(values, Symbol::Constant, model.constants.iter().map(|it| &it.header), report);
+        all(values, Symbol::Let, model.lets.iter().map(|it| &it.signature.header), report);
         all(nodes, Symbol::Leaf, model.leaves.iter().map(|(_, leaf)| &leaf.header), report);
         all(nodes, Symbol::Tree, model.trees.iter().map(|tree| &tree.signature.header), report);
         scope
     }
 }
 
-/// One tree's parameters and private keys. They hide the program's names.
+/// The parameters and private keys of one tree or `let`. They hide the program's names.
 #[derive(Default)]
 pub struct Locals {
     pub names: Namespace<usize>,
@@ -110,6 +117,20 @@ pub struct LocalInfo {
 }
 
 impl Checker<'_> {
+    pub(super) fn declare_local(&mut self, name: &Name, sort: Sort) {
+        self.locals.names.declare(name, self.locals.list.len(), self.report);
+        self.locals.list.push(LocalInfo { sort, is_used: false, is_watched: false });
+    }
+
+    /// `params`, which are the first locals, each with whether `changed` has been asked of it.
+    pub(super) fn with_watches(&self, params: &[Parameter]) -> Rc<[Parameter]> {
+        let watched = |(param, local): (&Parameter, &LocalInfo)| Parameter {
+            is_watched: local.is_watched,
+            ..param.clone()
+        };
+        params.iter().zip(&self.locals.list).map(watched).collect()
+    }
+
     fn local(&mut self, name: &str, as_node: bool) -> Option<Symbol> {
         let at = self.locals.names.get(name)?;
         let local = &mut self.locals.list[at];
@@ -136,6 +157,7 @@ impl Checker<'_> {
         match symbol {
             Symbol::Enum(_) => "an enum",
             Symbol::Constant(_) => "a constant",
+            Symbol::Let(_) => "a `let`",
             Symbol::Key(at) => match module.keys.get(at).map(|key| key.home) {
                 Some(Home::Host) => "a property",
                 Some(Home::Shared) => "a shared key",
@@ -196,12 +218,14 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn list_unused(&mut self) {
+    pub(super) fn list_unused(&mut self, lets: &[Let]) {
         let out = &mut self.out;
+        let lets = Vec::from_iter(lets.iter().map(|it| it.signature.header.clone()));
         let kinds = [
             ("key", Symbol::Key as fn(usize) -> Symbol, &out.keys),
             ("event", Symbol::Event, &out.events),
             ("leaf", Symbol::Leaf, &out.leaves),
+            ("let", Symbol::Let, &lets),
         ];
         for (what, symbol, headers) in kinds {
             let unused = headers

@@ -4,8 +4,8 @@ use treeherd_vm::format::Home;
 use treeherd_vm::{Nanos, Type};
 
 use super::Checker;
-use super::scope::{LocalInfo, Locals, Symbol};
-use super::types::{Parameter, Sort};
+use super::scope::{Locals, Symbol};
+use super::types::Sort;
 use crate::diagnostic::Code;
 use crate::fold;
 use crate::graph::{self, Edge};
@@ -68,12 +68,8 @@ impl Checker<'_> {
         });
         let nodes = nodes.collect();
 
-        let (params, privates) = self.locals.list.split_at(callable.params.len());
-        let watched = |(param, local): (&Parameter, &LocalInfo)| Parameter {
-            is_watched: local.is_watched,
-            ..param.clone()
-        };
-        self.trees[at].params = callable.params.iter().zip(params).map(watched).collect();
+        self.trees[at].params = self.with_watches(&callable.params);
+        let privates = &self.locals.list[callable.params.len()..];
         for (mut key, _) in tree.keys.into_iter().zip(privates).filter(|(_, it)| !it.is_used) {
             key.header.allowed = key.header.allowed.with(header.allowed);
             self.out.unused.push(("key", key.header));
@@ -82,11 +78,6 @@ impl Checker<'_> {
 
         let root_args = callable.params.iter().map(|param| param.default.clone()).collect();
         Template { header, params: callable.params, every, root_args, keys, nodes }
-    }
-
-    fn declare_local(&mut self, name: &Name, sort: Sort) {
-        self.locals.names.declare(name, self.locals.list.len(), self.report);
-        self.locals.list.push(LocalInfo { sort, is_used: false, is_watched: false });
     }
 
     fn interval(&mut self, every: &Expr) -> Option<Nanos> {

@@ -41,11 +41,11 @@ pub struct Parameter {
     pub doc: String,
     pub sort: Sort,
     pub default: Option<Expr>,
-    /// Whether the tree that has it asks `changed` of it.
+    /// Whether the tree or `let` that has it asks `changed` of it.
     pub is_watched: bool,
 }
 
-/// The signature of a leaf, a tree or an event. It is cheap to clone.
+/// The signature of a leaf, a tree, a `let` or an event. It is cheap to clone.
 #[derive(Clone)]
 pub struct Callable {
     pub name: Rc<Name>,
@@ -62,6 +62,7 @@ pub enum Owner {
     Constant,
     Event,
     Leaf,
+    Let,
     Tree,
 }
 
@@ -120,9 +121,14 @@ impl Checker<'_> {
 
     /// What `variable` holds, if its `owner` may have such a thing.
     pub(super) fn sort(&mut self, variable: &Variable, owner: Owner) -> Sort {
-        let Some(TypeName { name, item }) = &variable.ty else { return Sort::Unknown };
+        variable.ty.as_ref().map_or(Sort::Unknown, |ty| self.sort_of(ty, variable.is_out, owner))
+    }
+
+    /// What a variable of type `ty` holds.
+    pub(super) fn sort_of(&mut self, ty: &TypeName, is_out: bool, owner: Owner) -> Sort {
+        let TypeName { name, item } = ty;
         let is_builtin = self.declared_type(&name.text).is_none();
-        let is_call = matches!(owner, Owner::Leaf | Owner::Tree);
+        let is_call = matches!(owner, Owner::Leaf | Owner::Tree | Owner::Let);
         let sort = match (name.text.as_str(), item) {
             (TypeName::LIST, Some(_)) if !is_call && owner != Owner::Constant => {
                 Err("only a parameter or a constant can be a list")
@@ -137,9 +143,12 @@ impl Checker<'_> {
             _ => Ok(self.plain_type(name).map(Sort::Value)),
         };
         let sort = sort.and_then(|sort| match sort {
-            Some(_) if variable.is_out && !is_call => Err("only a parameter can be `out`"),
-            Some(Sort::Value(ty)) if variable.is_out => Ok(Sort::Out(ty)),
-            Some(_) if variable.is_out => Err("an `out` parameter has the type of a key"),
+            Some(_) if is_out && owner == Owner::Let => {
+                Err("a `let` writes nothing, so it has no `out` parameters")
+            }
+            Some(_) if is_out && !is_call => Err("only a parameter can be `out`"),
+            Some(Sort::Value(ty)) if is_out => Ok(Sort::Out(ty)),
+            Some(_) if is_out => Err("an `out` parameter has the type of a key"),
             _ => Ok(sort.unwrap_or(Sort::Unknown)),
         });
         sort.unwrap_or_else(|problem| {

@@ -97,6 +97,7 @@ fn count_declarations(model: &Model, report: &mut Report) -> Result<(), Stop> {
     let first_past = [
         ("enums", model.enums.get(past).map(|it| &it.header)),
         ("keys", model.keys.get(past).map(|(_, key)| &key.header)),
+        ("`let`s", model.lets.get(past).map(|it| &it.signature.header)),
         ("events", model.events.get(past).map(|event| &event.header)),
         ("leaves", model.leaves.get(past).map(|(_, leaf)| &leaf.header)),
         ("trees", model.trees.get(past).map(|tree| &tree.signature.header)),

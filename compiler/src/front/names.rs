@@ -34,6 +34,7 @@ impl Names {
         let variables = model.keys.iter().map(|(_, key)| key).chain(&model.constants);
         let values = variables
             .map(|variable| &variable.header)
+            .chain(model.lets.iter().map(|it| &it.signature.header))
             .chain(model.events.iter().map(|event| &event.header))
             .chain(model.enums.iter().map(|it| &it.header))
             .map(text)

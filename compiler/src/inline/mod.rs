@@ -6,7 +6,7 @@ mod code;
 mod frames;
 mod tree;
 
-use treeherd_vm::format::{Descriptions, Module};
+use treeherd_vm::format::{Descriptions, Lets, Module};
 
 use crate::diagnostic::{Code, Report};
 use crate::limits::{self, Budget};
@@ -30,6 +30,7 @@ pub fn inline(
         event_docs: docs(&checked.events),
         leaf_docs: docs(&checked.leaves),
         enum_docs: docs(&checked.enums),
+        lets: Lets { defs: checked.lets.clone(), trees: Vec::new() },
     };
     let mut inliner = Inliner {
         checked,

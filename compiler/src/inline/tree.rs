@@ -1,6 +1,8 @@
 //! Writes one root's nodes in pre-order, with a stack of tasks in place of recursion.
 
-use treeherd_vm::format::{Appearance, Expr, Id, Kind, Node, NodeId, NodeSource, Table, TreeDef};
+use treeherd_vm::format::{
+    Appearance, Expr, ExprLets, Id, Kind, Node, NodeId, NodeSource, Table, TreeDef,
+};
 
 use super::Inliner;
 use super::frames::{Caller, FrameIndex};
@@ -23,6 +25,7 @@ struct Root {
     nodes: Table<NodeId, Node>,
     sources: Vec<NodeSource>,
     appearances: Vec<Appearance>,
+    lets: Vec<ExprLets>,
     tasks: Vec<Task>,
 }
 
@@ -47,6 +50,7 @@ impl<'a> Inliner<'a> {
         self.module.trees.add(TreeDef { name, every: template.every, nodes: root.nodes });
         self.descriptions.nodes.push(root.sources);
         self.descriptions.appearances.push(root.appearances);
+        self.descriptions.lets.trees.push(root.lets);
         Ok(())
     }
 
@@ -70,7 +74,8 @@ impl<'a> Inliner<'a> {
                         position == 1 && node.kind.is_choice() && nodes[child].kind.is_choice();
                     then(frame, child, depth + usize::from(!is_chain));
                 }
-                let kind = self.kind(kind, frame, node.span)?;
+                let mut kind = self.kind(kind, frame, node.span)?;
+                root.lets.extend(self.remove_marks(id, &mut kind));
                 if let Some(problem) = count_problem(&kind, node.children.len()) {
                     let site = self.use_site(frame);
                     self.report

@@ -45,6 +45,13 @@ pub struct Callee {
     pub labels: Vec<Option<Name>>,
 }
 
+impl Callee {
+    /// A name that is written without arguments.
+    pub fn bare(name: &str, span: Span) -> Self {
+        Self { name: Name { text: name.to_owned(), span }, labels: Vec::new() }
+    }
+}
+
 /// What can stand between two values.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Operator {

@@ -21,6 +21,7 @@ use crate::source::Span;
 pub struct Model {
     pub enums: Vec<Enum>,
     pub constants: Vec<Variable>,
+    pub lets: Vec<Let>,
     pub keys: Vec<(Home, Variable)>,
     pub events: Vec<Signature>,
     pub leaves: Vec<(LeafKind, Signature)>,
@@ -114,6 +115,14 @@ pub struct Signature {
     pub params: Vec<Variable>,
     /// Whether an error may have cost it a parameter.
     pub damaged: bool,
+}
+
+/// A name for an expression.
+pub struct Let {
+    pub signature: Signature,
+    /// `None` if it takes its value's type.
+    pub ty: Option<TypeName>,
+    pub value: Expr,
 }
 
 pub struct Tree {

@@ -68,7 +68,7 @@ fn compiled_files_still_have_their_nodes_and_descriptions() {
     let aim = programs[0].nodes("Everything").unwrap().find(|node| node.name() == "Aim");
     let at = aim.unwrap().position().unwrap();
     assert_eq!((at.file, at.line, at.column), ("every-node.bt", 45, 29));
-    let appearances = programs[1].descriptions().unwrap().copied().unwrap().appearances;
+    let appearances = programs[1].copy_descriptions().unwrap().appearances;
     let is_carry = |it: &Appearance| match it {
         Appearance::Written { text, category, .. } => {
             text.contains("Carry") && *category == Category::Action

@@ -12,7 +12,7 @@ use rkyv::rancor::Failure;
 use rkyv::util::AlignedVec;
 
 use super::container::Sections;
-use super::{Appearance, Id, NodeId, TreeId};
+use super::{Appearance, Id, Lets, NodeId, TreeId};
 
 /// What tools show about a program. Each list is in the order of the module's table.
 #[derive(Clone, Debug, Default, PartialEq, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
@@ -31,6 +31,9 @@ pub struct Descriptions {
     pub leaf_docs: Vec<String>,
     /// The `///` text of each enum.
     pub enum_docs: Vec<String>,
+    /// The `let`s. They have a section of their own, and take no room in this archive.
+    #[rkyv(with = rkyv::with::Skip)]
+    pub lets: Lets,
 }
 
 /// Where a node was written.
@@ -46,45 +49,65 @@ pub struct NodeSource {
     pub doc: String,
 }
 
-/// `D`, then rkyv's byte order, alignment and pointer width in this build.
-fn tag() -> [u8; 4] {
+/// The first letters of the tags of the main section and of the `let`s'.
+const MAIN: u8 = b'D';
+const LETS: u8 = b'L';
+
+/// `letter`, then rkyv's byte order, alignment and pointer width in this build.
+fn tag(letter: u8) -> [u8; 4] {
     let one = rkyv::to_bytes::<Failure>(&1u32);
     let order = if one.is_ok_and(|bytes| bytes[0] == 1) { b'l' } else { b'b' };
     let digit = |number: usize| b'0' + number as u8;
     let (alignment, width) =
         (align_of::<rkyv::Archived<u32>>(), size_of::<rkyv::Archived<usize>>());
-    [b'D', order, digit(alignment), digit(width)]
+    [letter, order, digit(alignment), digit(width)]
 }
 
 impl Descriptions {
-    /// The section that holds these; none if they are too large for rkyv's pointers.
-    pub(super) fn section(&self) -> Option<([u8; 4], Vec<u8>)> {
-        Some((tag(), rkyv::to_bytes::<Failure>(self).ok()?.into_vec()))
+    /// The sections that hold these, but for one that is too large for rkyv's pointers.
+    pub(super) fn sections(&self) -> impl Iterator<Item = ([u8; 4], Vec<u8>)> {
+        let main = (MAIN, rkyv::to_bytes::<Failure>(self));
+        let has_lets = !self.lets.defs.is_empty();
+        let lets = has_lets.then(|| (LETS, rkyv::to_bytes::<Failure>(&self.lets)));
+        let sections = [main].into_iter().chain(lets);
+        sections.filter_map(|(letter, bytes)| Some((tag(letter), bytes.ok()?.into_vec())))
     }
 }
 
 /// Archived [`Descriptions`], copied once to aligned memory.
-pub(crate) struct Archive(AlignedVec);
+pub(crate) struct Archive {
+    main: AlignedVec,
+    lets: Option<AlignedVec>,
+}
 
 impl Archive {
     pub(super) fn find(sections: &Sections<&[u8]>) -> Option<Self> {
-        let mut bytes = AlignedVec::new();
-        bytes.extend_from_slice(sections.get(&tag())?);
-        Some(Self(bytes))
+        let aligned = |letter| {
+            let mut bytes = AlignedVec::new();
+            bytes.extend_from_slice(sections.get(&tag(letter))?);
+            Some(bytes)
+        };
+        Some(Self { main: aligned(MAIN)?, lets: aligned(LETS) })
     }
 
     /// Validates the archive, which takes time in proportion to it, and reads it in place.
     pub(crate) fn open(&self) -> Option<&ArchivedDescriptions> {
-        rkyv::access::<ArchivedDescriptions, Failure>(&self.0).ok()
+        rkyv::access::<ArchivedDescriptions, Failure>(&self.main).ok()
+    }
+
+    /// A copy of the `let`s, unless there are none or they are damaged.
+    pub(crate) fn lets(&self) -> Option<Lets> {
+        rkyv::from_bytes::<Lets, Failure>(self.lets.as_ref()?).ok()
+    }
+
+    /// A copy of it all.
+    pub(crate) fn copied(&self) -> Option<Descriptions> {
+        let main = rkyv::deserialize::<_, Failure>(self.open()?).ok()?;
+        Some(Descriptions { lets: self.lets().unwrap_or_default(), ..main })
     }
 }
 
 impl ArchivedDescriptions {
-    /// A copy that can be changed.
-    pub fn copied(&self) -> Option<Descriptions> {
-        rkyv::deserialize::<_, Failure>(self).ok()
-    }
-
     /// How a node is shown.
     pub fn appearance(&self, tree: TreeId, node: NodeId) -> Appearance {
         let archived = self.appearances.get(tree.index()).and_then(|all| all.get(node.index()));

@@ -16,7 +16,7 @@ pub fn encode(module: &Module, descriptions: Option<&Descriptions>) -> Vec<u8> {
         writer.put(TreeRow { name, nodes, every: Raw::of(tree.every).into() });
         tree.nodes.iter().for_each(|node| writer.node(node));
     }
-    writer.sections.extend(descriptions.and_then(Descriptions::section));
+    writer.sections.extend(descriptions.into_iter().flat_map(Descriptions::sections));
     container::pack(&writer.sections)
 }
 

@@ -21,8 +21,8 @@ pub const DEPTH: usize = 16 * NESTING;
 /// How many handlers of `on_abort` may be inside each other. Each runs on the stack of the last.
 pub const HANDLERS: usize = 8;
 
-/// Keys, events, leaves, enums or trees in a program, each counted alone. A handle keeps its index
-/// in 16 bits.
+/// Keys, events, leaves, enums, `let`s or trees in a program, each counted alone. A handle keeps
+/// its index in 16 bits.
 pub const DECLARATIONS: usize = u16::MAX as usize;
 
 /// Parameters of a leaf or a tree, fields of an event, or arguments of a call.

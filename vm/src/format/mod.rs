@@ -12,6 +12,7 @@ mod descriptions;
 mod encode;
 mod error;
 mod expr;
+mod lets;
 pub mod limits;
 mod module;
 mod node;
@@ -28,6 +29,7 @@ pub use encode::encode;
 pub use error::LoadError;
 pub(crate) use expr::Typing;
 pub use expr::{Axis, Binary, Expr, Op, Ternary, Unary};
+pub use lets::{ExprLets, LetArgument, LetConstant, LetDef, LetUse, Lets};
 pub use module::{
     EnumDef, EventDef, EventId, Field, Home, KeyDef, KeyId, LeafDef, LeafId, LeafKind, List,
     ListId, Module, Param, Passing, TextId, TreeDef, TreeId,

@@ -16,7 +16,8 @@ pub use nodes::{NodeInfo, Position};
 pub(crate) use stamp::{Digest, Stamp};
 
 use crate::format::{
-    self, Archive, ArchivedDescriptions, EventId, Home, KeyId, LeafId, Module, Table, TreeId,
+    self, Archive, ArchivedDescriptions, Descriptions, EventId, Home, KeyId, LeafId, Lets, Module,
+    Table, TreeId,
 };
 use crate::typed::Spelling;
 use crate::values::check_readable;
@@ -119,10 +120,21 @@ impl Program {
         self.0.archive.as_ref()?.open()
     }
 
+    /// A copy of the descriptions that can be changed, for Treeherd's own tools.
+    #[doc(hidden)]
+    pub fn copy_descriptions(&self) -> Option<Descriptions> {
+        self.0.archive.as_ref()?.copied()
+    }
+
+    /// Where `let`s were inlined, for Treeherd's own tools. A stripped program has none.
+    #[doc(hidden)]
+    pub fn lets(&self) -> Lets {
+        self.0.archive.as_ref().and_then(Archive::lets).unwrap_or_default()
+    }
+
     /// A compiled file of this program.
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
-        let descriptions = self.descriptions().and_then(ArchivedDescriptions::copied);
-        format::encode(self.module(), descriptions.as_ref())
+        format::encode(self.module(), self.copy_descriptions().as_ref())
     }
 
     pub(crate) fn tree(&self, name: &str) -> Result<TreeId, Error> {

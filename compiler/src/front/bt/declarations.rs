@@ -8,15 +8,16 @@ use super::parser::{Parsed, Parser};
 use super::variables::Typed;
 use crate::diagnostic::{Code, Stop, nearest};
 use crate::front::Outline;
-use crate::model::{Body, Enum, Model, Name, Notes, Signature, Tree};
+use crate::model::{Body, Enum, Expr, Let, Model, Name, Notes, Signature, Tree, Variable};
 
-const KEYWORDS: [&str; 11] = [
+const KEYWORDS: [&str; 12] = [
     "import",
     "blackboard",
     "shared",
     "property",
     "enum",
     "const",
+    "let",
     "event",
     "action",
     "instant",
@@ -42,7 +43,10 @@ fn begins_declaration(text: &str, token: &Token, mut ahead: Lexer) -> bool {
             "blackboard" | "shared" => TokenKind::Sign("{"),
             _ => TokenKind::Word,
         };
-        next.kind == wanted && (next.line_start.is_none() || wanted != TokenKind::Word)
+        // Without this, `let go` could be two variants of an enum.
+        let is_whole =
+            word != "let" || matches!(ahead.token().kind, TokenKind::Sign("=" | "(" | ":"));
+        is_whole && next.kind == wanted && (next.line_start.is_none() || wanted != TokenKind::Word)
     }
 }
 
@@ -102,6 +106,7 @@ impl Parser<'_, '_> {
                 model.constants.push(constant);
                 parsed?;
             }
+            "let" => self.definition(notes, model)?,
             "enum" => self.enumeration(notes, model)?,
             "event" => model.events.push(self.signature(notes, "the name of a field")?),
             "tree" => self.tree(notes, file)?,
@@ -117,7 +122,8 @@ impl Parser<'_, '_> {
         let word = self.word().unwrap_or_default();
         let Some(keyword) = KEYWORDS.into_iter().find(|&it| it == word).or_else(|| {
             let follows = self.ahead().token();
-            nearest(word, KEYWORDS).filter(|_| follows.line_start.is_none())
+            // A `set` here is a node that has strayed from its tree, and no slip for `let`.
+            nearest(word, KEYWORDS).filter(|_| follows.line_start.is_none() && word != "set")
         }) else {
             let help = match self.written() {
                 "}" => "this `}` closes nothing: there is one too many, here or above",
@@ -175,6 +181,17 @@ impl Parser<'_, '_> {
         let (params, damaged) =
             if self.at("(") { self.variables(")", what) } else { Default::default() };
         Ok(Signature { header, params, damaged })
+    }
+
+    /// Takes a `let`. Once it has a name it is declared, even if the rest fails.
+    fn definition(&mut self, notes: Notes, model: &mut Model) -> Parsed<()> {
+        let signature = self.signature(notes, "the name of a parameter")?;
+        let header = signature.header.clone();
+        let mut result = Variable { header, is_out: false, ty: None, value: None };
+        let parsed = self.type_and_value(&mut result, Typed::Optionally);
+        let value = result.value.unwrap_or_else(|| Expr::broken(result.header.name.span));
+        model.lets.push(Let { signature, ty: result.ty, value });
+        parsed
     }
 
     fn tree(&mut self, notes: Notes, file: &mut File) -> Parsed<()> {

@@ -120,6 +120,7 @@ impl Parser<'_, '_> {
             _ if self.at_declaration() => {
                 let place = match word {
                     "blackboard" => "the top of the tree's body, or out of the tree",
+                    "let" => "the top level of the file, with parameters for this tree's own names",
                     _ => "the top level of the file",
                 };
                 self.error(span, format!("`{word}` cannot be declared among nodes"))

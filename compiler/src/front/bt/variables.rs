@@ -113,7 +113,8 @@ impl Parser<'_, '_> {
         Ok((variable, parsed))
     }
 
-    fn type_and_value(&mut self, variable: &mut Variable, typed: Typed) -> Parsed<()> {
+    /// Takes `: type = value`.
+    pub fn type_and_value(&mut self, variable: &mut Variable, typed: Typed) -> Parsed<()> {
         let mut has_value = false;
         if self.eat(":") {
             let name = self.name("a type")?;

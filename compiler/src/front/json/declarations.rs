@@ -8,13 +8,16 @@ use super::reader::Object;
 use crate::diagnostic::Code;
 use crate::front::Outline;
 use crate::limits;
-use crate::model::{Body, Enum, Header, Model, Name, Signature, Tree, TypeName, Variable};
+use crate::model::{
+    Body, Enum, Expr, Header, Let, Model, Name, Signature, Tree, TypeName, Variable,
+};
 
-const DECLARATIONS: [&str; 11] = [
+const DECLARATIONS: [&str; 12] = [
     "$schema",
     "imports",
     "enums",
     "constants",
+    "lets",
     "blackboard",
     "shared",
     "properties",
@@ -36,6 +39,12 @@ impl Reader<'_, '_> {
         }
         model.enums.extend(self.each(top, "enums", &["variants"], Self::enumeration));
         model.constants.extend(self.each(top, "constants", &["type", "value"], Self::constant));
+        model.lets.extend(self.each(
+            top,
+            "lets",
+            &["parameters", "type", "value"],
+            Self::definition,
+        ));
         let homes =
             [("blackboard", Home::Agent), ("shared", Home::Shared), ("properties", Home::Host)];
         for (member, home) in homes {
@@ -131,6 +140,13 @@ impl Reader<'_, '_> {
         let read = if ty.is_some() { Self::constant_value } else { Self::value_as_written };
         let value = self.required(object, "value").map(|value| read(self, value));
         Variable { header, is_out: false, ty, value }
+    }
+
+    fn definition(&mut self, object: Object, header: Header) -> Let {
+        let ty = object.get("type").and_then(|ty| self.type_name(ty));
+        let value = self.required(object, "value").map(|value| self.formula(value));
+        let value = value.unwrap_or_else(|| Expr::broken(object.span));
+        Let { signature: self.signature(object, header, "parameters"), ty, value }
     }
 
     fn variables(&mut self, parent: Object, member: &str) -> Vec<Variable> {

@@ -15,13 +15,14 @@ pub fn repack(program: &Program, default: TreeId, strip: bool) -> Vec<u8> {
             home => home,
         };
     }
-    let descriptions = program.descriptions().filter(|_| !strip).and_then(|archived| {
-        let mut all = archived.copied()?;
+    let descriptions = program.copy_descriptions().filter(|_| !strip).map(|mut all| {
         all.nodes.resize(module.trees.len(), Vec::new());
         all.nodes.swap(first.index(), default.index());
         all.appearances.resize(module.trees.len(), Vec::new());
         all.appearances.swap(first.index(), default.index());
-        Some(all)
+        all.lets.trees.resize(module.trees.len(), Vec::new());
+        all.lets.trees.swap(first.index(), default.index());
+        all
     });
     format::encode(&module, descriptions.as_ref())
 }
