@@ -35,39 +35,45 @@ pub enum Folded {
 
 /// Appends `op`, whose operands end `code`. The last of them begins at `last_operand`.
 pub fn push(code: &mut Expr, last_operand: usize, op: Op) -> Folded {
-    // An operand that ends in a constant is that constant alone.
-    let (before, last) = code.split_at(last_operand);
-    let result = match (op, before.last(), last) {
-        (Op::Unary(op), _, &[Op::Const(ty, x)]) => {
-            op.result(ty).map(|result| (last_operand, Op::Const(result, op.apply(ty, x))))
+    if let (Op::And | Op::Or, (&[.., left], right)) = (op, code.split_at(last_operand)) {
+        let (decisive, neutral) = (boolean(op == Op::Or), boolean(op == Op::And));
+        if left == decisive || right == [neutral] {
+            code.truncate(last_operand);
+            return Folded::Left;
         }
-        (Op::Binary(op), Some(&Op::Const(left, a)), &[Op::Const(right, b)]) => op
-            .result(left, right)
-            .map(|result| (last_operand - 1, Op::Const(result, op.apply((left, right), a, b)))),
-        (Op::And | Op::Or, Some(&left), _) => {
-            let (decisive, neutral) = (boolean(op == Op::Or), boolean(op == Op::And));
-            if left == decisive || last == [neutral] {
-                code.truncate(last_operand);
-                return Folded::Left;
-            }
-            if left == neutral && last.len() <= LONGEST_MOVE {
-                code.remove(last_operand - 1);
-                return Folded::Right;
-            }
-            None
+        if left == neutral && right.len() <= LONGEST_MOVE {
+            code.remove(last_operand - 1);
+            return Folded::Right;
         }
-        _ => None,
-    };
-    let (start, op) = result.unwrap_or((code.len(), op));
+    }
+    let (start, op) = worked_out(code, op).unwrap_or((code.len(), op));
     code.truncate(start);
     code.push(op);
     Folded::New
 }
 
-/// The code of `left op right`.
-pub fn join(mut left: Expr, op: Op, right: Expr) -> Expr {
-    let last_operand = left.len();
-    left.extend(right);
-    push(&mut left, last_operand, op);
-    left
+/// If the operands of `op` are constants, where they begin in `code`, and the result.
+fn worked_out(code: &[Op], op: Op) -> Option<(usize, Op)> {
+    let operator = op.operator()?;
+    let start = code.len().checked_sub(operator.arity())?;
+    let (mut types, mut values) = ([Type::Bool; 3], [Raw::ZERO; 3]);
+    // An operand that ends in a constant is that constant alone.
+    for (at, &operand) in code[start..].iter().enumerate() {
+        let Op::Const(ty, value) = operand else { return None };
+        (types[at], values[at]) = (ty, value);
+    }
+    let (overload, result) = operator.resolve(&types[..operator.arity()])?;
+    Some((start, Op::Const(result, overload.apply(values))))
+}
+
+/// The code of `op` applied to `operands`.
+pub fn apply(op: Op, operands: Vec<Expr>) -> Expr {
+    let mut operands = operands.into_iter();
+    let (mut code, mut last_operand) = (operands.next().unwrap_or_default(), 0);
+    for operand in operands {
+        last_operand = code.len();
+        code.extend(operand);
+    }
+    push(&mut code, last_operand, op);
+    code
 }

@@ -3,6 +3,7 @@
 use treeherd_vm::format::{Binary, Expr, Id, List, ListId, Op, Raw, Unary};
 use treeherd_vm::{Enum, Type};
 
+use super::choice::Choice;
 use super::number::Number;
 use super::types::Sort;
 use super::value::is_number;
@@ -10,7 +11,7 @@ use super::{Checker, Operand, Value};
 use crate::diagnostic::wording::{DECIMAL_COMMA, has_decimal_comma};
 use crate::diagnostic::{Code, Entry, Lint};
 use crate::marks::Mark;
-use crate::model::{Literal, Operator};
+use crate::model::{Literal, notation};
 use crate::source::Span;
 use crate::template::Local;
 use crate::{fold, limits};
@@ -63,6 +64,9 @@ impl Checker<'_> {
                 let mark = number.named.map(|id| Mark::Use(id).op());
                 return Some([constant].into_iter().chain(mark).collect());
             }
+            Value::Choice(choice) if is_number(ty) || ty == Type::Duration => {
+                return self.fill(choice, ty);
+            }
             Value::Word(ref word) if !is_number(ty) && ty != Type::Bool => {
                 self.word(word, ty, span)?
             }
@@ -87,7 +91,7 @@ impl Checker<'_> {
                 Some(code)
             }
             Value::Typed(found, _) if is_number(found) => self.coerce(operand, ty),
-            Value::Number(_) | Value::Unknown => self.coerce(operand, ty),
+            Value::Number(_) | Value::Choice(_) | Value::Unknown => self.coerce(operand, ty),
             _ => {
                 self.mismatch(&operand, "a number");
                 None
@@ -130,7 +134,7 @@ impl Checker<'_> {
             (Type::String, _) => return self.text(word, span),
             (Type::Enum(id), _) => {
                 // So that a leaf can take a comparison, as an enum with the variant `Less` and so on.
-                let spelt_out = Operator::comparison(word).map(|op| format!("{op:?}"));
+                let spelt_out = notation::comparison(word).map(|op| format!("{op:?}"));
                 return self.variant(id, spelt_out.as_deref().unwrap_or(word), span);
             }
             (Type::Handle, _) if word == "none" => return Some(Raw::ZERO),
@@ -191,7 +195,9 @@ impl Checker<'_> {
     pub(super) fn vector(&mut self, ty: Type, parts: Vec<Operand>, span: Span) -> Option<Expr> {
         self.count_components(ty, parts.len(), span)?;
         let parts: Vec<_> = parts.into_iter().map(|part| self.coerce(part, Type::Float)).collect();
-        parts.into_iter().reduce(|a, b| Some(fold::join(a?, Op::Binary(Binary::Join), b?)))?
+        parts
+            .into_iter()
+            .reduce(|a, b| Some(fold::apply(Op::Binary(Binary::Join), vec![a?, b?])))?
     }
 
     fn count_components(&mut self, ty: Type, given: usize, span: Span) -> Option<()> {
@@ -208,8 +214,9 @@ impl Checker<'_> {
         match value {
             Value::Typed(ty, _) => self.a(*ty),
             Value::TypedList(ty, _) => format!("a `list<{}>`", self.type_name(*ty)),
-            Value::Number(number) if number.is_whole() => "a whole number".to_owned(),
-            Value::Number(_) => "a decimal number".to_owned(),
+            Value::Number(number) | Value::Choice(Choice { widest: number, .. }) => {
+                format!("a {} number", if number.is_whole() { "whole" } else { "decimal" })
+            }
             Value::Word(_) => "text".to_owned(),
             Value::List(_) => "a list".to_owned(),
             Value::Unknown => "unknown".to_owned(),

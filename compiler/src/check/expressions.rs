@@ -1,6 +1,6 @@
 //! Walks an expression's terms with a stack, and resolves the names in it.
 
-use treeherd_vm::format::{Axis, Binary, EventId, Expr as Code, Id, KeyId, Op, Raw, Unary};
+use treeherd_vm::format::{Binary, EventId, Expr as Code, Id, KeyId, Op, Raw, Unary};
 use treeherd_vm::{Enum, Type};
 
 use super::number::Number;
@@ -8,7 +8,7 @@ use super::scope::Symbol;
 use super::types::Sort;
 use super::{Checker, Operand, Value};
 use crate::diagnostic;
-use crate::model::{Callee, Expr, Literal, Name, Term, TermKind};
+use crate::model::{Callee, Expr, Literal, Name, Term, TermKind, notation};
 use crate::source::Span;
 use crate::template::Local;
 
@@ -52,14 +52,11 @@ impl Checker<'_> {
                     Some(Value::List(self.written_lists.len() - 1))
                 }
                 TermKind::Member(member) => stack.pop().and_then(|it| self.component(it, member)),
-                TermKind::Not => stack.pop().and_then(|it| self.not(it)),
-                TermKind::Negate => stack.pop().and_then(|it| self.unary(Unary::Negate, it)),
-                TermKind::Abs => stack.pop().and_then(|it| self.unary(Unary::Abs, it)),
-                TermKind::Convert(ty) => stack.pop().and_then(|it| self.convert(it, *ty)),
-                TermKind::Operator(operator) => {
-                    let operands = stack.pop().zip(stack.pop());
-                    operands.and_then(|(right, left)| self.operator(*operator, left, right))
+                TermKind::Unary(Unary::Convert(ty)) => {
+                    stack.pop().and_then(|it| self.convert(it, *ty))
                 }
+                TermKind::Unary(op) => self.operate(Op::Unary(*op), take(1)),
+                TermKind::Operator(operator) => self.operate(operator.op(), take(2)),
             };
             stack.push(Operand { value: value.unwrap_or(Value::Unknown), span });
         }
@@ -179,20 +176,19 @@ impl Checker<'_> {
 
     /// `v.x`, `v.y` or `v.z`.
     fn component(&mut self, vector: Operand, member: &Name) -> Option<Value> {
-        const AXES: [(&str, Axis); 3] = [("x", Axis::X), ("y", Axis::Y), ("z", Axis::Z)];
-        let axes = match vector.value {
-            Value::Unknown => return None,
-            Value::Typed(Type::Vec2, _) => &AXES[..2],
-            Value::Typed(Type::Vec3, _) => &AXES[..],
-            _ => &[],
-        };
-        if let Some(&(_, axis)) = axes.iter().find(|(name, _)| *name == member.text) {
-            return self.unary(Unary::Component(axis), vector);
+        if matches!(vector.value, Value::Unknown) {
+            return None;
+        }
+        let ty = vector.value.ty();
+        let members =
+            notation::members().filter(|(_, op)| ty.and_then(|ty| op.result(ty)).is_some());
+        if let Some((_, op)) = members.clone().find(|(name, _)| *name == member.text) {
+            return self.operate(Op::Unary(op), vec![vector]);
         }
         let message = format!("{} has no `{}`", self.describe(&vector.value), member.text);
         self.report
             .error(diagnostic::Code::UnknownName, member.span, message)
-            .one_of(&member.text, axes.iter().map(|&(name, _)| name));
+            .one_of(&member.text, members.map(|(name, _)| name));
         None
     }
 }

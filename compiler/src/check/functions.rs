@@ -4,17 +4,16 @@ use treeherd_vm::Type;
 use treeherd_vm::format::{Binary, Id, LeafId, Op, Unary};
 
 use super::scope::Symbol;
-use super::types::builtin_type;
 use super::{Checker, Operand, Value};
 use crate::diagnostic::Code;
 use crate::diagnostic::wording::count;
-use crate::model::{Callee, Name, TYPES};
+use crate::model::{Callee, Name, TYPES, notation};
 use crate::source::Span;
 
 #[derive(Clone, Copy)]
 enum Function {
-    Unary(Unary),
-    Binary(Binary),
+    /// A row of the table of operators.
+    Operator(Op),
     Clamp,
     Distance,
     Chance,
@@ -22,21 +21,56 @@ enum Function {
     Convert(Type),
 }
 
-/// Each function, and a call of it that shows its parameters.
-const FUNCTIONS: [(&str, &str, Function); 8] = [
-    ("abs", "abs(x)", Function::Unary(Unary::Abs)),
-    ("min", "min(a, b)", Function::Binary(Binary::Min)),
-    ("max", "max(a, b)", Function::Binary(Binary::Max)),
-    ("clamp", "clamp(x, least, most)", Function::Clamp),
-    ("length", "length(vector)", Function::Unary(Unary::Length)),
-    ("distance", "distance(a, b)", Function::Distance),
-    ("chance", "chance(probability)", Function::Chance),
-    ("changed", "changed(key)", Function::Changed),
-];
+impl Function {
+    /// Every built-in function, after its name.
+    fn all() -> impl Iterator<Item = (&'static str, Self)> {
+        let others = [
+            ("clamp", Self::Clamp),
+            ("distance", Self::Distance),
+            ("chance", Self::Chance),
+            ("changed", Self::Changed),
+        ];
+        let operators = notation::functions().map(|(name, op)| (name, Self::Operator(op)));
+        operators.chain(others).chain(TYPES.map(|(name, ty)| (name, Self::Convert(ty))))
+    }
+
+    fn named(name: &str) -> Option<Self> {
+        Self::all().find(|&(known, _)| known == name).map(|(_, function)| function)
+    }
+
+    /// The names of its parameters.
+    fn params(self) -> &'static [&'static str] {
+        match self {
+            Self::Operator(op) => op.operator().map_or(&[], |it| it.overloads[0].names),
+            Self::Clamp => &["x", "least", "most"],
+            Self::Distance => &["a", "b"],
+            Self::Chance => &["probability"],
+            Self::Changed => &["key"],
+            Self::Convert(_) => &["x"],
+        }
+    }
+}
 
 /// Whether the language has a function called `name`.
 pub fn is_builtin(name: &str) -> bool {
-    FUNCTIONS.iter().any(|(known, ..)| *known == name) || builtin_type(name).is_some()
+    Function::named(name).is_some()
+}
+
+/// How to write the function that other languages call `name`.
+fn known_elsewhere_as(name: &str) -> Option<&'static str> {
+    Some(match name.to_lowercase().as_str() {
+        "mix" => "lerp(a, b, t)",
+        "magnitude" | "norm" => "length(v)",
+        "normalized" => "normalize(v)",
+        "power" => "pow(a, b)",
+        "ceiling" => "ceil(x)",
+        "signum" => "sign(x)",
+        "saturate" | "clamp01" => "clamp(x, 0, 1)",
+        "if" | "iif" => "select(test, a, b)",
+        "tan" => "sin(x) / cos(x)",
+        "atan" => "atan2(x, 1)",
+        _ => return None,
+    })
 }
 
 impl Checker<'_> {
@@ -72,18 +106,17 @@ impl Checker<'_> {
             return Some(Value::Typed(Type::Bool, code));
         }
 
-        let known = FUNCTIONS.iter().find(|(known, ..)| *known == name);
-        let known = known.map(|&(_, usage, function)| (usage.to_owned(), function));
-        let known =
-            known.or_else(|| Some((format!("{name}(x)"), Function::Convert(builtin_type(name)?))));
-        let Some((usage, function)) = known else {
-            let functions = FUNCTIONS.iter().map(|&(name, ..)| name);
-            let builtins: Vec<_> = functions.chain(TYPES.map(|(name, _)| name)).collect();
+        let Some(function) = Function::named(name) else {
+            let builtins = Vec::from_iter(Function::all().map(|(name, _)| name));
             let fits = |this: &Self, symbol| match symbol {
                 Symbol::Leaf(at) => this.is_condition(at),
                 _ => matches!(symbol, Symbol::Let(_)),
             };
-            self.not_found((name, *name_span), "a function or condition", &builtins, fits);
+            // `atan` is one letter from `atan2`, but no slip for it.
+            let elsewhere = known_elsewhere_as(name).map(|usage| format!("write `{usage}`"));
+            let builtins = if elsewhere.is_some() { &[][..] } else { &builtins };
+            self.not_found((name, *name_span), "a function or condition", builtins, fits)
+                .help_with(|| elsewhere);
             return None;
         };
         if let Some(label) = callee.labels.iter().flatten().next() {
@@ -95,47 +128,44 @@ impl Checker<'_> {
             Function::Convert(ty @ (Type::Vec2 | Type::Vec3)) => {
                 return Some(Value::Typed(ty, self.vector(ty, args, span)?));
             }
-            _ => usage.split(',').count(),
+            _ => function.params().len(),
         };
         if args.len() != wanted {
             let message =
                 format!("`{name}` takes {}, not {}", count(wanted, "argument"), args.len());
-            let help = decimal_comma_help(&args).unwrap_or(format!("write `{usage}`"));
+            let usage = format!("write `{name}({})`", function.params().join(", "));
+            let help = decimal_comma_help(&args).unwrap_or(usage);
             self.report.error(Code::Arguments, span, message).help(help);
             return None;
         }
         self.apply(function, args, span)
     }
 
-    fn apply(&mut self, function: Function, args: Vec<Operand>, span: Span) -> Option<Value> {
-        let mut args = args.into_iter();
-        let first = args.next()?;
+    fn apply(&mut self, function: Function, mut args: Vec<Operand>, span: Span) -> Option<Value> {
         match function {
-            Function::Unary(op) => self.unary(op, first),
-            Function::Binary(op) => self.binary(op, first, args.next()?),
+            Function::Operator(op) => self.operate(op, args),
             Function::Clamp => {
-                let (least, most) = (args.next()?, args.next()?);
-                let span = first.span.to(least.span);
-                let value = self.binary(Binary::Max, first, least)?;
-                self.binary(Binary::Min, Operand { value, span }, most)
+                let (most, span) = (args.pop()?, args[0].span.to(args[1].span));
+                let value = self.operate(Op::Binary(Binary::Max), args)?;
+                self.operate(Op::Binary(Binary::Min), vec![Operand { value, span }, most])
             }
             Function::Distance => {
-                let value = self.binary(Binary::Subtract, first, args.next()?)?;
+                let value = self.operate(Op::Binary(Binary::Subtract), args)?;
                 if !matches!(value, Value::Typed(Type::Vec2 | Type::Vec3, _)) {
                     let help = "between two numbers it is `abs(a - b)`";
                     self.report.error(Code::Type, span, "`distance` takes two vectors").help(help);
                     return None;
                 }
-                self.unary(Unary::Length, Operand { value, span })
+                self.operate(Op::Unary(Unary::Length), vec![Operand { value, span }])
             }
             Function::Chance => {
                 self.at_run_time(span)?;
-                let mut code = self.widen(first, Type::Double)?;
+                let mut code = self.widen(args.pop()?, Type::Double)?;
                 code.push(Op::Chance);
                 Some(Value::Typed(Type::Bool, code))
             }
-            Function::Changed => self.changed(first),
-            Function::Convert(ty) => self.convert(first, ty),
+            Function::Changed => self.changed(args.pop()?),
+            Function::Convert(ty) => self.convert(args.pop()?, ty),
         }
     }
 
@@ -163,13 +193,18 @@ impl Checker<'_> {
             Value::Number(number) if to == Type::Float && number.as_type(to).is_some() => Some(to),
             Value::Number(number) if to == Type::Int && number.natural_type() == to => Some(to),
             Value::Number(number) => Some(number.widest_type()),
+            Value::Choice(_) if matches!(to, Type::Float | Type::Double) => Some(to),
+            Value::Choice(ref choice) => Some(choice.widest.widest_type()),
             Value::Typed(Type::Int, _) if to == Type::Handle => Some(Type::Long),
             _ => None,
         };
         if let Some(from) = from {
             operand.value = Value::Typed(from, self.widen(operand.clone(), from)?);
+            if from == to {
+                return Some(operand.value);
+            }
         }
-        self.unary(Unary::Convert(to), operand)
+        self.operate(Op::Unary(Unary::Convert(to)), vec![operand])
     }
 }
 

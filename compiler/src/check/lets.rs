@@ -102,6 +102,11 @@ impl Checker<'_> {
                 self.report.error(Code::Type, operand.span, message).help(help);
                 Value::Unknown
             }
+            // Its code has to be known before it is copied.
+            (None, Value::Choice(choice)) => {
+                let sort = Sort::Value(choice.widest.natural_type());
+                self.declared_value(operand, Some(sort)).unwrap_or(Value::Unknown)
+            }
             _ => self.declared_value(operand, sort).unwrap_or(Value::Unknown),
         };
 
@@ -116,7 +121,11 @@ impl Checker<'_> {
                 number.named = callable.params.is_empty().then_some(id);
                 true
             }
-            Value::TypedList(..) | Value::Word(_) | Value::List(_) | Value::Unknown => true,
+            Value::TypedList(..)
+            | Value::Choice(_)
+            | Value::Word(_)
+            | Value::List(_)
+            | Value::Unknown => true,
         };
         let callable = Callable { params: self.with_watches(&callable.params), ..callable };
         let is_tunable = is_constant || self.read_constant;

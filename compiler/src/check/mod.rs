@@ -3,6 +3,7 @@
 //! A value with an error is `Unknown`, which fits anywhere, so one mistake gives one message.
 
 mod arguments;
+mod choice;
 mod coerce;
 mod declarations;
 mod expressions;
@@ -11,6 +12,8 @@ mod lets;
 mod nodes;
 mod number;
 mod operators;
+mod overloads;
+mod refusals;
 mod scope;
 mod trees;
 mod types;

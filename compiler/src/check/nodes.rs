@@ -3,6 +3,7 @@
 use treeherd_vm::Type;
 use treeherd_vm::format::{EventId, Expr as Code, Id, Invocation, Kind, LeafId, LeafKind};
 
+use super::number::Number;
 use super::scope::Symbol;
 use super::types::Sort;
 use super::{Checker, Operand, Value};
@@ -63,12 +64,9 @@ impl Checker<'_> {
         let mut operands = self.operands(scores);
         operands.push(self.operand(margin));
         // A `double` holds any `int` exactly, so it serves wherever scores are not plain `float`s.
-        let is_float = |it: &Operand| match it.value {
-            Value::Typed(ty, _) => Some(ty == Type::Float),
-            Value::Number(number) if !number.is_whole() => {
-                Some(number.natural_type() == Type::Float)
-            }
-            _ => None,
+        let is_float = |it: &Operand| {
+            let decimal = it.value.number().filter(|number| !number.is_whole());
+            it.value.ty().or(decimal.map(Number::natural_type)).map(|ty| ty == Type::Float)
         };
         let all_float = operands.iter().filter_map(is_float).reduce(|a, b| a && b) == Some(true);
         let mut scores =

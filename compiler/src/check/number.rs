@@ -4,7 +4,7 @@
 //! had that type all along: an `int` wraps, a `long` does not, and a `double` loses no digits.
 
 use treeherd_vm::Type;
-use treeherd_vm::format::{Binary, Raw, Unary};
+use treeherd_vm::format::{Binary, Op, Raw};
 
 use crate::marks::LetId;
 use crate::source::Span;
@@ -63,14 +63,17 @@ impl Number {
         if self.is_whole() { Type::Long } else { Type::Double }
     }
 
-    /// The type in which two numbers are compared or combined.
-    pub fn common_type(self, other: Self) -> Type {
-        match (self.natural_type(), other.natural_type()) {
-            (Type::Double, _) | (_, Type::Double) => Type::Double,
-            (Type::Float, _) | (_, Type::Float) => Type::Float,
-            (Type::Long, _) | (_, Type::Long) => Type::Long,
-            _ => Type::Int,
-        }
+    /// Of two numbers that are compared or combined, the one whose natural type suits both.
+    pub fn wider(self, other: Self) -> Self {
+        let order = [Type::Int, Type::Long, Type::Float, Type::Double];
+        let rank = |number: Self| order.iter().position(|&ty| ty == number.natural_type());
+        if rank(other) > rank(self) { other } else { self }
+    }
+
+    /// The same value, but as a decimal number if `other` is one.
+    pub fn as_wide_as(self, other: Self) -> Self {
+        let (float, double) = self.reals();
+        if other.is_whole() { self } else { Self { lanes: Lanes::Real { float, double }, ..self } }
     }
 
     /// Its value as a `ty`, if it fits one. Zero is the same in every unit, so it fits a duration.
@@ -93,45 +96,39 @@ impl Number {
         }
     }
 
-    /// Applies `-` or `abs`.
-    pub fn unary(self, op: Unary) -> Self {
-        let lanes = match self.lanes {
-            Lanes::Whole { int, long } => Lanes::Whole {
-                int: int.map(|int| op.apply(Type::Int, Raw::of(int)).get()),
-                long: op.apply(Type::Long, Raw::of(long)).get(),
-            },
-            Lanes::Real { float, double } => Lanes::Real {
-                float: op.apply(Type::Float, Raw::of(float)).get(),
-                double: op.apply(Type::Double, Raw::of(double)).get(),
+    /// Applies `op`, which is written at `span`, if it makes a number of numbers. The result is
+    /// whole if they all are and `op` takes whole numbers: so `sign(2)` is, and `sqrt(4)` is not.
+    pub fn apply(op: Op, numbers: &[Self], span: Span) -> Option<Self> {
+        let operator = op.operator()?;
+        let lane = |ty: Type, value: &dyn Fn(Self) -> Option<Raw>| {
+            let (overload, _) =
+                operator.resolve(&[ty; 3][..numbers.len()]).filter(|it| it.1 == ty)?;
+            let mut values = [Raw::ZERO; 3];
+            for (place, &number) in values.iter_mut().zip(numbers) {
+                *place = value(number)?;
+            }
+            Some(overload.apply(values))
+        };
+        let whole = |ty| lane(ty, &|number| number.as_type(ty));
+        let lanes = match whole(Type::Long) {
+            Some(long) => Lanes::Whole { int: whole(Type::Int).map(Raw::get), long: long.get() },
+            None => Lanes::Real {
+                float: lane(Type::Float, &|number| Some(Raw::of(number.reals().0)))?.get(),
+                double: lane(Type::Double, &|number| Some(Raw::of(number.reals().1)))?.get(),
             },
         };
-        Self { lanes, named: None, ..self }
+        let rounds = op == Op::Binary(Binary::Divide) && numbers[0].leaves_remainder(numbers[1]);
+        let rounded_at = rounds.then_some(span).or(numbers.iter().find_map(|it| it.rounded_at));
+        Some(Self { lanes, rounded_at, named: None })
     }
 
-    /// Applies an operation, written at `span`, whose result is a number.
-    pub fn binary(self, op: Binary, other: Self, span: Span) -> Self {
-        let apply = |ty, a, b| op.apply((ty, ty), a, b);
-        let mut rounded_at = self.rounded_at.or(other.rounded_at);
-        let lanes = match (self.lanes, other.lanes) {
-            (Lanes::Whole { int, long: a }, Lanes::Whole { int: other, long: b }) => {
-                if op == Binary::Divide && a.checked_rem(b).is_some_and(|rest| rest != 0) {
-                    rounded_at = Some(span);
-                }
-                Lanes::Whole {
-                    int: int
-                        .zip(other)
-                        .map(|(a, b)| apply(Type::Int, Raw::of(a), Raw::of(b)).get()),
-                    long: apply(Type::Long, Raw::of(a), Raw::of(b)).get(),
-                }
-            }
-            _ => {
-                let (a, b) = (self.reals(), other.reals());
-                Lanes::Real {
-                    float: apply(Type::Float, Raw::of(a.0), Raw::of(b.0)).get(),
-                    double: apply(Type::Double, Raw::of(a.1), Raw::of(b.1)).get(),
-                }
-            }
+    /// Whether it and `divisor` are whole, and the one is no multiple of the other.
+    fn leaves_remainder(self, divisor: Self) -> bool {
+        let (Lanes::Whole { long: a, .. }, Lanes::Whole { long: b, .. }) =
+            (self.lanes, divisor.lanes)
+        else {
+            return false;
         };
-        Self { lanes, rounded_at, named: None }
+        a.checked_rem(b).is_some_and(|rest| rest != 0)
     }
 }

@@ -83,7 +83,7 @@ fn known_elsewhere_as(name: &str) -> Option<&'static str> {
     })
 }
 
-pub fn builtin_type(name: &str) -> Option<Type> {
+fn builtin_type(name: &str) -> Option<Type> {
     TYPES.iter().find(|(known, _)| *known == name).map(|&(_, ty)| ty)
 }
 

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use treeherd_vm::Type;
 use treeherd_vm::format::{Expr, KeyId, Op, Raw};
 
+use super::choice::Choice;
 use super::number::Number;
 use crate::source::Span;
 use crate::template::key_of;
@@ -15,8 +16,9 @@ pub enum Value {
     Typed(Type, Expr),
     /// Code that gives a list with items of this type.
     TypedList(Type, Expr),
-    // These three take their type from where they are used.
+    // These four take their type from where they are used.
     Number(Number),
+    Choice(Choice),
     Word(Rc<str>),
     /// A position in the checker's written lists.
     List(usize),
@@ -31,6 +33,20 @@ impl Value {
 
     pub fn of(ty: Type, op: Op) -> Self {
         Self::Typed(ty, vec![op])
+    }
+
+    /// Its type, if it has one yet.
+    pub fn ty(&self) -> Option<Type> {
+        if let Self::Typed(ty, _) = self { Some(*ty) } else { None }
+    }
+
+    /// The number without a type that it is, or the widest of those that it chooses from.
+    pub fn number(&self) -> Option<Number> {
+        match self {
+            Self::Number(number) => Some(*number),
+            Self::Choice(choice) => Some(choice.widest),
+            _ => None,
+        }
     }
 
     /// The key that this value is no more than a reading of.

@@ -18,6 +18,16 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// As in "a, b or c".
+pub fn joined(items: &[String], conjunction: &str) -> String {
+    match items {
+        [others @ .., last] if !others.is_empty() => {
+            format!("{} {conjunction} {last}", others.join(", "))
+        }
+        _ => items.concat(),
+    }
+}
+
 pub fn did_you_mean(name: &str) -> String {
     format!("did you mean `{name}`?")
 }

@@ -1,7 +1,6 @@
 //! Expressions.
 
-use treeherd_vm::Type;
-use treeherd_vm::format::Binary;
+use treeherd_vm::format::{Binary, Op, Unary};
 
 use super::{Literal, Name};
 use crate::source::Span;
@@ -27,11 +26,8 @@ pub enum TermKind {
     Call(Box<Callee>),
     /// A list of so many of the values before.
     List(usize),
-    Not,
-    Negate,
-    /// The built-in functions that a front end adds, even where a condition has their name.
-    Abs,
-    Convert(Type),
+    /// A prefix, or a built-in function that a front end adds even if a condition has its name.
+    Unary(Unary),
     Operator(Operator),
     /// A value with an error that has been reported.
     Broken,
@@ -61,18 +57,20 @@ pub enum Operator {
 }
 
 impl Operator {
-    /// The comparisons, as they are written.
-    pub const COMPARISONS: [(&str, Binary); 6] = [
-        ("<", Binary::Less),
-        ("<=", Binary::LessOrEqual),
-        (">", Binary::Greater),
-        (">=", Binary::GreaterOrEqual),
-        ("==", Binary::Equal),
-        ("!=", Binary::NotEqual),
-    ];
+    /// `op`, if it takes two values.
+    pub fn of(op: Op) -> Option<Self> {
+        match op {
+            Op::Binary(op) => Some(Self::Binary(op)),
+            _ => [Self::And, Self::Or].into_iter().find(|it| it.op() == op),
+        }
+    }
 
-    pub fn comparison(symbol: &str) -> Option<Binary> {
-        Self::COMPARISONS.iter().find(|(written, _)| *written == symbol).map(|&(_, op)| op)
+    pub fn op(self) -> Op {
+        match self {
+            Self::And => Op::And,
+            Self::Or => Op::Or,
+            Self::Binary(op) => Op::Binary(op),
+        }
     }
 }
 

@@ -6,6 +6,7 @@
 mod expr;
 mod literal;
 mod node;
+pub mod notation;
 
 pub use expr::{Callee, Expr, Operator, Term, TermKind};
 pub use literal::{BadLiteral, Literal, unescape};

@@ -5,14 +5,11 @@ use alloc::vec::Vec;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::LoadError;
 use super::rows::Word;
+use super::{LoadError, is_known_version};
 
 /// The first bytes of a compiled file. As in PNG, they catch transfers that mangle binary data.
 pub const MAGIC: [u8; 8] = *b"\x89BTC\r\n\x1a\n";
-
-/// The format version that is written.
-pub const VERSION: u32 = 1;
 
 /// Sections start at multiples of this.
 const ALIGNMENT: usize = 16;
@@ -41,8 +38,8 @@ struct Entry {
 /// Sections by tag. One that is absent is empty; one with an unknown tag is ignored.
 pub type Sections<T> = BTreeMap<[u8; 4], T>;
 
-/// Lays `sections` out as a file.
-pub fn pack(sections: &Sections<Vec<u8>>) -> Vec<u8> {
+/// Lays `sections` out as a file of this format `version`.
+pub fn pack(sections: &Sections<Vec<u8>>, version: u32) -> Vec<u8> {
     let table = size_of::<Header>()..size_of::<Header>() + sections.len() * size_of::<Entry>();
     let mut file = alloc::vec![0; table.end];
     let mut entries = Vec::new();
@@ -54,7 +51,7 @@ pub fn pack(sections: &Sections<Vec<u8>>) -> Vec<u8> {
     }
     let header = Header {
         magic: MAGIC,
-        version: Word::new(VERSION),
+        version: Word::new(version),
         sections: Word::from_len(sections.len()),
         ..Header::zeroed()
     };
@@ -89,7 +86,7 @@ pub fn unpack(file: &[u8]) -> Result<Sections<&[u8]>, LoadError> {
     let (header, rest) =
         file.split_at_checked(size_of::<Header>()).ok_or(wrong_length(size_of::<Header>()))?;
     let header: &Header = bytemuck::from_bytes(header);
-    if header.version.get() != VERSION {
+    if !is_known_version(header.version.get()) {
         return Err(LoadError::UnknownVersion(header.version.get()));
     }
     if header.length.len() != file.len() {

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::container::{self, Sections};
 use super::rows::*;
-use super::{Descriptions, Home, Kind, Module, Node, Op, Unary};
+use super::{Descriptions, Home, Kind, Module, Node, Op, Unary, version_of};
 use crate::values::Raw;
 
 /// The compiled file of `module`. The same input always gives the same bytes.
@@ -17,7 +17,7 @@ pub fn encode(module: &Module, descriptions: Option<&Descriptions>) -> Vec<u8> {
         tree.nodes.iter().for_each(|node| writer.node(node));
     }
     writer.sections.extend(descriptions.into_iter().flat_map(Descriptions::sections));
-    container::pack(&writer.sections)
+    container::pack(&writer.sections, version_of(module))
 }
 
 #[derive(Default)]

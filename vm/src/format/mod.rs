@@ -5,7 +5,6 @@
 //! old files, and a hostile file has no derived table to lie in.
 
 mod appearance;
-
 mod container;
 mod decode;
 mod descriptions;
@@ -19,9 +18,10 @@ mod node;
 mod operators;
 mod rows;
 mod verify;
+mod version;
 
 pub use appearance::{Appearance, Category};
-pub use container::{MAGIC, VERSION, reseal};
+pub use container::{MAGIC, reseal};
 pub(crate) use decode::decode;
 pub(crate) use descriptions::Archive;
 pub use descriptions::{ArchivedDescriptions, Descriptions, NodeSource};
@@ -39,6 +39,8 @@ pub use operators::{Notation, Operator, Overload, Precedence};
 pub(crate) use operators::{Speed, overloads};
 pub(crate) use rows::{Listed, Word, numbers};
 pub use verify::verify;
+pub use version::VERSION;
+pub(crate) use version::{is_known_version, version_of};
 
 pub use crate::plan::{Source, Survey, Wake, survey};
 pub use crate::state::save::seal as seal_save;

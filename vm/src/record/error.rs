@@ -4,6 +4,7 @@ use core::fmt;
 
 use super::file::ENVELOPE;
 use crate::StateError;
+use crate::format::VERSION;
 
 /// Why [`Recording::from_bytes`](super::Recording::from_bytes) refused some bytes.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -12,7 +13,7 @@ pub struct RecordingError(pub(super) StateError);
 impl RecordingError {
     /// Whether the file is of a later version than this VM reads.
     pub fn is_newer(&self) -> bool {
-        matches!(self.0, StateError::UnknownVersion(version) if version > ENVELOPE.version)
+        matches!(self.0, StateError::UnknownVersion(version) if version > VERSION)
     }
 }
 

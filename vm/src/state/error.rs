@@ -5,7 +5,7 @@ use core::fmt;
 
 use super::save::{ENVELOPE, Envelope};
 use crate::Error;
-use crate::format::limits;
+use crate::format::{VERSION, limits};
 
 /// Why a snapshot, a save or a new program was refused. The crowd is as it was.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,12 +58,12 @@ impl fmt::Display for StateError {
 impl StateError {
     /// Writes the message for one kind of file.
     pub(crate) fn describe(&self, f: &mut fmt::Formatter<'_>, kind: &Envelope) -> fmt::Result {
-        let Envelope { noun, version, .. } = kind;
+        let noun = kind.noun;
         match self {
             Self::NotASave => write!(f, "not a {noun}: the signature is missing"),
             Self::UnknownVersion(found) => write!(
                 f,
-                "the {noun} is of format version {found}, and this VM reads up to {version}"
+                "the {noun} is of format version {found}, and this VM reads up to {VERSION}"
             ),
             Self::WrongLength { expected, found } if found < expected => {
                 write!(f, "the {noun} is cut short: it has {found} of {expected} bytes")

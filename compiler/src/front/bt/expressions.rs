@@ -1,29 +1,13 @@
 //! Expressions, straight to postfix. Only brackets recurse.
 
-use treeherd_vm::format::Binary;
+use treeherd_vm::format::{Precedence, Unary};
 
 use super::lexer::TokenKind;
 use super::literals::Comma;
 use super::parser::{Parsed, Parser};
 use crate::limits;
-use crate::model::{Call, Callee, Expr, Literal, Name, Operator, Term, TermKind};
+use crate::model::{Call, Callee, Expr, Literal, Name, Operator, Term, TermKind, notation};
 use crate::source::Span;
-
-/// The operator of a sign, and how tightly it binds.
-fn operator(sign: &str) -> Option<(Operator, u8)> {
-    let (op, strength) = match sign {
-        "||" => return Some((Operator::Or, 1)),
-        "&&" => return Some((Operator::And, 2)),
-        "==" | "!=" => (Operator::comparison(sign)?, 3),
-        "+" => (Binary::Add, 5),
-        "-" => (Binary::Subtract, 5),
-        "*" => (Binary::Multiply, 6),
-        "/" => (Binary::Divide, 6),
-        "%" => (Binary::Remainder, 6),
-        _ => (Operator::comparison(sign)?, 4),
-    };
-    Some((Operator::Binary(op), strength))
-}
 
 impl Parser<'_, '_> {
     pub fn expr(&mut self) -> Parsed<Expr> {
@@ -51,12 +35,13 @@ impl Parser<'_, '_> {
 
     fn expr_into(&mut self, terms: &mut Vec<Term>, comma: Comma) -> Parsed<()> {
         // Operators that wait for their right side, each with the span of its left.
-        let mut waiting: Vec<(Operator, u8, Span)> = Vec::new();
+        let mut waiting: Vec<(Operator, Precedence, Span)> = Vec::new();
         loop {
             let mut span = self.operand(terms, comma)?;
             let next = self.take_operator();
-            let strength = next.map_or(0, |(_, strength)| strength);
-            while let Some((operator, _, left)) = waiting.pop_if(|above| above.1 >= strength) {
+            let strength = next.map(|(_, strength)| strength);
+            while let Some((operator, _, left)) = waiting.pop_if(|above| Some(above.1) >= strength)
+            {
                 span = left.to(span);
                 self.emit(terms, TermKind::Operator(operator), span)?;
             }
@@ -70,11 +55,13 @@ impl Parser<'_, '_> {
         self.output.spend_terms(1, span).inspect_err(|_| self.give_up())
     }
 
-    fn take_operator(&mut self) -> Option<(Operator, u8)> {
+    fn take_operator(&mut self) -> Option<(Operator, Precedence)> {
         let written = self.written();
         let meant = match (self.token.kind, written) {
             (TokenKind::Sign("="), _) => "==",
-            (TokenKind::Sign(sign), _) => return operator(sign).inspect(|_| _ = self.bump()),
+            (TokenKind::Sign(sign), _) => {
+                return notation::infix(sign).inspect(|_| _ = self.bump());
+            }
             _ if self.names.is_node(written) => return None,
             (TokenKind::Word, "and") if !self.next_is(":") => "&&",
             (TokenKind::Word, "or") if !self.next_is(":") => "||",
@@ -86,7 +73,7 @@ impl Parser<'_, '_> {
             _ => format!("`{written}` is not an operator"),
         };
         self.error(span, message).help(format!("write `{meant}`"));
-        operator(meant)
+        notation::infix(meant)
     }
 
     /// A value with its prefixes and members.
@@ -94,7 +81,8 @@ impl Parser<'_, '_> {
         let mut prefixes = self.prefixes()?;
         // The minus belongs to the number, or the lowest `int` could not be written.
         let is_number = self.token.kind == TokenKind::Number;
-        let minus = prefixes.pop_if(|last| is_number && matches!(last.kind, TermKind::Negate));
+        let minus = prefixes
+            .pop_if(|last| is_number && matches!(last.kind, TermKind::Unary(Unary::Negate)));
         let minus = minus.map(|minus| minus.span);
         let first = minus.unwrap_or(self.span());
 
@@ -116,17 +104,17 @@ impl Parser<'_, '_> {
     fn prefixes(&mut self) -> Parsed<Vec<Term>> {
         let mut prefixes = Vec::new();
         loop {
-            let kind = match self.token.kind {
-                TokenKind::Sign("-") => TermKind::Negate,
-                TokenKind::Sign("!") => TermKind::Not,
+            let op = match self.token.kind {
+                TokenKind::Sign(sign) => notation::prefix(sign),
                 TokenKind::Word if self.at_spelt_out_not() => {
                     self.error(self.span(), "`not` is a node, not an operator").help("write `!`");
-                    TermKind::Not
+                    Some(Unary::Not)
                 }
-                _ => return Ok(prefixes),
+                _ => None,
             };
+            let Some(op) = op else { return Ok(prefixes) };
             let span = self.bump();
-            self.emit(&mut prefixes, kind, span)?;
+            self.emit(&mut prefixes, TermKind::Unary(op), span)?;
         }
     }
 

@@ -1,7 +1,7 @@
 //! The list of nodes, and the preconditions that guard them.
 
 use jsonc_parser::ast::Value;
-use treeherd_vm::format::Kind;
+use treeherd_vm::format::{Kind, Unary};
 
 use super::Reader;
 use super::reader::Object;
@@ -105,7 +105,7 @@ impl Reader<'_, '_> {
             }
         };
         if self.flag(object, "negate") {
-            test.0.push(Term { kind: TermKind::Not, span: test.span() });
+            test.0.push(Term { kind: TermKind::Unary(Unary::Not), span: test.span() });
         }
         test
     }

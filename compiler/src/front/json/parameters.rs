@@ -8,7 +8,7 @@ use super::reader::Object;
 use crate::diagnostic::Code;
 use crate::front::bt;
 use crate::limits;
-use crate::model::{Call, Callee, Expr, Literal, Name, Operator, Term, TermKind};
+use crate::model::{Call, Callee, Expr, Literal, Name, Operator, Term, TermKind, notation};
 use crate::source::Span;
 
 /// One member of a node's `static` or `dynamic`.
@@ -108,7 +108,8 @@ impl Reader<'_, '_> {
     pub fn comparison(&mut self, parameters: &mut Parameters) -> Expr {
         let (value, target) = (self.take(parameters, "value"), self.take(parameters, "target"));
         let symbol = parameters.optional("comparison");
-        match symbol.map_or(Some(Binary::Equal), |it| self.symbol(&it, &Operator::COMPARISONS)) {
+        let choices = Vec::from_iter(notation::comparisons());
+        match symbol.map_or(Some(Binary::Equal), |it| self.symbol(&it, &choices)) {
             Some(op) => value.join(Operator::Binary(op), target),
             None => Expr::broken(value.span()),
         }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use treeherd_vm::format::{Home, Id, LeafKind, Passing};
+use treeherd_vm::format::{Home, Id, LeafKind, Passing, Unary};
 use treeherd_vm::{Enum, Type};
 
 use crate::model::{Literal, Model, Name, Signature, TYPES, TermKind, TypeName, Variable};
@@ -140,7 +140,7 @@ impl Types {
         }
         let terms = &constant.value.as_ref()?.0;
         let is_whole = |kind: &TermKind| {
-            matches!(kind, TermKind::Literal(Literal::Whole(_)) | TermKind::Negate)
+            matches!(kind, TermKind::Literal(Literal::Whole(_)) | TermKind::Unary(Unary::Negate))
         };
         Some(match &terms[0].kind {
             TermKind::Literal(Literal::Bool(_)) => Type::Bool,

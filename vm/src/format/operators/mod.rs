@@ -57,6 +57,11 @@ pub enum Precedence {
 }
 
 impl Operator {
+    /// How many operands it takes.
+    pub fn arity(self) -> usize {
+        self.overloads.first().map_or(1, |overload| overload.operands.len())
+    }
+
     /// The overload for operands of these types, and the type of its result.
     pub fn resolve(self, operands: &[Type]) -> Option<(&'static Overload, Type)> {
         self.overloads.iter().find_map(|overload| Some((overload, overload.result_for(operands)?)))

@@ -6,6 +6,8 @@ use crate::values::{Kernel, Raw, Type};
 pub struct Overload {
     /// The types that it takes. Any enum stands for one and the same enum.
     pub operands: &'static [Type],
+    /// The names of its operands, for messages.
+    pub names: &'static [&'static str],
     /// The type that it gives.
     pub result: Type,
     pub(crate) speed: Speed,
@@ -67,6 +69,7 @@ macro_rules! overloads {
 
         $crate::format::Overload {
             operands: &[$(<$ty as Lane>::TY),+],
+            names: &[$(stringify!($name)),+],
             result: <$result as Lane>::TY,
             speed: $crate::format::overloads!(@speed $kind),
             scalar: |a, b, c| {

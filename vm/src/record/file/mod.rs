@@ -10,8 +10,7 @@ use crate::format::Listed;
 use crate::state::save::Envelope;
 use crate::{Drive, Outcome};
 
-pub const ENVELOPE: Envelope =
-    Envelope { noun: "recording", magic: *b"\x89BTR\r\n\x1a\n", version: 1 };
+pub const ENVELOPE: Envelope = Envelope { noun: "recording", magic: *b"\x89BTR\r\n\x1a\n" };
 
 impl Recording {
     /// The recording as a file.

@@ -11,7 +11,8 @@ use crate::record::{
 use crate::state::save::{Writer, seal};
 
 pub fn recording(recording: &Recording) -> Vec<u8> {
-    let (mut w, module) = (ENVELOPE.begin(), recording.program.module());
+    let module = recording.program.module();
+    let mut w = ENVELOPE.begin(module);
     w.blob(&recording.program.to_bytes());
     w.number(recording.tree.0);
     w.number(recording.drive.number().get());

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use super::{Reader, Writer};
 use crate::StateError;
+use crate::format::{self, Module};
 
 const HEADER: usize = 24;
 const CHECKED_FROM: usize = 16;
@@ -13,15 +14,14 @@ pub struct Envelope {
     /// What messages call it.
     pub noun: &'static str,
     pub magic: [u8; 8],
-    /// The format version that is written.
-    pub version: u32,
 }
 
 impl Envelope {
-    /// Begins a file, which has to be [`seal`]ed.
-    pub fn begin(&self) -> Writer {
-        let mut writer = Writer::default();
-        writer.bytes.extend(self.magic.into_iter().chain(self.version.to_le_bytes()));
+    /// Begins a file, which has to be [`seal`]ed. It has the version of the `module` that it will
+    /// hold, so that a VM too old for that says so.
+    pub fn begin(&self, module: &Module) -> Writer {
+        let (mut writer, version) = (Writer::default(), format::version_of(module));
+        writer.bytes.extend(self.magic.into_iter().chain(version.to_le_bytes()));
         writer.bytes.resize(HEADER, 0);
         writer
     }
@@ -38,7 +38,7 @@ impl Envelope {
         let [_, _, version, checksum, low, high] =
             bytemuck::cast::<_, [[u8; 4]; 6]>(*header).map(u32::from_le_bytes);
         let length = u64::from(low) | u64::from(high) << 32;
-        if version != self.version {
+        if !format::is_known_version(version) {
             Err(StateError::UnknownVersion(version))
         } else if length != file.len() as u64 {
             Err(wrong_length(length))

@@ -12,7 +12,7 @@ pub use wire::{Reader, Writer};
 use super::StateError;
 use crate::format::{self, Id, Module, TreeId};
 
-pub const ENVELOPE: Envelope = Envelope { noun: "save", magic: *b"\x89BTS\r\n\x1a\n", version: 1 };
+pub const ENVELOPE: Envelope = Envelope { noun: "save", magic: *b"\x89BTS\r\n\x1a\n" };
 
 /// What a save holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,7 +23,7 @@ pub enum Extent {
 
 /// Begins a save with the tree that its records refer to.
 pub fn begin(module: &Module, tree: TreeId, extent: Extent) -> Writer {
-    let mut writer = ENVELOPE.begin();
+    let mut writer = ENVELOPE.begin(module);
     writer.flag(extent == Extent::Agents);
     writer.blob(&format::encode(module, None));
     writer.count(tree.index());

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, BitAnd, BitOr, Not};
 
-use treeherd_vm::format::Binary;
+use treeherd_vm::format::{Binary, Unary};
 
 use super::keys::Key;
 use crate::front::xml::expanded::Port;
@@ -117,7 +117,7 @@ impl Not for Expr {
     type Output = Self;
 
     fn not(mut self) -> Self {
-        self.0.push(Term { kind: TermKind::Not, span: self.span() });
+        self.0.push(Term { kind: TermKind::Unary(Unary::Not), span: self.span() });
         self
     }
 }

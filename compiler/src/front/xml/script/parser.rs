@@ -8,7 +8,7 @@ use crate::diagnostic::{Code, Report, Stop};
 use crate::front::xml::document::Attribute;
 use crate::front::xml::expand::EntryIndex;
 use crate::limits::{self, Budget};
-use crate::model::{Name, Operator};
+use crate::model::{Name, notation};
 use crate::source::Span;
 
 /// Gives the entry that a name stands for.
@@ -48,7 +48,7 @@ fn infix(symbol: &str) -> Option<(Infix, u8)> {
         ".." => (Infix::Join, 6),
         "*" => (Infix::Arithmetic(Binary::Multiply), 7),
         "/" => (Infix::Arithmetic(Binary::Divide), 7),
-        _ => (Infix::Compare(Operator::comparison(symbol)?), 3),
+        _ => (Infix::Compare(notation::comparison(symbol)?), 3),
     })
 }
 

@@ -4,7 +4,7 @@
 //! then is first kept in a key of our own.
 
 use treeherd_vm::Type;
-use treeherd_vm::format::Binary;
+use treeherd_vm::format::{Binary, Unary};
 
 use super::{Translator, Value};
 use crate::diagnostic::{Code, Stop};
@@ -74,7 +74,7 @@ impl Run<'_, '_, '_> {
             Step::Negate => {
                 let is_whole = self.stack.last().is_some_and(|(value, _)| is_whole(value.ty));
                 let ty = if is_whole { Type::Long } else { Type::Double };
-                self.pop_as(ty)?.apply(TermKind::Negate, ty)
+                self.pop_as(ty)?.apply(TermKind::Unary(Unary::Negate), ty)
             }
             Step::Not => self.pop_as(Type::Bool)?.not(),
             Step::Complement => {

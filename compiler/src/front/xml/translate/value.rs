@@ -1,7 +1,7 @@
 //! Expressions of the model that know their types.
 
 use treeherd_vm::Type;
-use treeherd_vm::format::Binary;
+use treeherd_vm::format::{Binary, Unary};
 
 use crate::front::xml::infer::{is_number, is_whole, type_of};
 use crate::model::{Expr, Literal, Operator, Term, TermKind};
@@ -66,11 +66,11 @@ impl Value {
     }
 
     pub fn not(self) -> Self {
-        self.apply(TermKind::Not, Type::Bool)
+        self.apply(TermKind::Unary(Unary::Not), Type::Bool)
     }
 
     pub fn cast(self, ty: Type) -> Self {
-        self.apply(TermKind::Convert(ty), ty)
+        self.apply(TermKind::Unary(Unary::Convert(ty)), ty)
     }
 
     pub fn join(self, op: Operator, right: Self, ty: Type) -> Self {
@@ -114,7 +114,8 @@ impl Value {
         if ty == Type::Long || !matches!(op, Binary::Equal | Binary::NotEqual) {
             return left.binary(op, right, Type::Bool);
         }
-        let distance = left.binary(Binary::Subtract, right, ty).apply(TermKind::Abs, ty);
+        let distance =
+            left.binary(Binary::Subtract, right, ty).apply(TermKind::Unary(Unary::Abs), ty);
         let is_equal =
             distance.binary(Binary::LessOrEqual, Self::real(TOLERANCE, span), Type::Bool);
         if op == Binary::Equal { is_equal } else { is_equal.not() }

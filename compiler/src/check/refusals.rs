@@ -1,0 +1,127 @@
+//! Says why an operator does not take its operands, and what would do.
+
+use treeherd_vm::Type;
+use treeherd_vm::format::{Binary, Notation, Op, Operator, Precedence, Unary};
+
+use super::value::is_number;
+use super::{Checker, Operand, Value};
+use crate::diagnostic::Code;
+use crate::diagnostic::wording::joined;
+
+/// Types that have one word between them.
+const FAMILIES: [(&str, &[Type]); 2] = [
+    ("a number", &[Type::Int, Type::Long, Type::Float, Type::Double]),
+    ("a vector", &[Type::Vec2, Type::Vec3]),
+];
+
+impl Checker<'_> {
+    pub(super) fn refuse_operands(&mut self, op: Op, operator: Operator, operands: &[Operand]) {
+        let [first, .., last] = operands else {
+            return self.refuse_operand(op, operator, &operands[0]);
+        };
+        let found = Vec::from_iter(operands.iter().map(|it| self.describe(&it.value)));
+        let (a, b) = (&found[0], &found[1]);
+        let message = match (op, operator.notation) {
+            (Op::Binary(Binary::Add), _) => format!("cannot add {b} to {a}"),
+            (Op::Binary(Binary::Subtract), _) => format!("cannot subtract {b} from {a}"),
+            (Op::Binary(Binary::Multiply), _) => format!("cannot multiply {a} by {b}"),
+            (_, Notation::Infix(_, Precedence::Product)) => format!("cannot divide {a} by {b}"),
+            (_, Notation::Infix(_, Precedence::Equality)) => format!("cannot compare {a} with {b}"),
+            (Op::Binary(Binary::Min | Binary::Max), _)
+            | (_, Notation::Infix(_, Precedence::Order)) => {
+                format!("cannot tell which is less of {a} and {b}")
+            }
+            (
+                _,
+                Notation::Function(name)
+                | Notation::Imported(name)
+                | Notation::Infix(name, _)
+                | Notation::Prefix(name)
+                | Notation::Member(name),
+            ) => format!("`{name}` cannot take {}", joined(&found, "and")),
+            (_, Notation::Constructor) => format!("cannot join {a} and {b}"),
+        };
+        let help = match operator.notation {
+            Notation::Function(_) => self.function_help(operator, operands),
+            _ => self.infix_help(&first.value, &last.value),
+        };
+        self.report.error(Code::Type, first.span.to(last.span), message).help_with(|| help);
+    }
+
+    fn refuse_operand(&mut self, op: Op, operator: Operator, operand: &Operand) {
+        let wanted = match op {
+            Op::Unary(Unary::Convert(to)) => format!("something that converts to {}", self.a(to)),
+            _ => self.accepted(operator, 0),
+        };
+        let help = self.decimal_help(operator, std::slice::from_ref(operand));
+        self.mismatch(operand, &wanted).help_with(|| help);
+    }
+
+    /// What the operand at `at` can be, as in "a number or a vector".
+    fn accepted(&self, operator: Operator, at: usize) -> String {
+        let types = Vec::from_iter(operator.overloads.iter().map(|it| it.operands[at]));
+        let word = |ty: &Type| {
+            let is_whole = |family: &[Type]| family.iter().all(|it| types.contains(it));
+            match FAMILIES.iter().find(|(_, family)| family.contains(ty) && is_whole(family)) {
+                Some((word, _)) => (*word).to_owned(),
+                None if *ty == Type::Duration => "a duration".to_owned(),
+                None => self.a(*ty),
+            }
+        };
+        let mut words = Vec::from_iter(types.iter().map(word));
+        words.dedup();
+        joined(&words, "or")
+    }
+
+    /// Advice for a whole number where the operator takes only decimals.
+    fn decimal_help(&self, operator: Operator, operands: &[Operand]) -> Option<String> {
+        let mut types =
+            operands.iter().enumerate().filter_map(|(at, it)| Some((at, it.value.ty()?)));
+        let takes = |at: usize, ty| operator.overloads.iter().any(|it| it.operands[at] == ty);
+        let (_, whole) =
+            types.find(|&(at, ty)| is_number(ty) && !takes(at, ty) && takes(at, Type::Float))?;
+        let has_double = operands.iter().any(|it| it.value.ty() == Some(Type::Double));
+        let decimal = if has_double { Type::Double } else { Type::Float };
+        Some(format!("convert the `{whole}` with `{decimal}(...)`"))
+    }
+
+    fn function_help(&self, operator: Operator, operands: &[Operand]) -> Option<String> {
+        const MOST_LISTED: usize = 6;
+        let types = Vec::from_iter(operands.iter().filter_map(|it| it.value.ty()));
+        let conversion = match (operands, &types[..]) {
+            ([.., a, b], [_, _] | [Type::Bool, _, _]) if a.value.ty() != b.value.ty() => {
+                self.infix_help(&a.value, &b.value)
+            }
+            _ => None,
+        };
+        let form = |types: &[Type]| {
+            format!("`({})`", Vec::from_iter(types.iter().map(Type::to_string)).join(", "))
+        };
+        let forms = Vec::from_iter(operator.overloads.iter().map(|it| form(it.operands)));
+        self.decimal_help(operator, operands).or(conversion).or(Some(match forms.len() {
+            ..=MOST_LISTED => format!("it takes {}", joined(&forms, "or")),
+            _ => "the values that it chooses between must be of one type".to_owned(),
+        }))
+    }
+
+    fn infix_help(&self, left: &Value, right: &Value) -> Option<String> {
+        match (left, right) {
+            (Value::Typed(Type::Bool, code), _) if matches!(code.last(), Some(Op::Binary(_))) => {
+                Some("comparisons do not chain: write `a < b && b < c`".to_owned())
+            }
+            (&Value::Typed(a, _), &Value::Typed(b, _)) if is_number(a) && is_number(b) => {
+                let rank =
+                    |ty| [Type::Int, Type::Long, Type::Float].iter().position(|&it| it == ty);
+                let is_left_wider = rank(a).unwrap_or(usize::MAX) > rank(b).unwrap_or(usize::MAX);
+                let (wide, narrow) = if is_left_wider { (a, b) } else { (b, a) };
+                Some(format!("convert the `{narrow}` with `{wide}(...)`"))
+            }
+            (Value::Typed(Type::Duration, _), other) | (other, Value::Typed(Type::Duration, _))
+                if matches!(other, &Value::Typed(ty, _) if is_number(ty)) =>
+            {
+                self.conversion_help(other, Type::Duration)
+            }
+            _ => None,
+        }
+    }
+}

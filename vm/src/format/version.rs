@@ -1,0 +1,46 @@
+//! Which format version a program needs.
+//!
+//! A file is given the oldest version that can hold it. So a tree that uses nothing new still loads
+//! in an older VM, and one that does is refused there by its version.
+
+use super::{Binary, Module, Op, Unary};
+
+/// The newest format version. All from 1 to this are read.
+pub const VERSION: u32 = 2;
+
+/// Whether files of this `version` can be read.
+pub(crate) fn is_known_version(version: u32) -> bool {
+    (1..=VERSION).contains(&version)
+}
+
+/// The version of `module`'s compiled file, and of a save or a recording that holds it.
+pub(crate) fn version_of(module: &Module) -> u32 {
+    let nodes = module.trees.iter().flat_map(|tree| tree.nodes.iter());
+    nodes.flat_map(|node| node.kind.exprs()).flatten().map(|&op| since(op)).max().unwrap_or(1)
+}
+
+/// The first version that has `op`.
+fn since(op: Op) -> u32 {
+    use Binary::*;
+    use Unary::*;
+    match op {
+        Op::Const(..)
+        | Op::Key(_)
+        | Op::Changed(_)
+        | Op::Count(_)
+        | Op::Field(..)
+        | Op::List(_)
+        | Op::Out(_)
+        | Op::Ask(_)
+        | Op::Chance
+        | Op::And
+        | Op::Or
+        | Op::Unary(Not | Negate | Abs | Length | Component(_) | Convert(_))
+        | Op::Binary(Add | Subtract | Multiply | Divide | Remainder | Min | Max | Join)
+        | Op::Binary(Less | LessOrEqual | Greater | GreaterOrEqual | Equal | NotEqual)
+        | Op::Binary(BitAnd | BitOr | BitXor) => 1,
+        Op::Unary(Normalize | Sqrt | Exp | Sin | Cos | Floor | Ceil | Round | Sign)
+        | Op::Binary(Dot | Cross | Pow | Atan2)
+        | Op::Ternary(_) => 2,
+    }
+}
