@@ -30,8 +30,8 @@ fn main() {
         .warm_up_time(Duration::from_millis(500))
         .measurement_time(Duration::from_secs(2))
         .configure_from_args();
-    for workload in Workload::ALL {
-        for agents in Case::SIZES {
+    for &workload in Workload::ALL {
+        for &agents in workload.sizes() {
             bench(&mut criterion, Case { workload, agents });
         }
     }

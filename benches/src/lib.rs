@@ -18,4 +18,4 @@ mod workloads;
 
 pub use harness::{Disagreement, Frame, History, Run, Work, compare};
 pub use report::{Measurement, Schedule, case_table, measure, plot, target_table};
-pub use workloads::{Case, Contender, Workload};
+pub use workloads::{Case, Contender, Formula, Sparse, Unseen, WarriorForm, Workload};

@@ -16,11 +16,12 @@ use treeherd_benches::{
 /// give the same result. Each filter takes a list, separated by commas.
 #[derive(Parser)]
 struct Arguments {
-    /// Only these workloads; `warrior` and `wide` stand for all of their kind.
+    /// Only these workloads; `formulas`, `sparse`, `unseen`, `warrior`, `grown` and `wide` stand
+    /// for all of their kind.
     #[arg(short, long, value_delimiter = ',', value_parser = workload_names())]
     workload: Vec<String>,
 
-    /// The sizes of crowd [default: 10000,100000,1000000].
+    /// The sizes of crowd [default: each workload's own, from 10000 to 1000000].
     #[arg(short, long, value_delimiter = ',', value_parser = clap::value_parser!(u32).range(1..))]
     agents: Vec<u32>,
 
@@ -44,12 +45,18 @@ struct Arguments {
 /// A workload's name, then the name of its kind.
 fn names(workload: Workload) -> [String; 2] {
     let name = workload.to_string();
-    let kind = name.split_once('-').map_or(&*name, |(kind, _)| kind).to_owned();
+    let kind = match workload {
+        Workload::Formula(_) => "formulas",
+        Workload::Sparse(_) => "sparse",
+        _ => name.split_once('-').map_or(&*name, |(kind, _)| kind),
+    };
+    let kind = kind.to_owned();
     [name, kind]
 }
 
 fn workload_names() -> PossibleValuesParser {
-    let names: std::collections::BTreeSet<_> = Workload::ALL.into_iter().flat_map(names).collect();
+    let names: std::collections::BTreeSet<_> =
+        Workload::ALL.iter().copied().flat_map(names).collect();
     PossibleValuesParser::new(names.into_iter().map(|name| &*name.leak()))
 }
 
@@ -59,14 +66,17 @@ impl Arguments {
         fn passes<T: PartialEq>(filter: &[T], any_of: &[T]) -> bool {
             filter.is_empty() || any_of.iter().any(|item| filter.contains(item))
         }
-        let sizes = match self.agents.is_empty() {
-            true => Case::SIZES.to_vec(),
+        let sizes = |workload: Workload| match self.agents.is_empty() {
+            true => workload.sizes().to_vec(),
             false => self.agents.iter().map(|&agents| agents as usize).collect(),
         };
         Workload::ALL
-            .into_iter()
+            .iter()
+            .copied()
             .filter(|&workload| passes(&self.workload, &names(workload)))
-            .flat_map(|workload| sizes.iter().map(move |&agents| Case { workload, agents }))
+            .flat_map(|workload| {
+                sizes(workload).into_iter().map(move |agents| Case { workload, agents })
+            })
             .map(|case| {
                 let wanted = case.contenders().filter(|&who| passes(&self.contender, &[who]));
                 (case, wanted.collect::<Vec<_>>())
@@ -93,7 +103,7 @@ fn run(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
     write!(stdout(), "{}", target_table(&measurements).unwrap_or_default())?;
     if let Some(path) = &arguments.plot {
         let svg = plot(&measurements)
-            .ok_or("the plot needs warrior-1%, warrior-100%, village or busy at 100000 agents")?;
+            .ok_or("the plot needs `events` beside hand-written code, at 100000 agents")?;
         std::fs::write(path, svg).map_err(|error| format!("cannot write {path:?}: {error}"))?;
     }
     Ok(())

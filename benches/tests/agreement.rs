@@ -1,6 +1,8 @@
 //! Every contender tells the host the same things, and each workload does what it says.
 
-use treeherd_benches::{Case, Contender, Frame, Workload, compare};
+use treeherd_benches::{
+    Case, Contender, Formula, Frame, Sparse, Unseen, WarriorForm, Workload, compare,
+};
 
 /// Plays the same frames with each contender, and gives those of the first.
 fn agree_among(contenders: &[Contender], case: Case, frames: usize) -> Vec<Frame> {
@@ -28,6 +30,44 @@ fn changes(frames: &[Frame]) -> usize {
 
 fn ticks(frames: &[Frame]) -> u64 {
     frames.iter().map(|frame| frame.work.expect("the VM counts its work").ticks).sum()
+}
+
+/// Long enough for the walkers to turn back.
+#[test]
+fn formulas_change_action_for_a_few_agents() {
+    use Formula::*;
+    let formulas = [Hunter, Needs, Ratio, Cone, Doubles, Wholes, Clock];
+    let changed = formulas.map(|formula| changes(&agree(Workload::Formula(formula), 1100, 60)));
+    assert_eq!(changed, [1006, 500, 606, 84, 548, 430, 234]);
+}
+
+#[test]
+fn sparse_formulas_change_action_for_a_few_agents() {
+    use Sparse::*;
+    let formulas = [Hunter, Ratio, Cone, Doubles, Wholes];
+    let changed = formulas.map(|sparse| changes(&agree(Workload::Sparse(sparse), 5000, 200)));
+    assert_eq!(changed, [202, 68, 6, 108, 68]);
+}
+
+#[test]
+fn an_unseen_formula_changes_nothing() {
+    for unseen in [Unseen::Gated, Unseen::Suspended, Unseen::Every] {
+        assert_eq!(changes(&agree(Workload::Unseen(unseen), 300, 40)), 0);
+    }
+}
+
+#[test]
+fn every_form_of_the_warrior_chooses_alike() {
+    let changed = |form| changes(&agree(Workload::Form(form), 300, 150));
+    let forms = [WarriorForm::Set, WarriorForm::Grown { percent: 1 }, WarriorForm::Laned];
+    assert_eq!(forms.map(changed), [234; 3]);
+    assert_eq!(changed(WarriorForm::Grown { percent: 100 }), 20_730);
+}
+
+#[test]
+fn asking_warriors_never_sleep() {
+    let played = agree(Workload::Asking, 300, 30);
+    assert_eq!((ticks(&played), changes(&played)), (300 * 30, 112));
 }
 
 #[test]

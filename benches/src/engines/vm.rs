@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use treeherd_vm::{
-    AgentId, Call, Crowd, Drive, FrameStats, Host, Key, Options, Program, Status, Ticket, Write,
+    AgentId, Call, Crowd, Data, Drive, FrameStats, Host, Key, Options, Program, Shared, Status,
+    Ticket, Write,
 };
 
 use crate::harness::{ActionId, DT, Herd, Journal, KeyWrite, Work};
@@ -18,6 +19,16 @@ pub(crate) fn load(source: &str, actions: &[impl AsRef<str>]) -> Program {
         assert_eq!(leaf.index(), id, "the other contenders give `{name}` another number");
     }
     program
+}
+
+/// A key that the workload's tree declares.
+pub(crate) fn key<T: Data>(program: &Program, name: &str) -> Key<T> {
+    program.key(name).expect("a declared key")
+}
+
+/// A shared key that the workload's tree declares.
+pub(crate) fn shared<T: Data>(program: &Program, name: &str) -> Shared<T> {
+    program.shared(name).expect("a declared key")
 }
 
 /// A crowd of new agents on the program's first tree.
@@ -84,7 +95,7 @@ pub(crate) struct VmHerd {
 impl VmHerd {
     /// `keys` names the keys, in the order that a [`KeyWrite`] numbers them.
     pub fn new(program: &Program, drive: Drive, agents: usize, keys: &[impl AsRef<str>]) -> Self {
-        let keys = keys.iter().map(|name| program.key(name.as_ref()).expect("a declared key"));
+        let keys = keys.iter().map(|name| key(program, name.as_ref()));
         Self { crowd: spawn(program, drive, agents).0, keys: keys.collect() }
     }
 

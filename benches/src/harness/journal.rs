@@ -7,6 +7,9 @@ use super::mix;
 /// An action's place among its tree's declarations.
 pub(crate) type ActionId = u16;
 
+/// What [`Journal::choose`] takes as the action of an agent that has none yet.
+pub(crate) const NO_ACTION: u8 = u8::MAX;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum ChangeKind {
     Start,
@@ -66,6 +69,18 @@ impl Journal {
         self.start(agent, new, 0);
     }
 
+    /// For hand-written code: switches to `new`, unless that is the agent's `current` action.
+    #[inline(always)]
+    pub fn choose(&mut self, agent: usize, current: &mut u8, new: u8) {
+        if *current != new {
+            if *current != NO_ACTION {
+                self.abort(agent as u32, (*current).into());
+            }
+            self.start(agent as u32, new.into(), 0);
+            *current = new;
+        }
+    }
+
     #[inline]
     pub fn update(&mut self, agent: u32, elapsed: Duration) {
         let progress = &mut self.progress[agent as usize];
@@ -81,6 +96,11 @@ impl Journal {
         let updates = (0..).zip(&self.progress).map(|(agent, &ns)| mix(agent << 32 | ns as u64));
         changes.chain(updates).fold(self.state, u64::wrapping_add)
     }
+}
+
+/// Hashes enough of a column to show that it arrived, and too little to disturb the cache.
+pub(crate) fn sample(len: usize, read: impl Fn(usize) -> u64) -> u64 {
+    (0..len).rev().step_by(len / 64 + 1).fold(0, |hash, slot| mix(hash ^ read(slot)))
 }
 
 #[cfg(test)]

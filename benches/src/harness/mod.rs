@@ -6,8 +6,8 @@ mod random;
 mod run;
 
 pub use history::{Disagreement, History, compare};
-pub(crate) use journal::{ActionId, Change, ChangeKind, Journal};
-pub(crate) use random::{Lottery, Random, mix};
+pub(crate) use journal::{ActionId, Change, ChangeKind, Journal, NO_ACTION, sample};
+pub(crate) use random::{Dice, Lottery, Random, mix};
 pub use run::{Frame, Run, Work};
 pub(crate) use run::{Herd, NoWrites, Script};
 

@@ -51,6 +51,29 @@ pub(crate) fn mix(mut bits: u64) -> u64 {
     bits ^ (bits >> 31)
 }
 
+/// Xorshift, for the inputs of the formulas and of the warrior's forms.
+pub(crate) struct Dice(pub u64);
+
+impl Dice {
+    /// A number in `0..bound`.
+    pub fn below(&mut self, bound: usize) -> usize {
+        self.0 ^= self.0 << 13;
+        self.0 ^= self.0 >> 7;
+        self.0 ^= self.0 << 17;
+        (self.0 >> 16) as usize % bound
+    }
+
+    /// A number in `0..1`.
+    pub fn unit(&mut self) -> f32 {
+        self.below(1 << 20) as f32 / (1 << 20) as f32
+    }
+
+    /// A point in the box from the origin to `corner`.
+    pub fn point<const N: usize>(&mut self, corner: [f32; N]) -> [f32; N] {
+        corner.map(|size| self.unit() * size)
+    }
+}
+
 /// Draws agents from a crowd, in random order and none twice.
 pub(crate) struct Lottery {
     agents: Vec<u32>,

@@ -28,6 +28,12 @@ impl Schedule {
             (Workload::Busy | Workload::Rollback, _) => agents,
             (Workload::Wide { branches }, true) => agents * branches / 4,
             (_, true) => agents * 5,
+            // Even a million agents get 20 frames, since their growth is a ratio of four medians.
+            (Workload::Formula(_) | Workload::Unseen(_) | Workload::Asking, false) => {
+                (agents * 2).min(250_000)
+            }
+            (Workload::Sparse(_), false) => agents / 100,
+            (Workload::Form(form), false) => agents * form.percent() / 50,
             (Workload::Warrior { percent }, false) => agents * percent.max(1) / 100,
             (Workload::Village | Workload::Column, false) => agents / 25,
             (Workload::Wide { .. }, false) => agents / 100,

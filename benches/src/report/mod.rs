@@ -24,7 +24,6 @@ impl Team {
     const EVENTS: Self = Self { name: "Treeherd", members: &[Contender::Events] };
     const TWO_THREADS: Self = Self { name: "two threads", members: &[Contender::TwoThreads] };
     const C_ABI: Self = Self { name: "the C ABI", members: &[Contender::CAbi] };
-    const POLLING: Self = Self { name: "Treeherd, polling", members: &[Contender::Polling] };
     const BY_HAND: Self =
         Self { name: "hand-written", members: &[Contender::HandWritten, Contender::HandSweep] };
     const BOXED: Self = Self { name: "boxed tree", members: &[Contender::Boxed] };

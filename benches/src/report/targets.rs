@@ -4,7 +4,7 @@ use super::measure::Timing;
 use super::tables::markdown;
 use super::units::{grouped, number};
 use super::{Measurement, Team};
-use crate::{Case, Workload};
+use crate::{Case, Formula, Sparse, WarriorForm, Workload};
 use Bound::{AtLeast, AtMost};
 use Figure::*;
 
@@ -18,6 +18,9 @@ enum Figure {
     CostOfCAbi,
     /// The median over that of the same workload on this many agents.
     TimesAsLongAsWith(usize),
+    /// How many times as much as hand-written code's the median has grown from this many agents.
+    /// Both outgrow the same caches, so 1 is linear.
+    GrowthFrom(usize),
     /// The time for each agent woken, over that with this many branches.
     WakeTimesAsLongAsWith(usize),
     TicksPerFrame,
@@ -39,20 +42,38 @@ const fn wide(branches: usize) -> Workload {
     Workload::Wide { branches }
 }
 
+const BY_HAND: Figure = TimesAsLongAs(Team::BY_HAND);
+
 const TARGETS: &[(Workload, usize, Figure, Bound)] = &[
+    (Workload::Formula(Formula::Hunter), 100_000, BY_HAND, AtMost(2.5)),
+    (Workload::Formula(Formula::Needs), 100_000, BY_HAND, AtMost(2.0)),
+    (Workload::Formula(Formula::Ratio), 100_000, BY_HAND, AtMost(2.0)),
+    (Workload::Formula(Formula::Cone), 100_000, BY_HAND, AtMost(3.0)),
+    (Workload::Formula(Formula::Doubles), 100_000, BY_HAND, AtMost(3.0)),
+    (Workload::Formula(Formula::Wholes), 100_000, BY_HAND, AtMost(3.0)),
+    (Workload::Formula(Formula::Clock), 100_000, BY_HAND, AtMost(3.0)),
+    (Workload::Sparse(Sparse::Hunter), 100_000, BY_HAND, AtMost(3.0)),
+    (Workload::Sparse(Sparse::Ratio), 100_000, BY_HAND, AtMost(3.0)),
+    (Workload::Sparse(Sparse::Cone), 100_000, BY_HAND, AtMost(3.0)),
+    (Workload::Sparse(Sparse::Doubles), 100_000, BY_HAND, AtMost(3.0)),
+    (Workload::Sparse(Sparse::Wholes), 100_000, BY_HAND, AtMost(3.0)),
+    (Workload::Formula(Formula::Hunter), 1_000_000, GrowthFrom(100_000), AtMost(1.25)),
+    (Workload::Formula(Formula::Needs), 1_000_000, GrowthFrom(100_000), AtMost(1.25)),
+    (Workload::Formula(Formula::Ratio), 1_000_000, GrowthFrom(100_000), AtMost(1.25)),
+    (Workload::Form(WarriorForm::Set), 100_000, BY_HAND, AtMost(3.0)),
     (warrior(0), 1_000_000, TicksPerFrame, AtMost(0.0)),
     (warrior(0), 1_000_000, TimesAsLongAsWith(10_000), AtMost(1.5)),
     (warrior(1), 100_000, BytesPerAgent, AtMost(64.0)),
     (warrior(1), 100_000, TimesFasterThan(Team::BONSAI), AtLeast(500.0)),
-    (warrior(1), 100_000, TimesAsLongAs(Team::BY_HAND), AtMost(2.0)),
-    (warrior(10), 100_000, TimesAsLongAs(Team::BY_HAND), AtMost(3.0)),
-    (warrior(100), 100_000, TimesAsLongAs(Team::BY_HAND), AtMost(4.0)),
-    (warrior(1), 1_000_000, TimesAsLongAs(Team::BY_HAND), AtMost(2.0)),
+    (warrior(1), 100_000, BY_HAND, AtMost(2.0)),
+    (warrior(10), 100_000, BY_HAND, AtMost(3.0)),
+    (warrior(100), 100_000, BY_HAND, AtMost(4.0)),
+    (warrior(1), 1_000_000, BY_HAND, AtMost(2.0)),
     (warrior(1), 100_000, CostOfCAbi, AtMost(1.25)),
     (warrior(10), 100_000, CostOfCAbi, AtMost(1.25)),
     (warrior(100), 100_000, CostOfCAbi, AtMost(1.25)),
     (Workload::Column, 100_000, TimesAsLongAs(Team::MEMCPY), AtMost(2.0)),
-    (Workload::Village, 100_000, TimesAsLongAs(Team::BY_HAND), AtMost(3.0)),
+    (Workload::Village, 100_000, BY_HAND, AtMost(3.0)),
     (Workload::Village, 100_000, TimesFasterThan(Team::BOXED), AtLeast(20.0)),
     (Workload::Village, 100_000, BytesPerAgent, AtMost(160.0)),
     (Workload::Village, 1_000_000, GainFromTwoThreads, AtLeast(1.6)),
@@ -73,6 +94,7 @@ impl Figure {
             GainFromTwoThreads => format!("times faster on {}", Team::TWO_THREADS.name),
             CostOfCAbi => format!("times as long through {}", Team::C_ABI.name),
             TimesAsLongAsWith(agents) => format!("times as long as {} agents", grouped(agents)),
+            GrowthFrom(agents) => format!("growth from {}, over hand-written", grouped(agents)),
             WakeTimesAsLongAsWith(branches) => format!("times a wake with {branches} branches"),
             TicksPerFrame => "agents ticked a frame".into(),
             VisitsPerWake => "nodes visited a wake".into(),
@@ -93,6 +115,10 @@ impl Figure {
             CostOfCAbi => Some(timing(case, Team::C_ABI)?.over(vm)),
             TimesAsLongAsWith(agents) => {
                 Some(vm.over(timing(Case { agents, ..case }, Team::EVENTS)?))
+            }
+            GrowthFrom(agents) => {
+                let ratio = |case| BY_HAND.value(case, measurements);
+                Some(ratio(case)? / ratio(Case { agents, ..case })?)
             }
             WakeTimesAsLongAsWith(branches) => {
                 let other = timing(Case { workload: wide(branches), ..case }, Team::EVENTS)?;
@@ -148,9 +174,17 @@ mod tests {
     }
 
     #[test]
+    fn growth_is_measured_against_that_of_hand_written_code() {
+        let case = |agents| Case { workload: Workload::Formula(Formula::Ratio), agents };
+        let small = measurement(case(100_000), &[(Events, &[20]), (HandWritten, &[10])]);
+        let large = measurement(case(1_000_000), &[(Events, &[600]), (HandWritten, &[200])]);
+        assert_eq!(GrowthFrom(100_000).value(case(1_000_000), &[small, large]), Some(1.5));
+    }
+
+    #[test]
     fn every_target_is_for_a_case_that_is_measured() {
         for (workload, agents, ..) in TARGETS {
-            assert!(Workload::ALL.contains(workload) && Case::SIZES.contains(agents));
+            assert!(Workload::ALL.contains(workload) && workload.sizes().contains(agents));
         }
     }
 }

@@ -4,7 +4,7 @@ use treeherd_vm::{Crowd, Drive, Key};
 
 use super::warrior::{LOW_HEALTH, PROGRAM};
 use crate::engines::vm;
-use crate::harness::{DT, Herd, Journal, Random, Script, Work, mix};
+use crate::harness::{DT, Herd, Journal, Random, Script, Work, sample};
 use crate::{Contender, Run};
 
 pub(super) fn run(agents: usize, contender: Contender) -> Run {
@@ -32,11 +32,6 @@ impl Script for Drift {
     }
 }
 
-/// Hashes enough of a column to show that it arrived, and too little to disturb the cache.
-fn sample(len: usize, read: impl Fn(usize) -> i32) -> u64 {
-    (0..len).rev().step_by(len / 64 + 1).fold(0, |hash, slot| mix(hash ^ read(slot) as u64))
-}
-
 struct Copier(Vec<i32>);
 
 impl Herd<[i32]> for Copier {
@@ -46,7 +41,7 @@ impl Herd<[i32]> for Copier {
     }
 
     fn report(&mut self, journal: &mut Journal) {
-        journal.state = sample(self.0.len(), |slot| self.0[slot]);
+        journal.state = sample(self.0.len(), |slot| self.0[slot] as u64);
     }
 }
 
@@ -76,6 +71,7 @@ impl Herd<[i32]> for Fighters {
 
     fn report(&mut self, journal: &mut Journal) {
         let read = |slot| self.crowd.get(vm::agent_in(slot as u32), self.health);
-        journal.state = sample(self.crowd.slots(), |slot| read(slot).expect("the agent is alive"));
+        let bits = |slot| read(slot).expect("the agent is alive") as u64;
+        journal.state = sample(self.crowd.slots(), bits);
     }
 }

@@ -3,6 +3,7 @@
 mod busy;
 mod column;
 mod contender;
+mod formulas;
 mod rollback;
 mod spawn;
 mod village;
@@ -10,6 +11,8 @@ mod warrior;
 mod wide;
 
 pub use contender::Contender;
+pub use formulas::{Formula, Sparse, Unseen};
+pub use warrior::WarriorForm;
 
 use std::fmt;
 
@@ -18,11 +21,21 @@ use crate::Run;
 /// A tree, and what happens to its agents in each frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Workload {
+    /// Guards that are formulas, over data that moves for everyone.
+    Formula(Formula),
+    /// The same guards, with one agent in a hundred written.
+    Sparse(Sparse),
+    /// A costly guard over moving data, whose answer few agents or none need.
+    Unseen(Unseen),
     /// `examples/warrior.bt`. Some agents get one random key written.
     Warrior {
         /// How many agents in a hundred.
         percent: usize,
     },
+    /// The warrior written by `set`, or with more nodes around it.
+    Form(WarriorForm),
+    /// The warrior with a condition for each guard, so that no agent can sleep.
+    Asking,
     /// `examples/village.bt`. Actions end, timers fire, hunger arrives as a column, and now and
     /// then the alarm is broadcast.
     Village,
@@ -43,11 +56,31 @@ pub enum Workload {
 
 impl Workload {
     /// Every workload that is measured.
-    pub const ALL: [Self; 12] = [
+    pub const ALL: &[Self] = &[
+        Self::Formula(Formula::Hunter),
+        Self::Formula(Formula::Needs),
+        Self::Formula(Formula::Ratio),
+        Self::Formula(Formula::Cone),
+        Self::Formula(Formula::Doubles),
+        Self::Formula(Formula::Wholes),
+        Self::Formula(Formula::Clock),
+        Self::Sparse(Sparse::Hunter),
+        Self::Sparse(Sparse::Ratio),
+        Self::Sparse(Sparse::Cone),
+        Self::Sparse(Sparse::Doubles),
+        Self::Sparse(Sparse::Wholes),
+        Self::Unseen(Unseen::Gated),
+        Self::Unseen(Unseen::Suspended),
+        Self::Unseen(Unseen::Every),
         Self::Warrior { percent: 0 },
         Self::Warrior { percent: 1 },
         Self::Warrior { percent: 10 },
         Self::Warrior { percent: 100 },
+        Self::Form(WarriorForm::Set),
+        Self::Form(WarriorForm::Grown { percent: 1 }),
+        Self::Form(WarriorForm::Grown { percent: 100 }),
+        Self::Form(WarriorForm::Laned),
+        Self::Asking,
         Self::Village,
         Self::Wide { branches: 20 },
         Self::Wide { branches: 200 },
@@ -58,11 +91,27 @@ impl Workload {
         Self::Rollback,
     ];
 
+    /// The sizes of crowd at which it is measured.
+    pub fn sizes(self) -> &'static [usize] {
+        match self {
+            Self::Formula(Formula::Hunter | Formula::Needs | Formula::Ratio) => {
+                &[100_000, 1_000_000]
+            }
+            Self::Formula(_) | Self::Sparse(_) | Self::Unseen(_) | Self::Form(_) | Self::Asking => {
+                &[100_000]
+            }
+            _ => &[10_000, 100_000, 1_000_000],
+        }
+    }
+
     /// Everyone who can play it. bonsai-bt lacks the village's cooldowns and random choices, and
     /// its `While` cannot give an earlier branch priority, as `wide` needs.
     pub fn contenders(self) -> &'static [Contender] {
         use Contender::*;
         match self {
+            Self::Formula(_) | Self::Sparse(_) | Self::Form(_) | Self::Asking => {
+                &[Events, HandWritten]
+            }
             Self::Warrior { .. } => &[
                 Events,
                 Matched,
@@ -79,7 +128,7 @@ impl Workload {
             Self::Village => &[Events, TwoThreads, Recording, HandWritten, Polling, Boxed],
             Self::Wide { .. } => &[Events, Polling, Boxed, BonsaiMemoryless],
             Self::Busy => &[Events, Polling, Boxed, BonsaiWhile, BonsaiMemoryless],
-            Self::Column | Self::Rollback => &[Events, Memcpy],
+            Self::Unseen(_) | Self::Column | Self::Rollback => &[Events, Memcpy],
             Self::Spawn => &[Events, HandSweep, Boxed, BonsaiWhile, BonsaiMemoryless],
         }
     }
@@ -97,8 +146,13 @@ impl Workload {
 impl fmt::Display for Workload {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Formula(formula) => f.write_str(formula.name()),
+            Self::Sparse(sparse) => write!(f, "{}-1%", sparse.formula().name()),
+            Self::Unseen(unseen) => f.write_str(unseen.name()),
             Self::Warrior { percent: 0 } => f.write_str("warrior-idle"),
             Self::Warrior { percent } => write!(f, "warrior-{percent}%"),
+            Self::Form(form) => form.fmt(f),
+            Self::Asking => f.write_str("asking"),
             Self::Village => f.write_str("village"),
             Self::Wide { branches } => write!(f, "wide-{branches}"),
             Self::Busy => f.write_str("busy"),
@@ -119,9 +173,6 @@ pub struct Case {
 }
 
 impl Case {
-    /// The sizes of crowd that are measured.
-    pub const SIZES: [usize; 3] = [10_000, 100_000, 1_000_000];
-
     /// The workload's contenders, less those that would take minutes or many gigabytes here.
     pub fn contenders(self) -> impl Iterator<Item = Contender> {
         self.workload.contenders().iter().copied().filter(move |&who| self.is_affordable(who))
@@ -140,7 +191,7 @@ impl Case {
                 };
                 branches.saturating_mul(self.agents) <= most_branches
             }
-            Workload::Busy | Workload::Column | Workload::Spawn | Workload::Rollback => true,
+            _ => true,
         }
     }
 
@@ -153,7 +204,12 @@ impl Case {
         let Self { workload, agents } = self;
         assert!(workload.contenders().contains(&contender), "{contender} cannot play {workload}");
         let mut run = match workload {
+            Workload::Formula(formula) => formula.run(agents, contender),
+            Workload::Sparse(sparse) => sparse.run(agents, contender),
+            Workload::Unseen(unseen) => unseen.run(agents, contender),
             Workload::Warrior { percent } => warrior::run(agents, percent, contender),
+            Workload::Form(form) => form.run(agents, contender),
+            Workload::Asking => warrior::asking::run(agents, contender),
             Workload::Village => village::run(agents, contender),
             Workload::Wide { branches } => wide::run(agents, branches, contender),
             Workload::Busy => busy::run(agents, contender),

@@ -1,8 +1,12 @@
 //! `warrior`: four keys choose one of five actions, and no action ends.
 
+pub(super) mod asking;
 mod by_hand;
+mod forms;
 mod peers;
 mod typed;
+
+pub use forms::WarriorForm;
 
 use std::sync::LazyLock;
 
@@ -15,11 +19,9 @@ use crate::{Contender, Run};
 
 const SOURCE: &str = include_str!("../../../../examples/warrior.bt");
 
-pub(super) static PROGRAM: LazyLock<Program> = LazyLock::new(|| {
-    let actions = ["Patrol", "Alert", "Attack", "CrazyAttack", "RunAway"];
-    vm::load(SOURCE, &actions)
-});
+pub(super) static PROGRAM: LazyLock<Program> = LazyLock::new(|| vm::load(SOURCE, &ACTIONS));
 
+const ACTIONS: [&str; 5] = ["Patrol", "Alert", "Attack", "CrazyAttack", "RunAway"];
 const PATROL: ActionId = 0;
 const ALERT: ActionId = 1;
 const ATTACK: ActionId = 2;
