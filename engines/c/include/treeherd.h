@@ -16,7 +16,7 @@
 #include <string.h>
 
 // Rises with each release that adds to this interface. Nothing is ever changed or removed.
-#define TREEHERD_ABI_VERSION 1
+#define TREEHERD_ABI_VERSION 2
 
 // What a function returns. Any code but `TREEHERD_CODE_OK` comes with a message: see
 // `treeherd_last_error`. A later release may add codes.
@@ -527,6 +527,11 @@ typedef struct {
     const TreeherdKeyChange *key_changes;
     // How many they are.
     size_t key_change_count;
+    // The tests that were made to find out whom to wake: one for a guard's comparison for one
+    // agent. Since ABI version 2.
+    uint64_t tests;
+    // How many of those tests had a new answer. Since ABI version 2.
+    uint64_t flips;
 } TreeherdFrame;
 
 // What a parameter's argument is.

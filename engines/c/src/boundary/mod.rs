@@ -15,7 +15,7 @@ pub(crate) use pointers::*;
 pub(crate) use registry::{Registry, Sort};
 
 /// Rises with each release that adds to this interface. Nothing is ever changed or taken away.
-const ABI_VERSION: u32 = 1;
+const ABI_VERSION: u32 = 2;
 
 thread_local!(static LAST_ERROR: RefCell<Option<CString>> = const { RefCell::new(None) });
 

@@ -65,6 +65,8 @@ impl Log {
             visits: stats.visits,
             starts: stats.starts,
             waiting: stats.waiting,
+            tests: stats.tests,
+            flips: stats.flips,
             notices: self.notices.as_ptr(),
             notice_count: self.notices.len(),
             values: self.values.as_ptr(),

@@ -86,6 +86,11 @@ pub struct Frame {
     pub key_changes: *const KeyChange,
     /// How many they are.
     pub key_change_count: usize,
+    /// The tests that were made to find out whom to wake: one for a guard's comparison for one
+    /// agent. Since ABI version 2.
+    pub tests: u64,
+    /// How many of those tests had a new answer. Since ABI version 2.
+    pub flips: u64,
 }
 
 // SAFETY: it is all numbers and pointers, without gaps.

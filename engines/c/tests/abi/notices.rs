@@ -21,6 +21,51 @@ fn a_start_and_an_abort_in_one_tick_keep_their_order() {
     assert!(game.tick().is_empty());
 }
 
+const THRESHOLDS: &str = "blackboard { n: int } action A action B
+    tree T { when n > 5 && n < 50 { A } else { B } }";
+
+/// A game whose next frame has one test to flip.
+fn past_a_threshold() -> Game {
+    let game = Game::new(THRESHOLDS);
+    game.tick();
+    ok(treeherd_set(game.crowd, game.agent, game.key("n"), int(9)));
+    game
+}
+
+#[test]
+fn a_frame_counts_tests_and_flips_as_the_vm_does() {
+    struct Idle;
+    impl treeherd_vm::Host for Idle {
+        fn start(
+            &mut self,
+            _: &mut treeherd_vm::Call<'_>,
+            _: treeherd_vm::Ticket,
+        ) -> treeherd_vm::Status {
+            treeherd_vm::Status::Running
+        }
+    }
+    let bytes = treeherd_compiler::compile_text("t.bt", THRESHOLDS).into_bytes().unwrap();
+    let program = treeherd_vm::Program::load(&bytes).unwrap();
+    let mut crowd = treeherd_vm::Crowd::new(&program, "T").unwrap();
+    let (agent, dt) = (crowd.spawn_many(1)[0], std::time::Duration::from_nanos(DT as u64));
+    crowd.tick(dt, &mut Idle);
+    crowd.set(agent, program.key("n").unwrap(), 9).unwrap();
+    let stats = crowd.tick(dt, &mut Idle);
+
+    let frame = past_a_threshold().frame(null());
+    assert_eq!((frame.tests, frame.flips, frame.starts), (stats.tests, stats.flips, 1));
+}
+
+#[test]
+fn a_frame_of_the_first_version_is_not_written_past_its_end() {
+    let game = past_a_threshold();
+    let size = 40 + 6 * size_of::<usize>() as u32;
+    let mut frame = Frame { size, tests: 77, flips: 78, ..sized() };
+    ok(unsafe { treeherd_tick(game.crowd, DT, null(), &mut frame) });
+    assert_eq!(game.lines(&frame), ["abort B", "start A"]);
+    assert_eq!((frame.size, frame.tests, frame.flips), (size, 77, 78));
+}
+
 #[test]
 fn each_parameter_has_one_value_even_a_list() {
     let game = Game::new(
