@@ -1,4 +1,4 @@
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::sandbox::{Ran, Sandbox, command_in, examples};
 
@@ -94,6 +94,95 @@ fn writes_of_every_type_flip_tests() {
     }
 }
 
+/// A sandbox whose `t.bt` starts an action whenever `test` changes its answer.
+fn guarded_by(declarations: &str, test: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    let tree = format!("tree Main {{ when {test} {{ Go }} else {{ Stop }} }}");
+    sandbox.write("t.bt", format!("{declarations} action Go action Stop {tree}"));
+    sandbox
+}
+
+/// In 20 frames at this rate, a number goes across its range and back.
+const ROUND_TRIP: &str = "bench t.bt --json --agents 100 --frames 20 --drift-rate 10% --drift";
+
+#[test]
+fn a_drifting_number_crosses_its_threshold_twice_in_a_round_trip() {
+    let cases = [
+        ("int", "k < 500", [0.0, 1e3]),
+        ("long", "k < -5000000000", [-1e10, 0.0]),
+        ("float", "k > 0.0", [-1.0, 1.0]),
+        ("double", "k > 0.25", [0.0, 0.5]),
+        ("duration", "k > 1min", [0.0, 120.0]),
+    ];
+    for home in ["blackboard", "shared"] {
+        for (ty, test, [low, high]) in cases {
+            let sandbox = guarded_by(&format!("{home} {{ k: {ty} }}"), test);
+            let report = sandbox.run(&format!("{ROUND_TRIP} k")).json();
+            assert_eq!(
+                report["drift"],
+                json!([{"key": "k", "ranges": [{"low": low, "high": high}]}])
+            );
+            assert_eq!(report["starts_per_frame"], 10.0, "{home} {ty}");
+            assert_eq!(report["writes_per_frame"], 0.0, "a drifting key gets no other writes");
+        }
+    }
+}
+
+#[test]
+fn moving_vectors_flip_tests_alike_under_every_drive() {
+    let cases = [
+        ("vec2", "distance(k, player) < 80"),
+        ("vec3", "distance(k, player) < 80"),
+        ("vec2", "distance(k, vec2(900, -900)) < 2"),
+        ("vec3", "k.z > 3.0"),
+    ];
+    for (ty, test) in cases {
+        let sandbox =
+            guarded_by(&format!("blackboard {{ k: {ty} }} shared {{ player: {ty} }}"), test);
+        let run = |flags| sandbox.run(&format!("{ROUND_TRIP} k,player {flags}")).json();
+        let report = run("");
+        assert!((5.0..25.0).contains(&number(&report["starts_per_frame"])), "{test}: {report}");
+        assert_eq!(report["checksum"], run("--drive polling")["checksum"], "{test}");
+        assert_ne!(report["checksum"], run("--seed 1")["checksum"], "{test}");
+    }
+}
+
+#[test]
+fn a_range_that_is_given_is_kept() {
+    let sandbox = guarded_by("blackboard { k: vec2 }", "k.x < 500.0");
+    let report = sandbox.run(&format!("{ROUND_TRIP} k=-2.5..400")).json();
+    assert_eq!(report["starts_per_frame"], 0.0);
+    assert_eq!(report["running"][0], json!({"action": "Go", "agents": 100}));
+    let shown = sandbox.run("bench t.bt --agents 9 --frames 1 --drift k=-2.5..400").ok();
+    assert!(shown.contains("-2.5 to 400, -2.5 to 400"), "{shown}");
+}
+
+#[test]
+fn a_key_that_cannot_drift_is_a_wrong_call() {
+    let sandbox = guarded_by("blackboard { health: int  angry: bool } property fuel: int", "angry");
+    let wrong = [
+        ("helth", "there is no key `helth` to drift"),
+        ("helth", "`health`"),
+        ("angry", "`angry` cannot drift: it is not a number, a duration or a vector"),
+        ("fuel", "`fuel` cannot drift: it is a property"),
+        ("health,health", "`health` cannot drift: it is named twice"),
+        ("health=0..1e10", "`health` cannot drift: its type cannot hold that range"),
+    ];
+    for (keys, message) in wrong {
+        sandbox.run(&format!("bench t.bt --drift {keys}")).ends(2, message);
+    }
+    sandbox.run("bench t.bt --drift-rate 1%").ends(2, "--drift <KEY");
+}
+
+#[test]
+fn phases_are_timed_in_at_most_a_hundred_more_frames() {
+    let sandbox = Sandbox::new();
+    for (frames, more) in [(3, 3), (101, 100)] {
+        let line = format!("bench door.bt --json --agents 9 --threads 2 --frames {frames}");
+        assert_eq!(sandbox.run(&line).json()["phase_frames"], more);
+    }
+}
+
 #[test]
 fn conditions_and_properties_vary_across_the_crowd() {
     let sandbox = Sandbox::new();
@@ -113,7 +202,15 @@ fn people_get_the_same_figures() {
     let line = "bench door.bt --agents 1500 --frames 3";
     let (shown, report) = (sandbox.run(line).ok(), sandbox.run(&format!("{line} --json")).json());
     let size = format!("{} bytes an agent", report["bytes_per_agent"]);
-    for part in ["1,500 agents", "p99", "Knock", report["checksum"].as_str().unwrap(), &size] {
+    for part in [
+        "1,500 agents",
+        "p99",
+        "merge",
+        "tests flipped",
+        "Knock",
+        report["checksum"].as_str().unwrap(),
+        &size,
+    ] {
         assert!(shown.contains(part), "{shown}");
     }
     assert!(sandbox.run("inspect door.bt").ok().contains(&size));
@@ -134,6 +231,12 @@ fn values_out_of_range_are_a_wrong_call() {
         "--frames 0",
         "--threads 0",
         "--drive fast",
+        "--drift =0..1",
+        "--drift k=1",
+        "--drift k=5..5",
+        "--drift k=0..inf",
+        "--drift k=0s..1s",
+        "--drift k --drift-rate 2",
     ];
     for flags in wrong {
         sandbox.run(&format!("bench door.bt {flags}")).ends(2, "invalid value");

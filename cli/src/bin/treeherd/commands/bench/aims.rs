@@ -78,7 +78,8 @@ pub fn usual_split(module: &Module, key: KeyId) -> f64 {
     }
 }
 
-fn number(ty: Type, raw: Raw) -> Option<f64> {
+/// A number or a duration as a `double`; `None` for any other type.
+pub fn number(ty: Type, raw: Raw) -> Option<f64> {
     let is_number =
         matches!(ty, Type::Int | Type::Long | Type::Float | Type::Double | Type::Duration);
     is_number.then(|| Unary::Convert(Type::Double).apply(ty, raw).get())

@@ -4,6 +4,8 @@ use treeherd::FRAME;
 use treeherd::wording::{counted, grouped, printable};
 use unicode_width::UnicodeWidthStr;
 
+use super::drift::Range;
+use super::phases::PhaseTimes;
 use super::report::Report;
 use crate::terminal::{ACCENT, FAINT, GOOD, Output, STRONG, padding};
 
@@ -18,6 +20,8 @@ pub fn show(report: &Report, out: &mut Output) {
     write!(out, "{}, ", counted(report.frames, "frame"));
     writeln!(out, "{} drive, {}", report.drive, counted(report.threads, "thread"));
     show_times(report, out);
+    show_phases(report, out);
+    show_drift(report, out);
     show_work(report, out);
     show_actions(report, out);
 
@@ -50,8 +54,37 @@ fn show_times(report: &Report, out: &mut Output) {
     }
 }
 
+fn show_phases(report: &Report, out: &mut Output) {
+    let PhaseTimes { store, test, wake, run, merge } = report.phase_us;
+    let rows = [("store", store), ("test", test), ("wake", wake), ("run", run), ("merge", merge)];
+    let total = rows.iter().map(|&(_, micros)| micros).sum::<f64>().max(f64::MIN_POSITIVE);
+    let frames = counted(report.phase_frames, "more frame");
+    writeln!(out, "\n{STRONG}Phases{STRONG:#}, on average over {frames} on one thread");
+    for (name, micros) in rows {
+        let (share, bar) = (format!("{:.1}%", 100.0 * micros / total), bar(micros / total));
+        write!(out, "  {name:LABELS$}{:>11}", time(micros));
+        writeln!(out, "  {FAINT}{share:>6}{FAINT:#} {ACCENT}{bar}{ACCENT:#}");
+    }
+}
+
+fn show_drift(report: &Report, out: &mut Output) {
+    if report.drift.is_empty() {
+        return;
+    }
+    let rate = percent(report.drift_rate);
+    writeln!(out, "\n{STRONG}Drifting{STRONG:#}, by {rate} of the range in each frame");
+    for drifting in &report.drift {
+        let name = printable(&drifting.key);
+        let ranges = drifting.ranges.iter();
+        let ranges = ranges.map(|&Range { low, high }| format!("{} to {}", end(low), end(high)));
+        let ranges = Vec::from_iter(ranges).join(", ");
+        writeln!(out, "  {name}{} {ranges}", padding(&name, LABELS.max(name.width())));
+    }
+}
+
 fn show_work(report: &Report, out: &mut Output) {
     let woken = report.ticks_per_frame;
+    let (tests, flips) = (report.tests_per_frame, report.flips_per_frame);
     let of_crowd = |count: f64| format!("{} of the crowd", percent(count / report.agents as f64));
     let each = format!("{:.1} for each agent woken", report.visits_per_frame / woken);
     let rows = [
@@ -61,6 +94,8 @@ fn show_work(report: &Report, out: &mut Output) {
             report.finishes_per_frame,
             format!("{} of those running", percent(report.finish)),
         ),
+        ("tests made", tests, format!("{} for each agent", amount(tests / report.agents as f64))),
+        ("tests flipped", flips, format!("{} of those made", percent(flips / tests))),
         ("agents woken", woken, of_crowd(woken)),
         ("nodes visited", report.visits_per_frame, each),
         ("actions started", report.starts_per_frame, String::new()),
@@ -108,6 +143,16 @@ fn rounded(number: f64) -> String {
 
 fn amount(mean: f64) -> String {
     if mean.fract() == 0.0 { grouped(mean as u64) } else { rounded(mean) }
+}
+
+/// An end of a range, to four significant digits.
+fn end(number: f64) -> String {
+    let short: f64 = format!("{number:.3e}").parse().unwrap_or(number);
+    if number == 0.0 || (1e-4..1e12).contains(&short.abs()) {
+        short.to_string()
+    } else {
+        format!("{number:.3e}")
+    }
 }
 
 fn time(micros: f64) -> String {

@@ -4,6 +4,7 @@ use fastrand::Rng;
 use treeherd_vm::format::{Home, Id, Module, Raw, TreeId};
 use treeherd_vm::{AgentId, Crowd, Error, Key, Outcome, Program, Ticket, Value, Write};
 
+use super::drift::{Drift, Mover};
 use super::host::PROPERTY_VALUES;
 use super::ledger::Ledger;
 use super::shuffle::shuffled;
@@ -23,7 +24,9 @@ pub struct Inputs {
     unpacked: Vec<Write>,
     /// The actions that end this frame.
     results: Vec<(Ticket, Outcome)>,
+    /// The keys that get scattered writes.
     keys: Vec<(Key<Value>, Values)>,
+    movers: Vec<Mover>,
     agents: usize,
     churn: Share,
     finish: Share,
@@ -37,6 +40,7 @@ impl Inputs {
         tree: TreeId,
         crowd: &mut Crowd,
         workload: Workload,
+        drifts: &[Drift],
     ) -> Result<(Self, Vec<Vec<Value>>), Error> {
         let module = program.module();
         let mut rng = Rng::with_seed(workload.seed);
@@ -45,6 +49,7 @@ impl Inputs {
         for (id, aims) in aims::find(module, &module.trees[tree]) {
             let (key, values) = (&module.keys[id], Values::new(module, id, aims, stranger));
             match key.home {
+                Home::Agent if drifts.iter().any(|drift| drift.key == id) => {}
                 Home::Agent => keys.push((program.key(&key.name)?, values)),
                 Home::Host => {
                     properties[id.index()].resize_with(PROPERTY_VALUES, || values.draw(&mut rng));
@@ -55,7 +60,10 @@ impl Inputs {
         let (churn, finish) = (Share::new(workload.churn), Share::new(workload.finish));
         let (packed, unpacked, results) = Default::default();
         let agents = workload.agents;
-        Ok((Self { packed, unpacked, results, keys, agents, churn, finish, rng }, properties))
+        let movers = drifts.iter().map(|drift| drift.start(program, agents, workload.drift_rate));
+        let movers = movers.collect::<Result<_, _>>()?;
+        let inputs = Self { packed, unpacked, results, keys, movers, agents, churn, finish, rng };
+        Ok((inputs, properties))
     }
 
     /// Writes every key of every agent, which is where the writes would lead in the long run.
@@ -68,6 +76,8 @@ impl Inputs {
 
     /// Makes the next frame's.
     pub fn advance(&mut self, ledger: &mut Ledger) {
+        self.movers.iter_mut().for_each(|mover| mover.advance());
+
         let rng = &mut self.rng;
         self.results.clear();
         let ending = (0..self.finish.of(ledger.running())).map_while(|_| ledger.take_running(rng));
@@ -91,6 +101,7 @@ impl Inputs {
 
     /// Hands this frame's to `crowd`. This part is timed.
     pub fn apply(&self, crowd: &mut Crowd, threads: usize) -> Result<(), Error> {
+        self.movers.iter().try_for_each(|mover| mover.apply(crowd))?;
         crowd.set_many(self.packed.iter().map(|write| {
             Write::from_bits(agent_in(write.slot), self.keys[write.key as usize].0, write.bits)
         }))?;

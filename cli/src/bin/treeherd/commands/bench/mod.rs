@@ -1,15 +1,18 @@
 //! `treeherd bench`.
 //!
-//! `aims` finds what the tree compares each key with, `values` draws `inputs` to match, and
-//! `measure` times the frames. Inside the timed part the `host` only records its calls; the
-//! `ledger` reads them afterwards. The frames' `tally` becomes a `report`, in JSON or for `display`.
+//! `aims` finds what the tree compares each key with, and `values` and `drift` make `inputs` to
+//! match. `measure` times the frames, and then their `phases`. Inside the timed part the `host` only
+//! records its calls; the `ledger` reads them afterwards. The frames' `tally` becomes a `report`, in
+//! JSON or for `display`.
 
 mod aims;
 mod display;
+mod drift;
 mod host;
 mod inputs;
 mod ledger;
 mod measure;
+mod phases;
 mod report;
 mod shuffle;
 mod tally;
@@ -37,6 +40,9 @@ pub struct Arguments {
     source: TreeArguments,
     #[command(flatten)]
     workload: Workload,
+    /// Numbers, durations or vectors that move for every agent in every frame, with commas between
+    #[arg(long, value_name = "KEY[=LOW..HIGH]", value_delimiter = ',')]
+    drift: Vec<drift::Request>,
     /// Print the figures as JSON
     #[arg(long)]
     json: bool,
@@ -80,6 +86,9 @@ struct Workload {
     /// The share of running actions that end, each frame
     #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = share)]
     finish: f64,
+    /// The share of its range that a drifting key moves, each frame
+    #[arg(long, value_name = "SHARE", default_value_t = 0.005, value_parser = share, requires = "drift")]
+    drift_rate: f64,
     /// When agents are ticked
     #[arg(long, default_value = "events", value_parser = drive_parser())]
     drive: Drive,
@@ -108,9 +117,11 @@ fn share(text: &str) -> Result<f64, &'static str> {
 pub fn execute(arguments: &Arguments, out: &mut Output) -> Result<(), Failure> {
     let chosen = arguments.chosen()?;
     let Loaded { program, tree, .. } = arguments.source.load()?;
+    let workload = arguments.workload;
+    let drifts = drift::Drift::plan(program.module(), tree, &arguments.drift, workload.seed)?;
     let destination = |path| Destination::new(path, Product::Recording, &[]);
     let destination = arguments.record.as_deref().map(destination).transpose()?;
-    let (report, recording) = measure::measure(&program, tree, arguments.workload, &chosen)?;
+    let (report, recording) = measure::measure(&program, tree, workload, &drifts, &chosen)?;
     if arguments.json {
         out.json(&report)
     } else {

@@ -9,7 +9,9 @@ use treeherd_vm::format::TreeId;
 use treeherd_vm::{Crowd, Error, Program};
 
 use super::Workload;
+use super::drift::{Drift, Range};
 use super::measure::WARM_UP;
+use super::phases::PhaseTimes;
 use super::tally::Tally;
 
 /// What `--json` prints. Fields may be added, but none may change.
@@ -21,15 +23,22 @@ pub struct Report {
     pub warm_up_frames: usize,
     pub churn: f64,
     pub finish: f64,
+    pub drift: Vec<Drifting>,
+    pub drift_rate: f64,
     pub drive: &'static str,
     pub threads: usize,
     pub seed: u64,
     /// Whether the times include the recorder.
     pub recorded: bool,
     pub frame_us: FrameTimes,
+    /// From frames of their own, which follow the measured ones.
+    pub phase_us: PhaseTimes,
+    pub phase_frames: usize,
     pub bytes_per_agent: usize,
     pub writes_per_frame: f64,
     pub finishes_per_frame: f64,
+    pub tests_per_frame: f64,
+    pub flips_per_frame: f64,
     pub ticks_per_frame: f64,
     pub visits_per_frame: f64,
     pub starts_per_frame: f64,
@@ -54,6 +63,13 @@ pub struct FrameTimes {
 }
 
 #[derive(Serialize)]
+pub struct Drifting {
+    pub key: String,
+    /// One for each component.
+    pub ranges: Vec<Range>,
+}
+
+#[derive(Serialize)]
 pub struct Running {
     pub action: String,
     pub agents: usize,
@@ -64,13 +80,18 @@ impl Report {
         program: &Program,
         tree: TreeId,
         workload: Workload,
+        drifts: &[Drift],
         crowd: &Crowd,
         tally: &Tally,
         checksum: u64,
     ) -> Result<Self, Error> {
-        let Workload { agents, frames, churn, finish, drive, threads, seed } = workload;
+        let Workload { agents, frames, churn, finish, drift_rate, drive, threads, seed } = workload;
         let per_frame = |total: u64| total as f64 / frames as f64;
         let (running, unoccupied) = census(program, tree, crowd)?;
+        let drifting = |drift: &Drift| Drifting {
+            key: program.module().keys[drift.key].name.clone(),
+            ranges: drift.ranges.clone(),
+        };
         Ok(Self {
             tree: program.module().trees[tree].name.clone(),
             agents,
@@ -78,14 +99,20 @@ impl Report {
             warm_up_frames: WARM_UP,
             churn,
             finish,
+            drift: drifts.iter().map(drifting).collect(),
+            drift_rate,
             drive: DRIVES.into_iter().find(|(_, it)| *it == drive).map_or("", |(name, _)| name),
             threads,
             seed,
             recorded: false,
             frame_us: tally.times(),
+            phase_us: PhaseTimes::default(),
+            phase_frames: 0,
             bytes_per_agent: crowd.bytes_per_agent(),
             writes_per_frame: per_frame(tally.writes),
             finishes_per_frame: per_frame(tally.finishes),
+            tests_per_frame: per_frame(tally.tests),
+            flips_per_frame: per_frame(tally.flips),
             ticks_per_frame: per_frame(tally.ticks),
             visits_per_frame: per_frame(tally.visits),
             starts_per_frame: per_frame(tally.starts),

@@ -19,6 +19,8 @@ pub struct Tally {
     stretches: Vec<(Duration, u32)>,
     pub writes: u64,
     pub finishes: u64,
+    pub tests: u64,
+    pub flips: u64,
     pub ticks: u64,
     pub visits: u64,
     pub starts: u64,
@@ -33,6 +35,8 @@ impl Tally {
             stretches: vec![(Duration::ZERO, 0); frames.min(STRETCHES)],
             writes: 0,
             finishes: 0,
+            tests: 0,
+            flips: 0,
             ticks: 0,
             visits: 0,
             starts: 0,
@@ -48,6 +52,8 @@ impl Tally {
         self.worst = self.worst.max(time);
         self.writes += inputs.writes() as u64;
         self.finishes += inputs.results() as u64;
+        self.tests += stats.tests;
+        self.flips += stats.flips;
         self.ticks += stats.ticks;
         self.visits += stats.visits;
         self.starts += stats.starts;
