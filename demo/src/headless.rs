@@ -4,37 +4,35 @@ use std::fmt;
 
 use treeherd_vm::Error;
 
-use crate::tree::enums::Place;
-use crate::village::{Activity, Census, Cost, FRAME, Village};
+use crate::cost::Cost;
+use crate::scene::{FRAME, Scene};
 
 /// How a run ended, and its mean frame.
-pub struct Summary {
-    census: Census,
+pub struct Summary<S> {
+    scene: S,
     mean: Cost,
 }
 
-pub fn run(mut village: Village, frames: u32, alarm_at: Option<u32>) -> Result<Summary, Error> {
+pub fn run<S: Scene>(
+    mut scene: S,
+    frames: u32,
+    alarm_at: Option<u32>,
+) -> Result<Summary<S>, Error> {
     let mut total = Cost::default();
     for frame in 0..frames {
         if alarm_at == Some(frame) {
-            village.ring_alarm()?;
+            scene.ring_alarm()?;
         }
-        total = total + village.step(FRAME)?;
+        total = total + scene.step(FRAME)?;
     }
-    Ok(Summary { census: Census::of(village.villagers()), mean: total / frames })
+    Ok(Summary { scene, mean: total / frames })
 }
 
-impl fmt::Display for Summary {
+impl<S: Scene> fmt::Display for Summary<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for activity in Activity::ALL {
-            writeln!(f, "{:<11}{:>10}", format!("{activity:?}"), self.census.doing(activity))?;
-        }
-        writeln!(f, "\n{:>21}{:>10}", "coming", "there")?;
-        for place in Place::ALL {
-            let traffic = self.census.at(place);
-            writeln!(f, "{:<11}{:>10}{:>10}", place.name(), traffic.coming, traffic.there)?;
-        }
-        let Cost { tree, simulation, woken } = self.mean;
-        writeln!(f, "\nA mean frame: {woken} woken, tree {tree:.2?}, simulation {simulation:.2?}")
+        self.scene.write_counts(f)?;
+        let Cost { tree, simulation, tests, flips, woken } = self.mean;
+        write!(f, "\nA mean frame: {tests} tests, {flips} flips, {woken} woken, ")?;
+        writeln!(f, "trees {tree:.2?}, simulation {simulation:.2?}")
     }
 }

@@ -1,15 +1,21 @@
-//! A village of 100,000 that runs `examples/village.bt` through its typed bindings.
+//! Two games of 100,000 agents in the terminal: a battle that runs `examples/horde.bt`, and a
+//! village that runs `examples/village.bt`.
 //!
 //! To learn the bindings, read `build.rs`, `village/mod.rs`, `village/actions.rs` and `reload.rs`.
-//! The rest is the game.
+//! The battle is the crate in `battle/`.
 
+mod cost;
 mod headless;
+mod horde;
 mod map;
 mod reload;
+mod scene;
 mod screen;
 mod village;
+#[cfg(test)]
+mod watched;
 
-/// What `build.rs` generated from the tree.
+/// What `build.rs` generated from the village's tree.
 mod tree {
     include!(concat!(env!("OUT_DIR"), "/village.rs"));
 }
@@ -18,24 +24,39 @@ use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use anyhow::{Context, bail};
-use clap::{Parser, value_parser};
+use clap::{Parser, ValueEnum, value_parser};
+use treeherd_battle::Battle;
 
 use reload::{Notice, Source};
-use screen::Depth;
+use screen::{Depth, Subject};
 use village::Village;
 
-const OWN_TREE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/village.bt");
-/// Ten seconds of village life.
+/// Ten seconds of the game.
 const DEFAULT_FRAMES: u32 = 300;
+const POPULATIONS: std::ops::RangeInclusive<i64> = 1..=5_000_000;
 
-/// A village whose people walk, work, eat and flee. Save its tree while it runs, and they change
-/// their ways.
+#[derive(Clone, Copy, ValueEnum)]
+enum SceneName {
+    /// Zombies march on three towns
+    Horde,
+    /// Villagers walk, work, eat and flee
+    Village,
+}
+
+/// A battle, or a village, run by behavior trees. Save their source while it runs, and everyone
+/// changes their ways.
 #[derive(Parser)]
 struct Args {
-    /// How many villagers there are
-    #[arg(long, value_name = "N", default_value_t = 100_000, value_parser = value_parser!(u32).range(1..=5_000_000))]
-    villagers: u32,
-    /// The tree to run and to watch, in place of examples/village.bt
+    /// The game to run
+    #[arg(long, default_value = "horde")]
+    scene: SceneName,
+    /// How many agents there are
+    #[arg(long, value_name = "N", default_value_t = 100_000, value_parser = value_parser!(u32).range(POPULATIONS))]
+    units: u32,
+    /// Short for `--scene village --units N`
+    #[arg(long, value_name = "N", conflicts_with_all = ["scene", "units"], value_parser = value_parser!(u32).range(POPULATIONS))]
+    villagers: Option<u32>,
+    /// The file to run and to watch, in place of examples/horde.bt or examples/village.bt
     #[arg(long, value_name = "FILE")]
     tree: Option<String>,
     /// What every random choice follows from
@@ -48,7 +69,7 @@ struct Args {
     /// terminal, 300 are run
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     frames: Option<u32>,
-    /// Ring the alarm before this one of those frames, counting from 0
+    /// Do what the key `a` does before this one of those frames, counting from 0
     #[arg(long, value_name = "FRAME", requires = "frames")]
     alarm_at: Option<u32>,
 }
@@ -64,8 +85,16 @@ fn run(args: &Args) -> anyhow::Result<()> {
     if let Some((frame, frames)) = args.alarm_at.zip(args.frames).filter(|(at, all)| at >= all) {
         bail!("`--alarm-at {frame}` is past the last frame, which is {}", frames - 1);
     }
-    let mut village = Village::new(args.villagers as usize, args.seed)?;
-    let (source, notice) = Source::open(args.tree.as_deref().unwrap_or(OWN_TREE), &mut village);
+    match (args.scene, args.villagers) {
+        (SceneName::Horde, None) => play(Battle::new(args.units as usize, args.seed)?, args),
+        (_, villagers) => {
+            play(Village::new(villagers.unwrap_or(args.units) as usize, args.seed)?, args)
+        }
+    }
+}
+
+fn play<S: Subject>(mut scene: S, args: &Args) -> anyhow::Result<()> {
+    let (source, notice) = Source::open(args.tree.as_deref().unwrap_or(S::SOURCE), &mut scene);
     if let (Some(path), Notice::Refused(reason)) = (&args.tree, &notice) {
         bail!("cannot run {path}\n{reason}");
     }
@@ -75,10 +104,10 @@ fn run(args: &Args) -> anyhow::Result<()> {
     let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
     if args.frames.is_none() && io::stdin().is_terminal() && io::stdout().is_terminal() && !is_dumb
     {
-        return screen::run(village, source, notice, args.colours.unwrap_or_else(Depth::detect));
+        return screen::run(scene, source, notice, args.colours.unwrap_or_else(Depth::detect));
     }
     notice.inspect(|notice| _ = writeln!(io::stderr(), "{notice}"));
-    let summary = headless::run(village, args.frames.unwrap_or(DEFAULT_FRAMES), args.alarm_at)?;
+    let summary = headless::run(scene, args.frames.unwrap_or(DEFAULT_FRAMES), args.alarm_at)?;
     match write!(io::stdout(), "{summary}") {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => written.context("cannot write the output"),

@@ -1,11 +1,11 @@
-//! Hot reload: noticing that the tree's source has been saved, and moving the village to it.
+//! Hot reload: noticing that the tree's source has been saved, and moving the scene to it.
 
 use std::{fmt, fs};
 
 use treeherd_compiler::Compiler;
 use treeherd_vm::Program;
 
-use crate::village::Village;
+use crate::scene::Scene;
 
 /// Files, each with its contents or the reason that it could not be read.
 type Files = Vec<(String, Result<Vec<u8>, String>)>;
@@ -21,37 +21,37 @@ pub struct Source {
 /// What came of a reload.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Notice {
-    /// The village runs the new tree. With any warnings, and whatever state did not carry over.
+    /// The scene runs the new tree. With any warnings, and whatever state did not carry over.
     Reloaded(String),
-    /// The village runs the tree that it had, for this reason.
+    /// The scene runs the tree that it had, for this reason.
     Refused(String),
 }
 
 impl Source {
-    /// Moves `village` to the tree at `path`, which is watched from now on even if it is refused.
-    pub fn open(path: &str, village: &mut Village) -> (Self, Notice) {
+    /// Moves `scene` to the tree at `path`, which is watched from now on even if it is refused.
+    pub fn open(path: &str, scene: &mut impl Scene) -> (Self, Notice) {
         let mut source =
             Self { path: path.into(), compiled: Files::new(), last_seen: Files::new() };
-        let notice = source.load(village);
+        let notice = source.load(scene);
         (source, notice)
     }
 
     /// Reloads if the files have changed, once two calls in a row have found them the same: a save
     /// can take several steps.
-    pub fn poll(&mut self, village: &mut Village) -> Option<Notice> {
+    pub fn poll(&mut self, scene: &mut impl Scene) -> Option<Notice> {
         let now = self.compiled.iter().map(|(path, _)| (path.clone(), read(path)));
         let before = std::mem::replace(&mut self.last_seen, now.collect());
-        (self.last_seen == before && before != self.compiled).then(|| self.load(village))
+        (self.last_seen == before && before != self.compiled).then(|| self.load(scene))
     }
 
-    fn load(&mut self, village: &mut Village) -> Notice {
-        match self.compile_into(village) {
+    fn load(&mut self, scene: &mut impl Scene) -> Notice {
+        match self.compile_into(scene) {
             Ok(remarks) => Notice::Reloaded(remarks),
             Err(error) => Notice::Refused(error.to_string()),
         }
     }
 
-    fn compile_into(&mut self, village: &mut Village) -> anyhow::Result<String> {
+    fn compile_into(&mut self, scene: &mut impl Scene) -> anyhow::Result<String> {
         self.compiled.clear();
         let compilation = Compiler::new().compile(&[&self.path], &mut |path: &str| {
             let contents = read(path);
@@ -59,7 +59,7 @@ impl Source {
             contents
         });
         let warnings = compilation.render(false);
-        let report = village.reload(&Program::load(&compilation.into_bytes()?)?)?;
+        let report = scene.reload(&Program::load(&compilation.into_bytes()?)?)?;
         Ok(format!("{warnings}{report}"))
     }
 }

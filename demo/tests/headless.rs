@@ -4,7 +4,7 @@ use std::process::{Command, Output};
 
 fn demo(args: &[&str]) -> Output {
     let mut command = Command::new(env!("CARGO_BIN_EXE_treeherd-demo"));
-    command.args(["--villagers", "100"]).args(args).output().unwrap()
+    command.args(args).output().unwrap()
 }
 
 /// The lines of counts, without the one of times.
@@ -16,23 +16,50 @@ fn counts(args: &[&str]) -> Vec<String> {
     lines.map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect()
 }
 
+const HORDE: [&str; 2] = ["--units", "100"];
+const VILLAGE: [&str; 2] = ["--villagers", "100"];
+
+/// The count at the end of the line that begins with `name`.
+fn count(lines: &[String], name: &str) -> u32 {
+    lines.iter().find_map(|line| line.strip_prefix(name)?.trim().parse().ok()).expect(name)
+}
+
 #[test]
 fn without_a_terminal_it_counts_everyone_and_ends() {
-    let counts = counts(&[]);
-    let activities = counts.iter().map_while(|line| line.split_once(' '));
-    assert_eq!(activities.map(|(_, count)| count.parse::<u32>().unwrap()).sum::<u32>(), 100);
+    for (scene, first) in [(HORDE, "Roaming"), (VILLAGE, "Walking")] {
+        let counts = counts(&scene);
+        assert!(counts[0].starts_with(first), "{counts:?}");
+        let activities = counts.iter().map_while(|line| line.split_once(' '));
+        assert_eq!(activities.map(|(_, count)| count.parse::<u32>().unwrap()).sum::<u32>(), 100);
+    }
+}
+
+#[test]
+fn the_village_can_be_chosen_by_name() {
+    assert_eq!(counts(&["--scene", "village", "--units", "100"]), counts(&VILLAGE));
 }
 
 #[test]
 fn the_seed_decides_the_run() {
-    assert_eq!(counts(&["--seed", "1"]), counts(&["--seed", "1"]));
-    assert_ne!(counts(&["--seed", "1"]), counts(&["--seed", "2"]));
+    for scene in [HORDE, VILLAGE] {
+        let run = |seed| counts(&[&scene[..], &["--frames", "60", "--seed", seed]].concat());
+        assert_eq!(run("1"), run("1"));
+        assert_ne!(run("1"), run("2"));
+    }
 }
 
 #[test]
-fn the_alarm_can_be_rung() {
-    assert!(counts(&["--frames", "10"]).contains(&"Running 0".into()));
-    assert!(counts(&["--frames", "10", "--alarm-at", "9"]).contains(&"Running 100".into()));
+fn the_alarm_sends_villagers_running() {
+    let run = |more: &[&str]| counts(&[&VILLAGE, &["--frames", "10"], more].concat());
+    assert_eq!(count(&run(&[]), "Running"), 0);
+    assert_eq!(count(&run(&["--alarm-at", "9"]), "Running"), 100);
+}
+
+#[test]
+fn the_alarm_gives_soldiers_grenades() {
+    let run = |more: &[&str]| counts(&[&["--units", "1500", "--frames", "120"], more].concat());
+    let [without, with] = [run(&[]), run(&["--alarm-at", "100"])].map(|it| count(&it, "Throwing"));
+    assert!(with > without, "{with} against {without}");
 }
 
 #[test]
@@ -40,10 +67,13 @@ fn mistakes_are_named() {
     for (args, cause) in [
         (&["--tree", "nowhere.bt"][..], "nowhere.bt"),
         (&["--tree", "../examples/warrior.bt"], "warrior.bt"),
+        (&["--scene", "village", "--tree", "../examples/horde.bt"], "horde.bt"),
+        (&["--scene", "city"], "horde, village"),
+        (&["--villagers", "5"], "cannot be used with"),
         (&["--frames", "0"], "--frames"),
         (&["--frames", "5", "--alarm-at", "5"], "past the last frame"),
     ] {
-        let output = demo(args);
+        let output = demo(&[&HORDE, args].concat());
         assert!(!output.status.success() && output.stdout.is_empty(), "{output:?}");
         assert!(String::from_utf8_lossy(&output.stderr).contains(cause), "{output:?}");
     }

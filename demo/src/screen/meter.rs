@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use crate::village::Cost;
+use crate::cost::Cost;
 
 /// How many frames are remembered.
 const HISTORY: usize = 240;

@@ -1,13 +1,15 @@
 //! A run in a terminal: the loop, and the keys.
 
-mod ground;
+mod horde;
 mod meter;
 mod palette;
 mod panel;
 mod picture;
+mod subject;
 #[cfg(test)]
 mod tests;
 mod view;
+mod village;
 
 use std::io::{self, BufWriter};
 use std::ops::ControlFlow;
@@ -21,22 +23,23 @@ use ratatui::backend::CrosstermBackend;
 use ratatui::crossterm::event::{self, KeyCode, KeyEvent, KeyModifiers};
 
 pub use palette::Depth;
+pub use subject::Subject;
 
 use crate::reload::{Notice, Source};
-use crate::village::{FRAME, Village};
+use crate::scene::FRAME;
 use meter::Meter;
 use view::View;
 
 /// How often the tree's source is looked at.
 const WATCH: Duration = Duration::from_millis(100);
-/// After a longer frame than this, the village slows down rather than jumps.
+/// After a longer frame than this, the game slows down rather than jumps.
 const LONGEST_STEP: Duration = Duration::from_millis(200);
 /// How long good news stays up. A refusal stays until the next save, or until it is dismissed.
 const NOTICE: Duration = Duration::from_secs(4);
 
 /// All that is shown.
-struct Scene {
-    village: Village,
+struct Show<S> {
+    scene: S,
     meter: Meter,
     notice: Option<Notice>,
     is_paused: bool,
@@ -55,7 +58,7 @@ impl Drop for Restore {
 }
 
 pub fn run(
-    village: Village,
+    scene: impl Subject,
     mut source: Source,
     notice: Option<Notice>,
     depth: Depth,
@@ -70,29 +73,28 @@ pub fn run(
     let output = BufWriter::with_capacity(1 << 20, io::stdout());
     let mut terminal = Terminal::new(CrosstermBackend::new(output))?;
 
-    let mut scene = Scene { village, meter: Meter::default(), notice, is_paused: false };
+    let mut show = Show { scene, meter: Meter::default(), notice, is_paused: false };
     let mut view = View::new(depth);
     let [mut began, mut watched, mut noticed] = [Instant::now(); 3];
     while !is_stopped.load(Ordering::Relaxed) {
         let dt = std::mem::replace(&mut began, Instant::now()).elapsed().min(LONGEST_STEP);
         if watched.elapsed() >= WATCH {
             watched = began;
-            if let Some(notice) = source.poll(&mut scene.village) {
-                (scene.notice, noticed) = (Some(notice), began);
+            if let Some(notice) = source.poll(&mut show.scene) {
+                (show.notice, noticed) = (Some(notice), began);
             }
         }
-        scene
-            .notice
+        show.notice
             .take_if(|notice| matches!(notice, Notice::Reloaded(_)) && noticed.elapsed() > NOTICE);
 
-        let cost = (!scene.is_paused).then(|| scene.village.step(dt)).transpose()?;
+        let cost = (!show.is_paused).then(|| show.scene.step(dt)).transpose()?;
         let drawing = Instant::now();
-        terminal.draw(|frame| view.draw(&scene, frame.buffer_mut()))?;
-        cost.inspect(|&cost| scene.meter.record(cost, drawing.elapsed()));
+        terminal.draw(|frame| view.draw(&show, frame.buffer_mut()))?;
+        cost.inspect(|&cost| show.meter.record(cost, drawing.elapsed()));
 
         while event::poll(FRAME.saturating_sub(began.elapsed()))? {
             if let Some(key) = event::read()?.as_key_press_event()
-                && scene.press(key)?.is_break()
+                && show.press(key)?.is_break()
             {
                 return Ok(());
             }
@@ -101,11 +103,11 @@ pub fn run(
     Ok(())
 }
 
-impl Scene {
+impl<S: Subject> Show<S> {
     fn press(&mut self, key: KeyEvent) -> anyhow::Result<ControlFlow<()>> {
         let is_control = key.modifiers.contains(KeyModifiers::CONTROL);
         match key.code {
-            KeyCode::Char('a' | 'A') => self.village.ring_alarm()?,
+            KeyCode::Char('a' | 'A') => self.scene.ring_alarm()?,
             KeyCode::Char(' ' | 'p' | 'P') => self.is_paused = !self.is_paused,
             KeyCode::Enter => self.notice = None,
             KeyCode::Char('q' | 'Q') | KeyCode::Esc => return Ok(ControlFlow::Break(())),

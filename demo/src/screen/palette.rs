@@ -4,11 +4,10 @@ use std::collections::HashMap;
 
 use anstyle::RgbColor;
 use anstyle_lossy::{palette::VGA, rgb_to_ansi, rgb_to_xterm};
-use glam::{Vec3, vec3};
+use fastrand::Rng;
+use glam::{Vec2, Vec3, vec3};
 use ratatui::buffer::Buffer;
 use ratatui::style::Color;
-
-use crate::tree::enums::Place;
 
 /// Red, green and blue from 0 to 255, as numbers that can be mixed.
 pub type Paint = Vec3;
@@ -20,18 +19,9 @@ pub const TRACK: Color = Color::Rgb(48, 52, 64);
 pub const GOOD: Color = Color::Rgb(120, 220, 130);
 pub const PANIC: Paint = vec3(255.0, 64.0, 56.0);
 
-/// The colour of those who are at `place`, or on their way there.
-pub fn of_place(place: Place) -> Paint {
-    match place {
-        Place::Home => vec3(170.0, 130.0, 255.0),
-        Place::Field => vec3(255.0, 220.0, 70.0),
-        Place::Forest => vec3(110.0, 235.0, 100.0),
-        Place::Lake => vec3(70.0, 210.0, 255.0),
-        Place::Well => vec3(110.0, 255.0, 215.0),
-        Place::Market => vec3(255.0, 150.0, 50.0),
-        Place::Tavern => vec3(255.0, 110.0, 190.0),
-        Place::Gate | Place::Keep => vec3(215.0, 225.0, 245.0),
-    }
+/// Noise from 0 to 1 that is always the same at one point, to give the ground a texture.
+pub fn grain(point: Vec2) -> f32 {
+    Rng::with_seed(u64::from(point.x.to_bits()) << 32 | u64::from(point.y.to_bits())).f32()
 }
 
 pub fn colour(paint: Paint) -> Color {

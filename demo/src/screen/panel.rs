@@ -9,23 +9,21 @@ use ratatui::style::{Color, Stylize};
 use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::{RenderDirection, Sparkline, Widget};
 
-use super::Scene;
-use super::palette::{self, FAINT, GOOD, INK, PANIC, TRACK};
-use crate::tree::enums::Place;
-use crate::village::{Activity, Census};
+use super::Show;
+use super::palette::{self, FAINT, GOOD, INK, Paint, TRACK};
+use super::subject::{Doing, Subject, Tally};
 
 pub const WIDTH: u16 = 30;
 const BAR: usize = 10;
 
 /// Draws the sections that fit, the most important first.
-pub fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) {
-    let census = Census::of(scene.village.villagers());
-    let population = scene.village.villagers().len();
-    let mut sections = vec![costs(scene), places(&census), activities(&census, population)];
+pub fn draw(show: &Show<impl Subject>, area: Rect, buffer: &mut Buffer) {
+    let (Tally { table, doing }, population) = (show.scene.tally(), show.scene.population());
+    let mut sections = vec![costs(show), table, activities(&doing, population)];
     let height =
         |sections: &[Vec<Line>]| sections.iter().map(|lines| lines.len() + 1).sum::<usize>();
     if height(&sections) > usize::from(area.height) {
-        sections[2] = activities_in_pairs(&census);
+        sections[2] = activities_in_pairs(&doing);
     }
     let text = Text::from(sections.join(&Line::default()));
 
@@ -36,66 +34,66 @@ pub fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) {
         heading("Woken lately", "0 to 100%").render(title, buffer);
         // Rounded up to eighths of a row, or an ordinary frame would not show.
         let (whole, eighths) = (population as u64, u64::from(chart.height) * 8);
-        let peaks = scene.meter.peaks(chart.width.into());
+        let peaks = show.meter.peaks(chart.width.into());
         let heights = peaks.iter().map(|woken| (woken * eighths).div_ceil(whole));
         let bars = Sparkline::default().data(heights).max(eighths);
         bars.direction(RenderDirection::RightToLeft).fg(GOOD).render(chart, buffer);
     }
 }
 
-fn costs(scene: &Scene) -> Vec<Line<'static>> {
-    let (cost, drawing) = scene.meter.mean();
+fn costs<S: Subject>(show: &Show<S>) -> Vec<Line<'static>> {
+    let (cost, drawing) = show.meter.mean();
     let whole = (cost.tree + cost.simulation + drawing).max(Duration::from_nanos(1));
     let time = |name, time: Duration, colour| {
         let figure = format!("{:.2} ms", time.as_secs_f32() * 1000.0);
         gauge(name, time.div_duration_f32(whole), &figure, colour)
     };
-    let population = scene.village.villagers().len();
+    let population = show.scene.population();
+    let tests = format!("{} / {}", grouped(cost.tests), grouped(cost.flips));
     vec![
-        heading("Each frame", &format!("{} villagers", grouped(population as u64))),
+        heading("Each frame", &format!("{} {}", grouped(population as u64), S::AGENTS)),
+        format!("Tests/flips{tests:>19}").into(),
         gauge("Woken", cost.woken as f32 / population as f32, &grouped(cost.woken), GOOD),
-        time("Tree", cost.tree, GOOD),
+        time("Trees", cost.tree, GOOD),
         time("Simulation", cost.simulation, FAINT),
         time("Drawing", drawing, FAINT),
     ]
 }
 
-fn places(census: &Census) -> Vec<Line<'static>> {
-    let rows = Place::ALL.map(|place| {
-        let traffic = census.at(place);
-        let [coming, there] = [traffic.coming, traffic.there].map(|count| grouped(count as u64));
-        let swatch = "■ ".fg(palette::colour(palette::of_place(place)));
-        swatch + Span::from(format!("{:<8}{coming:>10}{there:>10}", place.name()))
-    });
-    [heading("Where", "coming     there")].into_iter().chain(rows).collect()
-}
-
-fn activities(census: &Census, population: usize) -> Vec<Line<'static>> {
-    let rows = Activity::ALL.map(|activity| {
-        let (name, count) = (format!("{activity:?}"), census.doing(activity));
-        gauge(&name, count as f32 / population as f32, &grouped(count as u64), colour(activity))
+fn activities(doing: &[Doing], population: usize) -> Vec<Line<'static>> {
+    let rows = doing.iter().map(|it| {
+        gauge(&it.name, it.count as f32 / population as f32, &grouped(it.count as u64), colour(it))
     });
     [heading("Doing", "")].into_iter().chain(rows).collect()
 }
 
-fn activities_in_pairs(census: &Census) -> Vec<Line<'static>> {
-    let half = |activity| {
-        let (name, count) = (format!("{activity:?}"), census.doing(activity));
-        let count = if count < 100_000 { count.to_string() } else { format!("{}k", count / 1000) };
-        format!("{name:<8}{count:>6}").fg(colour(activity))
+fn activities_in_pairs(doing: &[Doing]) -> Vec<Line<'static>> {
+    let half = |it: &Doing| {
+        let count = match it.count {
+            ..100_000 => it.count.to_string(),
+            count => format!("{}k", count / 1000),
+        };
+        format!("{:<8.8}{count:>6}", it.name).fg(colour(it))
     };
-    let (left, right) = Activity::ALL.split_at(Activity::ALL.len() / 2);
+    let (left, right) = doing.split_at(doing.len() / 2);
     left.iter()
         .zip(right)
-        .map(|(&left, &right)| half(left) + Span::from("  ") + half(right))
+        .map(|(left, right)| half(left) + Span::from("  ") + half(right))
         .collect()
 }
 
-fn colour(activity: Activity) -> Color {
-    if activity.is_alarmed() { palette::colour(PANIC) } else { INK }
+fn colour(doing: &Doing) -> Color {
+    doing.paint.map_or(INK, palette::colour)
 }
 
-fn heading(title: &'static str, note: &str) -> Line<'static> {
+/// A line of a legend: a colour, its name, and two counts.
+pub fn row(paint: Paint, name: &str, first: u64, second: u64) -> Line<'static> {
+    let counts = format!("{name:<8}{:>10}{:>10}", grouped(first), grouped(second));
+    "■ ".fg(palette::colour(paint)) + Span::from(counts)
+}
+
+/// A title, with a note at the right.
+pub fn heading(title: &'static str, note: &str) -> Line<'static> {
     let room = usize::from(WIDTH) - title.len();
     title.bold() + format!("{note:>room$}").fg(FAINT)
 }

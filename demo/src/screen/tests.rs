@@ -3,19 +3,29 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Color;
+use treeherd_battle::Battle;
 
 use super::*;
+use crate::scene::Scene;
+use crate::village::Village;
 
-fn scene() -> Scene {
-    let mut village = Village::new(1234, 1).unwrap();
+fn show<S: Subject>(mut scene: S) -> Show<S> {
     let mut meter = Meter::default();
-    meter.record(village.step(FRAME).unwrap(), Duration::from_millis(3));
-    Scene { village, meter, notice: None, is_paused: false }
+    meter.record(scene.step(FRAME).unwrap(), Duration::from_millis(3));
+    Show { scene, meter, notice: None, is_paused: false }
 }
 
-fn draw(view: &mut View, scene: &Scene, width: u16, height: u16) -> Buffer {
+fn village() -> Show<Village> {
+    show(Village::new(1234, 1).unwrap())
+}
+
+fn horde() -> Show<Battle> {
+    show(Battle::new(1234, 1).unwrap())
+}
+
+fn draw(view: &mut View, show: &Show<impl Subject>, width: u16, height: u16) -> Buffer {
     let mut buffer = Buffer::empty(Rect::new(0, 0, width, height));
-    view.draw(scene, &mut buffer);
+    view.draw(show, &mut buffer);
     buffer
 }
 
@@ -25,19 +35,34 @@ fn text(buffer: &Buffer) -> String {
 
 #[test]
 fn the_figures_fit_an_ordinary_terminal() {
-    let text = text(&draw(&mut View::new(Depth::True), &scene(), 80, 24));
+    let text = text(&draw(&mut View::new(Depth::True), &village(), 80, 24));
     for part in ["1,234 villagers", "Woken", "Tree", "3.00 ms", "Keep", "Fighting", "alarm"] {
         assert!(text.contains(part), "{part} is missing");
     }
 }
 
 #[test]
+fn the_horde_has_its_own_counts_and_names() {
+    let text = text(&draw(&mut View::new(Depth::True), &horde(), 80, 24));
+    let parts =
+        ["1,234 units", "Tests", "Soldier        296", "Turning", "Marlow", "Player", "grenades"];
+    for part in parts {
+        assert!(text.contains(part), "{part} is missing");
+    }
+}
+
+#[test]
 fn the_map_follows_the_terminal_to_any_size() {
-    let (mut view, mut scene) = (View::new(Depth::True), scene());
-    scene.notice = Some(Notice::Refused("a long line ".repeat(40)));
+    resize(village());
+    resize(horde());
+}
+
+fn resize(mut show: Show<impl Subject>) {
+    let mut view = View::new(Depth::True);
+    show.notice = Some(Notice::Refused("a long line ".repeat(40)));
     for width in [0, 1, 2, 5, 55, 56, 80, 200] {
         for height in [0, 1, 2, 3, 19, 29, 33, 60] {
-            let buffer = draw(&mut view, &scene, width, height);
+            let buffer = draw(&mut view, &show, width, height);
             assert_eq!(text(&buffer).contains('▀'), width > 0 && height > 1, "{width}x{height}");
         }
     }
@@ -45,40 +70,38 @@ fn the_map_follows_the_terminal_to_any_size() {
 
 #[test]
 fn a_terminal_is_sent_only_the_colours_that_it_has() {
-    let scene = scene();
+    let show = village();
     let all = |depth, allowed: fn(Color) -> bool| {
-        let buffer = draw(&mut View::new(depth), &scene, 60, 20);
+        let buffer = draw(&mut View::new(depth), &show, 60, 20);
         buffer.content.iter().all(|cell| allowed(cell.fg) && allowed(cell.bg))
     };
     assert!(all(Depth::True, |colour| matches!(colour, Color::Rgb(..))));
     assert!(all(Depth::Indexed, |colour| matches!(colour, Color::Indexed(_))));
     assert!(all(Depth::Basic, |colour| matches!(colour, Color::Indexed(0..16))));
     assert!(all(Depth::None, |colour| colour == Color::Reset));
-    assert!(text(&draw(&mut View::new(Depth::None), &scene, 60, 20)).contains('@'));
+    assert!(text(&draw(&mut View::new(Depth::None), &show, 60, 20)).contains('@'));
 }
 
 #[test]
 fn the_alarm_key_turns_the_crowd_red() {
-    let (mut view, mut scene) = (View::new(Depth::True), scene());
-    let mut red_cells = |scene: &Scene| {
+    let (mut view, mut show) = (View::new(Depth::True), village());
+    let mut red_cells = |show: &Show<Village>| {
         let is_red = |colour| matches!(colour, Color::Rgb(150.., ..70, ..70));
-        let buffer = draw(&mut view, scene, 50, 20);
+        let buffer = draw(&mut view, show, 50, 20);
         buffer.content.iter().filter(|cell| cell.symbol() == "▀" && is_red(cell.fg)).count()
     };
-    assert_eq!(red_cells(&scene), 0);
-    assert!(scene.press(KeyCode::Char('a').into()).unwrap().is_continue());
-    scene.village.step(FRAME).unwrap();
-    assert!(red_cells(&scene) > 10);
+    assert_eq!(red_cells(&show), 0);
+    assert!(show.press(KeyCode::Char('a').into()).unwrap().is_continue());
+    show.scene.step(FRAME).unwrap();
+    assert!(red_cells(&show) > 10);
 }
 
 #[test]
 fn a_refusal_is_shown_with_its_reason_until_it_is_dismissed() {
-    let mut scene = scene();
-    scene.notice = Some(Notice::Refused("error: no `Soup`\n --> village.bt:79:22".into()));
-    let shown = |scene: &Scene| text(&draw(&mut View::new(Depth::True), scene, 80, 24));
-    assert!(
-        shown(&scene).contains("old tree goes on") && shown(&scene).contains("village.bt:79:22")
-    );
-    assert!(scene.press(KeyCode::Enter.into()).unwrap().is_continue());
-    assert!(!shown(&scene).contains("village.bt"));
+    let mut show = village();
+    show.notice = Some(Notice::Refused("error: no `Soup`\n --> village.bt:79:22".into()));
+    let shown = |show: &Show<Village>| text(&draw(&mut View::new(Depth::True), show, 80, 24));
+    assert!(shown(&show).contains("old tree goes on") && shown(&show).contains("village.bt:79:22"));
+    assert!(show.press(KeyCode::Enter.into()).unwrap().is_continue());
+    assert!(!shown(&show).contains("village.bt"));
 }

@@ -9,7 +9,7 @@ use ratatui::widgets::{Block, Clear, Padding, Paragraph, Widget, Wrap};
 
 use super::palette::{self, Depth, FAINT, GOOD, INK, PANIC, PAPER, Reducer};
 use super::picture::Picture;
-use super::{Scene, panel};
+use super::{Show, Subject, panel};
 use crate::reload::Notice;
 
 /// The panel gives way to a map that would be narrower than this.
@@ -26,35 +26,34 @@ impl View {
         Self { picture: Picture::default(), reducer: Reducer::new(depth) }
     }
 
-    pub(super) fn draw(&mut self, scene: &Scene, buffer: &mut Buffer) {
+    pub(super) fn draw(&mut self, show: &Show<impl Subject>, buffer: &mut Buffer) {
         let area = buffer.area;
         buffer.set_style(area, PLAIN);
         let beside = Some(panel::WIDTH + 2).filter(|beside| area.width >= beside + NARROWEST_MAP);
         let [body, foot] = area.layout(&Layout::vertical([Fill(1), Length(1)]));
         let [map, side] = body.layout(&Layout::horizontal([Fill(1), Length(beside.unwrap_or(0))]));
 
-        self.picture.draw(scene.village.villagers(), self.reducer.depth, map, buffer);
+        self.picture.draw(&show.scene, self.reducer.depth, map, buffer);
         if beside.is_some() {
-            panel::draw(scene, side.inner(Margin::new(1, 0)), buffer);
+            panel::draw(show, side.inner(Margin::new(1, 0)), buffer);
         }
-        keys(scene).render(foot, buffer);
-        if let Some(notice) = &scene.notice {
+        keys(show).render(foot, buffer);
+        if let Some(notice) = &show.notice {
             draw_notice(notice, body, buffer);
         }
         self.reducer.reduce(buffer);
     }
 }
 
-fn keys(scene: &Scene) -> Line<'static> {
+fn keys<S: Subject>(show: &Show<S>) -> Line<'static> {
     let mut line = Line::default();
-    if scene.is_paused {
+    if show.is_paused {
         line += " PAUSED ".bold().reversed();
     }
-    if scene.village.is_raided() {
-        line += " RAIDERS! ".bold().fg(palette::colour(PANIC)).reversed();
+    if let Some(banner) = show.scene.banner() {
+        line += format!(" {banner} ").bold().fg(palette::colour(PANIC)).reversed();
     }
-    let keys =
-        [("q", "quit"), ("a", "ring the alarm"), ("space", "pause"), ("save the tree", "reload")];
+    let keys = [("q", "quit"), ("a", S::ALARM), ("space", "pause"), S::SAVE];
     for (key, effect) in keys {
         line += format!(" {key} ").bold();
         line += format!("{effect}  ").fg(FAINT);
@@ -62,7 +61,7 @@ fn keys(scene: &Scene) -> Line<'static> {
     line
 }
 
-/// A box at the foot of `area`, which leaves some of the village in sight.
+/// A box at the foot of `area`, which leaves some of the map in sight.
 fn draw_notice(notice: &Notice, area: Rect, buffer: &mut Buffer) {
     let colour = match notice {
         Notice::Reloaded(_) => GOOD,

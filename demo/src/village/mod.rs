@@ -2,27 +2,25 @@
 
 mod actions;
 mod census;
-mod cost;
 #[cfg(test)]
 mod tests;
 mod villager;
 mod world;
 
+use std::fmt;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
-use treeherd_vm::{Crowd, Error, Options, Program, Report};
+use treeherd_vm::{Crowd, Error, FrameStats, Options, Program};
 
 pub use census::Census;
-pub use cost::Cost;
 pub use villager::{Activity, Villager};
 
-use crate::tree::enums::Job;
+use crate::cost::Cost;
+use crate::scene::Scene;
+use crate::tree::enums::{Job, Place};
 use crate::tree::{self, Adapter, events, keys, trees};
 use world::World;
-
-/// The step of a run without a terminal, and the one that a run with a terminal aims for.
-pub const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 30);
 
 pub struct Village {
     crowd: Crowd,
@@ -51,8 +49,24 @@ impl Village {
         Ok(Self { crowd, world: World::new(population, rng) })
     }
 
-    /// Runs a frame. The world moves on, and then the crowd hears what came of it.
-    pub fn step(&mut self, dt: Duration) -> Result<Cost, Error> {
+    pub fn villagers(&self) -> &[Villager] {
+        &self.world.villagers
+    }
+
+    pub fn is_raided(&self) -> bool {
+        self.world.is_raided()
+    }
+}
+
+impl Scene for Village {
+    const SOURCE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/village.bt");
+
+    fn population(&self) -> usize {
+        self.crowd.len()
+    }
+
+    /// The world moves on, and then the crowd hears what came of it.
+    fn step(&mut self, dt: Duration) -> Result<Cost, Error> {
         let began = Instant::now();
         self.world.advance(dt);
         let simulation = began.elapsed();
@@ -61,25 +75,29 @@ impl Village {
         self.crowd.set_column(keys::HUNGER, &self.world.hunger)?;
         self.crowd.finish_many(self.world.results.drain(..));
         let frame = self.crowd.tick(dt, &mut Adapter(&mut self.world));
-        Ok(Cost { tree: began.elapsed() - simulation, simulation, woken: frame.ticks })
+        let FrameStats { tests, flips, ticks: woken, .. } = frame;
+        Ok(Cost { tree: began.elapsed() - simulation, simulation, tests, flips, woken })
     }
 
-    pub fn ring_alarm(&mut self) -> Result<(), Error> {
+    fn ring_alarm(&mut self) -> Result<(), Error> {
         self.world.begin_raid();
         self.crowd.broadcast_message(events::Alarm)
     }
 
-    /// Moves everyone to an edited tree, unless it no longer fits the code that this was built with.
-    pub fn reload(&mut self, program: &Program) -> anyhow::Result<Report> {
+    fn reload(&mut self, program: &Program) -> anyhow::Result<String> {
         tree::check(program)?;
-        Ok(self.crowd.reload(program)?)
+        Ok(self.crowd.reload(program)?.to_string())
     }
 
-    pub fn villagers(&self) -> &[Villager] {
-        &self.world.villagers
-    }
-
-    pub fn is_raided(&self) -> bool {
-        self.world.is_raided()
+    fn write_counts(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let census = Census::of(self.villagers());
+        for activity in Activity::ALL {
+            writeln!(f, "{:<11}{:>10}", format!("{activity:?}"), census.doing(activity))?;
+        }
+        writeln!(f, "\n{:>21}{:>10}", "coming", "there")?;
+        Place::ALL.into_iter().try_for_each(|place| {
+            let traffic = census.at(place);
+            writeln!(f, "{:<11}{:>10}{:>10}", place.name(), traffic.coming, traffic.there)
+        })
     }
 }

@@ -1,15 +1,13 @@
 //! The village, run for a while with a small crowd.
 
 use std::fs;
-use std::path::PathBuf;
-
-use tempfile::TempDir;
 
 use super::world::RAID;
 use super::*;
 use crate::map::{ROADS, SITES};
-use crate::reload::{Notice, Source};
-use crate::tree::enums::Place;
+use crate::reload::Notice;
+use crate::scene::FRAME;
+use crate::watched::Watched;
 
 const POPULATION: usize = 200;
 const TREE: &str = include_str!("../../../examples/village.bt");
@@ -124,56 +122,27 @@ fn most_agents_sleep_through_a_frame() {
 }
 
 /// A village that has run for a while, and watches a copy of its tree.
-struct Watched {
-    village: Village,
-    source: Source,
-    path: PathBuf,
-    _folder: TempDir,
+fn watched() -> Watched<Village> {
+    let mut watched = Watched::new(village());
+    watched.scene.run(10);
+    watched
 }
 
-impl Watched {
-    fn new() -> Self {
-        let (mut village, folder) = (village(), TempDir::new().unwrap());
-        let path = folder.path().join("village.bt");
-        fs::write(&path, TREE).unwrap();
-        let (source, notice) = Source::open(path.to_str().unwrap(), &mut village);
-        assert_eq!(notice, Notice::Reloaded(String::new()));
-        village.run(10);
-        Self { village, source, path, _folder: folder }
-    }
-
-    fn poll(&mut self) -> Option<Notice> {
-        self.source.poll(&mut self.village)
-    }
-
-    /// Saves as many editors do, by renaming a new file into place.
-    fn save(&mut self, text: &str) -> Notice {
-        let draft = self.path.with_extension("tmp");
-        fs::write(&draft, text).unwrap();
-        fs::rename(draft, &self.path).unwrap();
-        self.settle()
-    }
-
-    fn settle(&mut self) -> Notice {
-        let [first, second, third] = [self.poll(), self.poll(), self.poll()];
-        assert_eq!((first, third), (None, None));
-        second.expect("the change is noticed")
-    }
-
+impl Watched<Village> {
     /// Asserts that the village goes on exactly as one whose tree was never touched.
     fn assert_undisturbed(&mut self) {
         let positions = |village: &Village| -> Vec<_> {
             village.villagers().iter().map(Villager::position).collect()
         };
         let mut twin = village();
-        assert_eq!(self.village.run(10), twin.run(20));
-        assert_eq!(positions(&self.village), positions(&twin));
+        assert_eq!(self.scene.run(10), twin.run(20));
+        assert_eq!(positions(&self.scene), positions(&twin));
     }
 }
 
 #[test]
 fn a_reload_keeps_everyone_where_they_were() {
-    let mut watched = Watched::new();
+    let mut watched = watched();
     let reordered = TREE.replace("{ Home, Field,", "{ Field, Home,");
     assert_ne!(reordered, TREE);
     assert_eq!(watched.save(&reordered), Notice::Reloaded(String::new()));
@@ -182,18 +151,18 @@ fn a_reload_keeps_everyone_where_they_were() {
 
 #[test]
 fn a_saved_edit_changes_what_villagers_do() {
-    let mut watched = Watched::new();
+    let mut watched = watched();
     let notice = watched.save(&TREE.replace("RunTo(Place.Keep)", "RunTo(Place.Tavern)"));
     assert!(matches!(notice, Notice::Reloaded(_)), "{notice}");
-    watched.village.ring_alarm().unwrap();
-    let census = watched.village.run(1);
+    watched.scene.ring_alarm().unwrap();
+    let census = watched.scene.run(1);
     assert!(census.at(Place::Tavern).coming > POPULATION / 2, "{census:?}");
     assert_eq!(census.at(Place::Keep).coming, 0);
 }
 
 #[test]
 fn a_bad_edit_is_refused_with_its_cause_and_the_old_tree_goes_on() {
-    let mut watched = Watched::new();
+    let mut watched = watched();
     let edits = [
         (TREE.replace("Eat(Meal.Stew)", "Eat(Meal.Soup)"), "Soup"),
         (TREE.replace("Grumble", "Sing"), "Sing"),
@@ -212,7 +181,7 @@ fn a_bad_edit_is_refused_with_its_cause_and_the_old_tree_goes_on() {
 
 #[test]
 fn imports_are_watched_too() {
-    let mut watched = Watched::new();
+    let mut watched = watched();
     let import = watched.path.with_file_name("prices.bt");
     let text = format!("import \"prices.bt\"\n{}", TREE.replace("const STEW_PRICE = 4", ""));
     assert!(matches!(watched.save(&text), Notice::Refused(_)));

@@ -1,10 +1,9 @@
 //! The village at dusk, with nobody in it. It is dark so that the crowd stands out.
 
-use fastrand::Rng;
 use glam::{Vec2, vec3};
 
-use super::palette::Paint;
 use crate::map::{FURROW, PLOT, ROADS, SITES, Site};
+use crate::screen::palette::{self, Paint};
 use crate::tree::enums::Place;
 
 const GRASS: Paint = vec3(24.0, 38.0, 30.0);
@@ -26,8 +25,7 @@ const PALISADE: std::ops::Range<f32> = 108.0..110.0;
 
 /// The colour of the ground at `point`.
 pub fn at(point: Vec2) -> Paint {
-    let grain =
-        Rng::with_seed(u64::from(point.x.to_bits()) << 32 | u64::from(point.y.to_bits())).f32();
+    let grain = palette::grain(point);
     let built = SITES.iter().find_map(|site| in_site(site, point, grain));
     let paint = built.unwrap_or_else(|| match point {
         _ if is_road(point) => ROAD,

@@ -8,6 +8,10 @@ pub struct Cost {
     /// Handing the crowd its input and ticking it, with the calls of actions that this makes.
     pub tree: Duration,
     pub simulation: Duration,
+    /// How many tests were made to find out whom to wake.
+    pub tests: u64,
+    /// How many of them had a new answer.
+    pub flips: u64,
     /// How many agents were ticked. The others slept.
     pub woken: u64,
 }
@@ -19,6 +23,8 @@ impl Add for Cost {
         Self {
             tree: self.tree + other.tree,
             simulation: self.simulation + other.simulation,
+            tests: self.tests + other.tests,
+            flips: self.flips + other.flips,
             woken: self.woken + other.woken,
         }
     }
@@ -31,6 +37,8 @@ impl Div<u32> for Cost {
         Self {
             tree: self.tree / frames,
             simulation: self.simulation / frames,
+            tests: self.tests / u64::from(frames),
+            flips: self.flips / u64::from(frames),
             woken: self.woken / u64::from(frames),
         }
     }

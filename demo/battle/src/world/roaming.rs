@@ -1,0 +1,58 @@
+//! Where units are bound when they wander or run away.
+
+use glam::Vec2;
+
+use super::World;
+use crate::map::in_disc;
+use crate::troop::Home;
+use crate::{Kind, Unit};
+
+/// The chance that a civilian's next stroll is the start of a journey to another town.
+const WANDERLUST: f32 = 0.03;
+
+impl World {
+    /// A point within about `radius` of a unit, on the way to where it is bound.
+    pub fn random_point(&mut self, kind: Kind, slot: usize, radius: f32) -> Vec2 {
+        let troop = &mut self.troops[kind as usize];
+        let pos = troop.pos[slot];
+        let drift = match &mut troop.body[slot].home {
+            Home::Trail(trail) => trail.flow(&self.map, pos),
+            Home::Town(index) => {
+                let town = self.map.towns[*index as usize];
+                let is_there = pos.distance(town.centre) < 0.75 * town.radius;
+                if is_there && self.rng.f32() < WANDERLUST {
+                    *index = self.rng.u32(..self.map.towns.len() as u32);
+                }
+                if is_there { Vec2::ZERO } else { (town.centre - pos).normalize_or_zero() }
+            }
+            Home::Squad(_) => (self.leader(kind, slot).0 - pos).normalize_or_zero(),
+        };
+        self.stray(pos, drift, radius)
+    }
+
+    /// A step from `pos` that follows `drift`, if there is any.
+    pub(super) fn stray(&mut self, pos: Vec2, drift: Vec2, radius: f32) -> Vec2 {
+        let freedom = if drift == Vec2::ZERO { 1.0 } else { 0.33 };
+        self.map.confine(pos + (drift * 0.85 + in_disc(&mut self.rng) * freedom) * radius)
+    }
+
+    /// The middle of a unit's town, or of its graveyard.
+    pub(super) fn refuge(&self, kind: Kind, slot: usize) -> Vec2 {
+        match self.troop(kind).body[slot].home {
+            Home::Trail(trail) => trail.source(&self.map).centre,
+            Home::Town(index) => self.map.towns[index as usize].centre,
+            Home::Squad(index) => self.squads[index as usize].town.centre,
+        }
+    }
+
+    /// A point to run to: away from the target, and toward home.
+    pub(super) fn escape(&self, kind: Kind, slot: usize) -> Vec2 {
+        let troop = self.troop(kind);
+        let (pos, refuge) = (troop.pos[slot], self.refuge(kind, slot));
+        if troop.target[slot] == Unit::NONE {
+            return refuge;
+        }
+        let away = (pos - troop.target_pos[slot]).normalize_or_zero();
+        self.map.confine(pos + away * 6.0 + (refuge - pos).normalize_or_zero() * 4.0)
+    }
+}
