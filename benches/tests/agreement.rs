@@ -32,6 +32,15 @@ fn ticks(frames: &[Frame]) -> u64 {
     frames.iter().map(|frame| frame.work.expect("the VM counts its work").ticks).sum()
 }
 
+/// The checksums cover every unit's place, health, target and action.
+#[test]
+fn the_horde_fights_the_same_battle_with_flags() {
+    let (agents, frames) = (800, 200);
+    let share_awake =
+        ticks(&agree(Workload::Horde, agents, frames)) as f64 / (agents * frames) as f64;
+    assert!((0.04..0.2).contains(&share_awake), "{share_awake} of the horde is awake");
+}
+
 /// Long enough for the walkers to turn back.
 #[test]
 fn formulas_change_action_for_a_few_agents() {

@@ -32,6 +32,7 @@ impl Schedule {
             (Workload::Formula(_) | Workload::Unseen(_) | Workload::Asking, false) => {
                 (agents * 2).min(250_000)
             }
+            (Workload::Horde, false) => agents * 2,
             (Workload::Sparse(_), false) => agents / 100,
             (Workload::Form(form), false) => agents * form.percent() / 50,
             (Workload::Warrior { percent }, false) => agents * percent.max(1) / 100,

@@ -26,6 +26,7 @@ impl Team {
     const C_ABI: Self = Self { name: "the C ABI", members: &[Contender::CAbi] };
     const BY_HAND: Self =
         Self { name: "hand-written", members: &[Contender::HandWritten, Contender::HandSweep] };
+    const FLAGS: Self = Self { name: "flags from the game", members: &[Contender::Flags] };
     const BOXED: Self = Self { name: "boxed tree", members: &[Contender::Boxed] };
     const BONSAI: Self =
         Self { name: "bonsai-bt", members: &[Contender::BonsaiWhile, Contender::BonsaiMemoryless] };

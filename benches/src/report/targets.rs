@@ -45,6 +45,7 @@ const fn wide(branches: usize) -> Workload {
 const BY_HAND: Figure = TimesAsLongAs(Team::BY_HAND);
 
 const TARGETS: &[(Workload, usize, Figure, Bound)] = &[
+    (Workload::Horde, 100_000, TimesAsLongAs(Team::FLAGS), AtMost(1.0)),
     (Workload::Formula(Formula::Hunter), 100_000, BY_HAND, AtMost(2.5)),
     (Workload::Formula(Formula::Needs), 100_000, BY_HAND, AtMost(2.0)),
     (Workload::Formula(Formula::Ratio), 100_000, BY_HAND, AtMost(2.0)),

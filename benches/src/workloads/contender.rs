@@ -25,6 +25,8 @@ pub enum Contender {
     HandWritten,
     /// Code for this tree alone, which sweeps the whole crowd with vector instructions.
     HandSweep,
+    /// The `events` drive, with what the agents perceive computed by the game and given as flags.
+    Flags,
     /// A boxed `dyn Node` tree for each agent.
     Boxed,
     /// bonsai-bt, with `While` guards.

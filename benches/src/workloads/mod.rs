@@ -4,6 +4,7 @@ mod busy;
 mod column;
 mod contender;
 mod formulas;
+mod horde;
 mod rollback;
 mod spawn;
 mod village;
@@ -21,6 +22,8 @@ use crate::Run;
 /// A tree, and what happens to its agents in each frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Workload {
+    /// `examples/horde.bt`: the demo's battle, in which everyone moves and the trees perceive.
+    Horde,
     /// Guards that are formulas, over data that moves for everyone.
     Formula(Formula),
     /// The same guards, with one agent in a hundred written.
@@ -57,6 +60,7 @@ pub enum Workload {
 impl Workload {
     /// Every workload that is measured.
     pub const ALL: &[Self] = &[
+        Self::Horde,
         Self::Formula(Formula::Hunter),
         Self::Formula(Formula::Needs),
         Self::Formula(Formula::Ratio),
@@ -100,6 +104,7 @@ impl Workload {
             Self::Formula(_) | Self::Sparse(_) | Self::Unseen(_) | Self::Form(_) | Self::Asking => {
                 &[100_000]
             }
+            Self::Horde => &[100_000],
             _ => &[10_000, 100_000, 1_000_000],
         }
     }
@@ -109,6 +114,7 @@ impl Workload {
     pub fn contenders(self) -> &'static [Contender] {
         use Contender::*;
         match self {
+            Self::Horde => &[Events, Flags],
             Self::Formula(_) | Self::Sparse(_) | Self::Form(_) | Self::Asking => {
                 &[Events, HandWritten]
             }
@@ -136,6 +142,7 @@ impl Workload {
     /// The frames that a new crowd takes to reach its steady state.
     fn settling_frames(self) -> usize {
         match self {
+            Self::Horde => horde::SETTLING_FRAMES,
             Self::Village => village::SETTLING_FRAMES,
             Self::Spawn => 0,
             _ => 2,
@@ -146,6 +153,7 @@ impl Workload {
 impl fmt::Display for Workload {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Horde => f.write_str("horde"),
             Self::Formula(formula) => f.write_str(formula.name()),
             Self::Sparse(sparse) => write!(f, "{}-1%", sparse.formula().name()),
             Self::Unseen(unseen) => f.write_str(unseen.name()),
@@ -204,6 +212,7 @@ impl Case {
         let Self { workload, agents } = self;
         assert!(workload.contenders().contains(&contender), "{contender} cannot play {workload}");
         let mut run = match workload {
+            Workload::Horde => horde::run(agents, contender),
             Workload::Formula(formula) => formula.run(agents, contender),
             Workload::Sparse(sparse) => sparse.run(agents, contender),
             Workload::Unseen(unseen) => unseen.run(agents, contender),

@@ -15,6 +15,11 @@ struct Panel {
 
 const PANELS: &[Panel] = &[
     Panel {
+        title: "A whole battle, beside the same trees fed flags by hand-written code",
+        rival: Team::FLAGS,
+        rows: &[(Workload::Horde, "sight, cone and reach in the trees")],
+    },
+    Panel {
         title: "Formulas whose inputs move for everyone",
         rival: Team::BY_HAND,
         rows: &[
