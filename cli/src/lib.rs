@@ -6,6 +6,8 @@ pub mod explain;
 #[doc(hidden)]
 pub mod graph;
 #[doc(hidden)]
+pub mod lets;
+#[doc(hidden)]
 pub mod notation;
 #[doc(hidden)]
 pub mod outline;

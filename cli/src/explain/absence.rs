@@ -155,9 +155,9 @@ impl Replay<'_> {
         let is_watched = matches!(explainer.kind(node), Kind::Utility { .. })
             || self.mark(node).phase != Phase::Running && self.decider(node).is_none();
         match self.sightings.get(&node) {
-            _ if is_watched && self.still_stands(node) => explainer.aside(&self.inputs(node)),
+            _ if is_watched && self.still_stands(node) => explainer.aside(node, &self.inputs(node)),
             Some(sighting) if !sighting.readings.is_empty() => {
-                format!(" in frame {}{}", sighting.frame, explainer.aside(&sighting.readings))
+                format!(" in frame {}{}", sighting.frame, explainer.aside(node, &sighting.readings))
             }
             _ => String::new(),
         }

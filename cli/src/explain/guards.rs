@@ -1,16 +1,11 @@
 //! Tests and their values, in words.
 
-use treeherd_vm::Type;
 use treeherd_vm::format::recording::Verdict;
 use treeherd_vm::format::{NodeId, Op};
 
 use super::Explainer;
 use super::replay::{Reading, Replay};
-use super::terms;
-use crate::notation;
-
-/// A line gives no more values than this.
-const MOST_READINGS: usize = 8;
+use super::{readings, terms};
 
 impl Explainer<'_> {
     /// `` `a && b` is false, as `b` is false ``, with `verb` in place of the first `is`.
@@ -27,29 +22,17 @@ impl Explainer<'_> {
         let Some(test) = self.kind(node).test() else {
             return format!("{} {verb} {}", self.name(node), verdict.holds);
         };
-        let whole = format!("`{}` {verb} {}", notation::expr(self.module, test), verdict.holds);
-        let Some(term) = terms::decisive(self.module, test, verdict, before) else { return whole };
-        let (code, verb) = (&test[term.code], verb.split(' ').next().unwrap_or(verb));
-        format!("{whole}, as `{}` {verb} {}", notation::expr(self.module, code), term.holds)
-    }
-
-    /// `health = 480, armed = true`.
-    fn readings(&self, readings: &[Reading]) -> String {
-        let written = readings.iter().take(MOST_READINGS).map(|&(op, value)| {
-            let ty = match op {
-                Op::Key(key) => self.module.keys[key].ty,
-                Op::Field(event, at) => self.module.events[event].fields[usize::from(at)].ty,
-                _ => Type::Int,
-            };
-            format!("{} = {}", notation::expr(self.module, &[op]), self.value(ty, value))
-        });
-        let more = (readings.len() > MOST_READINGS).then(|| "…".to_owned());
-        Vec::from_iter(written.chain(more)).join(", ")
-    }
-
-    /// ` (health = 480)`, or nothing if there are no values.
-    pub(super) fn aside(&self, readings: &[Reading]) -> String {
-        if readings.is_empty() { String::new() } else { format!(" ({})", self.readings(readings)) }
+        let test = self.outline.lets().expression(node, 0, test);
+        let (parts, values): (Vec<_>, Vec<_>) =
+            terms::grounds(&test, verdict, before).into_iter().unzip();
+        let (mut text, verb) = (
+            format!("`{}` {verb} {}", test.text(), verdict.holds),
+            verb.split(' ').next().unwrap_or(verb),
+        );
+        for (part, holds) in test.parts(&parts).iter().zip(values) {
+            text += &format!(", as `{part}` {verb} {holds}");
+        }
+        text
     }
 }
 
@@ -80,17 +63,19 @@ impl Replay<'_> {
         let explainer = self.explainer;
         if watched && self.still_stands(node) {
             let result = explainer.verdict(node, "is", verdict, None);
-            return result + &explainer.aside(&self.inputs(node));
+            return result + &explainer.aside(node, &self.inputs(node));
         }
         let result = explainer.verdict(node, "was", verdict, None);
         let result = format!("when last tested, in frame {}, {result}", self.mark(node).tested);
         let Some(sighting) = self.sightings.get(&node) else { return result };
         let (then, now) = (&sighting.readings, self.read(explainer.kind(node).exprs().flatten()));
-        let changed = Vec::from_iter(now.into_iter().filter(|reading| !then.contains(reading)));
-        let values = match changed.is_empty() || then.is_empty() {
-            true => explainer.aside(then),
-            false => {
-                format!(" ({}; now {})", explainer.readings(then), explainer.readings(&changed))
+        let [then, now] = [then, &now].map(|readings| explainer.named_values(node, readings));
+        let changed = Vec::from_iter(now.into_iter().filter(|value| !then.contains(value)));
+        let values = match (then.is_empty(), changed.is_empty()) {
+            (true, _) => String::new(),
+            (false, true) => format!(" ({})", readings::listed(&then)),
+            (false, false) => {
+                format!(" ({}; now {})", readings::listed(&then), readings::listed(&changed))
             }
         };
         result + &values

@@ -2,13 +2,15 @@
 //!
 //! A `replay` goes through an agent's facts in order. The `story` of a frame is told as they go
 //! by, beginning with the `causes` of its tick. An `obstacle` is what kept one node from running,
-//! and an `absence` puts that in words. Both speak of `guards`, and neither of `scaffolding`.
+//! and an `absence` puts that in words. Both speak of `guards` and their `readings`, and neither
+//! of `scaffolding`.
 
 mod absence;
 mod causes;
 mod guards;
 mod line;
 mod obstacle;
+mod readings;
 mod replay;
 mod scaffolding;
 mod story;

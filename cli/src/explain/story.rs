@@ -152,7 +152,7 @@ impl Story {
         }
         let result =
             explainer.verdict(node, if flipped { "is now" } else { "is" }, verdict, before);
-        let mut text = result + &explainer.aside(&replay.inputs(node));
+        let mut text = result + &explainer.aside(node, &replay.inputs(node));
         if let Kind::RestartOn(_) = explainer.kind(node) {
             text += ", so its body begins again";
         }
@@ -199,7 +199,7 @@ fn choice(replay: &Replay<'_>, child: NodeId) -> Option<Line> {
         return (*explainer.kind(parent) == Kind::Cycle)
             .then(|| explainer.line(Topic::Chose, child, text()));
     };
-    let values = explainer.aside(&replay.inputs(parent));
+    let values = explainer.aside(parent, &replay.inputs(parent));
     let text = format!("{}, with `{edge}`{values}", explainer.name(child));
     Some(explainer.line(Topic::Chose, child, text))
 }

@@ -5,29 +5,45 @@ use std::ops::Range;
 use treeherd_vm::format::recording::Verdict;
 use treeherd_vm::format::{Module, Op, Unary};
 
-use crate::postfix::fold;
+use crate::notation::{Expression, Part};
+use crate::postfix;
 
 /// A term, and the value that it is known to have had.
-pub struct Term {
-    pub code: Range<usize>,
-    pub holds: bool,
+struct Term {
+    code: Range<usize>,
+    holds: bool,
+}
+
+/// The parts of `test` that account for `verdict`, each with its value: the outermost `let` that
+/// has the [`decisive`] term in it, and then that term.
+pub fn grounds(test: &Expression, verdict: Verdict, before: Option<Verdict>) -> Vec<(Part, bool)> {
+    let (code, root) = (test.code, test.code.len() - 1);
+    let Some(term) = decisive(test.module, code, verdict, before) else {
+        // The name of a `let` alone would say nothing of what was compared.
+        let is_named = test.whole_use().is_some() && !matches!(code, [Op::Const(..)]);
+        return Vec::from_iter(is_named.then_some((Part::Op(root), verdict.holds)));
+    };
+    let (starts, last) = (postfix::starts(test.module, code), term.code.end - 1);
+    let encloses = |position: usize| position >= last && starts[position] <= term.code.start;
+    let positions = test.uses.iter().map(|it| it.position as usize).enumerate();
+    let outermost = positions.rev().find(|&(_, position)| position < root && encloses(position));
+    let named = outermost.map(|(at, position)| {
+        let nots =
+            (last + 1..=position).filter(|&it| code[it] == Op::Unary(Unary::Not) && encloses(it));
+        (Part::Use(at), term.holds == (nots.count() % 2 == 0))
+    });
+    named.into_iter().chain([(Part::Op(last), term.holds)]).collect()
 }
 
 /// The term that accounts for `verdict`, if the test has several and one does. That is the one
 /// that settled it; but where every term had to agree, it is the one that stood in the way `before`.
-pub fn decisive(
+fn decisive(
     module: &Module,
     test: &[Op],
     verdict: Verdict,
     before: Option<Verdict>,
 ) -> Option<Term> {
-    // For each operation, where its subexpression begins.
-    let mut starts = Vec::with_capacity(test.len());
-    fold(module, test, |_, operands: Vec<usize>| {
-        starts.push(operands.first().copied().unwrap_or(starts.len()));
-        starts[starts.len() - 1]
-    });
-
+    let starts = postfix::starts(module, test);
     // Each term's last operation, with whether it is negated; and whether any join could have been
     // settled by one side alone.
     let (mut terms, mut has_shortcut) = (Vec::new(), false);

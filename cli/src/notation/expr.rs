@@ -17,31 +17,44 @@ enum Binding {
     Atom,
 }
 
-struct Written {
-    text: String,
+/// The text of a subexpression.
+pub(super) struct Written {
+    pub text: String,
     binding: Binding,
     /// The operation that made it, which decides whether its user has a shorter spelling.
-    op: Op,
+    /// A `let` has none.
+    op: Option<Op>,
 }
 
 impl Written {
+    /// `op` with its `operands`.
+    pub fn new(module: &Module, op: Op, operands: &[Self]) -> Self {
+        let (text, binding) = write(module, op, operands);
+        Self { text: cut(text), binding, op: Some(op) }
+    }
+
+    /// The use of a `let`.
+    pub fn name(text: String) -> Self {
+        Self { text: cut(text), binding: Binding::Atom, op: None }
+    }
+
     /// The text, in parentheses unless it is `tight` enough to go without.
     fn operand(&self, tight: impl FnOnce(Binding) -> bool) -> String {
         if tight(self.binding) { self.text.clone() } else { format!("({})", self.text) }
     }
 }
 
-/// An expression of `module`.
+/// An expression of `module`, with any `let`s written out.
 pub fn expr(module: &Module, code: &[Op]) -> String {
-    let written = fold(module, code, |op, operands: Vec<Written>| {
-        let (mut text, binding) = write(module, op, &operands);
-        if text.len() > LONGEST {
-            text.truncate((0..=LONGEST).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0));
-            text.push('…');
-        }
-        Written { text, binding, op }
-    });
-    written.text
+    fold(module, code, |op, operands| Written::new(module, op, &operands)).text
+}
+
+fn cut(mut text: String) -> String {
+    if text.len() > LONGEST {
+        text.truncate((0..=LONGEST).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0));
+        text.push('…');
+    }
+    text
 }
 
 fn write(module: &Module, op: Op, operands: &[Written]) -> (String, Binding) {
@@ -81,8 +94,8 @@ fn write(module: &Module, op: Op, operands: &[Written]) -> (String, Binding) {
 /// What the compiler has spelt out with operators, as its author wrote it.
 fn abbreviate(module: &Module, op: Op, operands: &[Written]) -> Option<String> {
     let (Op::Binary(op), [left, right]) = (op, operands) else { return None };
-    match (op, left.op, right.op) {
-        (Binary::Greater, Op::Count(event), Op::Const(_, Raw::ZERO)) => {
+    match (op, left.op?, right.op) {
+        (Binary::Greater, Op::Count(event), Some(Op::Const(_, Raw::ZERO))) => {
             Some(module.events[event].name.clone())
         }
         (Binary::Join, Op::Binary(Binary::Join) | Op::Const(Type::Vec2, _), _) => {

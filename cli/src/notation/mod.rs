@@ -1,12 +1,14 @@
 //! Writes the parts of a compiled program the way that the language spells them.
 
 mod expr;
+mod named;
 mod node;
 mod value;
 
 use std::fmt::Display;
 
 pub use expr::expr;
+pub use named::{Expression, Part};
 pub use node::node;
 pub(crate) use value::list;
 pub use value::{constant, duration, type_name, value};

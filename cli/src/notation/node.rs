@@ -1,35 +1,39 @@
 //! Nodes, without their children.
 
-use treeherd_vm::format::{Expr, Invocation, Kind, Module, Op, Raw};
+use treeherd_vm::format::{Invocation, Kind, Module, Op, Raw};
 
-use super::call;
+use super::{Expression, call};
 
-/// What stands before a node's block in source: `when health < 500`, `Shoot(power: 4)`.
-pub fn node(module: &Module, kind: &Kind) -> String {
-    let expr = |code: &Expr| super::expr(module, code);
-    let invocation = |Invocation { leaf, args }: &Invocation| {
+/// What stands before a node's block in source: `when health < 500`, `Shoot(power: 4)`. `exprs`
+/// are the expressions of `kind`.
+pub fn node<'a>(
+    module: &Module,
+    kind: &Kind,
+    exprs: impl Iterator<Item = Expression<'a>>,
+) -> String {
+    let exprs = Vec::from_iter(exprs);
+    let texts = || exprs.iter().map(Expression::text);
+    let last = || exprs.last().map(Expression::text).unwrap_or_default();
+    let invocation = |Invocation { leaf, .. }: &Invocation| {
         let leaf = &module.leaves[*leaf];
-        call(&leaf.name, leaf.params.iter().map(|param| &param.name).zip(args.iter().map(expr)))
+        call(&leaf.name, leaf.params.iter().map(|param| &param.name).zip(texts()))
     };
     let rest = match kind {
         Kind::Leaf(leaf) => return invocation(leaf),
         Kind::Finally(instant) => Some(invocation(instant)),
-        Kind::Service(instant, every) => {
-            Some(format!("{} every {}", invocation(instant), expr(every)))
-        }
-        Kind::WaitBetween(least, most) => Some(format!("{}..{}", expr(least), expr(most))),
-        Kind::Set(key, value) => Some(format!("{} = {}", module.keys[*key].name, expr(value))),
-        Kind::Send(event, values) | Kind::Broadcast(event, values) => {
+        Kind::Service(instant, _) => Some(format!("{} every {}", invocation(instant), last())),
+        Kind::WaitBetween(..) => Some(Vec::from_iter(texts()).join("..")),
+        Kind::Set(key, _) => Some(format!("{} = {}", module.keys[*key].name, last())),
+        Kind::Send(event, _) | Kind::Broadcast(event, _) => {
             let event = &module.events[*event];
-            let names = event.fields.iter().map(|field| &field.name);
-            Some(call(&event.name, names.zip(values.iter().map(expr))))
+            Some(call(&event.name, event.fields.iter().map(|field| &field.name).zip(texts())))
         }
         // Weights and scores are written on the children.
         Kind::Random(_) => None,
         Kind::Utility { margin, .. } if matches!(margin[..], [Op::Const(_, Raw::ZERO)]) => None,
-        Kind::Utility { margin, .. } => Some(format!("margin {}", expr(margin))),
+        Kind::Utility { .. } => Some(format!("margin {}", last())),
         Kind::Tree(name) => Some(name.clone()),
-        _ => kind.exprs().next().map(expr),
+        _ => texts().next(),
     };
     match rest {
         Some(rest) => format!("{} {rest}", kind.keyword()),

@@ -18,6 +18,7 @@ pub use rows::Row;
 pub use shown::{Edge, Position, Shown};
 pub use treeherd_vm::format::Category;
 
+use crate::lets::TreeLets;
 use crate::notation;
 use crate::wording::{abridged, printable};
 
@@ -30,6 +31,7 @@ pub struct Outline<'a> {
     /// For each of the VM's nodes, the index of the one that stands for it.
     indexes: Table<NodeId, usize>,
     appearances: Table<NodeId, Appearance>,
+    lets: TreeLets<'a>,
 }
 
 /// Where a tree is told of. Opening the descriptions reads them all, so that is done once.
@@ -60,7 +62,8 @@ impl<'a> Outline<'a> {
         let source =
             Source { module: program.module(), tree, descriptions: program.descriptions() };
         let appearances = nodes.ids().map(how).collect();
-        let mut outline = Self { shown: Vec::new(), indexes: Table::default(), appearances };
+        let lets = TreeLets::new(program, tree);
+        let mut outline = Self { shown: Vec::new(), indexes: Table::default(), appearances, lets };
         let mut ancestors: Vec<NodeId> = Vec::new();
         let (mut copies, mut copy_end) = (Vec::new(), NodeId::ROOT);
         for (id, node) in nodes.rows() {
@@ -91,13 +94,14 @@ impl<'a> Outline<'a> {
         let Source { module, tree, descriptions } = source;
         let nodes = &module.trees[tree].nodes;
         let (node, parent) = (&nodes[id], above.map(|above| self[above].id));
-        let edge = above
-            .filter(|&above| self.is_as_written(above))
-            .and_then(|above| Edge::of(module, &nodes[above].kind, self[above].children.len()));
+        let edge = above.filter(|&above| self.is_as_written(above)).and_then(|above| {
+            Edge::of(&self.lets, above, &nodes[above].kind, self[above].children.len())
+        });
         let (text, category) = match &self.appearances[id] {
             Appearance::Written { text, category, .. } => (legible(text), *category),
             _ => {
-                (legible(&notation::node(module, &node.kind)), shown::category(module, &node.kind))
+                let text = notation::node(module, &node.kind, self.lets.expressions(id));
+                (legible(&text), shown::category(module, &node.kind))
             }
         };
         let source = descriptions.and_then(|all| all.source(tree, id));
@@ -126,6 +130,11 @@ impl<'a> Outline<'a> {
             }),
             doc: own_doc.or_else(leaf_doc).map_or("", |doc| doc.as_str()),
         }
+    }
+
+    /// The tree's `let`s.
+    pub fn lets(&self) -> &TreeLets<'a> {
+        &self.lets
     }
 
     /// The tree itself.

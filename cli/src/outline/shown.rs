@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use treeherd_vm::format::{Category, Kind, LeafKind, Module, NodeId};
 
 use super::legible;
-use crate::notation;
+use crate::lets::TreeLets;
 use crate::wording::printable;
 
 /// A node as people see it. Its `text`, `label` and `edge` are [`printable`].
@@ -91,8 +91,10 @@ pub enum Edge {
 }
 
 impl Edge {
-    pub(super) fn of(module: &Module, parent: &Kind, position: usize) -> Option<Self> {
-        let written = |each: &[Vec<_>]| Some(legible(&notation::expr(module, each.get(position)?)));
+    pub(super) fn of(lets: &TreeLets, id: NodeId, parent: &Kind, position: usize) -> Option<Self> {
+        let written = |each: &[Vec<_>]| {
+            Some(legible(&lets.expression(id, position, each.get(position)?).text()))
+        };
         match parent {
             Kind::If(_) | Kind::When(_) if position == 1 => Some(Self::Else),
             Kind::Random(weights) => written(weights).map(Self::Weight),

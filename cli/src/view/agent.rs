@@ -19,6 +19,7 @@ pub struct Agent {
     pub verdicts: Vec<Track<Answer>>,
     pub cooldowns: Vec<Track<Pooled>>,
     pub keys: Vec<Track<Pooled>>,
+    pub lets: Vec<Track<Pooled>>,
     pub events: Vec<Track<Pooled>>,
 }
 

@@ -2,13 +2,14 @@
 
 use serde::Serialize;
 use treeherd_vm::format::recording::Recording;
-use treeherd_vm::format::{EventDef, EventId, Home, KeyId};
+use treeherd_vm::format::{EventDef, EventId, Home, KeyId, Module, Op};
 
 use super::agent::Agent;
 use super::crowd::Crowd;
 use super::pool::Pools;
 use super::replay::replay;
 use crate::explain::Explainer;
+use crate::lets::Listed;
 use crate::outline::{Category, Outline};
 use crate::wording::{counted, grouped, printable};
 
@@ -17,6 +18,8 @@ pub struct Source<'a> {
     pub recording: &'a Recording,
     pub outline: &'a Outline<'a>,
     pub explainer: &'a Explainer<'a>,
+    /// The `let`s whose values the page has.
+    pub lets: Vec<Listed<'a>>,
 }
 
 #[derive(Serialize)]
@@ -28,6 +31,7 @@ pub struct Page {
     steps: Vec<i64>,
     rows: Vec<Row>,
     keys: Vec<Declared>,
+    lets: Vec<Declared>,
     events: Vec<Declared>,
     agents: Vec<Agent>,
     #[serde(flatten)]
@@ -52,19 +56,30 @@ struct Declared {
     /// Its place among an agent's tracks.
     id: u32,
     name: String,
-    note: &'static str,
+    note: String,
+    doc: String,
 }
 
 impl Page {
     pub fn new(recording: &Recording) -> Self {
         let module = recording.program.module();
         let explainer = &Explainer::new(recording);
-        let source = Source { recording, outline: explainer.outline(), explainer };
+        let outline = explainer.outline();
+        let mut lets = outline.lets().list();
+        lets.retain(|it| is_tracked(module, it));
+        let source = Source { recording, outline, explainer, lets };
         let mut pools = Pools::default();
         let event = |(id, event): (EventId, &EventDef)| Declared {
             id: id.0,
             name: printable(&event.name).into(),
-            note: "",
+            note: String::new(),
+            doc: String::new(),
+        };
+        let named = |(it, id): (&Listed, u32)| Declared {
+            id,
+            name: printable(&it.name).into(),
+            note: printable(&format!("= {}", it.meaning)).into(),
+            doc: printable(it.doc.lines().next().unwrap_or_default()).into(),
         };
         Self {
             tree: printable(&module.trees[recording.tree].name).into(),
@@ -73,6 +88,7 @@ impl Page {
             steps: steps(recording),
             rows: rows(&source),
             keys: module.keys.ids().filter_map(|id| key(recording, id)).collect(),
+            lets: source.lets.iter().zip(0..).map(named).collect(),
             events: module.events.rows().map(event).collect(),
             agents: recording.agents.iter().map(|it| replay(&source, it, &mut pools)).collect(),
             crowd: Crowd::new(&source, &mut pools),
@@ -122,5 +138,17 @@ fn key(recording: &Recording, id: KeyId) -> Option<Declared> {
         Home::Private(tree) if tree == recording.tree && !key.is_internal() => "private",
         Home::Private(_) | Home::Host => return None,
     };
-    Some(Declared { id: id.0, name: printable(&key.name).into(), note })
+    let name = printable(&key.name).into();
+    Some(Declared { id: id.0, name, note: note.to_owned(), doc: String::new() })
+}
+
+/// Whether a `let` has a value in every frame, because it is made of recorded keys alone.
+fn is_tracked(module: &Module, listed: &Listed) -> bool {
+    /// It is worked out again in each frame with a write.
+    const LONGEST: usize = 4096;
+    let is_recorded = |&op: &Op| match op {
+        Op::Key(key) => module.keys[key].home != Home::Host,
+        _ => matches!(op, Op::Const(..)) || op.operator().is_some(),
+    };
+    listed.code.len() <= LONGEST && listed.code.iter().all(is_recorded)
 }

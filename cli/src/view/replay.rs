@@ -4,13 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use treeherd_vm::Nanos;
 use treeherd_vm::format::recording::{Fact, FrameNumber, History, Mark, Phase, Picture};
-use treeherd_vm::format::{EventId, Id, KeyId, NodeId};
+use treeherd_vm::format::{EventId, Id, KeyId, NodeId, Op};
 
 use super::agent::{Agent, Answer, Presence, ShownPhase};
 use super::data::Source;
 use super::pool::{self, Pooled, Pools};
 use super::track::{FrameIndex, Track};
 use crate::explain::Explanation;
+use crate::postfix;
 use crate::wording::printable;
 
 /// How many running leaves are named on the timeline.
@@ -30,6 +31,7 @@ pub fn replay(source: &Source, history: &History, pools: &mut Pools) -> Agent {
         verdicts: vec![Track::default(); rows],
         cooldowns: vec![Track::default(); rows],
         keys: vec![Track::default(); module.keys.len()],
+        lets: vec![Track::default(); source.lets.len()],
         events: vec![Track::default(); module.events.len()],
     };
     let mut replay = Replay {
@@ -39,6 +41,7 @@ pub fn replay(source: &Source, history: &History, pools: &mut Pools) -> Agent {
         frame: FrameIndex(first - 1),
         picture: history.start.clone(),
         is_deferred: false,
+        has_new_keys: false,
         running: BTreeSet::new(),
         cooling: BTreeMap::new(),
         mail: BTreeMap::new(),
@@ -67,6 +70,8 @@ struct Replay<'a> {
     picture: Picture,
     /// Whether its tick has been put off in this frame.
     is_deferred: bool,
+    /// Whether a key has changed since the `let`s were last worked out.
+    has_new_keys: bool,
     /// The rows that run and have no children.
     running: BTreeSet<usize>,
     /// The rows that refuse entry, and until when.
@@ -86,10 +91,13 @@ impl Replay<'_> {
             }
         }
         self.picture.keys.ids().for_each(|key| self.note_key(key));
+        self.note_lets();
     }
 
     fn note(&mut self, number: FrameNumber, fact: Fact) {
         self.picture.apply(number, fact);
+        self.has_new_keys |=
+            matches!(fact, Fact::Arrived(_) | Fact::Has { .. } | Fact::Wrote { .. });
         match fact {
             Fact::Arrived(_) => self.forget(),
             Fact::Has { key, .. } => {
@@ -181,6 +189,20 @@ impl Replay<'_> {
         self.tracks.keys[key.index()].mark(self.frame, value);
     }
 
+    fn note_lets(&mut self) {
+        let Source { recording, explainer, lets, .. } = self.source;
+        let module = recording.program.module();
+        let read = |op| {
+            let Op::Key(key) = op else { return None };
+            Some((module.keys[key].ty, self.picture.keys[key]))
+        };
+        for (listed, track) in lets.iter().zip(&mut self.tracks.lets) {
+            let value = postfix::values(module, listed.code, read).pop().flatten();
+            let text = value.map(|(ty, raw)| explainer.value(ty, raw));
+            track.set(self.frame, self.pools.texts.add(text.unwrap_or_default()));
+        }
+    }
+
     fn note_event(&mut self, event: EventId, state: &str) {
         let Mail { waiting, fields } = &self.mail[&event];
         let mut text = format!("{waiting} {state}");
@@ -191,6 +213,9 @@ impl Replay<'_> {
     }
 
     fn end_frame(&mut self, explanation: Explanation) {
+        if std::mem::take(&mut self.has_new_keys) {
+            self.note_lets();
+        }
         let Self { source: Source { recording, outline, .. }, pools, tracks, frame, .. } = self;
         tracks
             .presence

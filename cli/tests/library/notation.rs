@@ -1,4 +1,4 @@
-use treeherd::notation;
+use treeherd::outline::Outline;
 use treeherd_vm::format::{NodeId, TreeId};
 
 use crate::compile;
@@ -14,8 +14,7 @@ const DECLARATIONS: &str = "
 /// How the first node in `Main { source }` is written.
 fn written(source: &str) -> String {
     let program = compile(&format!("{DECLARATIONS} tree Main {{ {source} }}"));
-    let module = program.module();
-    notation::node(module, &module.trees[TreeId(0)].nodes[NodeId(1)].kind)
+    Outline::new(&program, TreeId(0))[NodeId(1)].text.clone()
 }
 
 #[test]

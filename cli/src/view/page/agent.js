@@ -13,6 +13,7 @@ class Agent {
     this.verdicts = tracks(data.verdicts);
     this.cooldowns = tracks(data.cooldowns);
     this.keys = tracks(data.keys);
+    this.lets = tracks(data.lets);
     this.events = tracks(data.events);
   }
 

@@ -30,6 +30,7 @@
  * @property {Changes[]} verdicts For each row; indexes `VERDICTS`.
  * @property {Changes[]} cooldowns For each row; a text.
  * @property {Changes[]} keys For each key, the text of its value.
+ * @property {Changes[]} lets For each `let`, likewise.
  * @property {Changes[]} events For each event, the text of what last became of it.
  */
 
@@ -39,11 +40,12 @@
  */
 
 /**
- * A key or an event.
+ * A key, a `let` or an event.
  * @typedef {object} Declared
  * @property {number} id Its place among an agent's tracks.
  * @property {string} name
- * @property {string} note
+ * @property {string} note For a `let`, what it stands for.
+ * @property {string} doc
  */
 
 /**
@@ -57,6 +59,7 @@
  * @property {number} allTicks With those of forgotten frames.
  * @property {RowData[]} rows
  * @property {Declared[]} keys
+ * @property {Declared[]} lets
  * @property {Declared[]} events
  * @property {{line: number, ticks: number}[]} causes The commonest first.
  * @property {AgentData[]} agents

@@ -1,4 +1,4 @@
-/** A table of keys or of events, each with its value and when that last changed. */
+/** A table of keys, `let`s or events, each with its value and when that last changed. */
 class ValueTable {
   /**
    * @param {HTMLElement} table
@@ -8,8 +8,9 @@ class ValueTable {
    */
   constructor(table, declared, { showsOld }, seek) {
     this.showsOld = showsOld;
-    this.rows = declared.map(({ id, name, note }) => {
+    this.rows = declared.map(({ id, name, note, doc }) => {
       const heading = rowHeading(make("bdi", "", name), " ", make("bdi", "faint", note));
+      heading.title = `${name} ${note}\n${doc}`.trim();
       const [old, value] = [make("bdi", "faint"), make("bdi")];
       const when = link("", () => seek(row.since));
       const cells = [heading, make("td", "value", old, value), make("td", "when", when)];

@@ -12,6 +12,7 @@ class Viewer {
     this.timeline = new Timeline(seek);
     this.why = new WhyPane(this.tree, seek);
     this.keys = new ValueTable(byId("keys"), recording.keys, { showsOld: true }, seek);
+    this.lets = new ValueTable(byId("lets"), recording.lets, { showsOld: true }, seek);
     this.events = new ValueTable(byId("events"), recording.events, { showsOld: false }, seek);
     this.chooser = /** @type {HTMLSelectElement} */ (byId("agent"));
     this.follows = /** @type {HTMLInputElement} */ (byId("follow"));
@@ -103,6 +104,7 @@ class Viewer {
     if (!agent) return;
     this.why.show(agent, frame);
     this.keys.show(agent.keys, agent, frame);
+    this.lets.show(agent.lets, agent, frame);
     this.events.show(agent.events, agent, frame);
   }
 }

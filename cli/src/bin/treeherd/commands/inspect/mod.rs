@@ -1,5 +1,6 @@
 //! `treeherd inspect`.
 
+mod lets;
 mod nodes;
 mod wakes;
 
@@ -39,6 +40,7 @@ pub fn execute(arguments: &Arguments, out: &mut Output) -> Result<(), Failure> {
 
     writeln!(out, "\n{STRONG}Nodes{STRONG:#}");
     nodes::show(&outline, out);
+    lets::show(&outline, out);
     wakes::show(module, id, &outline, &survey, out);
     Ok(())
 }

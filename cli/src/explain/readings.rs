@@ -1,0 +1,112 @@
+//! The values that a node read, and those of the `let`s that it made of them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use treeherd_vm::Type;
+use treeherd_vm::format::{NodeId, Op, Raw};
+
+use super::Explainer;
+use super::replay::Reading;
+use crate::notation::{self, Expression, Part};
+use crate::postfix;
+
+/// A line gives no more keys and fields than this, and as many `let`s.
+const MOST_READINGS: usize = 8;
+
+/// A value under its name.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct NamedValue {
+    name: Name,
+    value: String,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+enum Name {
+    /// A key, an event's count or an event's field.
+    Input(String),
+    Let(String),
+}
+
+/// `health = 480, armed = true`.
+pub fn listed(values: &[NamedValue]) -> String {
+    let (mut inputs, mut lets) = (0, 0);
+    let written = values.iter().filter_map(|NamedValue { name, value }| {
+        let (name, count) = match name {
+            Name::Input(name) => (name, &mut inputs),
+            Name::Let(name) => (name, &mut lets),
+        };
+        *count += 1;
+        (*count <= MOST_READINGS).then(|| format!("{name} = {value}"))
+    });
+    let mut written = Vec::from_iter(written);
+    written.extend((written.len() < values.len()).then(|| "…".to_owned()));
+    written.join(", ")
+}
+
+impl Explainer<'_> {
+    /// ` (health = 480)`, or nothing if `node` has no values to show.
+    pub(super) fn aside(&self, node: NodeId, readings: &[Reading]) -> String {
+        let values = self.named_values(node, readings);
+        if values.is_empty() { String::new() } else { format!(" ({})", listed(&values)) }
+    }
+
+    /// The `readings` of `node` and its `let`s, each once, and a `let` before what it is made of.
+    pub(super) fn named_values(&self, node: NodeId, readings: &[Reading]) -> Vec<NamedValue> {
+        let readings = BTreeMap::from_iter(readings.iter().copied());
+        let (mut values, mut seen) = (Vec::new(), BTreeSet::new());
+        let is_test = self.kind(node).test().is_some();
+        for expr in self.outline.lets().expressions(node) {
+            // A test's own value has been told already.
+            let told = expr.whole_use().filter(|_| is_test);
+            let mut lets = self.let_values(&expr, &readings, told).into_iter().peekable();
+            for (position, &op) in expr.code.iter().enumerate() {
+                while let Some((_, value)) = lets.next_if(|&(start, _)| start == position) {
+                    values.push(value);
+                }
+                let op = if let Op::Changed(key) = op { Op::Key(key) } else { op };
+                if let Some(&raw) = readings.get(&op).filter(|_| seen.insert(op)) {
+                    let name = Name::Input(notation::expr(self.module, &[op]));
+                    values.push(NamedValue { name, value: self.value(self.type_of(op), raw) });
+                }
+            }
+        }
+        let mut seen = BTreeSet::new();
+        values.retain(|value| seen.insert(value.name.clone()));
+        values
+    }
+
+    /// Those `let`s of `expr` that the `readings` settle, each after the position where it begins.
+    fn let_values(
+        &self,
+        expr: &Expression,
+        readings: &BTreeMap<Op, Raw>,
+        told: Option<usize>,
+    ) -> Vec<(usize, NamedValue)> {
+        if expr.uses.is_empty() {
+            return Vec::new();
+        }
+        let read = |op| Some((self.type_of(op), *readings.get(&op)?));
+        let values = postfix::values(self.module, expr.code, read);
+        let starts = postfix::starts(self.module, expr.code);
+        let uses = Vec::from_iter(expr.distinct_uses().into_iter().filter(|&at| Some(at) != told));
+        let names = expr.parts(&Vec::from_iter(uses.iter().copied().map(Part::Use)));
+        let named = uses.into_iter().zip(names).filter_map(|(at, name)| {
+            let position = expr.uses[at].position as usize;
+            let (ty, raw) = values[position]?;
+            Some((
+                starts[position],
+                NamedValue { name: Name::Let(name), value: self.value(ty, raw) },
+            ))
+        });
+        named.collect()
+    }
+
+    /// The type of a [`Reading`].
+    fn type_of(&self, op: Op) -> Type {
+        match op {
+            Op::Key(key) => self.module.keys[key].ty,
+            Op::Field(event, at) => self.module.events[event].fields[usize::from(at)].ty,
+            _ => Type::Int,
+        }
+    }
+}
