@@ -55,3 +55,18 @@ fn a_long_chain_does_not_drift_to_the_right() {
     let mut nodes = output.lines().filter(|line| line.contains("long.bt:"));
     assert!(nodes.all(|line| line.chars().count() < 60), "{output}");
 }
+
+#[test]
+fn lets_keep_their_names_when_another_tree_is_made_the_default() {
+    let sandbox = Sandbox::new();
+    let lets = "blackboard { n: int } let low = n < 5  let over(least: int) = !low && n > least";
+    sandbox.write("t.bt", format!("{lets} tree A {{ check low }} tree B {{ check over(9) }}"));
+    sandbox.run("compile t.bt -o a.btc").ok();
+    sandbox.run("compile a.btc --tree B -o b.btc").ok();
+    let shown = sandbox.run("inspect b.btc").ok();
+    assert!(shown.contains("check over(9)"), "{shown}");
+    assert!(shown.contains("Lets\n  low = n < 5\n  over(9) = !low && n > 9\n"), "{shown}");
+
+    sandbox.run("compile b.btc --strip -o bare.btc").ok();
+    assert!(sandbox.run("graph bare.btc").ok().contains("check !(n < 5) && n > 9"));
+}

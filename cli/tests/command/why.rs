@@ -1,4 +1,4 @@
-use treeherd_vm::format::seal_save;
+use treeherd_vm::format::{VERSION, seal_save};
 
 use crate::sandbox::{Sandbox, examples};
 
@@ -132,7 +132,7 @@ fn a_bad_file_gets_its_own_message() {
         (sandbox.read("door.btc"), "`--record OUT`"),
         (good[..100].to_vec(), "cut short"),
         (with(100, !good[100]), "damaged"),
-        (with(8, 2), "a newer `treeherd`"),
+        (with(8, VERSION as u8 + 1), "a newer `treeherd`"),
         (seal_save(good[..good.len() - 1].to_vec()), "invalid"),
     ];
     for (bytes, words) in files {
@@ -140,4 +140,36 @@ fn a_bad_file_gets_its_own_message() {
         sandbox.run("why it.btr").ends(1, words);
     }
     sandbox.run("why absent.btr").ends(1, "no such file");
+}
+
+const WOLF: &str = "\
+blackboard { pos: vec2  facing: vec2 = [1, 0]  target_pos: vec2 = [30, 0]  sight: float = 10 }
+blackboard { armed: bool = true  health: float = 100 }
+condition Scared cached
+action Chase  action Rest  action Patrol  action Howl
+let to_target = target_pos - pos
+let within(range: float) = length(to_target) < range
+let blind = !(within(sight) && dot(to_target, facing) > 0)
+let tired = 1 - smoothstep(20, 80, health)
+let bold = health > 50 && !Scared
+tree Wolf { reactive selector {
+    when armed && !blind { if within(9) { Howl } else { Chase } }
+    when bold { Chase }
+    utility { score tired { Rest }  score 0.3 { Patrol } }
+} }";
+
+#[test]
+fn a_let_is_told_by_name_with_its_inputs() {
+    let steps = "tick; set target_pos = vec2(8, 0); tick; set target_pos = vec2(9.5, 0); tick; \
+        set facing = vec2(-1, 0); set health = 50; tick";
+    insta::assert_snapshot!(ask(WOLF, steps, &["1", "2", "3 --not Chase", "4", "4 --not Patrol"]));
+}
+
+#[test]
+fn the_manual_shows_how_a_let_is_told() {
+    let manual = include_str!("../../../docs/debugging.md").replace("\r\n", "\n");
+    let mut blocks = manual.split("### Lets").nth(1).unwrap().split("```").skip(1).step_by(2);
+    let mut block = || blocks.next().unwrap().split_once('\n').unwrap().1.trim();
+    let (said, line) = (ask(block(), "tick", &["1"]), block());
+    assert!(said.contains(line), "{said}");
 }

@@ -9,6 +9,16 @@ const DECLARATIONS: &str = "
     event Hit(damage: int)
     condition Near(range: float, out found: int)
     instant Say(lines: list<string>)
+    let sum = a + b
+    let alias = sum
+    let hits = Hit.count
+    let reach = 2.5
+    let over(value: int, least: int) = value > least * 2
+    let both(first: int, second: int) = over(first, 1) && over(second + first, second)
+    let same(value: int) = value
+    let left(one: int, other: int) = one
+    let moved(key: vec3) = changed(key)
+    let gated(on: bool, test: bool) = on && test
 ";
 
 /// How the first node in `Main { source }` is written.
@@ -29,6 +39,8 @@ fn nodes_are_written_as_they_were_read() {
         "check vec2(x, x) == vec2(1.0, -2.0)",
         "set v = vec3(1.0, 2.0, x)",
         "set a = min(max(int(x), 0), b) % 3",
+        "set x = lerp(sqrt(x), pow(x, 2.0), smoothstep(0.0, 1.0, atan2(x, 1.0)))",
+        "set v = select(dot(v, v) > 1.0, normalize(v), cross(v, -v))",
         "wait 250ms..d",
         "broadcast Hit(damage: a)",
         r#"Say(lines: ["a\n", "\"b\""])"#,
@@ -40,6 +52,29 @@ fn nodes_are_written_as_they_were_read() {
     for source in sources {
         assert_eq!(written(source), source.split(" {").next().unwrap());
     }
+}
+
+#[test]
+fn lets_are_written_by_name() {
+    let sources = [
+        "set a = -sum * alias",
+        "check hits > 0 && x < reach",
+        "check over(sum, 3) || !over(a - 1, alias)",
+        "check both(a, b) && both(b, 4)",
+        "set a = same(same(sum)) + same(left(b, _))",
+        "check moved(v) && gated(true, p)",
+        "service Say(lines: []) every duration(sum) { running }",
+        "wait duration(alias)..duration(sum)",
+    ];
+    for source in sources {
+        assert_eq!(written(&source.replace('_', "a")), source.split(" {").next().unwrap());
+    }
+}
+
+#[test]
+fn a_let_that_was_folded_away_is_not_written() {
+    assert_eq!(written("check x < reach * 2 && over(7, 1)"), "check x < 5.0");
+    assert_eq!(written("check gated(false, sum > 0) || alias > 0"), "check alias > 0");
 }
 
 #[test]

@@ -37,7 +37,8 @@ impl Checker<'_> {
             let value = Rc::new(Value::Unknown);
             self.lets.push(Definition { callable, value, is_tunable: false });
         }
-        let edges: Vec<_> = lets.iter().map(|it| self.lets_in(it)).collect();
+        let edges: Vec<_> =
+            lets.iter().zip(&self.lets).map(|(it, def)| self.lets_in(it, def)).collect();
         let order = graph::dependencies_first(&edges, |cycle| {
             let route = cycle.route(|at| &lets[at].signature.header.name.text);
             self.report
@@ -61,8 +62,9 @@ impl Checker<'_> {
         }
     }
 
-    fn lets_in(&self, Let { signature, value, .. }: &Let) -> Vec<Edge> {
-        let is_param = |name: &str| signature.params.iter().any(|it| it.header.name.text == name);
+    /// The `let`s that the value of another mentions.
+    fn lets_in(&self, Let { value, .. }: &Let, def: &Definition) -> Vec<Edge> {
+        let is_param = |name: &str| def.callable.params.iter().any(|it| it.name.text == name);
         let used = |term: &Term| match &term.kind {
             TermKind::Name(name) => match self.scope.values.get(name)? {
                 Symbol::Let(at) if !is_param(name) => Some(at),

@@ -3,9 +3,11 @@
 
 mod docs;
 mod files;
+mod functions;
 mod hostile;
 mod json;
 mod language;
+mod lets;
 mod limits;
 mod lints;
 mod mistakes;

@@ -55,6 +55,16 @@ fn most_leaves(parent: &str, attributes: &str) -> String {
 /// Small files that stand for far more.
 pub const SMALL: &[Shape] = &[
     ("doubling-nodes.bt", Some(NODES), || levels_bt("T^(1) T^(2)", "Go(x)")),
+    ("doubling-lets.bt", Some(OPERATIONS), || {
+        bt("Go(v0)") + &each(60, "let v# = v^ + v^\n") + "let v60 = n"
+    }),
+    ("squaring-lets.bt", Some(OPERATIONS), || {
+        bt("Go(v0(n))") + &each(60, "let v#(x: int) = v^(v^(x))\n") + "let v60(x: int) = x * x"
+    }),
+    ("doubling-marks.bt", Some(OPERATIONS), || {
+        let last = "let on = true  let v60(x: bool) = on && x";
+        bt("check v0(n > 0)") + &each(60, "let v#(x: bool) = v^(v^(x))\n") + last
+    }),
     ("doubling-roots.bt", Some(NODES), || each(60, "tree T# { T^ T^ }\n") + "tree T60 { success }"),
     ("doubling-upward.bt", Some(PROGRAM_NODES), || {
         "tree T0 { not { success } }".to_owned() + &each(60, "tree T^ { T# T# }\n")
