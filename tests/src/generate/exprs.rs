@@ -82,6 +82,10 @@ impl Author {
 
     /// An expression that has its type wherever it stands, as a literal does not.
     pub fn term(&mut self, ty: Type, depth: usize) -> Phrase {
+        let is_named = depth > 0 && self.dice.percent(self.odds.lets);
+        if let Some(phrase) = is_named.then(|| self.use_of_let(ty, depth - 1)).flatten() {
+            return phrase.typed(ty);
+        }
         let phrase = match depth.checked_sub(1) {
             Some(depth) if self.dice.percent(self.odds.compound) => self.operation(ty, depth),
             Some(depth) if ty == Bool => self.question(depth),
@@ -170,7 +174,29 @@ impl Author {
             ("clamp(#, #, #)", &three),
             (&convert, &converted),
         ];
-        let products: [(&str, &[Type]); 2] = [("(# * #)", &two), ("(# / #)", &two)];
+        let (selected, tested, blended) = ([Bool, ty, ty], [ty, Bool], [ty, ty, Float]);
+        let select: [(&str, &[Type]); 1] = [("select(#, #, #)", &selected)];
+        let numeric: [(&str, &[Type]); 4] = [
+            ("(# * #)", &two),
+            ("(# / #)", &two),
+            ("sign(#)", &one),
+            ("(# * select(#, 2, -1))", &tested),
+        ];
+        let real: [(&str, &[Type]); 11] = [
+            ("sqrt(#)", &one),
+            ("exp(#)", &one),
+            ("sin(#)", &one),
+            ("cos(#)", &one),
+            ("floor(#)", &one),
+            ("ceil(#)", &one),
+            ("round(#)", &one),
+            ("pow(#, #)", &two),
+            ("atan2(#, #)", &two),
+            ("lerp(#, #, #)", &three),
+            ("smoothstep(#, #, #)", &three),
+        ];
+        let spatial: [(&str, &[Type]); 3] =
+            [("(# * #)", &scaling), ("normalize(#)", &one), ("lerp(#, #, #)", &blended)];
         let own: &[(&str, &[Type])] = match ty {
             Bool => &[("(# && #)", &two), ("(# || #)", &two)],
             Int => &[(&convert, &[Bool])],
@@ -178,21 +204,35 @@ impl Author {
             Float => &[
                 ("length(#)", &vectors[..1]),
                 ("distance(#, #)", &vectors),
+                ("dot(#, #)", &vectors),
+                ("cross(#, #)", &[Vec2, Vec2]),
                 ("#.y", &vectors[..1]),
             ],
             Double => &[("(# / #)", &[Duration, Duration])],
-            Duration => &[("(# * #)", &[Duration, Double]), ("(# / #)", &[Duration, Double])],
+            Duration => &[
+                ("(# * #)", &[Duration, Double]),
+                ("(# / #)", &[Duration, Double]),
+                ("lerp(#, #, #)", &[Duration, Duration, Double]),
+            ],
             Handle => &[(&convert, &[Long])],
             Vec2 => &[("vec2(#, #)", &[Float, Float]), ("(# / #)", &scaled)],
-            Vec3 => &[("vec3(#, #, #)", &[Float, Float, Float]), ("(# * #)", &scaled)],
-            _ => return self.variable(ty),
+            Vec3 => &[
+                ("vec3(#, #, #)", &[Float, Float, Float]),
+                ("(# * #)", &scaled),
+                ("cross(#, #)", &two),
+            ],
+            _ => &[],
         };
         let forms = match ty {
-            Bool if self.dice.percent(8) => vec![("(# != #)", &two[..]), (&convert, &converted)],
-            Int | Long | Float | Double => [own, &sums, &ordered, &products].concat(),
-            Duration => [own, &sums, &ordered].concat(),
-            Vec2 | Vec3 => [own, &sums, &[("(# * #)", &scaling)]].concat(),
-            _ => own.to_vec(),
+            Bool if self.dice.percent(8) => {
+                vec![("(# != #)", &two[..]), (&convert, &converted), select[0]]
+            }
+            Bool => own.to_vec(),
+            Int | Long => [own, &sums, &ordered, &numeric, &select].concat(),
+            Float | Double => [own, &sums, &ordered, &numeric, &real, &select].concat(),
+            Duration => [own, &sums, &ordered, &select].concat(),
+            Vec2 | Vec3 => [own, &sums, &spatial, &select].concat(),
+            _ => [own, &select].concat(),
         };
         let (text, types) = self.dice.pick(&forms);
         // A literal takes its type from the first operand, so only a later one like it may be one.

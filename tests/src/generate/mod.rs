@@ -3,6 +3,7 @@
 mod dice;
 mod edits;
 mod exprs;
+mod lets;
 mod names;
 mod nodes;
 mod profile;
@@ -85,6 +86,11 @@ impl Case {
     /// The `.bt` file.
     pub fn text(&self) -> String {
         self.source.print(&format!("{:?}", self.script))
+    }
+
+    /// The same file, with each `let` written out where it is used.
+    pub fn text_without_lets(&self) -> String {
+        self.source.without_lets().print(&format!("{:?}", self.script))
     }
 
     /// The program, or the compiler's complaints.

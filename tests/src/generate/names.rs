@@ -20,14 +20,14 @@ pub struct Event {
     pub fields: Vec<Type>,
 }
 
-/// A leaf, or a tree that can be used as a node.
-#[derive(Clone)]
+/// A leaf, a `let`, or a tree that can be used as a node.
+#[derive(Clone, Debug)]
 pub struct Callee {
     pub name: String,
     pub params: Vec<(Passing, Type)>,
 }
 
-/// What only the tree being written can name.
+/// What only the tree or `let` being written can name.
 #[derive(Default)]
 pub struct Scope {
     pub values: Vec<(String, Type)>,
@@ -75,7 +75,7 @@ impl Author {
         Self { dice, odds, source, keys, events, leaves, subtrees, scope, branches: 0 }
     }
 
-    fn declare(&mut self, name: &str, text: String) {
+    pub fn declare(&mut self, name: &str, text: String) {
         self.source.declarations.push(Declaration { name: name.into(), text });
     }
 

@@ -78,6 +78,8 @@ pub struct Odds {
     pub fleeting: usize,
     /// That an expression has operators.
     pub compound: usize,
+    /// That an expression is a use of a `let`.
+    pub lets: usize,
     /// That a count or a duration is not a constant.
     pub variable: usize,
     /// That a key is shared.
@@ -196,7 +198,7 @@ impl Odds {
 
     /// The same, without what distracts from the nodes.
     fn plain(self) -> Self {
-        Self { subtrees: 0, impure: 0, cached: 0, fleeting: 0, compound: 0, ..self }
+        Self { subtrees: 0, impure: 0, cached: 0, fleeting: 0, compound: 0, lets: 0, ..self }
     }
 
     fn sleepy(dice: &mut Dice) -> Self {
@@ -218,6 +220,7 @@ impl Odds {
             cached: dice.pick(&[0, 0, 20]),
             fleeting: dice.pick(&[0, 15, 40]),
             compound: dice.pick(&[0, 15, 35]),
+            lets: dice.pick(&[0, 10, 30]),
             shared: dice.pick(&[0, 0, 30]),
             updates: dice.pick(&[0, 0, 0, 15]),
             params: dice.pick(&[0, 20, 60]),

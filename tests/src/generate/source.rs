@@ -5,6 +5,8 @@ use std::fmt::{self, Display, Write};
 
 use treeherd_vm::Type;
 
+use super::lets::Let;
+
 /// Text with a hole, written `#`, for each of its parts.
 #[derive(Clone, Debug)]
 pub struct Phrase {
@@ -109,6 +111,8 @@ pub struct Declaration {
 #[derive(Clone, Debug, Default)]
 pub struct Source {
     pub declarations: Vec<Declaration>,
+    /// Each is among the declarations too, after all that it names.
+    pub lets: Vec<Let>,
     pub trees: Vec<Node>,
 }
 
@@ -120,7 +124,12 @@ impl Source {
             tree.print(0, &mut trees);
             trees.push('\n');
         }
-        let named: BTreeSet<&str> = names_in(&trees).chain(names_in(elsewhere)).collect();
+        let mut named: BTreeSet<&str> = names_in(&trees).chain(names_in(elsewhere)).collect();
+        for each in self.declarations.iter().rev().filter(|each| each.text.starts_with("let ")) {
+            if named.contains(&each.name[..]) {
+                named.extend(names_in(&each.text));
+            }
+        }
         let used = self.declarations.iter().filter(|each| named.contains(&each.name[..]));
         let file = used.map(|each| format!("{}\n", each.text)).collect::<String>() + &trees;
         if file.contains("Mood") {

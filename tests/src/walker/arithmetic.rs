@@ -1,4 +1,4 @@
-//! What each operator computes.
+//! What each operator computes, written apart from the VM's table so that it can check it.
 
 use std::cmp::Ordering;
 
@@ -10,26 +10,54 @@ use crate::Val::{self, *};
 const SECOND: i64 = 1_000_000_000;
 
 pub fn unary(op: Unary, x: Val) -> Val {
-    match (op, x) {
-        (Unary::Not, Bool(x)) => Bool(!x),
-        (Unary::Negate, Int(x)) => Int(x.wrapping_neg()),
-        (Unary::Negate, Long(x)) => Long(x.wrapping_neg()),
-        (Unary::Negate, Duration(x)) => Duration(x.saturating_neg()),
-        (Unary::Negate, Float(x)) => Float(-x),
-        (Unary::Negate, Double(x)) => Double(-x),
-        (Unary::Negate, Vec2(v)) => Vec2(v.map(|x| -x)),
-        (Unary::Negate, Vec3(v)) => Vec3(v.map(|x| -x)),
-        (Unary::Abs, Int(x)) => Int(x.wrapping_abs()),
-        (Unary::Abs, Long(x)) => Long(x.wrapping_abs()),
-        (Unary::Abs, Duration(x)) => Duration(x.saturating_abs()),
-        (Unary::Abs, Float(x)) => Float(x.abs()),
-        (Unary::Abs, Double(x)) => Double(x.abs()),
-        (Unary::Length, Vec2([x, y])) => Float((x * x + y * y).sqrt()),
-        (Unary::Length, Vec3([x, y, z])) => Float((x * x + y * y + z * z).sqrt()),
-        (Unary::Component(axis), Vec2(v)) => Float(v[axis as usize]),
-        (Unary::Component(axis), Vec3(v)) => Float(v[axis as usize]),
-        (Unary::Convert(to), _) => convert(x, to),
-        _ => panic!("{op:?} does not apply to {x:?}"),
+    let refuse = || panic!("{op:?} does not apply to {x:?}");
+    let real = |float: fn(f32) -> f32, double: fn(f64) -> f64| match x {
+        Float(x) => Float(float(x)),
+        Double(x) => Double(double(x)),
+        _ => refuse(),
+    };
+    match op {
+        Unary::Not => Bool(x == Bool(false)),
+        Unary::Negate => match x {
+            Int(x) => Int(x.wrapping_neg()),
+            Long(x) => Long(x.wrapping_neg()),
+            Duration(x) => Duration(x.saturating_neg()),
+            Vec2(v) => Vec2(v.map(|x| -x)),
+            Vec3(v) => Vec3(v.map(|x| -x)),
+            _ => real(|x| -x, |x| -x),
+        },
+        Unary::Abs => match x {
+            Int(x) => Int(x.wrapping_abs()),
+            Long(x) => Long(x.wrapping_abs()),
+            Duration(x) => Duration(x.saturating_abs()),
+            _ => real(f32::abs, f64::abs),
+        },
+        Unary::Sign => match x {
+            Int(x) => Int(x.signum()),
+            Long(x) => Long(x.signum()),
+            // A pattern of `0.0` matches both zeros.
+            Float(0.0) | Double(0.0) => x,
+            _ => real(f32::signum, f64::signum),
+        },
+        Unary::Floor => real(f32::floor, f64::floor),
+        Unary::Ceil => real(f32::ceil, f64::ceil),
+        Unary::Round => real(f32::round, f64::round),
+        Unary::Sqrt => real(f32::sqrt, f64::sqrt),
+        Unary::Exp => real(libm::expf, libm::exp),
+        Unary::Sin => real(libm::sinf, libm::sin),
+        Unary::Cos => real(libm::cosf, libm::cos),
+        Unary::Length => unary(Unary::Sqrt, binary(Binary::Dot, x, x)),
+        Unary::Normalize => match (x, unary(Unary::Length, x)) {
+            (Vec2(_), Float(0.0)) => Vec2([0.0; 2]),
+            (Vec3(_), Float(0.0)) => Vec3([0.0; 3]),
+            (_, length) => binary(Binary::Divide, x, length),
+        },
+        Unary::Component(axis) => match x {
+            Vec2(v) => Float(v[axis as usize]),
+            Vec3(v) => Float(v[axis as usize]),
+            _ => refuse(),
+        },
+        Unary::Convert(to) => convert(x, to),
     }
 }
 
@@ -65,64 +93,84 @@ fn convert(x: Val, to: Type) -> Val {
 
 pub fn binary(op: Binary, a: Val, b: Val) -> Val {
     use Binary::*;
-    macro_rules! whole {
-        ($a:expr, $b:expr) => {
-            match op {
-                Add => $a.wrapping_add($b),
-                Subtract => $a.wrapping_sub($b),
-                Multiply => $a.wrapping_mul($b),
-                BitAnd => $a & $b,
-                BitOr => $a | $b,
-                BitXor => $a ^ $b,
-                Divide | Remainder if $b == 0 => 0,
-                Divide => $a.wrapping_div($b),
-                _ => $a.wrapping_rem($b),
-            }
-        };
-    }
-    macro_rules! real {
-        ($a:expr, $b:expr) => {
-            match op {
-                Add => $a + $b,
-                Subtract => $a - $b,
-                Multiply => $a * $b,
-                Divide => $a / $b,
-                _ => $a % $b,
-            }
-        };
-    }
     let is = |wanted| order(a, b) == Some(wanted);
     let a_is_nan = || order(a, a).is_none();
-    match (op, a, b) {
-        (Equal, ..) => Bool(is(Ordering::Equal)),
-        (NotEqual, ..) => Bool(!is(Ordering::Equal)),
-        (Less, ..) => Bool(is(Ordering::Less)),
-        (Greater, ..) => Bool(is(Ordering::Greater)),
-        (LessOrEqual, ..) => Bool(is(Ordering::Less) || is(Ordering::Equal)),
-        (GreaterOrEqual, ..) => Bool(is(Ordering::Greater) || is(Ordering::Equal)),
-        (Min, ..) if is(Ordering::Greater) || a_is_nan() => b,
-        (Max, ..) if is(Ordering::Less) || a_is_nan() => b,
-        (Min | Max, ..) => a,
-        (Join, Float(x), Float(y)) => Vec2([x, y]),
-        (Join, Vec2([x, y]), Float(z)) => Vec3([x, y, z]),
-        (_, Int(a), Int(b)) => Int(whole!(a, b)),
-        (_, Long(a), Long(b)) => Long(whole!(a, b)),
-        (_, Float(a), Float(b)) => Float(real!(a, b)),
-        (_, Double(a), Double(b)) => Double(real!(a, b)),
-        (Add, Duration(a), Duration(b)) => Duration(a.saturating_add(b)),
-        (Subtract, Duration(a), Duration(b)) => Duration(a.saturating_sub(b)),
-        (Divide, Duration(a), Duration(b)) => Double(a as f64 / b as f64),
-        (Remainder, Duration(a), Duration(b)) => Duration(whole!(a, b)),
-        (_, Duration(a), Double(b)) => Duration(real!(a as f64, b).round() as i64),
-        (_, Double(a), Duration(b)) => Duration(real!(a, b as f64).round() as i64),
-        (_, Vec2(a), Vec2(b)) => Vec2([0, 1].map(|i| real!(a[i], b[i]))),
-        (_, Vec3(a), Vec3(b)) => Vec3([0, 1, 2].map(|i| real!(a[i], b[i]))),
-        (_, Vec2(v), Float(b)) => Vec2(v.map(|a| real!(a, b))),
-        (_, Vec3(v), Float(b)) => Vec3(v.map(|a| real!(a, b))),
-        (_, Float(a), Vec2(v)) => Vec2(v.map(|b| real!(a, b))),
-        (_, Float(a), Vec3(v)) => Vec3(v.map(|b| real!(a, b))),
-        _ => panic!("{op:?} does not apply to {a:?} and {b:?}"),
-    }
+    // An `int`'s result is the low half of the same on `long`s.
+    let whole = |rule: fn(i64, i64) -> i64| match (a, b) {
+        (Int(a), Int(b)) => Some(Int(rule(a.into(), b.into()) as i32)),
+        (Long(a), Long(b)) => Some(Long(rule(a, b))),
+        _ => None,
+    };
+    let times = |rule: fn(i64, i64) -> Val| match (a, b) {
+        (Duration(a), Duration(b)) => Some(rule(a, b)),
+        _ => None,
+    };
+    let real = |float, double| reals(a, b, float, double);
+    let remainder = |a: i64, b| if b == 0 { 0 } else { a.wrapping_rem(b) };
+    let result = match op {
+        Equal => Some(Bool(is(Ordering::Equal))),
+        NotEqual => Some(Bool(!is(Ordering::Equal))),
+        Less => Some(Bool(is(Ordering::Less))),
+        Greater => Some(Bool(is(Ordering::Greater))),
+        LessOrEqual => Some(Bool(is(Ordering::Less) || is(Ordering::Equal))),
+        GreaterOrEqual => Some(Bool(is(Ordering::Greater) || is(Ordering::Equal))),
+        Min => Some(if is(Ordering::Greater) || a_is_nan() { b } else { a }),
+        Max => Some(if is(Ordering::Less) || a_is_nan() { b } else { a }),
+        Add => whole(i64::wrapping_add)
+            .or(times(|a, b| Duration(a.saturating_add(b))))
+            .or(real(|a, b| a + b, |a, b| a + b)),
+        Subtract => whole(i64::wrapping_sub)
+            .or(times(|a, b| Duration(a.saturating_sub(b))))
+            .or(real(|a, b| a - b, |a, b| a - b)),
+        Multiply => whole(i64::wrapping_mul).or(real(|a, b| a * b, |a, b| a * b)),
+        Divide => whole(|a, b| if b == 0 { 0 } else { a.wrapping_div(b) })
+            .or(times(|a, b| Double(a as f64 / b as f64)))
+            .or(real(|a, b| a / b, |a, b| a / b)),
+        Remainder => match (a, b) {
+            (Duration(a), Duration(b)) => Some(Duration(remainder(a, b))),
+            _ => whole(remainder).or(real(|a, b| a % b, |a, b| a % b)),
+        },
+        Pow => real(libm::powf, libm::pow),
+        Atan2 => real(libm::atan2f, libm::atan2),
+        BitAnd => whole(|a, b| a & b),
+        BitOr => whole(|a, b| a | b),
+        BitXor => whole(|a, b| a ^ b),
+        Join => match (a, b) {
+            (Float(x), Float(y)) => Some(Vec2([x, y])),
+            (Vec2([x, y]), Float(z)) => Some(Vec3([x, y, z])),
+            _ => None,
+        },
+        Dot => match (a, b) {
+            (Vec2([x, y]), Vec2([u, v])) => Some(Float(x * u + y * v)),
+            (Vec3([x, y, z]), Vec3([u, v, w])) => Some(Float(x * u + y * v + z * w)),
+            _ => None,
+        },
+        Cross => match (a, b) {
+            (Vec2([x, y]), Vec2([u, v])) => Some(Float(x * v - y * u)),
+            (Vec3([x, y, z]), Vec3([u, v, w])) => {
+                Some(Vec3([y * w - z * v, z * u - x * w, x * v - y * u]))
+            }
+            _ => None,
+        },
+    };
+    result.unwrap_or_else(|| panic!("{op:?} does not apply to {a:?} and {b:?}"))
+}
+
+/// Applies a rule for real numbers, also to each component of a vector and to a scaled duration.
+fn reals(a: Val, b: Val, float: fn(f32, f32) -> f32, double: fn(f64, f64) -> f64) -> Option<Val> {
+    Some(match (a, b) {
+        (Float(a), Float(b)) => Float(float(a, b)),
+        (Double(a), Double(b)) => Double(double(a, b)),
+        (Duration(a), Double(b)) => Duration(double(a as f64, b).round() as i64),
+        (Double(a), Duration(b)) => Duration(double(a, b as f64).round() as i64),
+        (Vec2(a), Vec2(b)) => Vec2([0, 1].map(|i| float(a[i], b[i]))),
+        (Vec3(a), Vec3(b)) => Vec3([0, 1, 2].map(|i| float(a[i], b[i]))),
+        (Vec2(v), Float(b)) => Vec2(v.map(|a| float(a, b))),
+        (Vec3(v), Float(b)) => Vec3(v.map(|a| float(a, b))),
+        (Float(a), Vec2(v)) => Vec2(v.map(|b| float(a, b))),
+        (Float(a), Vec3(v)) => Vec3(v.map(|b| float(a, b))),
+        _ => return None,
+    })
 }
 
 pub fn ternary(op: Ternary, [a, b, c]: [Val; 3]) -> Val {

@@ -156,3 +156,18 @@ fn a_misaligned_file_loads() {
         assert!(program.nodes("Warrior").unwrap().all(|node| node.position().is_some()));
     }
 }
+
+#[test]
+fn tools_pass_over_damage_to_the_description_of_lets() {
+    let source = "blackboard { a: int, b: int } let sum = a + b  let over(x: int, y: int) = x > y
+        let moved(key: int) = changed(key)  tree T { wait until over(sum, 2) && over(a, b) || moved(a) }";
+    let mut crowd = treeherd_vm::Crowd::new(&compile(source), "T").unwrap();
+    let agent = crowd.spawn();
+    crowd.start_recording(treeherd_vm::RecordOptions::new());
+    crowd.record_agent(agent).unwrap();
+    crowd.tick(crate::support::FRAME, &mut treeherd_vm::Collector::new());
+    let recording = crowd.recording().unwrap();
+    let shown = damaged(&recording, |_| [1, 4, 128])
+        .filter(|(what, file)| catch_unwind(|| hostile::recording(file)).expect(what));
+    assert!(shown.count() > 1000);
+}

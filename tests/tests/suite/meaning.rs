@@ -133,3 +133,24 @@ fn under_hybrid_a_write_alone_does_not_interrupt() {
         "1 start Work; 3 abort Work; 3 start Rest",
     );
 }
+
+#[test]
+fn a_let_is_worked_out_at_each_use() {
+    check(
+        "let tens = n * 10  let over(least: int = 5) = tens > least
+         tree Main { when !over { Note(tens); set n += 1; Note(tens); Work } else { Rest } }",
+        "tick; tick; set n = 0; tick",
+        "1 call Note(value: 0); 1 call Note(value: 10); 1 start Work; 2 abort Work; 2 start Rest; \
+         3 abort Rest; 3 call Note(value: 0); 3 call Note(value: 10); 3 start Work",
+    );
+}
+
+#[test]
+fn select_evaluates_all_of_its_operands_from_the_left() {
+    check(
+        "tree Main { Note(int(select(Near(1), Near(2), Near(3)))); Note(select(true, 7, int(Near(4)))) }",
+        "tick",
+        "1 call Near(range: 1); 1 call Near(range: 2); 1 call Near(range: 3); 1 call Note(value: 1); \
+         1 call Near(range: 4); 1 call Note(value: 7)",
+    );
+}

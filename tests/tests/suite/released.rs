@@ -1,17 +1,18 @@
-//! Files of format version 1, which every later release must open whole. Never rewrite one, or what
-//! is expected of it: a new format version adds files of its own. `recording` has the `.btr`.
+//! Files of each format version, which every later release must open whole. Never rewrite one, or
+//! what is expected of it: a new version adds files of its own. `recording` has the `.btr`.
 
 use std::collections::BTreeSet;
 use std::time::Duration;
 
 use treeherd_tests::hostile;
-use treeherd_vm::format::{Appearance, Category};
-use treeherd_vm::{Crowd, Options, Outcome, ParamInfo, Program, Value};
+use treeherd_vm::format::{Appearance, Category, VERSION};
+use treeherd_vm::{Crowd, LoadError, Options, Outcome, ParamInfo, Program, RecordOptions, Value};
 
 use crate::support::Scene;
 
 const EVERY_NODE: &[u8] = include_bytes!("../../cases/every-node.v1.btc");
 const NO_SYNTAX: &[u8] = include_bytes!("../../cases/no-syntax.v1.btc");
+const FUNCTIONS: &[u8] = include_bytes!("../../cases/functions.v2.btc");
 const SAVE: &[u8] = include_bytes!("../../cases/every-node.v1.save");
 const AGENTS: &[u8] = include_bytes!("../../cases/every-node.v1.agents.save");
 
@@ -100,4 +101,38 @@ fn a_save_of_agents_still_goes_on_the_same() {
     assert!(report.is_lossless());
     scene.crowd.list_running(&agents, &mut scene.diary);
     assert_same(&story(scene), include_str!("../../cases/every-node.v1.agents.txt"));
+}
+
+#[test]
+fn the_functions_of_version_2_still_give_the_same() {
+    let mut scene = scene(FUNCTIONS, 1);
+    let eighth = std::f32::consts::FRAC_PI_4;
+    let values =
+        [6.0, 6.0, 5.0, 6.25, 1.0, 0.0, 1.0, eighth, 2.0, 3.0, -3.0, -1.0, 35.0, 0.15625, 2.5];
+    assert_eq!(scene.next(), values.map(|it| format!("call Say {:?}", Value::Float(it))));
+
+    let lets = scene.program.lets();
+    let names =
+        lets.trees[0].iter().flat_map(|it| &it.uses).map(|it| &*lets.defs[it.def as usize].name);
+    let used = ["up", "up", "up", "scaled", "scaled", "scaled", "scaled", "moved"];
+    assert_eq!(Vec::from_iter(names), used);
+}
+
+#[test]
+fn a_file_has_the_oldest_version_that_can_hold_it() {
+    for (test, version) in [("near && sqrt(4) > x", 1u32), ("sqrt(x) > 2", 2)] {
+        let text = format!("blackboard {{ x: float }} let near = x < 5 tree T {{ check {test} }}");
+        let (mut file, mut scene) =
+            (treeherd_tests::compile_to_bytes(&text).unwrap(), Scene::new(&text, 1));
+        scene.crowd.start_recording(RecordOptions::new());
+        let (save, recording) = (scene.crowd.save(), scene.crowd.recording().unwrap());
+        for bytes in [&file, &save, &recording] {
+            assert_eq!(bytes[8..12], version.to_le_bytes(), "{test}");
+        }
+        assert!(scene.crowd.load(&save).unwrap().is_lossless());
+        for unknown in [0, VERSION + 1] {
+            file[8..12].copy_from_slice(&unknown.to_le_bytes());
+            assert_eq!(Program::load(&file).unwrap_err(), LoadError::UnknownVersion(unknown));
+        }
+    }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 
 use treeherd_tests::generate::{Case, Profile};
 use treeherd_tests::stage::Ticks;
+use treeherd_vm::format::{Notation, Op};
 
 use super::for_all;
 
@@ -93,6 +94,19 @@ fn the_generator_writes_every_node_and_type() {
     let every_node = all.nodes("Everything").unwrap().map(|node| node.keyword().to_owned());
     assert_eq!(nodes, every_node.collect());
     assert_eq!(types, all.module().keys.iter().map(|key| key.ty).collect());
+}
+
+#[test]
+fn the_generator_writes_every_function() {
+    let mut ops = BTreeSet::new();
+    for seed in 0..300 {
+        let program = Case::new(Profile::Restless, seed).compile().unwrap();
+        let nodes = program.module().trees.iter().flat_map(|tree| tree.nodes.iter());
+        ops.extend(nodes.flat_map(|node| node.kind.exprs()).flatten().copied());
+    }
+    let is_function = |op: &Op| matches!(op.operator().unwrap().notation, Notation::Function(_));
+    let missing = Op::operators().filter(is_function).filter(|op| !ops.contains(op));
+    assert_eq!(Vec::from_iter(missing), []);
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod differential;
 mod explanations;
 mod imported;
 mod keeping;
+mod lets;
 mod regressions;
 
 use proptest::strategy::Strategy;
