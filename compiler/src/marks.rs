@@ -80,8 +80,15 @@ struct Removal {
     stack: Vec<Operand>,
     /// Each with every copy of each argument, since folding may drop some.
     uses: Vec<LetUse>,
-    /// For each `let`, the arguments whose `Use` is still to come, each after its mark's position.
-    open: HashMap<LetId, Vec<(u32, (u8, LetArgument))>>,
+    /// For each `let`, the arguments whose `Use` is still to come.
+    open: HashMap<LetId, Vec<OpenArgument>>,
+}
+
+struct OpenArgument {
+    /// The position of its mark.
+    at: u32,
+    param: u8,
+    value: LetArgument,
 }
 
 #[derive(Clone, Copy)]
@@ -125,8 +132,8 @@ impl Removal {
         match (mark, op) {
             (Mark::Use(id), _) => {
                 let open = self.open.entry(id).or_default();
-                let inside = open.partition_point(|&(marked, _)| marked < operand.origin);
-                let args = open.drain(inside..).map(|(_, arg)| arg).collect();
+                let inside = open.partition_point(|arg| arg.at < operand.origin);
+                let args = open.drain(inside..).map(|arg| (arg.param, arg.value)).collect();
                 operand.named = Some(self.uses.len() as u32);
                 self.uses.push(LetUse { def: id.0.into(), position, args });
             }
@@ -136,10 +143,15 @@ impl Removal {
                     _ => LetArgument::Op(position),
                 };
                 let ways = operand.named.map(LetArgument::Use).into_iter().chain([unnamed]);
-                self.open.entry(id).or_default().extend(ways.map(|way| (at, (param, way))));
+                self.open.entry(id).or_default().extend(ways.map(|value| OpenArgument {
+                    at,
+                    param,
+                    value,
+                }));
             }
             (Mark::Changed(id, param), Op::Changed(key)) => {
-                self.open.entry(id).or_default().push((at, (param, LetArgument::Key(key.0))));
+                let value = LetArgument::Key(key.0);
+                self.open.entry(id).or_default().push(OpenArgument { at, param, value });
             }
             // The argument was a constant, and `false` says nothing of which.
             (Mark::Changed(..), _) => {}
