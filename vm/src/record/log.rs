@@ -108,14 +108,15 @@ impl Log {
         if self.had_turn || flags.any(Flags::SUSPENDED) {
             return;
         }
+        let is_awake = flags.any(Flags::MAIL | Flags::RUNG | Flags::RESTART)
+            || !agent.row.stale().is_none()
+            || agent.watched().next().is_some();
         let mut has_reason = match world.options.drive {
             Drive::Polling => true,
+            // An ended root is news, but sleeps all the same if it would only end again.
+            Drive::Hybrid if agent.cursor_at(NodeId::ROOT).is_idle() => is_awake,
             Drive::Hybrid => agent.has_news(),
-            _ => {
-                flags.any(Flags::MAIL | Flags::RUNG | Flags::RESTART)
-                    || !agent.row.stale().is_none()
-                    || agent.watched().next().is_some()
-            }
+            _ => is_awake,
         };
         if hindrance.is_unrung {
             agent.each_timer(|agent, node| has_reason |= agent.is_due(node));
