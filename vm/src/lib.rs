@@ -31,6 +31,7 @@ mod plan;
 mod program;
 mod random;
 mod record;
+mod retest;
 mod simd;
 mod state;
 mod table;

@@ -4,13 +4,15 @@ mod evaluate;
 mod mail;
 mod signals;
 mod timers;
+mod utility;
 
 use bytemuck::TransparentWrapper;
 
 pub use evaluate::{Defaults, Environment, Values};
 pub use timers::NEVER;
+pub use utility::keep_scores;
 
-use crate::arena::{Cells, Cursor, Flags, Lane, PAGE, Row, Stale};
+use crate::arena::{Cells, Cursor, Flags, Lane, PAGE, PlaneId, Row, Stale};
 use crate::format::NodeId;
 use crate::host::Outcome;
 use crate::plan::{ColumnId, Plan};
@@ -45,6 +47,21 @@ impl<'a> Agents<'a> {
     #[inline(always)]
     pub fn at(&mut self, slot: usize) -> Agent<'_> {
         self.reborrow().into_agent(slot)
+    }
+
+    /// The agents of one of its pages.
+    #[inline(always)]
+    pub fn page(&mut self, page: usize) -> Agents<'_> {
+        let layout = &self.world.plan.layout;
+        let rows = &mut self.rows[page * PAGE * layout.stride..];
+        let length = rows.len().min(PAGE * layout.stride);
+        let cells = &mut self.cells[page * layout.page_words..];
+        Agents {
+            world: self.world,
+            rows: &mut rows[..length],
+            cells,
+            first: self.first + page * PAGE,
+        }
     }
 
     /// The agent in `slot`, if there is such a slot and it is not vacant.
@@ -110,6 +127,48 @@ impl<'a> Agent<'a> {
     pub fn store(&mut self, column: ColumnId, value: Raw) {
         let (place, column) = (self.slot() % PAGE, &self.plan().columns[column]);
         Cells::wrap_mut(self.cells).set(column, place, value);
+    }
+
+    /// Stores a value as the host's writes do, to be tested in the next frame. Says whether that
+    /// changed it.
+    #[inline(always)]
+    pub fn store_and_mark(&mut self, column: ColumnId, value: Raw) -> bool {
+        let changed = self.read(column) != value;
+        if changed {
+            self.store(column, value);
+            self.plan().columns[column]
+                .readers
+                .trigger
+                .into_iter()
+                .for_each(|plane| self.mark(plane));
+        }
+        changed
+    }
+
+    /// Its bit in one of the page's planes.
+    #[inline(always)]
+    pub fn bit(&self, plane: PlaneId) -> bool {
+        self.plan().layout.planes.get(self.cells, plane, self.slot() % PAGE)
+    }
+
+    /// Not for setting a bit of a plane that has a summary: that takes [`mark`](Self::mark).
+    #[inline(always)]
+    pub fn set_bit(&mut self, plane: PlaneId, value: bool) {
+        self.plan().layout.planes.put(self.cells, plane, self.slot as usize % PAGE, value);
+    }
+
+    #[inline(always)]
+    fn mark(&mut self, plane: PlaneId) {
+        let place = self.slot() % PAGE;
+        self.plan().layout.planes.marker(plane).mark(self.cells, place / 64, 1 << (place % 64));
+    }
+
+    /// Copies the `SUSPENDED` flag to its plane.
+    pub fn show_suspension(&mut self) {
+        match self.row.flags().any(Flags::SUSPENDED) {
+            true => self.mark(PlaneId::SUSPENDED),
+            false => self.set_bit(PlaneId::SUSPENDED, false),
+        }
     }
 
     /// Sets the state of the random stream, if the tree has one.

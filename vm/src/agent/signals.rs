@@ -1,12 +1,13 @@
-//! From a write to the nodes that it invalidates.
+//! From a write inside a tick to the nodes that it invalidates.
 //!
-//! A write re-tests the predicates on its key and only notes which flipped. Whether anything
-//! watches them is settled once, when the agent is next looked at.
+//! The rest of the tick has to see it, so it re-tests the predicates on its key at once, and only
+//! notes which flipped. Whether anything watches them is settled when the agent is next looked at.
 
 use super::{Agent, Environment};
-use crate::arena::{Flags, Row};
+use crate::arena::{Flags, PlaneId, Row};
 use crate::bits::ones;
-use crate::plan::{ColumnId, Readers, ScopeId, Signal, Watcher};
+use crate::format::Id;
+use crate::plan::{BatchId, ColumnId, Gate, Readers, ScopeId, Signal, Watcher};
 use crate::values::Raw;
 
 impl<'a> Agent<'a> {
@@ -23,7 +24,7 @@ impl<'a> Agent<'a> {
 
     /// Brings up to date whatever reads a column that has changed to `value`.
     #[inline]
-    pub fn tell(&mut self, readers: &Readers, value: Raw) {
+    fn tell(&mut self, readers: &Readers, value: Raw) {
         for &(interval, signal) in &readers.intervals {
             self.put(signal, interval.contains(value.word()));
         }
@@ -36,21 +37,60 @@ impl<'a> Agent<'a> {
         }
     }
 
-    pub fn retest(&mut self, signal: Signal) {
+    fn retest(&mut self, signal: Signal) {
         if let Some(predicate) = self.plan().signals[signal].predicate {
             let value = self.test(predicate);
             self.put(signal, value);
+            if let Some(ranking) = predicate.ranking {
+                self.set_bit(self.plan().rankings[ranking].unscored, true);
+            }
         }
     }
 
     pub fn retest_all(&mut self) {
         self.plan().signals.ids().for_each(|signal| self.retest(signal));
+        self.show_answers();
+    }
+
+    /// Makes the tests that were skipped while it did not watch them. The test phase does this for
+    /// dirty agents, which leaves a steady one whose action has ended.
+    pub fn catch_up(&mut self) {
+        if !self.bit(PlaneId::LAGGING) {
+            return;
+        }
+        self.set_bit(PlaneId::LAGGING, false);
+        let (plan, layout) = (self.plan(), &self.plan().layout.planes);
+        layout.batches.each(layout.head(self.cells).lagging, |batch| {
+            for index in ones(layout.split(self.cells).1.lagging[batch]) {
+                let test = &plan.batches[BatchId::at(batch)].tests[index];
+                let value = self.test(test.predicate);
+                self.put_quietly(test.signal, value);
+            }
+        });
+    }
+
+    /// Copies the row's predicate bits to their planes, after the row has been written whole.
+    pub fn show_answers(&mut self) {
+        for signal in self.plan().signals.ids() {
+            let value = self.row.passes(Gate::literal(signal, true));
+            self.set_bit(self.plan().answers(signal), value);
+        }
+    }
+
+    /// Sets a predicate's bit, and says whether that flipped it.
+    #[inline(always)]
+    pub fn put_quietly(&mut self, signal: Signal, value: bool) -> bool {
+        let flipped = self.row.put(signal, value);
+        if flipped {
+            self.set_bit(self.plan().answers(signal), value);
+        }
+        flipped
     }
 
     /// Sets a predicate's bit, and raises its signal if that flips it.
     #[inline(always)]
-    pub fn put(&mut self, signal: Signal, value: bool) {
-        let flipped = self.row.put(signal, value);
+    fn put(&mut self, signal: Signal, value: bool) {
+        let flipped = self.put_quietly(signal, value);
         self.row.raise_if(flipped, signal, self.plan().layout.summary_shift);
     }
 

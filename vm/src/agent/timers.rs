@@ -73,6 +73,7 @@ impl Agent<'_> {
     pub fn toggle_suspension(&mut self, at: Time) {
         self.shift_times(if self.row.flags().any(Flags::SUSPENDED) { at } else { -at });
         self.row[Row::FLAGS] ^= Flags::SUSPENDED.0;
+        self.show_suspension();
     }
 
     fn shift_times(&mut self, by: Time) {

@@ -35,10 +35,4 @@ impl Cells {
             words => value.store(&mut self.0[column.offset + place * words..][..words]),
         }
     }
-
-    /// The page's part of one column.
-    #[inline]
-    pub fn column_mut(&mut self, column: &Column) -> &mut [u32] {
-        &mut self.0[column.offset..][..column.bits() * super::PAGE / 32]
-    }
 }

@@ -2,10 +2,8 @@
 
 use alloc::vec::Vec;
 
-use super::{PAGE, Places};
+use super::{PAGE, PLANE_WORDS, Places, Plane};
 use crate::bits::{list_ones, ones, within};
-
-const PAGE_WORDS: usize = PAGE / 64;
 
 /// One page of the list.
 #[derive(Clone, Copy)]
@@ -13,35 +11,46 @@ pub struct DirtyPage {
     /// A bit for each word that may not be zero.
     summary: u64,
     /// A bit for each slot.
-    words: [u64; PAGE_WORDS],
+    words: Plane,
 }
 
 impl DirtyPage {
-    pub const CLEAN: Self = Self { summary: 0, words: [0; PAGE_WORDS] };
+    pub const CLEAN: Self = Self { summary: 0, words: [0; PLANE_WORDS] };
 
     /// Marks `slot`, which is in this page, if `wanted`.
     #[inline(always)]
     pub fn mark_if(&mut self, wanted: bool, slot: usize) {
-        let word = slot / 64 % PAGE_WORDS;
+        let word = slot / 64 % PLANE_WORDS;
         self.words[word] |= u64::from(wanted) << (slot % 64);
         self.summary |= u64::from(wanted) << word;
     }
 
     #[inline(always)]
     pub fn contains(&self, slot: usize) -> bool {
-        self.words[slot / 64 % PAGE_WORDS] >> (slot % 64) & 1 != 0
+        self.words[slot / 64 % PLANE_WORDS] >> (slot % 64) & 1 != 0
     }
 
     /// The marks of 64 slots.
     #[inline(always)]
     pub fn word(&self, word: usize) -> u64 {
-        self.words[word % PAGE_WORDS]
+        self.words[word % PLANE_WORDS]
+    }
+
+    #[inline(always)]
+    pub fn words(&self) -> &Plane {
+        &self.words
+    }
+
+    /// A bit for each word that may not be zero.
+    #[inline(always)]
+    pub fn summary(&self) -> u64 {
+        self.summary
     }
 
     /// Unmarks `slot`, and says whether it was marked.
     #[inline(always)]
     pub fn take(&mut self, slot: usize) -> bool {
-        let (word, marked) = (slot / 64 % PAGE_WORDS, self.contains(slot));
+        let (word, marked) = (slot / 64 % PLANE_WORDS, self.contains(slot));
         self.words[word] &= !(1 << (slot % 64));
         self.summary &= !(u64::from(self.words[word] == 0) << word);
         marked
@@ -75,7 +84,7 @@ impl DirtyPage {
     pub fn drain(&mut self, places: &mut Places) -> usize {
         let mut count = 0;
         for index in ones(core::mem::take(&mut self.summary)) {
-            let word = core::mem::take(&mut self.words[index % PAGE_WORDS]);
+            let word = core::mem::take(&mut self.words[index % PLANE_WORDS]);
             count = list_ones(word, 64 * index as u32, places, count);
         }
         count
@@ -85,7 +94,8 @@ impl DirtyPage {
 #[derive(Default)]
 pub struct Dirty {
     pub pages: Vec<DirtyPage>,
-    /// The top layer: false if no agent is dirty or steady, so an idle frame reads nothing else.
+    /// The top layer: false if no agent is dirty or steady, and no write is yet to be tested. So an
+    /// idle frame reads nothing else.
     pub any: bool,
 }
 
@@ -110,9 +120,9 @@ impl Dirty {
     /// Marks some of the 64 slots from `64 * word` on.
     #[inline(always)]
     pub fn mark_word(&mut self, word: usize, marks: u64) {
-        let page = &mut self.pages[word / PAGE_WORDS];
-        page.words[word % PAGE_WORDS] |= marks;
-        page.summary |= u64::from(marks != 0) << (word % PAGE_WORDS);
+        let page = &mut self.pages[word / PLANE_WORDS];
+        page.words[word % PLANE_WORDS] |= marks;
+        page.summary |= u64::from(marks != 0) << (word % PLANE_WORDS);
         self.any |= marks != 0;
     }
 

@@ -59,12 +59,6 @@ impl Row {
             && !self.flags().any(Flags::LEAVING | Flags::VACANT)
     }
 
-    /// Splits the first row off `rows`.
-    #[inline(always)]
-    pub fn take<'a>(rows: &mut &'a mut [u32], stride: usize) -> Option<&'a mut Self> {
-        rows.split_off_mut(..stride.max(Self::SHORTEST)).map(Self::wrap_mut)
-    }
-
     #[inline(always)]
     pub fn each(rows: &[u32], stride: usize) -> impl Iterator<Item = &Self> {
         rows.chunks_exact(stride.max(Self::SHORTEST)).map(Self::wrap_ref)
@@ -227,13 +221,13 @@ impl Row {
         flip != 0
     }
 
-    /// Flips the predicate `bit` of the word at `bits`, and notes that it was `raised`.
+    /// Flips the bit of `signal`, and notes that it was raised. Only a predicate's bit is ever read.
     #[inline(always)]
-    pub fn flip(&mut self, bits: Offset, bit: u32, raised: Flags) {
-        let words = &mut self.0[bits.index()..][..2];
-        words[0] ^= bit;
-        words[1] |= bit;
-        self.insert(raised);
+    pub fn flip(&mut self, signal: Signal, summary_shift: u32) {
+        let words = &mut self.0[Self::signal_word(signal.word()).index()..][..2];
+        words[0] ^= signal.mask();
+        words[1] |= signal.mask();
+        self.insert(Flags::raised(signal.word() >> summary_shift));
     }
 
     /// Notes that `signal` was raised, if it `was`.

@@ -6,8 +6,8 @@
 use core::num::NonZeroUsize;
 
 use super::Crowd;
-use crate::Drive;
 use crate::arena::{Dirty, DirtyPage, Flags, PAGE};
+use crate::{Drive, FrameStats};
 
 #[derive(Default)]
 pub struct Budget {
@@ -36,12 +36,17 @@ impl Crowd {
         self.budget.cap = ticks;
     }
 
-    /// Takes the agents that are over the budget off the dirty list, and counts them.
+    /// Takes the agents that are over the budget off the dirty list. Gives how many they are, and
+    /// the tests that it took to find out.
     #[inline]
-    pub(super) fn hold_back(&mut self) -> u64 {
-        let waiting = self.budget.cap.map_or(0, |cap| self.pick(cap.get()));
+    pub(super) fn hold_back(&mut self) -> FrameStats {
+        let stats = self.budget.cap.map_or_else(FrameStats::default, |cap| {
+            self.wake_steady();
+            let stats = self.wake_all();
+            FrameStats { waiting: self.pick(cap.get()), ..stats }
+        });
         self.ordered.0.clear();
-        waiting
+        stats
     }
 
     /// Puts the agents that were held back on the dirty list again.
@@ -53,8 +58,6 @@ impl Crowd {
     }
 
     fn pick(&mut self, cap: usize) -> u64 {
-        self.ring_all();
-        self.wake_steady();
         let count = |dirty: &Dirty| dirty.pages.iter().map(DirtyPage::count).sum::<usize>();
         if !self.dirty.any || count(&self.dirty) <= cap {
             return 0;

@@ -75,18 +75,25 @@ impl Crowd {
             self.note_changes(ALL_SLOTS);
             self.wake_steady();
         }
-        let stats = FrameStats { waiting: self.hold_back(), ..FrameStats::default() };
+        let stats = self.hold_back();
         let has_work = self.dirty.any || self.alarms.earliest <= self.world.now;
         Frame { crowd: self, stage: if has_work { Stage::Pending } else { Stage::Idle }, stats }
     }
 
-    /// Makes every agent whose alarm is due dirty, before any range does.
-    pub(super) fn ring_all(&mut self) {
-        if self.alarms.earliest <= self.world.now {
+    /// Does the test and wake phases for the whole crowd, before any range does.
+    pub(super) fn wake_all(&mut self) -> FrameStats {
+        if self.dirty.any || self.alarms.earliest <= self.world.now {
             let mut range = self.whole();
-            (0..range.dirty.len()).for_each(|page| range.ring(page));
+            (0..range.dirty.len()).for_each(|page| range.wake(page, &mut |_| {}));
             self.dirty.any = true;
         }
+        core::mem::take(&mut self.workers[0].scratch.stats)
+    }
+
+    /// For each page, whether it has writes that are yet to be tested.
+    fn written_pages(&self) -> impl Iterator<Item = bool> {
+        let layout = &self.world.plan.layout;
+        self.cells.chunks(layout.page_words).map(|page| layout.planes.head(page).written != 0)
     }
 
     /// Ends a frame whose agents were lent to so many `workers`.
@@ -94,7 +101,8 @@ impl Crowd {
         self.mend_missed(workers);
         self.note_frame();
         let steady = self.steady.iter().map(|page| &page.members);
-        self.dirty.any = !self.dirty.pages.iter().chain(steady).all(DirtyPage::is_clean);
+        self.dirty.any = !self.dirty.pages.iter().chain(steady).all(DirtyPage::is_clean)
+            || self.written_pages().any(|is_written| is_written);
         self.alarms.refresh();
         self.merge(workers, stats);
         self.forget_farewells();
@@ -104,7 +112,10 @@ impl Crowd {
     fn workload(&self) -> usize {
         let due = self.alarms.pages.iter().map(|page| page.estimate(self.world.now));
         let steady = self.steady.iter().map(|page| &page.members);
-        self.dirty.pages.iter().chain(steady).map(DirtyPage::count).chain(due).sum()
+        let layout = &self.world.plan.layout;
+        let tested =
+            self.cells.chunks(layout.page_words).map(|page| layout.planes.marked_words(page));
+        self.dirty.pages.iter().chain(steady).map(DirtyPage::count).chain(due).chain(tested).sum()
     }
 }
 

@@ -1,13 +1,13 @@
-//! Keys, events and results, one at a time.
+//! Reading keys, and events and results one at a time.
 
 use alloc::sync::Arc;
 
 use bytemuck::TransparentWrapper;
 
 use super::Crowd;
-use crate::agent::Agent;
+use crate::agent::{Agent, Agents};
 use crate::arena::{Cells, Flags, PAGE};
-use crate::format::{EventId, KeyId, Passing};
+use crate::format::{EventId, Id, KeyId, Passing};
 use crate::state::{Farewell, Parting};
 use crate::values::Raw;
 use crate::{AgentId, Data, Error, Event, Key, Outcome, Ticket, Value};
@@ -17,15 +17,6 @@ impl Crowd {
     #[inline]
     pub fn get<T: Data>(&self, agent: AgentId, key: Key<T>) -> Result<T, Error> {
         self.read(self.find(agent)?, self.world.key(key)?)
-    }
-
-    /// Writes an agent's `key`. That wakes it only if it flips a test that the agent watches.
-    #[inline]
-    pub fn set<T: Data>(&mut self, agent: AgentId, key: Key<T>, value: T) -> Result<(), Error> {
-        let (slot, key) = (self.find(agent)?, self.world.key(key)?);
-        let value = self.world.admit_key(key, value)?;
-        self.change(slot, |agent| agent.write(key.into(), value));
-        Ok(())
     }
 
     /// Sends an event to an agent, for its next tick, with a value for each field.
@@ -85,27 +76,25 @@ impl Crowd {
         if self.spare_abort(ticket) {
             return Ok(true);
         }
-        self.change(slot, |agent| {
-            let (world, Some(lane)) = (agent.world, agent.lane_of(ticket.serial)) else {
-                return Ok(false);
-            };
-            let Some(site) = world.plan.acting(agent.row.cursor(lane)) else {
-                return Ok(false);
-            };
-            let site = &world.plan.sites[site];
-            let leaf = &world.module().leaves[site.leaf];
-            let admit = |&(index, value): &(usize, Value)| {
-                let is_out =
-                    leaf.params.get(index).is_some_and(|param| param.passing == Passing::Out);
-                let key = world.plan.out_key(site, index).filter(|_| is_out);
-                let key = key.ok_or_else(|| Error::no_such_argument(&leaf.name, index, "out"))?;
-                Ok::<_, Error>((key, world.admit_key(key, value)?))
-            };
-            outs.iter().try_for_each(|out| admit(out).map(drop))?;
-            outs.iter().flat_map(admit).for_each(|(key, value)| _ = agent.write(key.into(), value));
-            agent.finish(lane, outcome);
-            Ok(true)
-        })
+        let world = &self.world;
+        let agent = Agents { world, rows: &mut self.rows, cells: &mut self.cells, first: 0 }
+            .into_agent(slot);
+        let Some(lane) = agent.lane_of(ticket.serial) else { return Ok(false) };
+        let Some(site) = world.plan.acting(agent.row.cursor(lane)) else { return Ok(false) };
+        let site = &world.plan.sites[site];
+        let leaf = &world.module().leaves[site.leaf];
+        let admit = |&(index, value): &(usize, Value)| {
+            let is_out = leaf.params.get(index).is_some_and(|param| param.passing == Passing::Out);
+            let key = world.plan.out_key(site, index).filter(|_| is_out);
+            let key = key.ok_or_else(|| Error::no_such_argument(&leaf.name, index, "out"))?;
+            Ok::<_, Error>((key, world.admit_key(key, value)?))
+        };
+        outs.iter().try_for_each(|out| admit(out).map(drop))?;
+        for (key, value) in outs.iter().flat_map(admit) {
+            self.routes[key.index()].store(&mut self.cells, slot, value.words());
+        }
+        self.change(slot, |agent| agent.finish(lane, outcome));
+        Ok(true)
     }
 
     pub(super) fn deliver_to_all(&mut self, event: EventId, count: i32, payload: &[Raw]) {

@@ -53,6 +53,10 @@ impl Crowd {
         }
         // The page's marks had been taken, so it is not known who else was waiting.
         self.dirty.mark_range(slot..self.slots().min((slot / PAGE + 1) * PAGE));
+        // Nor has anyone noted where the agents before it have gone.
+        let layout = &self.world.plan.layout;
+        layout.planes.split(&mut self.cells[slot / PAGE * layout.page_words..]).1.head.is_tracked =
+            0;
         self.note_arrivals(slot..slot + 1, Arrival::Restored);
         slot
     }

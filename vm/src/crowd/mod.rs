@@ -13,19 +13,20 @@ mod ordered;
 mod population;
 mod query;
 mod recorder;
-mod shared;
+
 mod spawn;
 mod split;
+mod store;
 
 use alloc::boxed::Box;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
 
-pub use bulk::Write;
 pub use frame::Frame;
 pub use keeping::Snapshot;
 pub use query::NodeState;
+pub use store::Write;
 
 use crate::agent::{Agent, Agents};
 use crate::arena::{Alarms, Dirty, Flags, Generations, Row, SteadyPage, Words};
@@ -49,10 +50,10 @@ pub struct Crowd {
     alarms: Alarms,
 
     population: population::Population,
-    shared_changes: shared::Changes,
+    shared_changes: store::Changes,
     budget: budget::Budget,
     ordered: ordered::Ordered,
-    routes: Arc<[bulk::Route]>,
+    routes: Box<[store::Route]>,
     /// For each event, the broadcasts in the frame that is ending.
     broadcasts: Vec<merge::Broadcasts>,
     workers: Vec<Worker>,
@@ -84,10 +85,10 @@ impl Crowd {
             alarms: Alarms::default(),
 
             population: population::Population::new(&world),
-            shared_changes: shared::Changes::new(&world),
+            shared_changes: store::Changes::new(&world),
             budget: budget::Budget::default(),
             ordered: ordered::Ordered::default(),
-            routes: bulk::Route::all(&world),
+            routes: store::Route::all(&world),
             broadcasts: world.module().events.iter().map(|_| Default::default()).collect(),
             spared: Vec::new(),
             recorder: None,

@@ -6,7 +6,9 @@ use bytemuck::TransparentWrapper;
 
 use super::Crowd;
 use crate::arena::{AlarmPage, Cells, DirtyPage, Flags, PAGE, Row, SteadyPage};
+use crate::bits::within;
 use crate::format::limits;
+use crate::plan::Gate;
 use crate::random::mix;
 use crate::record::Arrival;
 use crate::world::INHERITED;
@@ -147,6 +149,15 @@ impl Crowd {
             for column in self.population.preset.iter().map(|&id| &self.world.plan.columns[id]) {
                 places.clone().for_each(|place| cells.set(column, place, column.initial));
             }
+            let (plan, template) = (&self.world.plan, Row::wrap_ref(&self.population.template));
+            let (_, mut planes) =
+                plan.layout.planes.split(&mut self.cells[page * plan.layout.page_words..]);
+            for signal in plan.signals.ids().filter(|&it| template.passes(Gate::literal(it, true)))
+            {
+                for word in places.start / 64..places.end.div_ceil(64) {
+                    planes[plan.answers(signal)][word] |= within(word, &places);
+                }
+            }
         }
         if self.world.plan.layout.stream.is_some() {
             added.clone().for_each(|slot| self.seed_from_id(slot));
@@ -166,6 +177,8 @@ impl Crowd {
         for (id, column) in agent.plan().columns.rows().filter(|(_, column)| column.exists) {
             agent.store(id, column.initial);
         }
+        agent.show_answers();
+        agent.show_suspension();
         self.seed_from_id(slot);
         self.dirty.mark(slot);
         self.population.len += 1;

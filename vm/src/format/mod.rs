@@ -42,7 +42,7 @@ pub use verify::verify;
 pub use version::VERSION;
 pub(crate) use version::{is_known_version, version_of};
 
-pub use crate::plan::{Source, Survey, Wake, survey};
+pub use crate::plan::{Change, Source, Survey, Wake, survey};
 pub use crate::state::save::seal as seal_save;
 pub use crate::table::{Id, Table};
 pub use crate::values::{Plain, Raw};

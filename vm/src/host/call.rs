@@ -28,6 +28,8 @@ pub struct Call<'a> {
     pub(crate) farewell: Option<&'a Farewell>,
     /// Whether the host has changed one of the agent's keys.
     pub(crate) has_written: bool,
+    /// Whether it is an update that no walk of the tree has led to.
+    pub(crate) is_steady: bool,
 }
 
 impl<'a> Call<'a> {
@@ -38,7 +40,16 @@ impl<'a> Call<'a> {
         leaf: Leaf,
         args: &'a [Raw],
     ) -> Self {
-        Self { agent, outbox, leaf, args, site: None, farewell: None, has_written: false }
+        Self {
+            agent,
+            outbox,
+            leaf,
+            args,
+            site: None,
+            farewell: None,
+            has_written: false,
+            is_steady: false,
+        }
     }
 
     /// The agent. In the calls that follow its despawn, the id is already stale.
@@ -114,7 +125,7 @@ impl<'a> Call<'a> {
         let given = self.args.get(index).and_then(|&raw| self.out_key(raw));
         let key = given.or_else(|| world.plan.out_key(self.site?, index)).filter(|_| is_out);
         let key = key.ok_or_else(|| self.no_such(index, "out"))?;
-        self.has_written |= self.agent.write(key.into(), world.admit_key(key, value)?);
+        self.write(key, world.admit_key(key, value)?);
         Ok(())
     }
 
@@ -129,7 +140,7 @@ impl<'a> Call<'a> {
     #[inline]
     pub fn set<T: Data>(&mut self, key: Key<T>, value: T) -> Result<(), Error> {
         let key = self.agent.world.key(key)?;
-        self.has_written |= self.agent.write(key.into(), self.agent.world.admit_key(key, value)?);
+        self.write(key, self.agent.world.admit_key(key, value)?);
         Ok(())
     }
 
@@ -195,6 +206,21 @@ impl<'a> Call<'a> {
         let param = self.def().params.get(index).filter(|param| param.passing == passing);
         let param = param.ok_or_else(|| self.no_such(index, wanted))?;
         check_readable::<T>(&param.name, param.ty)
+    }
+
+    #[inline(always)]
+    fn write(&mut self, key: KeyId, value: Raw) {
+        self.before_going_on();
+        self.has_written |= self.agent.write(key.into(), value);
+    }
+
+    /// Does what a steady update has put off, if that is not done yet, now that its agent's keys
+    /// are about to change or its action has ended.
+    #[inline(always)]
+    pub(crate) fn before_going_on(&mut self) {
+        if self.is_steady && !self.has_written && !self.agent.plan().rankings.is_empty() {
+            self.agent.reborrow().rescore();
+        }
     }
 
     #[inline(always)]

@@ -7,7 +7,7 @@ use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 use super::{Instr, Interval, Plan, Signal};
-use crate::arena::PAGE;
+use crate::arena::PlaneId;
 use crate::format::{EventId, Home, Id, KeyId, Module, Op, TreeId};
 use crate::table::{Span, ids};
 use crate::values::{Raw, StringId, Type};
@@ -38,6 +38,8 @@ pub struct Column {
     pub ty: Type,
     /// Whether agents of this tree have it. Other keys have a row here only to keep the numbering.
     pub exists: bool,
+    /// Whether it can be written without its readers being told at once, and so needs a trigger.
+    pub takes_marks: bool,
     /// Where it starts in a page of cells.
     pub offset: usize,
     /// The words in a value.
@@ -47,6 +49,12 @@ pub struct Column {
 }
 
 impl Column {
+    /// One that only ticks and their mail write. It has no offset until the page is laid out.
+    pub(super) fn hidden(ty: Type, initial: Raw) -> Self {
+        let (words, readers) = (ty.words() as usize, Readers::default());
+        Self { ty, words, exists: true, takes_marks: false, offset: 0, initial, readers }
+    }
+
     /// The bits that an agent takes in this column.
     pub fn bits(&self) -> usize {
         match self.ty {
@@ -64,20 +72,18 @@ pub struct Readers {
     pub intervals: Vec<(Interval, Signal)>,
     /// Other predicates that read it.
     pub formulas: Vec<Signal>,
-    /// Raised by any change, for those who use the value itself: a score, say.
+    /// Raised by any change, for those who use the value itself: a `wait`, say.
     pub change: Option<Signal>,
     /// Posted by any change, if the tree asks `changed` of this key.
     pub mail: Option<MailId>,
+    /// Where a write from outside a tick leaves its mark, if any of these needs one.
+    pub trigger: Option<PlaneId>,
 }
 
 impl Readers {
-    /// Whether something has to hear of a change even if no interval's test flips.
+    /// Whether a change is news in itself, so that marking an agent in vain could wake it.
     pub fn wants_every_change(&self) -> bool {
-        !self.formulas.is_empty() || self.change.is_some() || self.mail.is_some()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.intervals.is_empty() && !self.wants_every_change()
+        self.change.is_some() || self.mail.is_some()
     }
 }
 
@@ -100,16 +106,10 @@ pub struct Inputs {
 }
 
 pub fn plan(plan: &mut Plan, module: &Module, tree: TreeId, literals: &[StringId]) -> Inputs {
-    let column = |ty: Type, initial: Raw| Column {
-        ty,
-        words: ty.words() as usize,
-        exists: true,
-        offset: 0,
-        initial: initial.localised(ty, literals),
-        readers: Readers::default(),
-    };
+    let column = |ty: Type, initial: Raw| Column::hidden(ty, initial.localised(ty, literals));
     plan.columns.add_all(module.keys.iter().map(|key| Column {
         exists: key.home == Home::Agent || key.home == Home::Private(tree),
+        takes_marks: true,
         ..column(key.ty, key.initial)
     }));
     plan.shared = module.keys.iter().map(|_| Readers::default()).collect();
@@ -137,10 +137,6 @@ pub fn plan(plan: &mut Plan, module: &Module, tree: TreeId, literals: &[StringId
         });
     }
 
-    for column in plan.columns.iter_mut() {
-        column.offset = plan.layout.page_words;
-        plan.layout.page_words += column.bits() * PAGE / 32;
-    }
     inputs
 }
 

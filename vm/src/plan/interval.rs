@@ -5,22 +5,13 @@ use crate::format::Binary;
 use crate::values::{Raw, Type};
 
 /// A comparison of a one-word value with a constant, in a form that needs no branch.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Interval {
     /// The bits to flip in a negative value, so that floats order as integers do.
-    pub fold: u32,
-    pub least: u32,
+    fold: u32,
+    least: u32,
     /// How far above `least` it reaches.
-    pub reach: u32,
-}
-
-/// An [`Interval`] that is open at one end, so that one comparison tests it.
-#[derive(Clone, Copy)]
-pub enum Edge {
-    /// The whole numbers up to this.
-    Whole(i32),
-    AtMost(f32),
-    AtLeast(f32),
+    reach: u32,
 }
 
 impl Interval {
@@ -34,22 +25,6 @@ impl Interval {
     #[inline(always)]
     fn rank(fold: u32, word: u32) -> u32 {
         word ^ ((word as i32 >> 31) as u32 & fold)
-    }
-
-    pub fn edge(self) -> Option<Edge> {
-        let most = self.least.wrapping_add(self.reach);
-        if self.fold == 0 {
-            return (self.least as i32 == i32::MIN).then_some(Edge::Whole(most as i32));
-        }
-        // Ranking twice gives the bits back. Near zero a float unit may be set to round, so that
-        // is left to the exact test.
-        let [least, most] =
-            [self.least, most].map(|rank| f32::from_bits(Self::rank(self.fold, rank)));
-        match (least, most) {
-            (f32::NEG_INFINITY, most) if most.is_normal() => Some(Edge::AtMost(most)),
-            (least, f32::INFINITY) if least.is_normal() => Some(Edge::AtLeast(least)),
-            _ => None,
-        }
     }
 
     /// Recognises `code` as a column and an interval, and says whether it is their opposite.

@@ -11,7 +11,7 @@
 use core::ops::Range;
 
 use super::{Instr, NodePlan, Plan, Role, Step};
-use crate::arena::{Lane, Offset, Row};
+use crate::arena::{Lane, Offset, PlaneLayout, Row};
 use crate::format::{Kind, LeafId, Module, NodeId, Passing, TreeDef};
 use crate::table::Table;
 
@@ -19,8 +19,9 @@ use crate::table::Table;
 pub struct Layout {
     /// The words in a row.
     pub stride: usize,
-    /// The words in a page of columns.
+    /// The words in a page of columns and planes.
     pub page_words: usize,
+    pub planes: PlaneLayout,
     pub signal_words: u32,
     /// How far to shift a signal word's number to get its bit in the header's summary.
     pub summary_shift: u32,

@@ -8,11 +8,14 @@ mod code;
 mod columns;
 mod condition;
 mod flow;
+mod formulas;
 mod fuse;
+mod interest;
 mod interval;
 mod lanes;
 mod layout;
 mod nodes;
+mod ranking;
 mod scan;
 mod scopes;
 mod signals;
@@ -20,6 +23,7 @@ mod specialise;
 mod step;
 mod survey;
 mod trace;
+mod triggers;
 mod watch;
 
 use alloc::vec::Vec;
@@ -29,15 +33,19 @@ pub use code::{
     Arguments, Cache, CacheId, Code, CodeId, Instr, OperandId, Operation, Site, SiteId,
 };
 pub use columns::{Column, ColumnId, Mail, MailId, Readers};
-pub use interval::{Edge, Interval};
+pub use formulas::{Formulas, MOST_TESTS, Operand, Tests, Uniform, Work};
+pub use interest::{ClassBits, Interest};
+pub use interval::Interval;
 pub use layout::{Layout, argument_words};
 pub use nodes::{NodePlan, Role};
+pub use ranking::{CHILDREN_IN_A_WORD, Ranking, RankingId, Standing};
 pub use scan::{Scan, ScanId};
 pub use scopes::{Scope, ScopeId};
 pub use signals::{Gate, Predicate, Signal, SignalPlan, Watcher};
 pub use step::{Audience, Link, Step};
-pub use survey::{Source, Survey, Wake, survey};
+pub use survey::{Change, Source, Survey, Wake, survey};
 pub use trace::Note;
+pub use triggers::{Batch, BatchId, Test};
 
 use crate::StringId;
 use crate::arena::{Cursor, Row};
@@ -60,6 +68,11 @@ pub struct Plan {
     pub scopes: Table<ScopeId, Scope>,
     pub signals: Table<Signal, SignalPlan>,
     pub scans: Table<ScanId, Scan>,
+    pub rankings: Table<RankingId, Ranking>,
+    /// In the order of their planes.
+    pub triggers: Vec<triggers::Trigger>,
+    pub batches: Table<BatchId, Batch>,
+    pub classes: interest::ClassTable,
     /// Every cooldown, with the signal of its expiry if something can watch that.
     pub cooldowns: Vec<(NodeId, Option<Signal>)>,
     pub action_table: Option<ActionTable>,
@@ -86,6 +99,7 @@ impl Plan {
         fuse::plan(&mut plan);
         scan::plan(&mut plan);
         layout::plan(&mut plan, module, &module.trees[id], overlapping);
+        triggers::plan(&mut plan, module);
         specialise::plan(&mut plan);
         plan.action_table = ActionTable::plan(&plan);
         plan

@@ -4,7 +4,7 @@
 //! `sequence` or an `if` stores nothing. Each child of a `parallel` has a *lane* with its own
 //! cursor. The few ancestors that have work to do are chained, so that nobody climbs the rest.
 
-use super::{Link, Plan, ScopeId, SiteId};
+use super::{Link, Plan, RankingId, ScopeId, SiteId};
 use crate::arena::{Lane, Offset, Time};
 use crate::format::{Kind, LeafKind, Module, NodeId, Order, TreeDef};
 use crate::host::Outcome;
@@ -80,6 +80,8 @@ pub enum Role {
     Fork,
     /// A reactive sequence or selector of several children.
     Reactive,
+    /// A `utility` whose scores are pure.
+    Utility(RankingId),
     /// As a cursor, it waits to enter its body again.
     Loop,
     /// Its state is whose turn it is.

@@ -2,7 +2,8 @@
 
 use alloc::vec::Vec;
 
-use super::{Code, Scope};
+use super::{Code, RankingId, Scope};
+use crate::arena::PlaneId;
 use crate::table::ids;
 
 ids! {
@@ -28,6 +29,8 @@ pub struct SignalPlan {
     /// What its bit holds. Other signals only use the record that they were raised.
     pub predicate: Option<Predicate>,
     pub watchers: Vec<Watcher>,
+    /// For a predicate that is `crowd_wide`: the plane that its flip marks everyone in.
+    pub trigger: Option<PlaneId>,
 }
 
 /// A pure test whose answer every agent keeps.
@@ -38,6 +41,8 @@ pub struct Predicate {
     pub inverted: bool,
     /// Whether it reads only shared keys, and so is the same for everyone.
     pub crowd_wide: bool,
+    /// The `utility` whose scores it reads, if it asks whether the choice of one would change.
+    pub ranking: Option<RankingId>,
 }
 
 /// A place that reads a signal.

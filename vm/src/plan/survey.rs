@@ -24,10 +24,21 @@ pub struct Survey {
 pub struct Wake {
     /// The key or event.
     pub source: Source,
-    /// The position of the predicate that has to flip; `None` if any change will do.
-    pub predicate: Option<usize>,
+    /// What a write to it has to change.
+    pub change: Change,
     /// The nodes where a tick can resume.
     pub nodes: Vec<NodeId>,
+}
+
+/// What has to change for an agent to wake.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Change {
+    /// The value itself.
+    Any,
+    /// The answer of the test at this position of [`Survey::predicates`].
+    Predicate(usize),
+    /// Which child a `utility` would choose.
+    Choice,
 }
 
 /// Something that the host or a tree writes.
@@ -44,23 +55,24 @@ pub fn survey(module: &Module, tree: TreeId) -> Survey {
     let plan = Plan::new(module, tree, &[], false);
     let reads = reads(&plan, module);
     let mut predicates = Vec::new();
-    let mut positions = BTreeMap::new();
-    for (signal, info) in plan.signals.rows() {
-        if let Some(predicate) = info.predicate {
-            positions.insert(signal, predicates.len());
-            predicates.push(raise(plan.code.span(predicate.code), &reads));
+    let mut change = |info: &SignalPlan| match info.predicate {
+        None => Change::Any,
+        Some(Predicate { ranking: Some(_), .. }) => Change::Choice,
+        Some(Predicate { code, .. }) => {
+            predicates.push(raise(plan.code.span(code), &reads));
+            Change::Predicate(predicates.len() - 1)
         }
-    }
+    };
+    let changes: Table<Signal, Change> = plan.signals.iter().map(&mut change).collect();
 
     let mut wakes = BTreeMap::<_, BTreeSet<NodeId>>::new();
     for (source, signal) in sourced_signals(&plan, module) {
         let watchers = plan.signals[signal].watchers.iter();
         let nodes = watchers.map(|watcher| watcher.scope.wakes.first);
-        wakes.entry((source, positions.get(&signal).copied())).or_default().extend(nodes);
+        wakes.entry((source, changes[signal])).or_default().extend(nodes);
     }
 
-    let wake =
-        |((source, predicate), nodes)| Wake { source, predicate, nodes: Vec::from_iter(nodes) };
+    let wake = |((source, change), nodes)| Wake { source, change, nodes: Vec::from_iter(nodes) };
     Survey {
         bytes_per_agent: crate::arena::bytes_per_agent(&plan, module.trees[tree].every.0 > 0),
         row_bytes: plan.layout.stride * 4,

@@ -4,7 +4,7 @@
 //! search follows a scope's steps as far as the first sure effect, noting the tests on the way.
 //! A test that no scope can reach quietly gets no bit, and costs a write nothing.
 
-use alloc::collections::{BTreeMap, VecDeque};
+use alloc::collections::{BTreeMap, BTreeSet, VecDeque};
 use alloc::vec::Vec;
 
 use smallvec::{SmallVec, smallvec};
@@ -12,21 +12,28 @@ use smallvec::{SmallVec, smallvec};
 use super::flow::Owners;
 use super::scopes::Body;
 use super::*;
-use crate::format::Home;
+use crate::format::{Home, NodeId};
 use crate::table::Span;
 
 pub fn plan(plan: &mut Plan, module: &Module, owners: &Owners) {
     // Nested scopes search the same steps again. Past this much work, which only a contrived tree
     // needs, whatever is left is watched all the time: slower to run, but as exact.
     let allowance = (1 << 20) + 8 * (plan.steps.len() + plan.code.len());
-    let mut search = Search { plan, module, owners, predicates: BTreeMap::new(), allowance };
+    let mut search = Search {
+        plan,
+        module,
+        owners,
+        predicates: BTreeMap::new(),
+        outranked: BTreeMap::new(),
+        allowance,
+    };
     if search.plan.scopes.ids().any(|scope| search.scope(scope).is_none()) {
         let scope = search.plan.catch_all_scope();
         search
             .plan
             .steps
             .ids()
-            .for_each(|link| search.watch(link, Watcher { scope, behind: Gate::OPEN }));
+            .for_each(|link| search.watch(link, Watcher { scope, behind: Gate::OPEN }, |_| true));
     }
     for link in search.plan.steps.ids() {
         if let Step::Test { term, yes, no, .. } = search.plan.steps[link]
@@ -50,6 +57,7 @@ struct Search<'a> {
     module: &'a Module,
     owners: &'a Owners,
     predicates: BTreeMap<Form, Signal>,
+    outranked: BTreeMap<(RankingId, bool), Signal>,
     allowance: usize,
 }
 
@@ -84,7 +92,26 @@ impl Search<'_> {
             }
         }
         let scope = self.plan.scopes[scope];
-        reached.into_iter().for_each(|(link, behind)| self.watch(link, Watcher { scope, behind }));
+        // If every quiet way through a `utility` fails, all of its children are tried in any order.
+        let (mut succeeding, mut running) = (BTreeSet::new(), BTreeSet::new());
+        for &link in reached.keys() {
+            match self.plan.steps[link] {
+                Step::Decide { owner, .. } => _ = succeeding.insert(owner),
+                Step::Hold(_)
+                | Step::Wait { .. }
+                | Step::Again { .. }
+                | Step::Parallel { .. }
+                | Step::Race(_) => _ = running.insert(self.owners[link]),
+                _ => {}
+            }
+        }
+        let has_choice = |utility: Span<NodeId>| {
+            succeeding.contains(&utility.start)
+                || running.range(utility.start..utility.end).next().is_some()
+        };
+        reached
+            .into_iter()
+            .for_each(|(link, behind)| self.watch(link, Watcher { scope, behind }, has_choice));
         Some(())
     }
 
@@ -153,7 +180,18 @@ impl Search<'_> {
     }
 
     /// Adds `watcher` to every signal that can change what a step does.
-    fn watch(&mut self, link: Link, watcher: Watcher) {
+    ///
+    /// `has_choice` says whether the order matters when the `utility` with that subtree is entered.
+    fn watch(&mut self, link: Link, watcher: Watcher, has_choice: impl Fn(Span<NodeId>) -> bool) {
+        if let Step::Rank { node, resumed, .. } = self.plan.steps[link]
+            && let Role::Utility(ranking) = self.plan.nodes[node].role
+        {
+            if resumed || has_choice(self.plan.subtree(node)) {
+                let signal = self.outranked(ranking, resumed);
+                self.plan.signals[signal].watchers.push(watcher);
+            }
+            return;
+        }
         let mut signals = Vec::new();
         let mut inputs: Vec<Instr> = Vec::new();
         match self.plan.steps[link] {
@@ -179,6 +217,19 @@ impl Search<'_> {
         signals.sort_unstable();
         signals.dedup();
         signals.into_iter().for_each(|signal| self.plan.signals[signal].watchers.push(watcher));
+    }
+
+    /// The signal of a `utility`'s choice changing, while its child is `running` or else afterwards.
+    fn outranked(&mut self, ranking: RankingId, running: bool) -> Signal {
+        if let Some(&signal) = self.outranked.get(&(ranking, running)) {
+            return signal;
+        }
+        let code = self.plan.outranked(ranking, running);
+        let (signal, _) = self.predicate(code);
+        self.plan.signals[signal].predicate.iter_mut().for_each(|it| it.ranking = Some(ranking));
+        self.plan.rankings[ranking].signals.push(signal);
+        self.outranked.insert((ranking, running), signal);
+        signal
     }
 
     /// The signal of any change to what `input` reads.
@@ -212,8 +263,8 @@ impl Search<'_> {
         let plan = &mut *self.plan;
         let signal = self.predicates.entry(form).or_insert_with_key(|form| {
             let crowd_wide = !plan.code.span(term).iter().any(|i| matches!(i, Instr::Column(_)));
-            let predicate = Some(Predicate { code: term, inverted, crowd_wide });
-            let signal = plan.signals.add(SignalPlan { predicate, watchers: Vec::new() });
+            let predicate = Some(Predicate { code: term, inverted, crowd_wide, ranking: None });
+            let signal = plan.signals.add(SignalPlan { predicate, ..SignalPlan::default() });
             match form {
                 Form::Interval(column, interval) => {
                     plan.columns[*column].readers.intervals.push((*interval, signal));

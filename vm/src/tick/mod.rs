@@ -1,7 +1,8 @@
 //! Ticking agents: the only code that calls the host.
 //!
-//! A [`SlotRange`] takes its dirty agents in slot order. Most need one of the `shortcuts`. The
-//! others get a `visit`, which does what the host asked for and decides whether to `walk` the tree.
+//! A [`SlotRange`] goes a page at a time. It has the page's tests made, `wake`s the agents that need
+//! it, and takes the dirty ones in slot order. Most need one of the `shortcuts`. The others get a
+//! `visit`, which does what the host asked for and decides whether to `walk` the tree.
 
 mod page;
 mod range;
@@ -9,6 +10,7 @@ mod shortcuts;
 mod steady;
 mod traced;
 mod visit;
+mod wake;
 mod walk;
 
 use alloc::boxed::Box;
@@ -22,6 +24,7 @@ use crate::arena::Places;
 use crate::host::Outbox;
 use crate::plan::{Plan, ScopeId};
 use crate::record::{Log, Tracer};
+use crate::retest::Tester;
 
 /// What a frame did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -71,6 +74,7 @@ impl FrameStats {
 pub struct Worker {
     pub scratch: Scratch,
     pub progress: Progress,
+    tester: Tester,
     /// The agents to look at in the page in hand.
     places: Box<Places>,
 }
@@ -117,7 +121,12 @@ impl Worker {
             stash: alloc::vec![0; plan.layout.running.len()],
             weights: Vec::with_capacity(plan.operands.len()),
         };
-        Self { scratch, progress: Progress::Idle, places: Box::new([0; _]) }
+        Self {
+            scratch,
+            progress: Progress::Idle,
+            tester: Tester::new(plan),
+            places: Box::new([0; _]),
+        }
     }
 }
 

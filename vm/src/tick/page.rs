@@ -7,6 +7,7 @@ use crate::Host;
 use crate::agent::Agents;
 use crate::arena::{AlarmPage, DirtyPage, PAGE};
 use crate::plan::ActionTable;
+use crate::retest::track;
 use crate::simd::prefetch;
 use crate::world::World;
 
@@ -54,6 +55,21 @@ impl<H: Host> Page<'_, H> {
             let awake = self.finish(places[index] as usize, left);
             self.dirty.mark_if(awake, places[index] as usize);
             places = &places[index + 1..];
+        }
+    }
+
+    /// Notes where the visits have left these agents, if the test phase wants to know.
+    #[inline]
+    pub fn track(&mut self, places: &[u32]) {
+        let Agents { world, rows, cells, .. } = self.agents.reborrow();
+        let layout = &world.plan.layout.planes;
+        if layout.head(cells).is_tracked != 0 {
+            track(
+                &world.plan,
+                rows,
+                &mut layout.split(cells).1,
+                places.iter().map(|&place| place as usize),
+            );
         }
     }
 

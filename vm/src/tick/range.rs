@@ -5,7 +5,7 @@ use core::fmt;
 use super::page::Page;
 use super::{Phase, Progress, Worker, shortcuts};
 use crate::agent::Agents;
-use crate::arena::{AlarmPage, DirtyPage, Flags, PAGE, Row, SteadyPage};
+use crate::arena::{AlarmPage, DirtyPage, SteadyPage};
 use crate::record::Log;
 use crate::{Host, simd};
 
@@ -40,8 +40,7 @@ impl SlotRange<'_> {
     pub fn tick_observed(mut self, host: &mut impl Host, mut begins: impl FnMut(Phase)) {
         self.worker.progress = Progress::Ticking { first: self.agents.first };
         for page in 0..self.dirty.len() {
-            begins(Phase::Wake);
-            self.ring(page);
+            self.wake(page, &mut begins);
             if !self.dirty[page].is_clean()
                 || self.steady.get(page).is_some_and(|page| !page.members.is_clean())
             {
@@ -53,34 +52,9 @@ impl SlotRange<'_> {
         self.worker.progress = Progress::Done(self.slots());
     }
 
-    /// Makes the agents whose alarm is due dirty.
-    #[inline]
-    pub(crate) fn ring(&mut self, page: usize) {
-        let Agents { world, rows, .. } = &mut self.agents;
-        let Some(alarms) = self.alarms.get_mut(page).filter(|alarms| alarms.is_due(world.now))
-        else {
-            return;
-        };
-        let (stride, places) = (world.plan.layout.stride, &mut *self.worker.places);
-        let count = simd::widest(
-            #[inline(always)]
-            || alarms.ring(world.now, places),
-        );
-        let (rows, places) = (&mut rows[page * PAGE * stride..], &places[..count]);
-        places.iter().for_each(|&place| simd::prefetch(rows, place as usize * stride));
-        for &place in places {
-            Row::of_mut(rows, stride, place as usize).insert(Flags::RUNG);
-            self.dirty[page].mark_if(true, place as usize);
-        }
-    }
-
     fn tick_page(&mut self, page: usize, host: &mut impl Host) {
-        let Agents { world, first, .. } = self.agents;
-        let (plan, first) = (&world.plan, first + page * PAGE);
-        let rows = &mut self.agents.rows[page * PAGE * plan.layout.stride..];
-        let length = rows.len().min(PAGE * plan.layout.stride);
-        let cells = &mut self.agents.cells[page * plan.layout.page_words..];
-        let mut agents = Agents { world, rows: &mut rows[..length], cells, first };
+        let mut agents = self.agents.page(page);
+        let plan = &agents.world.plan;
         let Worker { scratch, places, .. } = self.worker;
         let (dirty, alarms) = (&mut self.dirty[page], self.alarms.get_mut(page));
 
@@ -94,6 +68,7 @@ impl SlotRange<'_> {
             Some(steady) => whole.run_with_steady(&places[..count], steady),
             None => whole.run(&places[..count]),
         }
+        whole.track(&places[..count]);
     }
 }
 

@@ -66,7 +66,9 @@ impl<H: Host> Page<'_, H> {
             else {
                 return;
             };
+            self.agents.at(self.agents.first + place).catch_up();
             self.look_at(place, left, steady);
+            self.track(&[place as u32]);
             from = place + 1;
         }
     }
@@ -160,8 +162,14 @@ fn update<const ARGS: bool>(
 ) -> Option<(usize, Option<Outcome>)> {
     let mut agent = agents.at(agents.first + place);
     let ticket = agent.ticket(agent.plan().layout.first_lane);
-    let mut make =
-        |call: &mut Call<'_>| (host.update(call, ticket, elapsed).outcome(), call.has_written);
+    let mut make = |call: &mut Call<'_>| {
+        call.is_steady = true;
+        let outcome = host.update(call, ticket, elapsed).outcome();
+        if outcome.is_some() {
+            call.before_going_on();
+        }
+        (outcome, call.has_written)
+    };
     let (outcome, has_written) = match ARGS {
         true => with_pure_args(&mut agent, site, outbox, make),
         false => make(&mut call_site(&mut agent, outbox, site, &[])),

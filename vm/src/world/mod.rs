@@ -124,11 +124,18 @@ impl World {
     }
 
     /// When the agent in `slot`, which has an interval, has its next turn, counting from the start
-    /// of this frame. Phases step by the golden ratio, so any run of slots is spread evenly.
+    /// of this frame.
     pub fn next_turn(&self, slot: usize) -> Time {
         let interval = self.own_interval(slot).unwrap_or(self.every).max(1);
-        let fraction = (slot as u32).wrapping_mul(0x9E37_79B9);
-        let phase = ((i128::from(fraction) * i128::from(interval)) >> 32) as Time;
+
+        let phase = ((i128::from(phase_of(slot)) * i128::from(interval)) >> 32) as Time;
         self.before.saturating_add((phase - self.before).rem_euclid(interval))
     }
+}
+
+/// How far into each interval the agent in `slot` has its turn, out of 2³². It steps by the golden
+/// ratio, so any run of slots is spread evenly.
+#[inline(always)]
+pub fn phase_of(slot: usize) -> u32 {
+    (slot as u32).wrapping_mul(0x9E37_79B9)
 }

@@ -1,14 +1,6 @@
-//! Input in bulk. A crowd does not fit in the cache, so these are all about overlapping misses.
+//! Events and results in bulk. A crowd does not fit in the cache, so these overlap their misses.
 
-mod columns;
-mod compare;
-mod kernels;
 mod results;
-mod route;
-mod sweep;
-mod writes;
-
-pub use route::{Route, Write};
 
 use super::Crowd;
 use crate::arena::Row;
@@ -43,7 +35,7 @@ impl Crowd {
 
     /// Does `work` on at most so many ranges, one for each of rayon's threads, and adds up.
     #[cfg(feature = "rayon")]
-    fn par_sum(
+    pub(super) fn par_sum(
         &mut self,
         at_most: usize,
         work: impl Fn(crate::SlotRange<'_>) -> usize + Sync,
@@ -78,7 +70,7 @@ fn each_fetched<S, T: Copy>(
     queue.into_iter().flatten().for_each(|item| apply(state, item));
 }
 
-fn keep_first(result: &mut Result<(), Error>, index: usize, item: Result<(), Error>) {
+pub(super) fn keep_first(result: &mut Result<(), Error>, index: usize, item: Result<(), Error>) {
     if result.is_ok() {
         *result = item.map_err(|error| error.in_batch(index));
     }

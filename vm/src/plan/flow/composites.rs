@@ -3,10 +3,11 @@
 use alloc::vec::Vec;
 
 use super::{Flow, Ways};
+use crate::arena::PlaneId;
 use crate::format::{Expr, Kind, NodeId, Op, Order};
 use crate::host::Outcome::{self, Failure, Success};
 use crate::plan::code::Parsed;
-use crate::plan::{Gate, Link, Role, Step};
+use crate::plan::{CHILDREN_IN_A_WORD, Column, Gate, Link, Ranking, Role, Step};
 use crate::values::{Raw, Type};
 
 impl Flow<'_> {
@@ -54,6 +55,22 @@ impl Flow<'_> {
     pub(super) fn utility(&mut self, kind: &Kind, margin: &Expr) -> Ways {
         let (node, scores) = (self.node, self.lowering.operands(kind.exprs()));
         let wide = Parsed::new(self.lowering.module, margin).ty() == Type::Double;
+        let plan = self.plan();
+        if plan.operands.span(scores).iter().all(|&code| plan.is_pure(code)) {
+            let words = (scores.len() as u32 - 1).div_ceil(CHILDREN_IN_A_WORD);
+            let word = |_| Column { takes_marks: true, ..Column::hidden(Type::Int, Raw::ZERO) };
+            let standing = plan.columns.add_all((0..words).map(word));
+            let ranking = Ranking {
+                scores,
+                wide,
+                standing,
+                signals: Vec::new(),
+                unscored: PlaneId::default(),
+            };
+            plan.nodes[node].role = Role::Utility(plan.rankings.add(ranking));
+            // Its predicate says whether a new choice will last, so no second tick has to find out.
+            plan.nodes[node].recall = plan.nodes[node].outer;
+        }
         let subtree = self.plan().subtree(node);
         let settle = self.plan().lone_scope(node, subtree);
         let decide = self.add(Step::Decide { owner: node, next: self.this().success });

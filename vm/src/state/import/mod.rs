@@ -28,6 +28,7 @@ impl Migration<'_> {
             (true, Flags::RUNG),
         ];
         flags.into_iter().filter(|&(set, _)| set).for_each(|(_, flag)| agent.row.insert(flag));
+        agent.show_suspension();
         agent.row.set_stale(Stale::ALL);
         record.stream.into_iter().for_each(|state| agent.seed(state));
         agent.row[layout.tickets] = record.tickets;

@@ -4,9 +4,11 @@ use core::cmp::Ordering;
 
 use super::Walk;
 use crate::Host;
+use crate::agent::keep_scores;
+use crate::arena::Row;
 use crate::bits::ones;
 use crate::format::NodeId;
-use crate::plan::{Link, OperandId, ScopeId};
+use crate::plan::{Link, OperandId, Role, ScopeId, Standing};
 use crate::random::Stream;
 use crate::table::Span;
 use crate::values::Raw;
@@ -73,8 +75,7 @@ impl<H: Host> Walk<'_, H> {
         exhausted
     }
 
-    /// Keeps which child is running, and then each child's score, for as long as the `utility`
-    /// runs: a tick that resumes further down needs this order if the child fails.
+    /// Reads a `utility`'s scores. If it is `resumed`, its running child becomes the rival.
     pub(super) fn rank(
         &mut self,
         node: NodeId,
@@ -82,28 +83,15 @@ impl<H: Host> Walk<'_, H> {
         wide: bool,
         resumed: bool,
     ) {
-        let (plan, info) = (self.agent.plan(), self.node(node));
-        let words = 1 + u32::from(wide);
-        let place = |index: u32| info.state.plus(1 + index * words);
-        let cursor = self.agent.cursor_at(node).node();
-        let running =
-            plan.children(node).position(|child| resumed && plan.nodes[child].end > cursor);
+        let info = self.node(node);
+        let running = if resumed { self.agent.running_child(node) } else { None };
         self.claim();
-        self.agent.row[info.state] = running.map_or(u32::MAX, |index| index as u32);
-
-        let Some((&margin, scores)) = plan.operands.span(scores).split_last() else { return };
-        for (index, &code) in (0..).zip(scores) {
-            let score = self.evaluate(code, info.own);
-            self.agent.row.store(place(index), words, score);
+        self.scope = info.own;
+        keep_scores(self, |walk| walk.agent.row, (node, scores, wide), running);
+        if let Role::Utility(ranking) = info.role {
+            self.agent.set_bit(self.agent.plan().rankings[ranking].unscored, false);
         }
-        let margin = self.evaluate(margin, info.own);
-        if let Some(at) = running.map(|index| place(index as u32)) {
-            let score = self.agent.row.load(at, words);
-            let raised = match wide {
-                true => Raw::of(score.get::<f64>() + margin.get::<f64>()),
-                false => Raw::of(score.get::<f32>() + margin.get::<f32>()),
-            };
-            self.agent.row.store(at, words, raised);
+        if running.is_some() {
             self.contest(node);
         }
     }
@@ -116,20 +104,35 @@ impl<H: Host> Walk<'_, H> {
         wide: bool,
         settle: ScopeId,
     ) -> Link {
-        let (info, row) = (self.node(node), &*self.agent.row);
-        let score = |index: u32| match wide {
-            true => row.load(info.state.plus(1 + 2 * index), 2).get::<f64>(),
-            false => row.load(info.state.plus(1 + index), 1).get::<f32>().into(),
-        };
-        let order = |a: u32, b: u32| {
+        let (plan, info) = (self.agent.plan(), self.node(node));
+        let order = |row: &Row, a: u32, b: u32| {
+            let score = |index: u32| match wide {
+                true => row.load(info.state.plus(1 + 2 * index), 2).get::<f64>(),
+                false => f32::from_bits(row[info.state.plus(1 + index)]).into(),
+            };
             let (x, y, running) = (score(a), score(b), row[info.state]);
             let by_score = y.partial_cmp(&x).unwrap_or_else(|| x.is_nan().cmp(&y.is_nan()));
-            by_score.then((a != running, a).cmp(&(b != running, b)))
+            by_score.then_with(|| (a != running, a).cmp(&(b != running, b)))
         };
+        let is_untried =
+            |row: &Row, index| after.is_none_or(|after| order(row, after, index).is_lt());
         let best = (0..)
-            .zip(self.agent.plan().children(node))
-            .filter(|&(index, _)| after.is_none_or(|after| order(after, index) == Ordering::Less))
-            .min_by(|a, b| order(a.0, b.0));
+            .zip(plan.children(node))
+            .filter(|&(index, _)| is_untried(self.agent.row, index))
+            .min_by(|a, b| order(self.agent.row, a.0, b.0));
+        let ranking =
+            if let Role::Utility(id) = info.role { Some(&plan.rankings[id]) } else { None };
+        if let Some(ranking) = ranking {
+            self.agent.set_standing(ranking, |row, index| {
+                match best.filter(|_| is_untried(row, index)).map(|(chosen, _)| index.cmp(&chosen))
+                {
+                    None => Standing::Tried,
+                    Some(Ordering::Equal) => Standing::Chosen,
+                    Some(Ordering::Less) => Standing::Earlier,
+                    Some(Ordering::Greater) => Standing::Later,
+                }
+            });
+        }
         let Some((_, child)) = best else { return info.failure };
 
         match self.rival.under(node) {
@@ -138,8 +141,12 @@ impl<H: Host> Walk<'_, H> {
                 return self.resume_child(child);
             }
             Some(_) => {}
-            // If this child goes on running, the next tick ranks it differently.
-            None => self.effect(settle),
+            None if ranking.is_none() => self.effect(settle),
+            None => {}
+        }
+        // If this child goes on running, the next tick ranks it differently.
+        if let Some(ranking) = ranking {
+            self.agent.set_bit(ranking.unscored, true);
         }
         self.node(child).enter
     }

@@ -19,7 +19,10 @@ impl<H: Host> Walk<'_, H> {
             return self.node(NodeId::ROOT).enter;
         }
         // The commonest tick of all: an action has ended, and nothing above it is stale.
-        if cursor.has_ended() && self.stale().first == cursor.node() {
+        if cursor.has_ended()
+            && self.stale().first == cursor.node()
+            && self.widen(cursor.node(), NodeId::ROOT) == cursor.node()
+        {
             let node = self.node(cursor.node());
             self.scratch.stats.visits += 1;
             self.effect(node.outer);
@@ -43,11 +46,21 @@ impl<H: Host> Walk<'_, H> {
     pub(super) fn resume_lane(&mut self, top: NodeId) -> Link {
         let cursor = self.agent.cursor_at(top).node();
         // Only a running node, or an earlier child of a reactive one, is ever the first stale one.
-        let first = self.stale().first.max(top).min(cursor);
+        let first = self.widen(self.stale().first.max(top).min(cursor), top);
         if self.node(first).end > cursor {
             return self.resume_any(first, cursor);
         }
         self.challenge(self.node(first).parent, first)
+    }
+
+    /// Where to begin in the lane of `top`, if the `first` stale node is in it. Should that node
+    /// fail, each `utility` above it needs the scores that polling would have read on the way down.
+    #[inline(always)]
+    fn widen(&self, first: NodeId, top: NodeId) -> NodeId {
+        if self.agent.plan().rankings.is_empty() {
+            return first;
+        }
+        self.agent.unscored_above(first).take_while(|&node| node >= top).last().unwrap_or(first)
     }
 
     /// Resumes what is stale under `node`, which is running.

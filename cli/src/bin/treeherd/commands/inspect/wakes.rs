@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use treeherd::notation;
 use treeherd::outline::Outline;
 use treeherd::wording::printable;
-use treeherd_vm::format::{Home, KeyDef, Module, Raw, Source, Survey, TreeId, Wake};
+use treeherd_vm::format::{Change, Home, KeyDef, Module, Raw, Source, Survey, TreeId, Wake};
 use unicode_width::UnicodeWidthStr;
 
 use crate::terminal::{ACCENT, FAINT, Output, STRONG, padding};
@@ -17,8 +17,12 @@ pub fn show(module: &Module, tree: TreeId, outline: &Outline, survey: &Survey, o
             Source::Key(key) => (by_key.entry(key).or_default(), "any change"),
             Source::Event(event) => (by_event.entry(event).or_default(), "any arrival"),
         };
-        let predicate = wake.predicate.map(|at| notation::expr(module, &survey.predicates[at]));
-        causes.push((predicate.unwrap_or_else(|| any.to_owned()), wake));
+        let change = match wake.change {
+Change::Any => any.to_owned(),
+Change::Predicate(at) => notation::expr(module, &survey.predicates[at]),
+Change::Choice => "a utility's choice".to_owned(),
+};
+causes.push((change, wake));
     }
 
     let mut entries = Vec::new();

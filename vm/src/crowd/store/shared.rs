@@ -2,11 +2,12 @@
 
 use alloc::vec::Vec;
 
-use super::Crowd;
-use super::recorder::ALL_SLOTS;
+use crate::Crowd;
 use crate::agent::{Defaults, Environment};
+use crate::arena::{PAGE, PlaneId};
+use crate::crowd::recorder::ALL_SLOTS;
 use crate::format::{KeyId, Table};
-use crate::plan::Signal;
+
 use crate::values::Raw;
 use crate::world::World;
 use crate::{Data, Error, Shared};
@@ -15,8 +16,6 @@ use crate::{Data, Error, Shared};
 pub struct Changes {
     keys: Vec<KeyId>,
     listed: Table<KeyId, bool>,
-    /// The predicates that each agent has to be told about, with their value if it is everyone's.
-    news: Vec<(Signal, Option<bool>)>,
 }
 
 impl Changes {
@@ -25,9 +24,6 @@ impl Changes {
         Self {
             keys: Vec::with_capacity(readers.len()),
             listed: readers.iter().map(|_| false).collect(),
-            news: Vec::with_capacity(
-                readers.iter().map(|key| key.formulas.len()).max().unwrap_or(0),
-            ),
         }
     }
 
@@ -55,7 +51,7 @@ impl Crowd {
         Ok(())
     }
 
-    pub(super) fn write_shared(&mut self, key: KeyId, value: Raw) {
+    pub(in crate::crowd) fn write_shared(&mut self, key: KeyId, value: Raw) {
         if core::mem::replace(&mut self.world.shared[key], value) == value {
             return;
         }
@@ -66,10 +62,10 @@ impl Crowd {
         self.note_changes(ALL_SLOTS);
     }
 
-    /// Brings every agent's predicates up to date with the shared keys. A test of shared keys
-    /// alone is made once, and unless it flips no agent is looked at.
+    /// Marks every agent for the shared keys that have changed. A test of shared keys alone is made
+    /// once, and unless it flips nobody is marked for it.
     #[inline]
-    pub(super) fn spread_shared(&mut self) {
+    pub(in crate::crowd) fn spread_shared(&mut self) {
         while let Some(key) = self.shared_changes.keys.pop() {
             self.shared_changes.listed[key] = false;
             self.spread(key);
@@ -77,30 +73,23 @@ impl Crowd {
     }
 
     fn spread(&mut self, key: KeyId) {
-        let mut news = core::mem::take(&mut self.shared_changes.news);
-        let readers = &self.world.plan.shared[key];
-        let (change, mail) = (readers.change, readers.mail);
-        for &signal in &readers.formulas {
-            let Some(predicate) = self.world.plan.signals[signal].predicate else { continue };
-            let value = Defaults(&self.world).test(predicate);
-            if self.population.template().put(signal, value) || !predicate.crowd_wide {
-                news.push((signal, predicate.crowd_wide.then_some(value)));
+        let Self { world, cells, generations, population, dirty, .. } = self;
+        let (plan, layout) = (&world.plan, &world.plan.layout);
+        let mut mark_all = |plane: PlaneId| {
+            for (page, cells) in cells.chunks_mut(layout.page_words).enumerate() {
+                layout
+                    .planes
+                    .marker(plane)
+                    .mark_all(cells, PAGE.min(generations.len() - page * PAGE));
+            }
+            dirty.any = true;
+        };
+        plan.shared[key].trigger.into_iter().for_each(&mut mark_all);
+        for &signal in &plan.shared[key].formulas {
+            let Some(predicate) = plan.signals[signal].predicate else { continue };
+            if population.template().put(signal, Defaults(world).test(predicate)) {
+                plan.signals[signal].trigger.into_iter().for_each(&mut mark_all);
             }
         }
-        if !news.is_empty() || change.is_some() || mail.is_some() {
-            self.change_all(|agent| {
-                for &(signal, value) in &news {
-                    match value {
-                        Some(value) => agent.put(signal, value),
-                        None => agent.retest(signal),
-                    }
-                }
-                change.into_iter().for_each(|signal| agent.raise(signal));
-                mail.into_iter().for_each(|mail| agent.post(mail));
-                agent.sift();
-            });
-        }
-        news.clear();
-        self.shared_changes.news = news;
     }
 }

@@ -1,13 +1,13 @@
 //! A write, and how it finds its place without a branch on its key or its type.
 
-use alloc::sync::Arc;
+use alloc::boxed::Box;
 
-use crate::arena::{Flags, Offset, PAGE, Row};
+use crate::arena::{Marker, PAGE, PlaneId};
 use crate::format::KeyId;
-use crate::plan::Interval;
+
 use crate::program::Stamp;
 use crate::typed::Spelling;
-use crate::values::Raw;
+use crate::values::{Raw, split, tile_bits};
 use crate::world::World;
 use crate::{AgentId, Data, Error, Key, Type, Value, Variant};
 
@@ -47,7 +47,7 @@ impl Write {
         Self { agent, stamp: key.0, value: Raw::from_long(bits).words(), key_class: key.0.class() }
     }
 
-    /// Its key's route, if that has one and the value is valid.
+    /// Its key's route, if the value is valid and needs no looking up.
     #[inline(always)]
     pub(super) fn route<'a>(&self, routes: &'a [Route]) -> Option<&'a Route> {
         routes.get(self.stamp.index()).filter(|route| {
@@ -90,101 +90,83 @@ impl Write {
     }
 }
 
-/// How to write a key whose value is at most one word.
-#[derive(Clone, Copy, Default)]
-#[repr(align(64))]
+/// How to write a key.
+
 pub struct Route {
-    /// The key's stamp; no write has this stamp if the key is not of that kind.
+    /// The key's stamp. No write has this stamp if each of the key's values has to be looked up.
     stamp: u64,
-    /// Where the column starts in a page.
-    offset: u32,
-    /// A value takes 2 to this power bits.
-    width: u32,
-    /// A value's bits, at the bottom of a word.
-    mask: u32,
-    /// The largest valid value.
+    /// The bits of a value, or of its first two words.
+    mask: u64,
+    marker: Marker,
+    /// 1 if anything reads the key between ticks, and otherwise 0.
+    is_read: u32,
+    /// The words in a page, and where in it the column starts.
+    page_words: usize,
+    offset: usize,
+    /// The bits that a value takes.
+    bits: u32,
+    /// The largest valid first word.
     most: u32,
     /// For an enum, the low half of its [`Spelling::digest`].
     spelling: u32,
-    /// If the key has just one reader, a comparison with a constant: the values that it holds for.
-    pub interval: Interval,
-    /// Where that predicate's bit is, which it is, and the flag that says it was raised.
-    pub bits: Offset,
-    pub bit: u32,
-    pub raised: u32,
-    pub has_other_readers: bool,
 }
 
 impl Route {
-    pub fn all(world: &World) -> Arc<[Self]> {
-        let route = |(key, stamp): (KeyId, &Stamp)| {
-            Self::of(world, key, *stamp).unwrap_or(Self { stamp: !stamp.0, ..Self::default() })
+    /// One for each key of the program.
+    pub fn all(world: &World) -> Box<[Self]> {
+        world
+            .program
+            .0
+            .keys
+            .stamps
+            .rows()
+            .map(|(key, &stamp)| Self::of(world, key, stamp))
+            .collect()
+    }
+
+    /// Stores the value of `slot`, and marks it if that has changed it.
+    #[inline(always)]
+    pub fn store(&self, cells: &mut [u32], slot: usize, value: [u32; 3]) {
+        let (page, place) = (&mut cells[slot / PAGE * self.page_words..], slot % PAGE);
+        let (offset, bit) = (self.offset, place * self.bits as usize);
+        let changed = if self.bits <= 64 {
+            // All but a `vec3` lie within one 64-bit word, so one way serves for all of them.
+            let cell = &mut page.as_chunks_mut().0[offset / 2 + bit / 64];
+            let old = tile_bits(cell);
+            let difference = (old >> (bit % 64) ^ tile_bits(&value)) & self.mask;
+            *cell = split(old ^ difference << (bit % 64));
+            difference != 0
+        } else {
+            let cell = &mut page[offset..].as_chunks_mut().0[place];
+            let [x, y, z] = core::mem::replace(cell, value);
+            (x ^ value[0]) | (y ^ value[1]) | (z ^ value[2]) != 0
         };
-        world.program.0.keys.stamps.rows().map(route).collect()
+        self.marker.mark(
+            page,
+            place / 64,
+            u64::from(u32::from(changed) & self.is_read) << (place % 64),
+        );
     }
 
-    pub fn key(&self) -> KeyId {
-        KeyId(Stamp(self.stamp).index() as u32)
-    }
-
-    /// The cell that holds the value of `slot`, and modulo 32, its lowest bit there.
-    #[inline(always)]
-    pub fn place(&self, slot: usize, page_words: usize) -> (usize, u32) {
-        let shift = ((slot % PAGE) as u32) << self.width;
-        let in_page = self.offset as usize + shift as usize / 32;
-        ((slot / PAGE).wrapping_mul(page_words).wrapping_add(in_page), shift)
-    }
-
-    /// Stores a value in its cell, and returns the old one.
-    #[inline(always)]
-    pub fn replace(&self, cell: &mut u32, shift: u32, new: u32) -> u32 {
-        let old = cell.wrapping_shr(shift) & self.mask;
-        *cell ^= (old ^ new).wrapping_shl(shift);
-        old
-    }
-
-    /// Stores the value of `slot`. A whole word replaces its cell, so in place of that cell, which
-    /// may be far away, it reads the first.
-    #[inline(always)]
-    pub fn overwrite(&self, cells: &mut [u32], slot: usize, page_words: usize, new: u32) {
-        let (cell, shift) = self.place(slot, page_words);
-        let mut word = cells[core::hint::select_unpredictable(self.mask == u32::MAX, 0, cell)];
-        self.replace(&mut word, shift, new);
-        cells[cell] = word;
-    }
-
-    fn of(world: &World, key: KeyId, stamp: Stamp) -> Option<Self> {
-        let column = &world.plan.columns[key.into()];
-        let (width, mask, most) = match column.ty {
-            Type::Bool => (0, 1, 1),
-            Type::Int | Type::Float => (5, u32::MAX, u32::MAX),
-            Type::Enum(id) => (5, u32::MAX, world.variants(id) - 1),
-            _ => return None,
+    fn of(world: &World, key: KeyId, stamp: Stamp) -> Self {
+        let (layout, column) = (&world.plan.layout, &world.plan.columns[key.into()]);
+        let (most, spelling) = match column.ty {
+            Type::Bool => (1, 0),
+            Type::Enum(id) => (world.variants(id) - 1, world.program.0.enums[id] as u32),
+            _ => (u32::MAX, 0),
         };
-        let spelling =
-            if let Type::Enum(id) = column.ty { world.program.0.enums[id] as u32 } else { 0 };
-        let offset = u32::try_from(column.offset).ok().filter(|_| column.exists)?;
-        let interval = Interval { reach: u32::MAX, ..Interval::default() };
-        let unread = Self {
-            stamp: stamp.0,
-            offset,
-            width,
-            mask,
+        let (bits, trigger) = (column.bits() as u32, column.readers.trigger);
+        Self {
+            stamp: if column.exists && column.ty != Type::String { stamp.0 } else { !stamp.0 },
+            mask: u64::MAX.unbounded_shr(64u32.saturating_sub(bits)),
+            // A key that nothing reads adds no bits to a plane that every page has.
+            marker: layout.planes.marker(trigger.unwrap_or(PlaneId::LAGGING)),
+            is_read: trigger.is_some().into(),
+            page_words: layout.page_words,
+            offset: column.offset,
+            bits,
             most,
             spelling,
-            interval,
-            ..Self::default()
-        };
-        Some(match (&column.readers.intervals[..], column.readers.wants_every_change()) {
-            ([], false) => unread,
-            (&[(interval, signal)], false) => Self {
-                interval,
-                bits: Row::signal_word(signal.word()),
-                bit: signal.mask(),
-                raised: Flags::raised(signal.word() >> world.plan.layout.summary_shift).0,
-                ..unread
-            },
-            _ => Self { has_other_readers: true, ..unread },
-        })
+        }
     }
 }

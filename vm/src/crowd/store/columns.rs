@@ -1,0 +1,131 @@
+//! Whole columns in and out.
+
+use super::copy::copy;
+use crate::arena::PAGE;
+use crate::crowd::recorder::ALL_SLOTS;
+use crate::format::KeyId;
+use crate::values::{LANES, Packed};
+use crate::{Crowd, Data, Error, Key, SlotRange, Type, Value};
+
+impl Crowd {
+    /// Writes `key` for every agent, from a value for each of the crowd's [`slots`](Self::slots).
+    ///
+    /// Values for slots without an agent are checked and then ignored. For any type but a string or
+    /// an enum, whose values have to be checked, this costs little more than copying them.
+    pub fn set_column<T: Data>(&mut self, key: Key<T>, values: &[T]) -> Result<(), Error> {
+        self.hand_over(key, values, |crowd, key, packed| crowd.whole().set_packed(key, packed))
+    }
+
+    /// [`set_column`](Self::set_column), on rayon's threads if the crowd is large enough.
+    #[cfg(feature = "rayon")]
+    pub fn par_set_column<T: Data>(&mut self, key: Key<T>, values: &[T]) -> Result<(), Error> {
+        /// About as many values as take the time that waking a thread does.
+        const WORTH_A_THREAD: usize = 1 << 17;
+        self.hand_over(key, values, |crowd, key, packed| {
+            crowd.par_sum(values.len() / WORTH_A_THREAD, |mut range| {
+                range.set_packed(key, packed);
+                0
+            });
+        })
+    }
+
+    /// Writes a column, by `in_bulk` if its values lie as the column's do.
+    fn hand_over<T: Data>(
+        &mut self,
+        key: Key<T>,
+        values: &[T],
+        in_bulk: impl FnOnce(&mut Self, KeyId, Packed<'_>),
+    ) -> Result<(), Error> {
+        let key = self.column_key(key, values.len())?;
+        if matches!(T::TYPE, None | Some(Type::String | Type::Enum(_))) {
+            for (slot, &value) in values.iter().enumerate() {
+                self.world.admit_key(key, value).map_err(|error| error.in_batch(slot))?;
+            }
+        }
+        self.sparing_leavers(key, |crowd| match T::as_packed(values) {
+            Some(packed) => in_bulk(crowd, key, packed),
+            None => crowd.convert(key, values),
+        });
+        self.dirty.any |= self.world.plan.columns[key.into()].readers.trigger.is_some();
+        self.note_changes(ALL_SLOTS);
+        Ok(())
+    }
+
+    /// Copies values that have been checked, after packing a tile of them at a time.
+    fn convert<T: Data>(&mut self, key: KeyId, values: &[T]) {
+        let (world, layout) = (&self.world, &self.world.plan.layout);
+        let column = &world.plan.columns[key.into()];
+        let raw = |&value: &T| world.program.raw_of(value, column.ty).unwrap_or_default();
+        let width = T::TYPE.map_or(column.words, |ty| ty.words() as usize);
+        let (mut bools, mut words) = ([false; LANES], [0; 3 * LANES]);
+        for (values, page) in values.chunks(PAGE).zip(self.cells.chunks_mut(layout.page_words)) {
+            for (tile, values) in values.chunks(LANES).enumerate() {
+                let packed = if column.ty == Type::Bool {
+                    bools
+                        .iter_mut()
+                        .zip(values)
+                        .for_each(|(place, value)| *place = raw(value).get());
+                    Packed::Bools(&bools[..values.len()])
+                } else {
+                    words
+                        .chunks_exact_mut(width)
+                        .zip(values)
+                        .for_each(|(place, value)| raw(value).store(place));
+                    Packed::Words(&words[..values.len() * width])
+                };
+                copy(layout, column, page, tile, packed);
+            }
+        }
+    }
+
+    /// Reads `key` into a place for each of the crowd's [`slots`](Self::slots). What a vacant slot
+    /// gives is some value of the key's type.
+    pub fn read_column<T: Data>(&self, key: Key<T>, values: &mut [T]) -> Result<(), Error> {
+        let key = self.column_key(key, values.len())?;
+        for (slot, value) in values.iter_mut().enumerate() {
+            *value = self.read(slot, key).map_err(|error| error.in_batch(slot))?;
+        }
+        Ok(())
+    }
+
+    fn column_key<T>(&self, key: Key<T>, length: usize) -> Result<KeyId, Error> {
+        let key = self.world.key(key)?;
+        if length != self.slots() {
+            return Err(Error::wrong_length(
+                &self.world.module().keys[key].name,
+                self.slots(),
+                length,
+            ));
+        }
+        Ok(key)
+    }
+
+    /// Undoes `overwrite` for despawned agents, whose last calls are still to read their keys.
+    fn sparing_leavers(&mut self, key: KeyId, overwrite: impl FnOnce(&mut Self)) {
+        let mut kept = core::mem::take(&mut self.spared);
+        let leavers = self.ordered.slots().filter(|&slot| self.generations[slot].is_multiple_of(2));
+        kept.extend(leavers.filter_map(|slot| Some((slot, self.read::<Value>(slot, key).ok()?))));
+        overwrite(self);
+        for (slot, value) in kept.drain(..) {
+            self.agent(slot).store(key.into(), value.to_raw());
+        }
+        self.spared = kept;
+    }
+}
+
+impl SlotRange<'_> {
+    /// Takes this range's part of a whole column.
+    fn set_packed(&mut self, key: KeyId, values: Packed<'_>) {
+        let (all, plan) = (self.slots(), &self.agents.world.plan);
+        let (pages, column) =
+            (self.agents.cells.chunks_mut(plan.layout.page_words), &plan.columns[key.into()]);
+        for (first, page) in all.clone().step_by(PAGE).zip(pages) {
+            let end = all.end.min(first + PAGE);
+            let values = match values {
+                Packed::Bools(all) => Packed::Bools(&all[first..end]),
+                Packed::Words(all) => Packed::Words(&all[first * column.words..end * column.words]),
+            };
+            copy(&plan.layout, column, page, 0, values);
+        }
+    }
+}

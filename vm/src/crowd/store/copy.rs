@@ -1,0 +1,104 @@
+//! Copies one page of a column, and marks what has changed.
+
+use crate::arena::Marker;
+use crate::plan::{Column, Layout};
+use crate::simd::{self, mask};
+use crate::values::{LANES, Packed, split, tile_bits};
+
+/// Copies `values` to `column`, from the tile at `first` on, in the page at the start of `cells`.
+pub fn copy(layout: &Layout, column: &Column, cells: &mut [u32], first: usize, values: Packed<'_>) {
+    let marker = column.readers.trigger.map(|plane| layout.planes.marker(plane));
+    let to = Destination { column, cells, first, marker };
+    simd::widest(
+        #[inline(always)]
+        || match (values, column.words) {
+            (Packed::Bools(values), _) => to.bools(values),
+            (Packed::Words(words), 1) => to.words::<1>(words),
+            (Packed::Words(words), 2) => to.words::<2>(words),
+            (Packed::Words(words), _) => to.words::<3>(words),
+        },
+    );
+}
+
+struct Destination<'a> {
+    column: &'a Column,
+    cells: &'a mut [u32],
+    first: usize,
+    /// `None` if nothing reads the column between ticks.
+    marker: Option<Marker>,
+}
+
+impl Destination<'_> {
+    #[inline(always)]
+    fn bools(mut self, values: &[bool]) {
+        let (tiles, rest) = values.as_chunks::<LANES>();
+        for (index, tile) in tiles.iter().enumerate() {
+            self.bits(index, mask(LANES, |lane| tile[lane]));
+        }
+        // Past the crowd's last slot, the column is zero too.
+        if !rest.is_empty() {
+            self.bits(tiles.len(), mask(rest.len(), |lane| rest[lane]));
+        }
+    }
+
+    #[inline(always)]
+    fn bits(&mut self, index: usize, new: u64) {
+        let tile = &mut self.cells[self.column.offset..].as_chunks_mut().0[self.first + index];
+        let old = tile_bits(&core::mem::replace(tile, split(new)));
+        if let Some(marker) = self.marker.filter(|_| old != new) {
+            marker.mark(self.cells, self.first + index, old ^ new);
+        }
+    }
+
+    #[inline(always)]
+    fn words<const N: usize>(self, new: &[u32]) {
+        let start = self.column.offset + self.first * LANES * N;
+        let old = &mut self.cells[start..][..new.len()];
+        let Some(marker) = self.marker else { return old.copy_from_slice(new) };
+        let is_exact = self.column.readers.wants_every_change();
+
+        // A test costs little more than a comparison. So if the first values have all moved, it is
+        // quicker to suppose that the rest have.
+        let mut sample = old.as_chunks::<N>().0.iter().zip(new.as_chunks::<N>().0).take(SAMPLE);
+        if !is_exact && self.first == 0 && sample.all(|(old, new)| old != new) {
+            old.copy_from_slice(new);
+            return marker.mark_all(self.cells, new.len() / N);
+        }
+
+        let (tiles, rest) = new.as_chunks::<N>().0.as_chunks::<LANES>();
+        for (index, new) in tiles.iter().enumerate() {
+            let old =
+                &mut self.cells[start..].as_chunks_mut::<N>().0.as_chunks_mut::<LANES>().0[index];
+            let changed = differences(old, new);
+            if changed != 0 {
+                *old = *new;
+                marker.mark(self.cells, self.first + index, changed);
+            }
+        }
+        if !rest.is_empty() {
+            let old = &mut self.cells[start..].as_chunks_mut::<N>().0[tiles.len() * LANES..]
+                [..rest.len()];
+            let changed = mask(rest.len(), |lane| old[lane] != rest[lane]);
+            old.copy_from_slice(rest);
+            marker.mark(self.cells, self.first + tiles.len(), changed);
+        }
+    }
+}
+
+/// How many values are compared to find out whether a whole page is on the move.
+const SAMPLE: usize = 4;
+
+#[inline(always)]
+fn differences<const N: usize>(old: &[[u32; N]; LANES], new: &[[u32; N]; LANES]) -> u64 {
+    mask(
+        LANES,
+        #[inline(always)]
+        |lane| {
+            let mut bits = 0;
+            for word in 0..N {
+                bits |= old[lane][word] ^ new[lane][word];
+            }
+            bits != 0
+        },
+    )
+}

@@ -1,0 +1,231 @@
+//! Compiles predicates that read the same keys into one register program, which tests a block of
+//! agents at a time. A term that several of them have is computed once.
+
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
+
+use super::{Code, CodeId, ColumnId, Instr, Operation, Plan};
+use crate::format::{Id, Module, Op, Overload};
+use crate::table::Span;
+use crate::values::{BLOCK, Type};
+
+/// A bit for each test of a batch.
+pub type Tests = u16;
+
+/// The most tests in a batch.
+pub const MOST_TESTS: usize = Tests::BITS as usize;
+
+/// A program that needs more words of registers than this is not kept, and its tests are made one
+/// agent at a time. Only generated expressions of thousands of terms come near it.
+const MOST_WORDS: usize = 1 << 20;
+
+/// The words in a cache line, which every register starts on.
+const LINE: usize = 16;
+
+/// The register program of a batch.
+#[derive(Default)]
+pub struct Formulas {
+    pub uniforms: Vec<Uniform>,
+    pub steps: Vec<Compute>,
+    /// Where each test's answers are left.
+    pub answers: Vec<Operand>,
+    /// The size of the register file.
+    pub words: usize,
+}
+
+/// A term that is the same for every agent, such as a constant or `radius * 2` of a shared key.
+/// It is worked out once, and spread over one tile.
+pub struct Uniform {
+    pub code: Code,
+    pub ty: Type,
+    pub at: usize,
+}
+
+/// One step of a register program.
+pub struct Compute {
+    pub work: Work,
+    /// Where its register starts and ends.
+    pub result: core::ops::Range<usize>,
+    /// The tests that need it.
+    pub tests: Tests,
+}
+
+pub enum Work {
+    Load(ColumnId),
+    /// Operands that the overload does not have repeat the first.
+    Apply(&'static Overload, [Operand; 3]),
+}
+
+/// Where a block of values is.
+#[derive(Clone, Copy)]
+pub enum Operand {
+    Register(usize),
+    Uniform(usize),
+    /// A column whose memory is tiles already, so that whole tiles are read in place. Scattered
+    /// agents' values are loaded into the register.
+    Column {
+        offset: usize,
+        register: usize,
+    },
+}
+
+/// A term of a batch's predicates. Equal terms have one number.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Term<'a> {
+    Uniform(&'a [Instr]),
+    Column(ColumnId),
+    Apply(Operation, [usize; 3]),
+}
+
+struct Numbered<'a> {
+    term: Term<'a>,
+    code: Code,
+    ty: Type,
+    tests: Tests,
+    /// The last term that reads it.
+    last_use: usize,
+}
+
+/// An operand that is waiting for its operator. A uniform has no number yet, as it may be part of
+/// a larger one.
+#[derive(Clone, Copy)]
+struct Pending {
+    code: Code,
+    ty: Type,
+    number: Option<usize>,
+}
+
+struct Numbering<'a> {
+    plan: &'a Plan,
+    module: &'a Module,
+    terms: Vec<Numbered<'a>>,
+    numbers: BTreeMap<Term<'a>, usize>,
+    /// The bit of the test in hand.
+    test: Tests,
+}
+
+impl Formulas {
+    /// The program for pure tests with this `code`, of which there are at most [`MOST_TESTS`].
+    pub fn new(plan: &Plan, module: &Module, code: &[Code]) -> Option<Self> {
+        let mut numbering =
+            Numbering { plan, module, terms: Vec::new(), numbers: BTreeMap::new(), test: 0 };
+        let mut answers = Vec::new();
+        for (index, &code) in code.iter().enumerate() {
+            numbering.test = 1 << index;
+            answers.push(numbering.expression(code));
+        }
+        answers.iter().for_each(|&answer| numbering.terms[answer].last_use = usize::MAX);
+        Some(allocate(plan, &numbering.terms, &answers)).filter(|it| it.words <= MOST_WORDS)
+    }
+}
+
+impl<'a> Numbering<'a> {
+    /// Numbers the terms of `code`. Both sides of `&&` and `||` are computed, since they are pure.
+    fn expression(&mut self, code: Code) -> usize {
+        let (mut stack, mut joints) = (Vec::new(), Vec::new());
+        for id in code.ids() {
+            let here = Span::single(id);
+            match self.plan.code[id] {
+                Instr::Const(ty, _) => stack.push(Pending { code: here, ty, number: None }),
+                Instr::Shared(key) => {
+                    stack.push(Pending { code: here, ty: self.module.keys[key].ty, number: None });
+                }
+                Instr::Column(column) => {
+                    let ty = self.plan.columns[column].ty;
+                    let number = Some(self.number(Term::Column(column), here, ty));
+                    stack.push(Pending { code: here, ty, number });
+                }
+                Instr::Apply(operation) => self.apply(operation, &mut stack, here.end),
+                Instr::Skip { decisive, over } => {
+                    joints.push((
+                        id.index() + over as usize,
+                        if decisive { Op::Or } else { Op::And },
+                    ));
+                }
+                Instr::Property(_) | Instr::Ask(_) | Instr::AskCached(_) | Instr::Chance => {
+                    unreachable!("a predicate is pure")
+                }
+            }
+            while let Some((_, op)) = joints.pop_if(|&mut (last, _)| last == id.index()) {
+                self.apply(Operation::new(op, &[Type::Bool; 2]), &mut stack, here.end);
+            }
+        }
+        self.operand(stack[0])
+    }
+
+    fn apply(&mut self, operation: Operation, stack: &mut Vec<Pending>, end: CodeId) {
+        let first = stack.len() - operation.overload.operands.len();
+        let (code, ty) = (Span::new(stack[first].code.start, end), operation.overload.result);
+        let number = stack[first..].iter().any(|operand| operand.number.is_some()).then(|| {
+            let operands = [0, 1, 2]
+                .map(|index| self.operand(*stack.get(first + index).unwrap_or(&stack[first])));
+            let number = self.number(Term::Apply(operation, operands), code, ty);
+            for operand in operands {
+                self.terms[operand].last_use = self.terms[operand].last_use.max(number);
+            }
+            number
+        });
+        stack.splice(first.., [Pending { code, ty, number }]);
+    }
+
+    fn operand(&mut self, Pending { code, ty, number }: Pending) -> usize {
+        number.unwrap_or_else(|| self.number(Term::Uniform(self.plan.code.span(code)), code, ty))
+    }
+
+    fn number(&mut self, term: Term<'a>, code: Code, ty: Type) -> usize {
+        let number = *self.numbers.entry(term).or_insert(self.terms.len());
+        if number == self.terms.len() {
+            self.terms.push(Numbered { term, code, ty, tests: 0, last_use: number });
+        }
+        self.terms[number].tests |= self.test;
+        number
+    }
+}
+
+/// Gives each term a register, and reuses those that are done with, so that they stay in the cache.
+fn allocate(plan: &Plan, terms: &[Numbered<'_>], answers: &[usize]) -> Formulas {
+    let (mut formulas, mut places) = (Formulas::default(), Vec::<Operand>::new());
+    let mut free = BTreeMap::<usize, Vec<usize>>::new();
+    let size = |ty: Type| BLOCK * ty.tile_words();
+    for (number, &Numbered { term, code, ty, tests, .. }) in terms.iter().enumerate() {
+        let mut grow = |words: usize| {
+            let at = formulas.words;
+            formulas.words += words.next_multiple_of(LINE);
+            at
+        };
+        let mut register =
+            || free.entry(size(ty)).or_default().pop().unwrap_or_else(|| grow(size(ty)));
+        let (work, at) = match term {
+            Term::Uniform(_) => {
+                let at = grow(ty.tile_words());
+                formulas.uniforms.push(Uniform { code, ty, at });
+                places.push(Operand::Uniform(at));
+                continue;
+            }
+            Term::Column(column) => (Work::Load(column), register()),
+            Term::Apply(operation, operands) => (
+                Work::Apply(operation.overload, operands.map(|operand| places[operand])),
+                register(),
+            ),
+        };
+        places.push(match work {
+            Work::Load(column) if !matches!(ty, Type::Vec2 | Type::Vec3) => {
+                Operand::Column { offset: plan.columns[column].offset, register: at }
+            }
+            _ => Operand::Register(at),
+        });
+        formulas.steps.push(Compute { work, result: at..at + size(ty), tests });
+
+        let Term::Apply(_, operands) = term else { continue };
+        for (index, &operand) in operands.iter().enumerate() {
+            if let Operand::Register(at) | Operand::Column { register: at, .. } = places[operand]
+                && terms[operand].last_use == number
+                && !operands[..index].contains(&operand)
+            {
+                free.entry(size(terms[operand].ty)).or_default().push(at);
+            }
+        }
+    }
+    formulas.answers = answers.iter().map(|&answer| places[answer]).collect();
+    formulas
+}

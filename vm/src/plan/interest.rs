@@ -1,0 +1,132 @@
+//! Who watches a signal, in a form that can be asked of 64 agents at once.
+//!
+//! A [`Watcher`] needs an agent's cursor and bits, which are in its row. An [`Interest`] needs only
+//! planes. It may take in agents that do not watch the signal, but leaves out none that do.
+
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
+
+use smallvec::SmallVec;
+
+use super::{Gate, Plan, Signal, Watcher};
+use crate::arena::PlaneId;
+use crate::bits::ones;
+use crate::format::{Id, NodeId};
+use crate::table::Table;
+
+/// A bit for each *watch class*: a set of nodes, with a plane for the agents that are at one.
+pub type ClassBits = u16;
+
+/// A tree with more sets than this has neighbouring ones joined.
+const MOST_CLASSES: usize = ClassBits::BITS as usize;
+
+/// Past this many ways to watch one signal, the rest are joined.
+const MOST_INTERESTS: usize = 4;
+
+/// Only the last so many tests on the way to a signal are looked at.
+const MOST_TERMS: usize = 4;
+
+/// The agents whose bit in each of some planes has a certain value. In
+/// `when alert && distance(a, b) < 5`, the distance has one: the `when`'s class, and `alert`.
+pub type Interest = SmallVec<[(PlaneId, bool); MOST_TERMS + 1]>;
+
+/// The watch classes that each cursor is in.
+#[derive(Default)]
+pub struct ClassTable {
+    pub first: PlaneId,
+    pub len: usize,
+    pub at: Table<NodeId, ClassBits>,
+}
+
+/// Runs of nodes, in order and apart.
+type Nodes = Vec<(NodeId, NodeId)>;
+
+pub struct Classes {
+    first: PlaneId,
+    /// The distinct sets, numbered as they were met.
+    sets: BTreeMap<Nodes, usize>,
+    /// For each signal, the set and the gate of each interest. No set means every node.
+    ways: Table<Signal, Vec<(Option<usize>, Gate)>>,
+}
+
+impl Classes {
+    /// The classes of a plan's signals, whose planes begin at `first`.
+    pub fn new(plan: &Plan, first: PlaneId) -> Self {
+        let whole = [(NodeId::ROOT, plan.nodes[NodeId::ROOT].end)];
+        let mut sets = BTreeMap::new();
+        let mut number = |nodes: Nodes| {
+            let next = sets.len();
+            (nodes != whole).then(|| *sets.entry(nodes).or_insert(next))
+        };
+        let ways = plan.signals.iter().map(|signal| {
+            by_gate(&signal.watchers)
+                .into_iter()
+                .map(|(gate, nodes)| (number(nodes), gate))
+                .collect()
+        });
+        Self { first, ways: ways.collect(), sets }
+    }
+
+    pub fn len(&self) -> usize {
+        self.sets.len().min(MOST_CLASSES)
+    }
+
+    fn class_of(&self, set: usize) -> usize {
+        set * self.len() / self.sets.len()
+    }
+
+    /// The interests of `signal`, given the plane of the first signal's `answers`.
+    pub fn interests(&self, signal: Signal, answers: PlaneId) -> Vec<Interest> {
+        let interest = |&(set, gate): &(Option<usize>, Gate)| {
+            let class = set.map(|set| (self.first.plus(self.class_of(set)), true));
+            let far_back = (gate.mask.count_ones() as usize).saturating_sub(MOST_TERMS);
+            let term =
+                |bit| (answers.plus(32 * gate.word as usize + bit), gate.want >> bit & 1 != 0);
+            class.into_iter().chain(ones(gate.mask).skip(far_back).map(term)).collect()
+        };
+        self.ways[signal].iter().map(interest).collect()
+    }
+
+    pub fn by_cursor(&self, plan: &Plan) -> ClassTable {
+        let mut joined = alloc::vec![Nodes::new(); self.len()];
+        self.sets.iter().for_each(|(nodes, &set)| joined[self.class_of(set)].extend(nodes));
+        let mut at = alloc::vec![0; plan.nodes.len()];
+        for (class, runs) in joined.into_iter().enumerate() {
+            for (start, end) in merged(runs) {
+                at[start.index()..end.index()].iter_mut().for_each(|bits| *bits |= 1 << class);
+            }
+        }
+        ClassTable { first: self.first, len: self.len(), at: at.into() }
+    }
+}
+
+/// The nodes at which some watcher is live, for each gate that watchers are behind.
+fn by_gate(watchers: &[Watcher]) -> Vec<(Gate, Nodes)> {
+    let mut groups: Vec<(Gate, Nodes)> = Vec::new();
+    for &Watcher { scope, behind } in watchers {
+        let group = groups.iter().position(|&(gate, _)| gate == behind).unwrap_or_else(|| {
+            match groups.get_mut(MOST_INTERESTS - 1) {
+                Some((gate, _)) => *gate = gate.meet(behind),
+                None => groups.push((behind, Nodes::new())),
+            }
+            groups.len() - 1
+        });
+        let (live, except) = (scope.live, scope.except);
+        match except.len() {
+            0 => groups[group].1.push((live.start, live.end)),
+            _ => groups[group].1.extend([(live.start, except.start), (except.end, live.end)]),
+        }
+    }
+    groups.into_iter().map(|(gate, runs)| (gate, merged(runs))).collect()
+}
+
+fn merged(mut runs: Nodes) -> Nodes {
+    runs.retain(|(start, end)| start < end);
+    runs.sort_unstable();
+    runs.dedup_by(|next, kept| {
+        let touches = next.0 <= kept.1;
+        kept.1 = if touches { kept.1.max(next.1) } else { kept.1 };
+        touches
+    });
+    runs
+}

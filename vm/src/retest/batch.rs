@@ -1,0 +1,160 @@
+//! Makes a batch's tests for the agents that want them, and notes the answers that have flipped.
+
+use bytemuck::TransparentWrapper;
+
+use super::formulas::{Block, Machine};
+use super::{Retest, Tester};
+use crate::agent::Environment;
+use crate::arena::{Cells, Cover, PAGE, PLANE_WORDS, Plane};
+use crate::bits::{list_ones, ones};
+
+use crate::plan::{Batch, ColumnId, Formulas, MOST_TESTS, Test, Tests};
+use crate::simd::prefetch;
+use crate::values::{BLOCK, LANES, Raw};
+use crate::world::World;
+
+/// So few agents are tested one at a time sooner than their values are gathered into a tile.
+const FEW: usize = 1;
+
+impl Retest<'_> {
+    /// Makes each of `tests` for the agents that the tester wants it for, within `cover`.
+    #[inline(always)]
+    pub(super) fn evaluate(&mut self, batch: &Batch, tests: Tests, cover: Cover) {
+        let (mut dense, mut sparse, mut words): (Tests, Tests, _) = (0, 0, [0; MOST_TESTS]);
+        for index in ones(tests) {
+            let wanted = &self.tester.wanted[index];
+            let (count, tiles) = (cover.count(wanted), cover.summarise(wanted));
+            let is_dense = count >= batch.tests[index].dense_from * tiles.count_ones() as usize;
+            let kind = if is_dense && batch.formulas.is_some() { &mut dense } else { &mut sparse };
+            *kind |= Tests::from(count > 0) << index;
+            words[index] = tiles;
+            self.stats.tests += count as u64;
+        }
+        let found = self.tester.news.signals.len();
+        if let Some(formulas) = batch.formulas.as_ref().filter(|_| dense != 0) {
+            self.test_tiles(batch, formulas, dense, &words);
+        }
+        if sparse != 0 {
+            self.test_scattered(
+                batch,
+                sparse,
+                ones(sparse).fold(0, |all, index| all | words[index]),
+            );
+        }
+        self.stats.flips += (self.tester.news.signals.len() - found) as u64;
+    }
+
+    /// Tests whole tiles: for each test, those in its `words`.
+    #[inline(always)]
+    fn test_tiles(
+        &mut self,
+        batch: &Batch,
+        formulas: &Formulas,
+        tests: Tests,
+        words: &[u64; MOST_TESTS],
+    ) {
+        let Self { world, rows, columns, planes, tester, .. } = self;
+        let Tester { news, wanted, registers, .. } = &mut **tester;
+        let mut machine = Machine::new(world, formulas, columns, registers);
+        let mut left = ones(tests).fold(0, |all, index| all | words[index]);
+        while left != 0 {
+            let (before, count, mut picks) =
+                (left, BLOCK.min(left.count_ones() as usize), [0; BLOCK]);
+            for pick in &mut picks {
+                *pick = left.trailing_zeros() as u8;
+                left &= left.wrapping_sub(1);
+            }
+            let is_needed =
+                |index: usize| Tests::from(words[index] & (before ^ left) != 0) << index;
+            let needed = ones(tests).fold(0, |all, index| all | is_needed(index));
+            let block = Block::Tiles { picks: &picks, count };
+            machine.run(block, needed);
+            for index in ones(needed) {
+                let Test { signal, predicate, .. } = batch.tests[index];
+                let known = &mut planes[world.plan.answers(signal)];
+                let (answers, wanted) =
+                    (machine.answers(block, index, predicate.inverted), &wanted[index]);
+                for (tile, &pick) in picks[..count].iter().enumerate() {
+                    let word = usize::from(pick) % PLANE_WORDS;
+                    let flips = (answers(tile) ^ known[word]) & wanted[word];
+                    known[word] ^= flips;
+                    for place in ones(flips).map(|bit| 64 * word + bit) {
+                        prefetch(rows, place * world.plan.layout.stride);
+                        news.signals.push((place as u32, signal));
+                    }
+                }
+            }
+        }
+    }
+
+    /// Tests just the agents that want one of `tests`, all of whom are in `words`.
+    #[inline(always)]
+    fn test_scattered(&mut self, batch: &Batch, tests: Tests, words: u64) {
+        let Self { world, rows, columns, planes, tester, .. } = self;
+        let Tester { news, wanted, registers, places, .. } = &mut **tester;
+        let mut count = 0;
+        for word in ones(words).map(|word| word % PLANE_WORDS) {
+            let anyone = ones(tests).fold(0, |all, index| all | wanted[index % MOST_TESTS][word]);
+            count = list_ones(anyone, 64 * word as u32, &mut places[..], count);
+        }
+        let formulas = batch.formulas.as_ref().filter(|_| count > FEW);
+        let mut machine =
+            formulas.map(|formulas| Machine::new(world, formulas, columns, registers));
+        for places in places[..count].chunks(BLOCK * LANES) {
+            let block = Block::Agents(places);
+            if let Some(machine) = &mut machine {
+                machine.run(block, tests);
+            }
+            for index in ones(tests) {
+                let Test { signal, predicate, .. } = batch.tests[index];
+                let known = &mut planes[world.plan.answers(signal)];
+                for (tile, places) in places.chunks(LANES).enumerate() {
+                    let answers = match &machine {
+                        Some(machine) => machine.answers(block, index, predicate.inverted)(tile),
+                        None => one_by_one(world, columns, &batch.tests[index], places),
+                    };
+                    let (old, wanted) = (bits_at(known, places), bits_at(&wanted[index], places));
+                    for place in
+                        ones((answers ^ old) & wanted).map(|lane| places[lane] as usize % PAGE)
+                    {
+                        known[place / 64] ^= 1 << (place % 64);
+                        prefetch(rows, place * world.plan.layout.stride);
+                        news.signals.push((place as u32, signal));
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// The bit of each of at most 64 `places`.
+#[inline(always)]
+fn bits_at(plane: &Plane, places: &[u32]) -> u64 {
+    let bit = |place: u32| plane[place as usize / 64 % PLANE_WORDS] >> (place % 64) & 1;
+    places.iter().rfold(0, |bits, &place| 2 * bits + bit(place))
+}
+
+/// The answer for each of at most 64 `places`, from the expression machine.
+#[inline(never)]
+fn one_by_one(world: &World, columns: &[u32], test: &Test, places: &[u32]) -> u64 {
+    let answer =
+        |place: u32| AtPlace { world, columns, place: place as usize }.test(test.predicate);
+    places.iter().rfold(0, |bits, &place| 2 * bits + u64::from(answer(place)))
+}
+
+/// The inputs of one agent of a page.
+struct AtPlace<'a> {
+    world: &'a World,
+    columns: &'a [u32],
+    place: usize,
+}
+
+impl<'a> Environment<'a> for AtPlace<'a> {
+    fn world(&self) -> &'a World {
+        self.world
+    }
+
+    fn column(&self, column: ColumnId) -> Raw {
+        Cells::wrap_ref(self.columns).get(&self.world.plan.columns[column], self.place)
+    }
+}

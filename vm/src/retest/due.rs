@@ -1,0 +1,266 @@
+//! Which tests to make, and for whom.
+//!
+//! A mark makes the tests that read its key due. They are not made for an agent that would not
+//! notice:
+//!
+//! - One that is suspended, or whose turn has not come, keeps its marks for later.
+//! - One that does not watch a test is noted as *lagging*. It can only come to watch it by being
+//!   woken, and then all of its tests are made before it is ticked.
+
+use super::{Retest, track_all, turns};
+use crate::arena::{Cover, PAGE, PLANE_WORDS, Plane, PlaneId};
+use crate::bits::ones;
+use crate::format::Id;
+use crate::plan::{BatchId, Interest, Test, Tests};
+
+/// A key that is written for more of a page than this has even its cheap tests skipped if they can be.
+const DENSE: usize = PAGE / 2;
+
+/// How much is skipped in the page in hand.
+#[derive(Clone, Copy)]
+struct Skipping<'a> {
+    /// Whether tests are made only for the agents that watch them.
+    unwatched: bool,
+    /// The agents that keep their marks, if any do.
+    absent: Option<&'a Plane>,
+}
+
+impl Retest<'_> {
+    /// Deals with the page's marks, and clears them.
+    #[inline(always)]
+    pub(super) fn test_written(&mut self) {
+        let plan = &self.world.plan;
+        let (words, is_worth_skipping) = self.list_triggers();
+        // The recorder sees every answer.
+        let unwatched = is_worth_skipping && plan.causes.is_none();
+        let mut absent = None;
+        if unwatched {
+            if self.planes.head.is_tracked == 0 {
+                track_all(plan, self.rows, &mut self.planes);
+            }
+            if self.world.has_intervals() || self.planes.summaries[PlaneId::SUSPENDED.index()] != 0
+            {
+                absent = Some(self.absent(words));
+            }
+        }
+        let skipping = Skipping { unwatched, absent: absent.as_ref() };
+
+        while let Some(batch) = self.tester.batches.pop() {
+            let tests = core::mem::take(&mut self.tester.due[batch]);
+            self.test_batch(batch, tests, skipping);
+        }
+        while let Some(plane) = self.tester.triggers.pop() {
+            let trigger = plan.trigger(plane);
+            if trigger.change.is_some() || trigger.mail.is_some() {
+                self.report_changes(plane, skipping);
+            }
+            self.clear_marks(plane, skipping);
+        }
+    }
+
+    /// Lists the triggers that have marks, and the tests that those make due. Gives the words that
+    /// have any mark, and whether it is worth finding out whom to skip.
+    #[inline(always)]
+    fn list_triggers(&mut self) -> (u64, bool) {
+        let (plan, head) = (&self.world.plan, &mut *self.planes.head);
+        let (mut words, mut is_worth_skipping) = (0, head.retained != 0);
+        let groups = core::mem::take(&mut head.written) | core::mem::take(&mut head.retained);
+        plan.layout.planes.summaries.each(
+            groups,
+            #[inline(always)]
+            |index| {
+                let (plane, summary) = (PlaneId::at(index), self.planes.summaries[index]);
+                if summary == 0 || plane < PlaneId::FIRST_TRIGGER {
+                    return;
+                }
+                let trigger = plan.trigger(plane);
+                words |= summary;
+                is_worth_skipping = is_worth_skipping
+                    || trigger.is_costly
+                    || summary.count_ones() as usize > DENSE / 64
+                        && Cover::of(summary).count(&self.planes[plane]) > DENSE;
+                self.tester.triggers.push(plane);
+                for &(batch, tests) in &trigger.batches {
+                    if self.tester.due[batch] == 0 {
+                        self.tester.batches.push(batch);
+                    }
+                    self.tester.due[batch] |= tests;
+                }
+            },
+        );
+        (words, is_worth_skipping)
+    }
+
+    /// The agents in `words` that are suspended or have no turn in this frame, and are not dirty.
+    #[inline(always)]
+    fn absent(&self, words: u64) -> Plane {
+        let mut absent = self.planes[PlaneId::SUSPENDED];
+        if self.world.has_intervals() {
+            turns::add_waiting(self.world, self.first, words, &mut absent);
+        }
+        for (word, absent) in absent.iter_mut().enumerate() {
+            *absent &= !self.dirty.word(word);
+        }
+        absent
+    }
+
+    #[inline(always)]
+    fn test_batch(&mut self, id: BatchId, tests: Tests, skipping: Skipping<'_>) {
+        let batch = &self.world.plan.batches[id];
+        let mut words = 0;
+        for index in ones(tests) {
+            batch.tests[index]
+                .triggers
+                .iter()
+                .for_each(|plane| words |= self.planes.summaries[plane.index()]);
+        }
+        let cover = Cover::of(words);
+        for index in ones(tests) {
+            let test = &batch.tests[index];
+            self.gather_marks(test, index, cover, skipping);
+            if skipping.unwatched && self.leave_lagging(test, index, cover) {
+                self.planes.lagging[id.index()] |= 1 << index;
+                self.planes.head.lagging |= self.world.plan.layout.planes.batches.bit(id.index());
+            }
+        }
+        self.evaluate(batch, tests, cover);
+    }
+
+    /// Wants the test at `index` for every agent that is present, and has one of its keys marked.
+    #[inline(always)]
+    fn gather_marks(&mut self, test: &Test, index: usize, cover: Cover, skipping: Skipping<'_>) {
+        let wanted = &mut self.tester.wanted[index];
+        let marks = &self.planes[test.triggers[0]];
+        cover.each(|word| wanted[word] = marks[word]);
+        for &plane in &test.triggers[1..] {
+            if self.planes.summaries[plane.index()] != 0 {
+                let marks = &self.planes[plane];
+                cover.each(|word| wanted[word] |= marks[word]);
+            }
+        }
+        if let Some(absent) = skipping.absent {
+            cover.each(|word| wanted[word] &= !absent[word]);
+        }
+        if let Some(ranking) = test.predicate.ranking {
+            let unscored = &mut self.planes[self.world.plan.rankings[ranking].unscored];
+            cover.each(|word| unscored[word] |= wanted[word]);
+        }
+    }
+
+    /// Moves the agents that do not watch a test from those who want it to the lagging, and says
+    /// whether there were any.
+    #[inline(always)]
+    fn leave_lagging(&mut self, test: &Test, index: usize, cover: Cover) -> bool {
+        let mut left = self.unwatching(&test.interests, cover);
+        let (wanted, lagging) =
+            (&mut self.tester.wanted[index], &mut self.planes[PlaneId::LAGGING]);
+        cover.each(|word| left[word] &= wanted[word]);
+        let words = cover.summarise(&left);
+        if words != 0 {
+            cover.each(|word| wanted[word] ^= left[word]);
+            cover.each(|word| lagging[word] |= left[word]);
+            self.planes.summaries[PlaneId::LAGGING.index()] |= words;
+        }
+        words != 0
+    }
+
+    /// The agents that have none of `interests`. A dirty one's classes may be out of date, and it
+    /// is about to need every answer anyway.
+    #[inline(always)]
+    fn unwatching(&self, interests: &[Interest], cover: Cover) -> Plane {
+        let (mut left, mut fails) = ([0; PLANE_WORDS], [0; PLANE_WORDS]);
+        cover.each(|word| left[word] = !self.dirty.word(word));
+        for interest in interests {
+            cover.each(|word| fails[word] = 0);
+            for &(plane, value) in interest {
+                let (plane, wanted) = (&self.planes[plane], u64::from(value).wrapping_neg());
+                cover.each(|word| fails[word] |= plane[word] ^ wanted);
+            }
+            cover.each(|word| left[word] &= fails[word]);
+        }
+        left
+    }
+
+    /// Tells of a change itself. An agent that does not watch for one has nothing to catch up on,
+    /// since a tick reads the key.
+    #[inline(never)]
+    fn report_changes(&mut self, plane: PlaneId, skipping: Skipping<'_>) {
+        let (trigger, words) =
+            (self.world.plan.trigger(plane), self.planes.summaries[plane.index()]);
+        let watched = trigger.change.as_ref().filter(|_| skipping.unwatched);
+        let unwatching = watched.map(|(_, interests)| self.unwatching(interests, Cover::of(words)));
+        for word in ones(words) {
+            let changed =
+                self.planes[plane][word] & !skipping.absent.map_or(0, |absent| absent[word]);
+            let places = |bits: u64| ones(bits).map(move |bit| (64 * word + bit) as u32);
+            let news = &mut self.tester.news;
+            if let Some((signal, _)) = trigger.change {
+                let watching = changed & !unwatching.as_ref().map_or(0, |plane| plane[word]);
+                news.signals.extend(places(watching).map(|place| (place, signal)));
+            }
+            if let Some(mail) = trigger.mail {
+                news.mail.extend(places(changed).map(|place| (place, mail)));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn clear_marks(&mut self, plane: PlaneId, skipping: Skipping<'_>) {
+        let cover = Cover::of(core::mem::take(&mut self.planes.summaries[plane.index()]));
+        let marks = &mut self.planes[plane];
+        let Some(absent) = skipping.absent else { return cover.each(|word| marks[word] = 0) };
+        cover.each(|word| marks[word] &= absent[word]);
+        let kept = cover.summarise(marks);
+        self.planes.summaries[plane.index()] = kept;
+        if kept != 0 {
+            let (marks, suspended) = (&self.planes[plane], &self.planes[PlaneId::SUSPENDED]);
+            let mut awaiting_turn = 0;
+            cover.each(|word| awaiting_turn |= marks[word] & !suspended[word]);
+            let head = &mut *self.planes.head;
+            let groups = if awaiting_turn != 0 { &mut head.written } else { &mut head.retained };
+            *groups |= self.world.plan.layout.planes.summaries.bit(plane.index());
+        }
+    }
+
+    /// Makes every lagging test for the lagging agents that are about to be visited.
+    #[inline(always)]
+    pub(super) fn catch_up(&mut self) {
+        let plan = &self.world.plan;
+        let (mut visited, mut words) = (*self.dirty.words(), self.dirty.summary());
+        let news = &self.tester.news;
+        let places = news.signals.iter().map(|it| it.0).chain(news.mail.iter().map(|it| it.0));
+        places.map(|place| place as usize % PAGE).for_each(|place| {
+            visited[place / 64] |= 1 << (place % 64);
+            words |= 1 << (place / 64);
+        });
+        let cover = Cover::of(words & self.planes.summaries[PlaneId::LAGGING.index()]);
+        let lagging = &mut self.planes[PlaneId::LAGGING];
+        cover.each(|word| visited[word] &= lagging[word]);
+        if cover.summarise(&visited) == 0 {
+            return;
+        }
+        cover.each(|word| lagging[word] ^= visited[word]);
+        let still = Cover::of(u64::MAX).summarise(lagging);
+        self.planes.summaries[PlaneId::LAGGING.index()] = still;
+
+        let groups = self.planes.head.lagging;
+        plan.layout.planes.batches.each(
+            groups,
+            #[inline(always)]
+            |batch| {
+                let tests = self.planes.lagging[batch] as Tests;
+                for index in ones(tests) {
+                    let wanted = &mut self.tester.wanted[index];
+                    cover.each(|word| wanted[word] = visited[word]);
+                }
+                if tests != 0 {
+                    self.evaluate(&plan.batches[BatchId::at(batch)], tests, cover);
+                }
+            },
+        );
+        if still == 0 {
+            plan.layout.planes.batches.each(groups, |batch| self.planes.lagging[batch] = 0);
+            self.planes.head.lagging = 0;
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! The test phase: from the marks that writes have left in a page to the predicates that flipped.
+//!
+//! It reads columns and planes, and no row. `due` works out which tests to make for which agents,
+//! `batch` makes them by running a batch's `formulas`, and `turns` and `tracking` supply what `due`
+//! needs to leave out the agents that would not notice.
+
+mod batch;
+mod due;
+mod formulas;
+mod tracking;
+mod turns;
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+
+pub use tracking::{track, track_all};
+
+use crate::FrameStats;
+use crate::arena::{DirtyPage, PAGE, Places, Plane, PlaneId, Planes, Words};
+use crate::plan::{BatchId, MOST_TESTS, MailId, Plan, Signal, Tests};
+use crate::table::Table;
+use crate::world::World;
+
+/// What the test phase has found in a page, for the wake phase. Each item has an agent's place.
+#[derive(Default)]
+pub struct News {
+    /// Predicates that have flipped, and watched keys that have changed.
+    pub signals: Vec<(u32, Signal)>,
+    /// Keys that the tree asks `changed` of.
+    pub mail: Vec<(u32, MailId)>,
+}
+
+/// The working memory of the test phase.
+pub struct Tester {
+    pub news: News,
+    /// The triggers that have marks in the page in hand.
+    triggers: Vec<PlaneId>,
+    /// The batches that they make due, and which tests of each.
+    batches: Vec<BatchId>,
+    due: Table<BatchId, Tests>,
+    /// For each test of the batch in hand, the agents to make it for.
+    wanted: Box<[Plane; MOST_TESTS]>,
+    places: Box<Places>,
+    registers: Words,
+}
+
+impl Tester {
+    pub fn new(plan: &Plan) -> Self {
+        let mut registers = Words::default();
+        let formulas = plan.batches.iter().flat_map(|batch| &batch.formulas);
+        registers.grow(formulas.map(|formulas| formulas.words).max().unwrap_or(0));
+        Self {
+            news: News { signals: Vec::with_capacity(PAGE), mail: Vec::with_capacity(PAGE) },
+            triggers: Vec::with_capacity(plan.triggers.len()),
+            batches: Vec::with_capacity(plan.batches.len()),
+            due: plan.batches.iter().map(|_| 0).collect(),
+            wanted: Box::new([[0; _]; _]),
+            places: Box::new([0; _]),
+            registers,
+        }
+    }
+}
+
+/// One page, as its tests are made.
+pub struct Retest<'a> {
+    pub world: &'a World,
+    /// The page's first slot.
+    pub first: usize,
+    /// Only for [`track_all`], and to fetch them ahead of the wake phase.
+    pub rows: &'a [u32],
+    pub columns: &'a [u32],
+    pub planes: Planes<'a>,
+    pub dirty: &'a DirtyPage,
+    pub tester: &'a mut Tester,
+    pub stats: &'a mut FrameStats,
+}
+
+impl Retest<'_> {
+    /// Makes the tests that are due, and leaves what it finds in the tester's `news`. Afterwards,
+    /// every predicate is up to date for the agents that are dirty or have news.
+    pub fn run(&mut self) {
+        crate::simd::widest(
+            #[inline(always)]
+            || {
+                self.test_written();
+                if self.planes.head.lagging != 0 {
+                    self.catch_up();
+                }
+            },
+        );
+    }
+}

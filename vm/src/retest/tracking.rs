@@ -1,0 +1,42 @@
+//! Keeps the planes of the watch classes in step with the agents' cursors.
+//!
+//! A page begins to do so when its first test is worth skipping, so a tree of flags never pays.
+
+use crate::arena::{Flags, PAGE, Planes, Row};
+use crate::format::NodeId;
+use crate::plan::{ClassBits, Plan};
+
+/// Notes where the agents at `places` now are, of the page that has these `rows` and `planes`.
+#[inline]
+pub fn track(
+    plan: &Plan,
+    rows: &[u32],
+    planes: &mut Planes<'_>,
+    places: impl Iterator<Item = usize>,
+) {
+    for place in places.map(|place| place % PAGE) {
+        let (classes, bit) = (classes(plan, Row::of(rows, plan.layout.stride, place)), place % 64);
+        for class in 0..plan.classes.len {
+            let word = &mut planes[plan.classes.first.plus(class)][place / 64];
+            *word = *word & !(1 << bit) | u64::from(classes >> class & 1) << bit;
+        }
+    }
+}
+
+/// Does so for every agent of the page, and has later frames keep it up.
+#[cold]
+pub fn track_all(plan: &Plan, rows: &[u32], planes: &mut Planes<'_>) {
+    track(plan, rows, planes, 0..PAGE.min(rows.len() / plan.layout.stride));
+    planes.head.is_tracked = 1;
+}
+
+#[inline(always)]
+fn classes(plan: &Plan, row: &Row) -> ClassBits {
+    let first = plan.classes.at[row.cursor(plan.layout.first_lane).node()];
+    // In any other lane, the root stands for nothing at all.
+    let others = plan.layout.lanes().skip(1).map(|lane| row.cursor(lane).node());
+    let all = others
+        .filter(|&node| node != NodeId::ROOT)
+        .fold(first, |all, node| all | plan.classes.at[node]);
+    if row.flags().any(Flags::VACANT) { 0 } else { all }
+}
