@@ -129,20 +129,11 @@ impl<'a> Agent<'a> {
         Cells::wrap_mut(self.cells).set(column, place, value);
     }
 
-    /// Stores a value as the host's writes do, to be tested in the next frame. Says whether that
-    /// changed it.
+    /// Stores a value as the host's writes do, to be tested in the next frame.
     #[inline(always)]
-    pub fn store_and_mark(&mut self, column: ColumnId, value: Raw) -> bool {
-        let changed = self.read(column) != value;
-        if changed {
-            self.store(column, value);
-            self.plan().columns[column]
-                .readers
-                .trigger
-                .into_iter()
-                .for_each(|plane| self.mark(plane));
-        }
-        changed
+    pub fn store_and_mark(&mut self, column: ColumnId, value: Raw) {
+        self.store(column, value);
+        self.plan().columns[column].readers.trigger.into_iter().for_each(|plane| self.mark(plane));
     }
 
     /// Its bit in one of the page's planes.

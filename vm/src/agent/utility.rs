@@ -69,17 +69,27 @@ impl<'a> Agent<'a> {
         }
     }
 
-    /// Notes each child's `standing`. If that is news, the next frame tests whether it will last.
+    /// Notes each child's `standing`. Unless the ranking's predicates are known to be false for
+    /// that, they are taken to be, and the next frame tests whether they are.
     #[inline(always)]
-    pub fn set_standing(&mut self, ranking: &Ranking, standing: impl Fn(&Row, u32) -> Standing) {
+    pub fn set_standing(
+        &mut self,
+        ranking: &Ranking,
+        standing: impl Fn(&Row, u32) -> Option<Standing>,
+    ) {
+        let mut is_news = false;
+        for &signal in &ranking.signals {
+            is_news |= self.put_quietly(signal, false);
+        }
         let children = ranking.scores.len() as u32 - 1;
         for (first, column) in
             (0..).step_by(CHILDREN_IN_A_WORD as usize).zip(ranking.standing.ids())
         {
-            let indices = first..children.min(first + CHILDREN_IN_A_WORD);
-            let word = indices.fold(0, |word, index| word | standing(self.row, index).bit(index));
-            if self.store_and_mark(column, Raw::from_word(word)) {
-                ranking.signals.iter().for_each(|&signal| _ = self.put_quietly(signal, false));
+            let bit = |index| standing(self.row, index).map_or(0, |standing| standing.bit(index));
+            let word =
+                Raw::from_word((first..children.min(first + CHILDREN_IN_A_WORD)).map(bit).sum());
+            if is_news || self.read(column) != word {
+                self.store_and_mark(column, word);
             }
         }
     }

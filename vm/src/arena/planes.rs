@@ -132,13 +132,14 @@ impl PlaneLayout {
         bytemuck::pod_read_unaligned(bytemuck::cast_slice(&cells[2 * self.head..][..2 * HEAD]))
     }
 
-    /// How many words of that page have marks, which is a rough measure of the work of testing them.
-    pub fn marked_words(&self, cells: &[u32]) -> usize {
-        let mut words = 0;
+    /// How many marks that page has for the next frame.
+    pub fn count_marks(&self, cells: &[u32]) -> usize {
+        let mut count = 0;
         self.summaries.each(self.head(cells).written, |plane| {
-            words |= bytemuck::cast::<[u32; 2], u64>(cells.as_chunks().0[self.head + HEAD + plane]);
+            let words = &cells[2 * self.word(PlaneId::at(plane), 0)..][..2 * PLANE_WORDS];
+            count += words.iter().map(|word| word.count_ones() as usize).sum::<usize>();
         });
-        words.count_ones() as usize
+        count
     }
 
     /// Parts the page at the start of `cells` into its columns and its planes.

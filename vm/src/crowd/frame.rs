@@ -12,6 +12,9 @@ use crate::{FrameStats, Host, Nanos, SlotRange};
 /// A range is worth a thread only with about this many agents to look at.
 const AGENTS_PER_RANGE: usize = 512;
 
+/// Testing this many written keys, and waking whom that flips, is taken to be as much work as a visit.
+const MARKS_PER_VISIT: usize = 4;
+
 const LONGEST_FRAME: Duration = Duration::from_secs(limits::FRAME_DAYS as u64 * 24 * 60 * 60);
 
 /// A frame that has begun. From [`Crowd::begin_frame`].
@@ -113,8 +116,10 @@ impl Crowd {
         let due = self.alarms.pages.iter().map(|page| page.estimate(self.world.now));
         let steady = self.steady.iter().map(|page| &page.members);
         let layout = &self.world.plan.layout;
-        let tested =
-            self.cells.chunks(layout.page_words).map(|page| layout.planes.marked_words(page));
+        let tested = self
+            .cells
+            .chunks(layout.page_words)
+            .map(|page| layout.planes.count_marks(page) / MARKS_PER_VISIT);
         self.dirty.pages.iter().chain(steady).map(DirtyPage::count).chain(due).chain(tested).sum()
     }
 }

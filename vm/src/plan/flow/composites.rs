@@ -61,6 +61,7 @@ impl Flow<'_> {
             let word = |_| Column { takes_marks: true, ..Column::hidden(Type::Int, Raw::ZERO) };
             let standing = plan.columns.add_all((0..words).map(word));
             let ranking = Ranking {
+                node,
                 scores,
                 wide,
                 standing,

@@ -124,13 +124,13 @@ impl<H: Host> Walk<'_, H> {
             if let Role::Utility(id) = info.role { Some(&plan.rankings[id]) } else { None };
         if let Some(ranking) = ranking {
             self.agent.set_standing(ranking, |row, index| {
-                match best.filter(|_| is_untried(row, index)).map(|(chosen, _)| index.cmp(&chosen))
-                {
-                    None => Standing::Tried,
-                    Some(Ordering::Equal) => Standing::Chosen,
-                    Some(Ordering::Less) => Standing::Earlier,
-                    Some(Ordering::Greater) => Standing::Later,
-                }
+                Some(match (index.cmp(&best?.0), is_untried(row, index)) {
+                    (Ordering::Equal, _) => Standing::Chosen,
+                    (Ordering::Less, false) => Standing::FailedEarlier,
+                    (Ordering::Greater, false) => Standing::FailedLater,
+                    (Ordering::Less, true) => Standing::UntriedEarlier,
+                    (Ordering::Greater, true) => Standing::UntriedLater,
+                })
             });
         }
         let Some((_, child)) = best else { return info.failure };
