@@ -15,17 +15,22 @@ pub fn ones(word: impl Into<u64>) -> impl Iterator<Item = usize> {
 pub const OVERRUN: usize = 4;
 
 /// Appends `base` plus the position of each set bit to a list of `count` numbers, and returns its
-/// new length.
+/// new length. It writes `AT_ONCE` at a time, which is at most [`OVERRUN`].
 #[inline(always)]
-pub fn list_ones(mut word: u64, base: u32, list: &mut [u32], count: usize) -> usize {
+pub fn list_ones<const AT_ONCE: usize>(
+    mut word: u64,
+    base: u32,
+    list: &mut [u32],
+    count: usize,
+) -> usize {
     let (mut at, end) = (count, count + word.count_ones() as usize);
     // Writing a few numbers whether they exist or not is cheaper than a mispredicted loop.
     loop {
-        for number in &mut list[at..][..OVERRUN] {
+        for number in &mut list[at..][..AT_ONCE] {
             *number = base.wrapping_add(word.trailing_zeros());
             word &= word.wrapping_sub(1);
         }
-        at += OVERRUN;
+        at += AT_ONCE;
         if word == 0 {
             return end;
         }

@@ -151,7 +151,7 @@ impl<'a> Agent<'a> {
     #[inline(always)]
     fn mark(&mut self, plane: PlaneId) {
         let place = self.slot() % PAGE;
-        self.plan().layout.planes.marker(plane).mark(self.cells, place / 64, 1 << (place % 64));
+        self.plan().layout.planes.marker(plane).mark_if(self.cells, place, 1);
     }
 
     /// Copies the `SUSPENDED` flag to its plane.

@@ -75,7 +75,7 @@ impl AlarmPage {
         let (mut groups, mut count) = ([0; FAN * FAN + OVERRUN], 0);
         let highs = due(&self.top, now);
         for high in ones(highs) {
-            count = list_ones(
+            count = list_ones::<OVERRUN>(
                 due(&self.middle[high % FAN], now).into(),
                 (high * FAN) as u32,
                 &mut groups,
@@ -91,7 +91,7 @@ impl AlarmPage {
         let mut count = 0;
         for &group in groups {
             let times = &mut slots[group as usize % (FAN * FAN)];
-            count = list_ones(due(times, now).into(), group * FAN as u32, places, count);
+            count = list_ones::<OVERRUN>(due(times, now).into(), group * FAN as u32, places, count);
             for time in &mut *times {
                 *time = if *time <= now { UNSET } else { *time };
             }

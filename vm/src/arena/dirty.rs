@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::{PAGE, PLANE_WORDS, Places, Plane};
-use crate::bits::{list_ones, ones, within};
+use crate::bits::{OVERRUN, list_ones, ones, within};
 
 /// One page of the list.
 #[derive(Clone, Copy)]
@@ -85,7 +85,7 @@ impl DirtyPage {
         let mut count = 0;
         for index in ones(core::mem::take(&mut self.summary)) {
             let word = core::mem::take(&mut self.words[index % PLANE_WORDS]);
-            count = list_ones(word, 64 * index as u32, places, count);
+            count = list_ones::<OVERRUN>(word, 64 * index as u32, places, count);
         }
         count
     }

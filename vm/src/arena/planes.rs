@@ -53,8 +53,9 @@ pub struct Head {
     pub retained: u64,
     /// The groups of batches that have a lagging test.
     pub lagging: u64,
-    /// Not zero once the planes of the watch classes are being kept up to date.
-    pub is_tracked: u64,
+    /// For how many more visits the planes of the watch classes are kept up to date. At zero they
+    /// are not to be trusted.
+    pub tracking: u64,
 }
 
 const HEAD: usize = size_of::<Head>() / size_of::<u64>();
@@ -203,6 +204,14 @@ impl Marker {
         update(cells, self.head, |written| written | self.group);
     }
 
+    /// Marks the agent at `place` if `wanted` is 1 and not 0.
+    #[inline(always)]
+    pub fn mark_if(self, cells: &mut [u32], place: usize, wanted: u64) {
+        update(cells, self.plane + place / 64, |old| old | wanted << (place % 64));
+        update(cells, self.summary, |old| old | wanted << (place / 64));
+        update(cells, self.head, |written| written | self.group);
+    }
+
     /// Marks the first so many `places`.
     #[inline(always)]
     pub fn mark_all(self, cells: &mut [u32], places: usize) {
@@ -227,6 +236,14 @@ pub struct Planes<'a> {
     /// For each batch, a bit for each of its tests that may be out of date for a lagging agent.
     pub lagging: &'a mut [u64],
     planes: &'a mut [Plane],
+}
+
+impl Planes<'_> {
+    /// Two different planes.
+    #[inline(always)]
+    pub fn both(&mut self, a: PlaneId, b: PlaneId) -> [&mut Plane; 2] {
+        self.planes.get_disjoint_mut([a.index(), b.index()]).expect("the planes differ")
+    }
 }
 
 impl core::ops::Index<PlaneId> for Planes<'_> {
@@ -278,6 +295,18 @@ impl Cover {
             return crate::simd::mask(PLANE_WORDS, |word| plane[word] != 0);
         }
         ones(self.0).fold(0, |all, word| all | u64::from(plane[word % PLANE_WORDS] != 0) << word)
+    }
+
+    /// The [`count`](Self::count) and the summary of these words of `plane`.
+    #[inline(always)]
+    pub fn measure(self, plane: &Plane) -> (usize, u64) {
+        if self.0 == u64::MAX {
+            return (self.count(plane), self.summarise(plane));
+        }
+        ones(self.0).fold((0, 0), |(count, all), word| {
+            let bits = plane[word % PLANE_WORDS];
+            (count + bits.count_ones() as usize, all | u64::from(bits != 0) << word)
+        })
     }
 
     /// How many bits are set in these words of `plane`.

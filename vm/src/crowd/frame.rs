@@ -87,7 +87,11 @@ impl Crowd {
     pub(super) fn wake_all(&mut self) -> FrameStats {
         if self.dirty.any || self.alarms.earliest <= self.world.now {
             let mut range = self.whole();
-            (0..range.dirty.len()).for_each(|page| range.wake(page, &mut |_| {}));
+            for page in 0..range.dirty.len() {
+                if range.prepare(page, &mut |_| {}) {
+                    range.tell(page);
+                }
+            }
             self.dirty.any = true;
         }
         core::mem::take(&mut self.workers[0].scratch.stats)

@@ -3,11 +3,12 @@
 use alloc::sync::Arc;
 
 use bytemuck::TransparentWrapper;
+use smallvec::SmallVec;
 
 use super::Crowd;
 use crate::agent::{Agent, Agents};
 use crate::arena::{Cells, Flags, PAGE};
-use crate::format::{EventId, Id, KeyId, Passing};
+use crate::format::{EventId, KeyId, Passing};
 use crate::state::{Farewell, Parting};
 use crate::values::Raw;
 use crate::{AgentId, Data, Error, Event, Key, Outcome, Ticket, Value};
@@ -89,10 +90,9 @@ impl Crowd {
             let key = key.ok_or_else(|| Error::no_such_argument(&leaf.name, index, "out"))?;
             Ok::<_, Error>((key, world.admit_key(key, value)?))
         };
-        outs.iter().try_for_each(|out| admit(out).map(drop))?;
-        for (key, value) in outs.iter().flat_map(admit) {
-            self.routes[key.index()].store(&mut self.cells, slot, value.words());
-        }
+
+        let outs: SmallVec<[_; 16]> = outs.iter().map(admit).collect::<Result<_, _>>()?;
+        outs.into_iter().for_each(|(key, value)| self.store(slot, key, value));
         self.change(slot, |agent| agent.finish(lane, outcome));
         Ok(true)
     }
@@ -103,8 +103,12 @@ impl Crowd {
 
     #[inline(always)]
     pub(super) fn read<T: Data>(&self, slot: usize, key: KeyId) -> Result<T, Error> {
-        let column = &self.world.plan.columns[key.into()];
+        self.world.program.read_as(self.column(slot, key), self.world.plan.columns[key.into()].ty)
+    }
+
+    #[inline(always)]
+    pub(super) fn column(&self, slot: usize, key: KeyId) -> Raw {
         let cells = Cells::wrap_ref(&self.cells[slot / PAGE * self.world.plan.layout.page_words..]);
-        self.world.program.read_as(cells.get(column, slot % PAGE), column.ty)
+        cells.get(&self.world.plan.columns[key.into()], slot % PAGE)
     }
 }

@@ -55,8 +55,7 @@ impl Crowd {
         self.dirty.mark_range(slot..self.slots().min((slot / PAGE + 1) * PAGE));
         // Nor has anyone noted where the agents before it have gone.
         let layout = &self.world.plan.layout;
-        layout.planes.split(&mut self.cells[slot / PAGE * layout.page_words..]).1.head.is_tracked =
-            0;
+        layout.planes.split(&mut self.cells[slot / PAGE * layout.page_words..]).1.head.tracking = 0;
         self.note_arrivals(slot..slot + 1, Arrival::Restored);
         slot
     }

@@ -81,6 +81,11 @@ pub struct Readers {
 }
 
 impl Readers {
+    /// Whether nothing but comparisons with constants reads it between ticks.
+    pub fn has_only_intervals(&self) -> bool {
+        self.formulas.is_empty() && !self.wants_every_change()
+    }
+
     /// Whether a change is news in itself, so that marking an agent in vain could wake it.
     pub fn wants_every_change(&self) -> bool {
         self.change.is_some() || self.mail.is_some()

@@ -2,7 +2,8 @@
 
 use super::{ColumnId, Instr};
 use crate::format::Binary;
-use crate::values::{Raw, Type};
+use crate::simd::mask;
+use crate::values::{LANES, Raw, Type};
 
 /// A comparison of a one-word value with a constant, in a form that needs no branch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,6 +21,15 @@ impl Interval {
     #[inline(always)]
     pub fn contains(self, word: u32) -> bool {
         Self::rank(self.fold, word).wrapping_sub(self.least) <= self.reach
+    }
+
+    /// A bit for each value of a tile that it contains.
+    #[inline(always)]
+    pub fn mask(self, tile: &[u32; LANES]) -> u64 {
+        match self.fold {
+            0 => mask(LANES, |lane| Self { fold: 0, ..self }.contains(tile[lane])),
+            _ => mask(LANES, |lane| self.contains(tile[lane])),
+        }
     }
 
     #[inline(always)]

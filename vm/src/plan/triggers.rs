@@ -10,7 +10,7 @@ use alloc::vec::Vec;
 
 use super::formulas::{Formulas, MOST_TESTS, Tests};
 use super::interest::{Classes, Interest};
-use super::{Code, Instr, MailId, Plan, Predicate, Readers, Signal};
+use super::{Code, Column, Instr, MailId, Plan, Predicate, Readers, Signal};
 use crate::arena::{PAGE, PlaneId, PlaneLayout};
 use crate::format::{Id, Module, Speed};
 use crate::table::ids;
@@ -36,6 +36,16 @@ pub struct Trigger {
     pub mail: Option<MailId>,
     /// Whether it has a test that is worth skipping even if only a few agents were written.
     pub is_costly: bool,
+    /// If it is a `bool` key whose only reader is the test of it alone, as in `when alert`.
+    pub flag: Option<Flag>,
+}
+
+/// A predicate that needs no program, since a column has its answers.
+#[derive(Clone, Copy)]
+pub struct Flag {
+    pub signal: Signal,
+    /// Where the column starts in a page.
+    pub offset: usize,
 }
 
 pub struct Batch {
@@ -117,6 +127,9 @@ pub fn plan(plan: &mut Plan, module: &Module) {
         plan.batches.add(Batch { tests, formulas });
     }
     plan.classes = classes.by_cursor(plan);
+    for (plane, flag) in flags(plan) {
+        trigger_mut(plan, plane).flag = Some(flag);
+    }
 }
 
 fn trigger_mut(plan: &mut Plan, plane: PlaneId) -> &mut Trigger {
@@ -139,6 +152,17 @@ fn number_triggers(plan: &mut Plan) {
     for signal in signals.iter_mut().filter(|it| it.predicate.is_some_and(|it| it.crowd_wide)) {
         signal.trigger = Some(add(None));
     }
+}
+
+fn flags(plan: &Plan) -> Vec<(PlaneId, Flag)> {
+    let flag = |Column { readers, offset, .. }: &Column| {
+        let &[(_, signal)] = &readers.intervals[..] else { return None };
+        let predicate = plan.signals[signal].predicate?;
+        let is_flag =
+            predicate.code.len() == 1 && !predicate.inverted && readers.has_only_intervals();
+        is_flag.then_some((readers.trigger?, Flag { signal, offset: *offset }))
+    };
+    plan.columns.iter().filter_map(flag).collect()
 }
 
 fn watched_changes(plan: &Plan) -> Vec<(PlaneId, Signal)> {

@@ -3,14 +3,15 @@
 use bytemuck::TransparentWrapper;
 
 use super::formulas::{Block, Machine};
-use super::{Retest, Tester};
+use super::{News, Retest, Tester};
 use crate::agent::Environment;
-use crate::arena::{Cells, Cover, PAGE, PLANE_WORDS, Plane};
+use crate::arena::{Cells, Cover, PAGE, PLANE_WORDS, Places, Plane, PlaneId, Row};
 use crate::bits::{list_ones, ones};
+use crate::format::Id;
 
-use crate::plan::{Batch, ColumnId, Formulas, MOST_TESTS, Test, Tests};
+use crate::plan::{Batch, ColumnId, Flag, Formulas, MOST_TESTS, Plan, Signal, Test, Tests};
 use crate::simd::prefetch;
-use crate::values::{BLOCK, LANES, Raw};
+use crate::values::{BLOCK, LANES, Raw, tile_bits};
 use crate::world::World;
 
 /// So few agents are tested one at a time sooner than their values are gathered into a tile.
@@ -23,14 +24,14 @@ impl Retest<'_> {
         let (mut dense, mut sparse, mut words): (Tests, Tests, _) = (0, 0, [0; MOST_TESTS]);
         for index in ones(tests) {
             let wanted = &self.tester.wanted[index];
-            let (count, tiles) = (cover.count(wanted), cover.summarise(wanted));
+            let (count, tiles) = cover.measure(wanted);
             let is_dense = count >= batch.tests[index].dense_from * tiles.count_ones() as usize;
             let kind = if is_dense && batch.formulas.is_some() { &mut dense } else { &mut sparse };
             *kind |= Tests::from(count > 0) << index;
             words[index] = tiles;
             self.stats.tests += count as u64;
         }
-        let found = self.tester.news.signals.len();
+
         if let Some(formulas) = batch.formulas.as_ref().filter(|_| dense != 0) {
             self.test_tiles(batch, formulas, dense, &words);
         }
@@ -41,7 +42,23 @@ impl Retest<'_> {
                 ones(sparse).fold(0, |all, index| all | words[index]),
             );
         }
-        self.stats.flips += (self.tester.news.signals.len() - found) as u64;
+    }
+
+    /// Tests a flag for every agent that is marked in its `plane`, and clears the marks.
+    #[inline(always)]
+    pub(super) fn test_flag(&mut self, plane: PlaneId, Flag { signal, offset }: Flag) {
+        let (plan, values) =
+            (&self.world.plan, &self.columns[offset..].as_chunks::<2>().0[..PLANE_WORDS]);
+        let words = core::mem::take(&mut self.planes.summaries[plane.index()]);
+        let [marks, known] = self.planes.both(plane, plan.answers(signal));
+        let (mut flipped, mut tests) =
+            (Flipped::new(plan, self.rows, &mut self.tester.news, signal), 0);
+        for word in ones(words).map(|word| word % PLANE_WORDS) {
+            let marks = core::mem::take(&mut marks[word]);
+            tests += marks.count_ones();
+            flipped.note(known, word, (tile_bits(&values[word]) ^ known[word]) & marks);
+        }
+        self.stats.tests += u64::from(tests);
     }
 
     /// Tests whole tiles: for each test, those in its `words`.
@@ -74,14 +91,10 @@ impl Retest<'_> {
                 let known = &mut planes[world.plan.answers(signal)];
                 let (answers, wanted) =
                     (machine.answers(block, index, predicate.inverted), &wanted[index]);
+                let mut flipped = Flipped::new(&world.plan, rows, news, signal);
                 for (tile, &pick) in picks[..count].iter().enumerate() {
                     let word = usize::from(pick) % PLANE_WORDS;
-                    let flips = (answers(tile) ^ known[word]) & wanted[word];
-                    known[word] ^= flips;
-                    for place in ones(flips).map(|bit| 64 * word + bit) {
-                        prefetch(rows, place * world.plan.layout.stride);
-                        news.signals.push((place as u32, signal));
-                    }
+                    flipped.note(known, word, (answers(tile) ^ known[word]) & wanted[word]);
                 }
             }
         }
@@ -92,11 +105,14 @@ impl Retest<'_> {
     fn test_scattered(&mut self, batch: &Batch, tests: Tests, words: u64) {
         let Self { world, rows, columns, planes, tester, .. } = self;
         let Tester { news, wanted, registers, places, .. } = &mut **tester;
-        let mut count = 0;
-        for word in ones(words).map(|word| word % PLANE_WORDS) {
-            let anyone = ones(tests).fold(0, |all, index| all | wanted[index % MOST_TESTS][word]);
-            count = list_ones(anyone, 64 * word as u32, &mut places[..], count);
-        }
+        let (first, others) = (&wanted[tests.trailing_zeros() as usize], tests & (tests - 1));
+        let count = if others == 0 {
+            list_places(first, words, places)
+        } else {
+            let (mut anyone, cover) = (*first, Cover::of(words));
+            ones(others).for_each(|index| cover.each(|word| anyone[word] |= wanted[index][word]));
+            list_places(&anyone, words, places)
+        };
         let formulas = batch.formulas.as_ref().filter(|_| count > FEW);
         let mut machine =
             formulas.map(|formulas| Machine::new(world, formulas, columns, registers));
@@ -113,18 +129,55 @@ impl Retest<'_> {
                         Some(machine) => machine.answers(block, index, predicate.inverted)(tile),
                         None => one_by_one(world, columns, &batch.tests[index], places),
                     };
-                    let (old, wanted) = (bits_at(known, places), bits_at(&wanted[index], places));
-                    for place in
-                        ones((answers ^ old) & wanted).map(|lane| places[lane] as usize % PAGE)
-                    {
-                        known[place / 64] ^= 1 << (place % 64);
-                        prefetch(rows, place * world.plan.layout.stride);
-                        news.signals.push((place as u32, signal));
+                    let mut flipped = Flipped::new(&world.plan, rows, news, signal);
+                    let flips =
+                        (answers ^ bits_at(known, places)) & u64::MAX >> (LANES - places.len());
+                    for place in ones(flips).map(|lane| places[lane] as usize % PAGE) {
+                        flipped.note(
+                            known,
+                            place / 64,
+                            wanted[index][place / 64] & 1 << (place % 64),
+                        );
                     }
                 }
             }
         }
     }
+}
+
+/// Where one predicate's flips go.
+struct Flipped<'a> {
+    rows: &'a [u32],
+    stride: usize,
+    news: &'a mut News,
+    signal: Signal,
+}
+
+impl<'a> Flipped<'a> {
+    #[inline(always)]
+    fn new(plan: &Plan, rows: &'a [u32], news: &'a mut News, signal: Signal) -> Self {
+        Self { rows, stride: plan.layout.stride, news, signal }
+    }
+
+    /// Makes `flips` in one `word` of the `known` answers, and asks for the rows that will hear of them.
+    #[inline(always)]
+    fn note(&mut self, known: &mut Plane, word: usize, flips: u64) {
+        known[word] ^= flips;
+        for place in ones(flips).map(|bit| 64 * word + bit) {
+            prefetch(self.rows, place * self.stride);
+            prefetch(self.rows, place * self.stride + Row::signal_word(self.signal.word()).index());
+            self.news.flips.push((place as u32, self.signal));
+        }
+    }
+}
+
+/// Lists the agents in these `words` of `plane`, and says how many they are.
+#[inline(always)]
+fn list_places(plane: &Plane, words: u64, places: &mut Places) -> usize {
+    let list = |count, word: usize| {
+        list_ones::<2>(plane[word % PLANE_WORDS], 64 * word as u32, places, count)
+    };
+    ones(words).fold(0, list)
 }
 
 /// The bit of each of at most 64 `places`.

@@ -7,7 +7,7 @@
 //! - One that does not watch a test is noted as *lagging*. It can only come to watch it by being
 //!   woken, and then all of its tests are made before it is ticked.
 
-use super::{Retest, track_all, turns};
+use super::{Retest, tracking, turns};
 use crate::arena::{Cover, PAGE, PLANE_WORDS, Plane, PlaneId};
 use crate::bits::ones;
 use crate::format::Id;
@@ -31,13 +31,14 @@ impl Retest<'_> {
     pub(super) fn test_written(&mut self) {
         let plan = &self.world.plan;
         let (words, is_worth_skipping) = self.list_triggers();
+        if words == 0 {
+            return;
+        }
         // The recorder sees every answer.
         let unwatched = is_worth_skipping && plan.causes.is_none();
         let mut absent = None;
         if unwatched {
-            if self.planes.head.is_tracked == 0 {
-                track_all(plan, self.rows, &mut self.planes);
-            }
+            tracking::require(plan, self.rows, &mut self.planes);
             if self.world.has_intervals() || self.planes.summaries[PlaneId::SUSPENDED.index()] != 0
             {
                 absent = Some(self.absent(words));
@@ -63,7 +64,8 @@ impl Retest<'_> {
     #[inline(always)]
     fn list_triggers(&mut self) -> (u64, bool) {
         let (plan, head) = (&self.world.plan, &mut *self.planes.head);
-        let (mut words, mut is_worth_skipping) = (0, head.retained != 0);
+        let has_retained = head.retained != 0;
+        let (mut words, mut is_worth_skipping) = (0, has_retained);
         let groups = core::mem::take(&mut head.written) | core::mem::take(&mut head.retained);
         plan.layout.planes.summaries.each(
             groups,
@@ -74,11 +76,13 @@ impl Retest<'_> {
                     return;
                 }
                 let trigger = plan.trigger(plane);
+                let is_dense = summary.count_ones() as usize > DENSE / 64
+                    && Cover::of(summary).count(&self.planes[plane]) > DENSE;
+                if let Some(flag) = trigger.flag.filter(|_| !is_dense && !has_retained) {
+                    return self.test_flag(plane, flag);
+                }
                 words |= summary;
-                is_worth_skipping = is_worth_skipping
-                    || trigger.is_costly
-                    || summary.count_ones() as usize > DENSE / 64
-                        && Cover::of(summary).count(&self.planes[plane]) > DENSE;
+                is_worth_skipping |= trigger.is_costly | is_dense;
                 self.tester.triggers.push(plane);
                 for &(batch, tests) in &trigger.batches {
                     if self.tester.due[batch] == 0 {
@@ -196,7 +200,7 @@ impl Retest<'_> {
             let news = &mut self.tester.news;
             if let Some((signal, _)) = trigger.change {
                 let watching = changed & !unwatching.as_ref().map_or(0, |plane| plane[word]);
-                news.signals.extend(places(watching).map(|place| (place, signal)));
+                news.changes.extend(places(watching).map(|place| (place, signal)));
             }
             if let Some(mail) = trigger.mail {
                 news.mail.extend(places(changed).map(|place| (place, mail)));
@@ -228,7 +232,12 @@ impl Retest<'_> {
         let plan = &self.world.plan;
         let (mut visited, mut words) = (*self.dirty.words(), self.dirty.summary());
         let news = &self.tester.news;
-        let places = news.signals.iter().map(|it| it.0).chain(news.mail.iter().map(|it| it.0));
+        let places = news
+            .flips
+            .iter()
+            .chain(&news.changes)
+            .map(|it| it.0)
+            .chain(news.mail.iter().map(|it| it.0));
         places.map(|place| place as usize % PAGE).for_each(|place| {
             visited[place / 64] |= 1 << (place % 64);
             words |= 1 << (place / 64);

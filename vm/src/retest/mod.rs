@@ -13,7 +13,7 @@ mod turns;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-pub use tracking::{track, track_all};
+pub use tracking::track;
 
 use crate::FrameStats;
 use crate::arena::{DirtyPage, PAGE, Places, Plane, PlaneId, Planes, Words};
@@ -22,10 +22,11 @@ use crate::table::Table;
 use crate::world::World;
 
 /// What the test phase has found in a page, for the wake phase. Each item has an agent's place.
-#[derive(Default)]
 pub struct News {
-    /// Predicates that have flipped, and watched keys that have changed.
-    pub signals: Vec<(u32, Signal)>,
+    /// Predicates that have flipped.
+    pub flips: Vec<(u32, Signal)>,
+    /// Keys that have changed, where that is watched.
+    pub changes: Vec<(u32, Signal)>,
     /// Keys that the tree asks `changed` of.
     pub mail: Vec<(u32, MailId)>,
 }
@@ -50,7 +51,11 @@ impl Tester {
         let formulas = plan.batches.iter().flat_map(|batch| &batch.formulas);
         registers.grow(formulas.map(|formulas| formulas.words).max().unwrap_or(0));
         Self {
-            news: News { signals: Vec::with_capacity(PAGE), mail: Vec::with_capacity(PAGE) },
+            news: News {
+                flips: Vec::with_capacity(PAGE),
+                changes: Vec::with_capacity(PAGE),
+                mail: Vec::with_capacity(PAGE),
+            },
             triggers: Vec::with_capacity(plan.triggers.len()),
             batches: Vec::with_capacity(plan.batches.len()),
             due: plan.batches.iter().map(|_| 0).collect(),
@@ -66,7 +71,7 @@ pub struct Retest<'a> {
     pub world: &'a World,
     /// The page's first slot.
     pub first: usize,
-    /// Only for [`track_all`], and to fetch them ahead of the wake phase.
+    /// Only for `tracking`, and to fetch them ahead of the wake phase.
     pub rows: &'a [u32],
     pub columns: &'a [u32],
     pub planes: Planes<'a>,
@@ -88,5 +93,6 @@ impl Retest<'_> {
                 }
             },
         );
+        self.stats.flips += self.tester.news.flips.len() as u64;
     }
 }

@@ -1,19 +1,15 @@
 //! Keeps the planes of the watch classes in step with the agents' cursors.
 //!
-//! A page begins to do so when its first test is worth skipping, so a tree of flags never pays.
+//! A page does so from its first test that is worth skipping, so a tree of flags never pays. It stops
+//! once that has cost as much, with no such test, as beginning again would.
 
 use crate::arena::{Flags, PAGE, Planes, Row};
 use crate::format::NodeId;
 use crate::plan::{ClassBits, Plan};
 
 /// Notes where the agents at `places` now are, of the page that has these `rows` and `planes`.
-#[inline]
-pub fn track(
-    plan: &Plan,
-    rows: &[u32],
-    planes: &mut Planes<'_>,
-    places: impl Iterator<Item = usize>,
-) {
+#[inline(always)]
+fn note(plan: &Plan, rows: &[u32], planes: &mut Planes<'_>, places: impl Iterator<Item = usize>) {
     for place in places.map(|place| place % PAGE) {
         let (classes, bit) = (classes(plan, Row::of(rows, plan.layout.stride, place)), place % 64);
         for class in 0..plan.classes.len {
@@ -23,11 +19,20 @@ pub fn track(
     }
 }
 
-/// Does so for every agent of the page, and has later frames keep it up.
-#[cold]
-pub fn track_all(plan: &Plan, rows: &[u32], planes: &mut Planes<'_>) {
-    track(plan, rows, planes, 0..PAGE.min(rows.len() / plan.layout.stride));
-    planes.head.is_tracked = 1;
+/// Does so for some agents that have been visited, if the page keeps track.
+pub fn track(plan: &Plan, rows: &[u32], planes: &mut Planes<'_>, places: &[u32]) {
+    planes.head.tracking = planes.head.tracking.saturating_sub(places.len() as u64);
+    if planes.head.tracking != 0 {
+        note(plan, rows, planes, places.iter().map(|&place| place as usize));
+    }
+}
+
+/// Brings the planes up to date if they are not, and has the next visits keep them so.
+pub fn require(plan: &Plan, rows: &[u32], planes: &mut Planes<'_>) {
+    if planes.head.tracking == 0 {
+        note(plan, rows, planes, 0..rows.len() / plan.layout.stride);
+    }
+    planes.head.tracking = 2 * PAGE as u64;
 }
 
 #[inline(always)]

@@ -63,13 +63,8 @@ impl<H: Host> Page<'_, H> {
     pub fn track(&mut self, places: &[u32]) {
         let Agents { world, rows, cells, .. } = self.agents.reborrow();
         let layout = &world.plan.layout.planes;
-        if layout.head(cells).is_tracked != 0 {
-            track(
-                &world.plan,
-                rows,
-                &mut layout.split(cells).1,
-                places.iter().map(|&place| place as usize),
-            );
+        if layout.head(cells).tracking != 0 {
+            track(&world.plan, rows, &mut layout.split(cells).1, places);
         }
     }
 

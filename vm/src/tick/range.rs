@@ -7,6 +7,7 @@ use super::{Phase, Progress, Worker, shortcuts};
 use crate::agent::Agents;
 use crate::arena::{AlarmPage, DirtyPage, SteadyPage};
 use crate::record::Log;
+use crate::unwind::mending;
 use crate::{Host, simd};
 
 /// Consecutive slots of a crowd, to be ticked on any thread. From
@@ -37,19 +38,42 @@ impl SlotRange<'_> {
 
     /// As [`tick`](Self::tick), but calls `begins` whenever a phase begins, for a profiler. A range
     /// goes through the phases once for each 4,096 slots that have work, while those are in the cache.
+    ///
+    /// # Panics
+    ///
+    /// A panic in `begins` counts as one in the call for the agent that was ticked last.
     pub fn tick_observed(mut self, host: &mut impl Host, mut begins: impl FnMut(Phase)) {
         self.worker.progress = Progress::Ticking { first: self.agents.first };
-        for page in 0..self.dirty.len() {
-            self.wake(page, &mut begins);
-            if !self.dirty[page].is_clean()
-                || self.steady.get(page).is_some_and(|page| !page.members.is_clean())
-            {
-                begins(Phase::Run);
-                self.tick_page(page, host);
-            }
+        self.worker.scratch.in_hand = self.agents.first as u32;
+        // A page is tested before the one ahead of it is ticked, and woken after. By then the rows
+        // that its flips have asked for are in the cache.
+        for next in 0..=self.dirty.len() {
+            let has_news = next < self.dirty.len() && self.prepare(next, &mut begins);
+            let run = |range: &mut Self| {
+                if let Some(page) = next.checked_sub(1).filter(|&page| range.has_work(page)) {
+                    begins(Phase::Run);
+                    range.tick_page(page, host);
+                }
+                if has_news {
+                    begins(Phase::Wake);
+                }
+            };
+            let tell = |range: &mut Self| {
+                if has_news {
+                    range.tell(next)
+                }
+            };
+            mending(&mut self, run, tell);
+            tell(&mut self);
         }
         self.worker.scratch.count_shortcuts();
         self.worker.progress = Progress::Done(self.slots());
+    }
+
+    #[inline(always)]
+    fn has_work(&self, page: usize) -> bool {
+        !self.dirty[page].is_clean()
+            || self.steady.get(page).is_some_and(|page| !page.members.is_clean())
     }
 
     fn tick_page(&mut self, page: usize, host: &mut impl Host) {

@@ -1,5 +1,7 @@
 //! The test and wake phases of a range: from marks and alarms to the dirty list.
 
+use alloc::vec::Vec;
+
 use super::{Phase, SlotRange, Worker};
 use crate::arena::{DirtyPage, Flags, PAGE, Row};
 use crate::plan::{Layout, Signal};
@@ -7,10 +9,10 @@ use crate::retest::{News, Retest};
 use crate::simd;
 
 impl SlotRange<'_> {
-    /// Makes dirty the agents of `page` that have to be visited, and brings their predicates up to
-    /// date. A second call in one frame finds nothing more to do.
+    /// Rings the alarms of `page` and makes its tests. Says whether there is news to [`tell`](Self::tell),
+    /// which has to be done before the next page's. A second call in one frame finds nothing more.
     #[inline(always)]
-    pub(crate) fn wake(&mut self, page: usize, begins: &mut impl FnMut(Phase)) {
+    pub(crate) fn prepare(&mut self, page: usize, begins: &mut impl FnMut(Phase)) -> bool {
         let world = self.agents.world;
         if self.alarms.get(page).is_some_and(|alarms| alarms.is_due(world.now)) {
             begins(Phase::Wake);
@@ -18,12 +20,13 @@ impl SlotRange<'_> {
         }
         let layout = &world.plan.layout;
         let head = layout.planes.head(&self.agents.cells[page * layout.page_words..]);
-        if head.written != 0 || head.retained | head.lagging != 0 && !self.dirty[page].is_clean() {
+        let is_due =
+            head.written != 0 || head.retained | head.lagging != 0 && !self.dirty[page].is_clean();
+        if is_due {
             begins(Phase::Test);
             self.test(page);
-            begins(Phase::Wake);
-            self.tell(page);
         }
+        is_due
     }
 
     /// Makes the agents whose alarm is due dirty.
@@ -50,33 +53,33 @@ impl SlotRange<'_> {
         Retest { world, first, rows, columns, planes, dirty, tester, stats }.run();
     }
 
-    /// Passes on what the test phase has found to the agents' rows.
-    fn tell(&mut self, page: usize) {
-        let (agents, News { signals, mail }) =
+    /// Passes on what the test phase has found to the agents' rows, and makes them dirty.
+    pub(crate) fn tell(&mut self, page: usize) {
+        let (agents, News { flips, changes, mail }) =
             (self.agents.page(page), &mut self.worker.tester.news);
         let (layout, dirty) = (&agents.world.plan.layout, &mut self.dirty[page]);
         for (place, mail) in mail.drain(..) {
             Row::of_mut(agents.rows, layout.stride, place as usize).post(layout.mail, mail);
             dirty.mark_if(true, place as usize);
         }
+        flip(changes, agents.rows, layout, dirty, |_| true);
         match agents.world.action_table() {
             // A flip that leaves the choice of action as it was does not even make the agent dirty.
-            Some(table) => flip(signals, agents.rows, layout, dirty, |row| !table.confirms(row)),
-            None => flip(signals, agents.rows, layout, dirty, |_| true),
+            Some(table) => flip(flips, agents.rows, layout, dirty, |row| !table.confirms(row)),
+            None => flip(flips, agents.rows, layout, dirty, |_| true),
         }
-        signals.clear();
     }
 }
 
 #[inline(always)]
 fn flip(
-    signals: &[(u32, Signal)],
+    signals: &mut Vec<(u32, Signal)>,
     rows: &mut [u32],
     layout: &Layout,
     dirty: &mut DirtyPage,
     wakes: impl Fn(&Row) -> bool,
 ) {
-    for &(place, signal) in signals {
+    for (place, signal) in signals.drain(..) {
         let row = Row::of_mut(rows, layout.stride, place as usize);
         row.flip(signal, layout.summary_shift);
         dirty.mark_if(wakes(row), place as usize);

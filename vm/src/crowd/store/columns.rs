@@ -73,7 +73,7 @@ impl Crowd {
                         .for_each(|(place, value)| raw(value).store(place));
                     Packed::Words(&words[..values.len() * width])
                 };
-                copy(layout, column, page, tile, packed);
+                copy(&world.plan, column, page, tile, packed);
             }
         }
     }
@@ -125,7 +125,7 @@ impl SlotRange<'_> {
                 Packed::Bools(all) => Packed::Bools(&all[first..end]),
                 Packed::Words(all) => Packed::Words(&all[first * column.words..end * column.words]),
             };
-            copy(&plan.layout, column, page, 0, values);
+            copy(plan, column, page, 0, values);
         }
     }
 }

@@ -1,18 +1,23 @@
 //! Copies one page of a column, and marks what has changed.
 
-use crate::arena::Marker;
-use crate::plan::{Column, Layout};
+use crate::arena::{Cover, Marker, PLANE_WORDS};
+use crate::bits::ones;
+use crate::plan::{Column, Plan};
 use crate::simd::{self, mask};
 use crate::values::{LANES, Packed, split, tile_bits};
 
 /// Copies `values` to `column`, from the tile at `first` on, in the page at the start of `cells`.
-pub fn copy(layout: &Layout, column: &Column, cells: &mut [u32], first: usize, values: Packed<'_>) {
-    let marker = column.readers.trigger.map(|plane| layout.planes.marker(plane));
-    let to = Destination { column, cells, first, marker };
+pub fn copy(plan: &Plan, column: &Column, cells: &mut [u32], first: usize, values: Packed<'_>) {
+    let marker = column.readers.trigger.map(|plane| plan.layout.planes.marker(plane));
+    let to = Destination { plan, column, cells, first, marker };
+    let readers = &column.readers;
+    let is_filtered =
+        readers.has_only_intervals() && (1..=MOST_INTERVALS).contains(&readers.intervals.len());
     simd::widest(
         #[inline(always)]
         || match (values, column.words) {
             (Packed::Bools(values), _) => to.bools(values),
+            (Packed::Words(words), 1) if is_filtered => to.crossings(words),
             (Packed::Words(words), 1) => to.words::<1>(words),
             (Packed::Words(words), 2) => to.words::<2>(words),
             (Packed::Words(words), _) => to.words::<3>(words),
@@ -21,6 +26,7 @@ pub fn copy(layout: &Layout, column: &Column, cells: &mut [u32], first: usize, v
 }
 
 struct Destination<'a> {
+    plan: &'a Plan,
     column: &'a Column,
     cells: &'a mut [u32],
     first: usize,
@@ -47,6 +53,39 @@ impl Destination<'_> {
         let old = tile_bits(&core::mem::replace(tile, split(new)));
         if let Some(marker) = self.marker.filter(|_| old != new) {
             marker.mark(self.cells, self.first + index, old ^ new);
+        }
+    }
+
+    /// For a column that is only compared with constants. That takes no longer than waiting for the
+    /// values to come from memory, and spares the test phase from reading them again: an agent is
+    /// marked only if a comparison disagrees with its known answer.
+    #[inline(always)]
+    fn crossings(self, new: &[u32]) {
+        let (tiles, rest) = new.as_chunks::<LANES>();
+        let (columns, planes) = self.plan.layout.planes.split(self.cells);
+        let old = &mut columns[self.column.offset + self.first * LANES..][..new.len()];
+        let (old_tiles, old_rest) = old.as_chunks_mut::<LANES>();
+        let mut marks = [0; PLANE_WORDS];
+        for (index, &(interval, signal)) in self.column.readers.intervals.iter().enumerate() {
+            let known = &planes[self.plan.answers(signal)][self.first..];
+            for (((new, old), marks), known) in
+                tiles.iter().zip(&mut *old_tiles).zip(&mut marks).zip(known)
+            {
+                let new = *new;
+                if index == 0 {
+                    *old = new;
+                }
+                *marks |= interval.mask(&new) ^ known;
+            }
+        }
+        if !rest.is_empty() {
+            marks[tiles.len()] = mask(rest.len(), |lane| old_rest[lane] != rest[lane]);
+            old_rest.copy_from_slice(rest);
+        }
+        for word in ones(Cover::of(u64::MAX).summarise(&marks)) {
+            self.marker
+                .into_iter()
+                .for_each(|marker| marker.mark(self.cells, self.first + word, marks[word]));
         }
     }
 
@@ -84,6 +123,9 @@ impl Destination<'_> {
         }
     }
 }
+
+/// With more comparisons than this, a column is left to the test phase.
+const MOST_INTERVALS: usize = 2;
 
 /// How many values are compared to find out whether a whole page is on the move.
 const SAMPLE: usize = 4;

@@ -27,7 +27,7 @@ impl Crowd {
         match write.route(&self.routes).filter(|_| self.contains(agent) && self.recorder.is_none())
         {
             Some(route) => {
-                route.store(&mut self.cells, agent.slot(), write.value);
+                route.store(&mut self.cells, agent.slot(), T::TYPE, write.value);
                 self.dirty.any = true;
                 Ok(())
             }
@@ -74,7 +74,7 @@ impl Crowd {
                     else {
                         return (count, Some(write));
                     };
-                    route.store(cells, write.agent.slot(), write.value);
+                    route.store(cells, write.agent.slot(), None, write.value);
                     count += 1;
                 }
                 (count, None)
@@ -84,7 +84,7 @@ impl Crowd {
         other
     }
 
-    /// A write that may be wrong, or whose value has to be looked up, or that is being recorded.
+    /// A write that may be wrong, or that has no quick route, or that is being recorded.
     #[inline(never)]
     fn set_checked<T: Data>(&mut self, agent: AgentId, key: Key<T>, value: T) -> Result<(), Error> {
         let (slot, key) = (self.find(agent)?, self.world.key(key)?);
@@ -95,8 +95,10 @@ impl Crowd {
     /// Stores a value that has been checked.
     #[inline]
     pub(super) fn store(&mut self, slot: usize, key: KeyId, value: Raw) {
-        self.routes[key.index()].store(&mut self.cells, slot, value.words());
-        self.dirty.any = true;
+        if self.column(slot, key) != value {
+            self.routes[key.index()].store(&mut self.cells, slot, None, value.words());
+            self.dirty.any = true;
+        }
         self.note_changes(slot..slot + 1);
     }
 }

@@ -7,7 +7,7 @@ use crate::format::KeyId;
 
 use crate::program::Stamp;
 use crate::typed::Spelling;
-use crate::values::{Raw, split, tile_bits};
+use crate::values::Raw;
 use crate::world::World;
 use crate::{AgentId, Data, Error, Key, Type, Value, Variant};
 
@@ -93,18 +93,17 @@ impl Write {
 /// How to write a key.
 
 pub struct Route {
-    /// The key's stamp. No write has this stamp if each of the key's values has to be looked up.
+    /// The key's stamp. No write has it if the key's values have to be looked up, as strings do, or
+    /// compared with the old ones because a change is news in itself.
     stamp: u64,
-    /// The bits of a value, or of its first two words.
-    mask: u64,
     marker: Marker,
-    /// 1 if anything reads the key between ticks, and otherwise 0.
-    is_read: u32,
     /// The words in a page, and where in it the column starts.
     page_words: usize,
     offset: usize,
     /// The bits that a value takes.
     bits: u32,
+    /// 1 if anything reads the key between ticks, and otherwise 0.
+    is_read: u32,
     /// The largest valid first word.
     most: u32,
     /// For an enum, the low half of its [`Spelling::digest`].
@@ -124,28 +123,27 @@ impl Route {
             .collect()
     }
 
-    /// Stores the value of `slot`, and marks it if that has changed it.
+    /// Stores the value of `slot`, and marks it. `ty` is the key's type, if that is a constant.
+    ///
+    /// Only a `bool` is compared with the old value. For any other, waiting for that to come from
+    /// memory would take longer than a test in vain.
     #[inline(always)]
-    pub fn store(&self, cells: &mut [u32], slot: usize, value: [u32; 3]) {
+    pub fn store(&self, cells: &mut [u32], slot: usize, ty: Option<Type>, value: [u32; 3]) {
         let (page, place) = (&mut cells[slot / PAGE * self.page_words..], slot % PAGE);
-        let (offset, bit) = (self.offset, place * self.bits as usize);
-        let changed = if self.bits <= 64 {
-            // All but a `vec3` lie within one 64-bit word, so one way serves for all of them.
-            let cell = &mut page.as_chunks_mut().0[offset / 2 + bit / 64];
-            let old = tile_bits(cell);
-            let difference = (old >> (bit % 64) ^ tile_bits(&value)) & self.mask;
-            *cell = split(old ^ difference << (bit % 64));
-            difference != 0
-        } else {
-            let cell = &mut page[offset..].as_chunks_mut().0[place];
-            let [x, y, z] = core::mem::replace(cell, value);
-            (x ^ value[0]) | (y ^ value[1]) | (z ^ value[2]) != 0
-        };
-        self.marker.mark(
-            page,
-            place / 64,
-            u64::from(u32::from(changed) & self.is_read) << (place % 64),
-        );
+        let bits = ty.map_or(self.bits, |ty| if ty == Type::Bool { 1 } else { 32 * ty.words() });
+        let mut is_marked = self.is_read;
+        match bits {
+            1 => {
+                let cell = &mut page[self.offset + place / 32];
+                let flip = (*cell >> (place % 32) ^ value[0]) & 1;
+                *cell ^= flip << (place % 32);
+                is_marked &= flip;
+            }
+            32 => page[self.offset + place] = value[0],
+            64 => page[self.offset + 2 * place..][..2].copy_from_slice(&value[..2]),
+            _ => page[self.offset + 3 * place..][..3].copy_from_slice(&value),
+        }
+        self.marker.mark_if(page, place, is_marked.into());
     }
 
     fn of(world: &World, key: KeyId, stamp: Stamp) -> Self {
@@ -157,8 +155,15 @@ impl Route {
         };
         let (bits, trigger) = (column.bits() as u32, column.readers.trigger);
         Self {
-            stamp: if column.exists && column.ty != Type::String { stamp.0 } else { !stamp.0 },
-            mask: u64::MAX.unbounded_shr(64u32.saturating_sub(bits)),
+            stamp: if column.exists
+                && column.ty != Type::String
+                && !column.readers.wants_every_change()
+            {
+                stamp.0
+            } else {
+                !stamp.0
+            },
+
             // A key that nothing reads adds no bits to a plane that every page has.
             marker: layout.planes.marker(trigger.unwrap_or(PlaneId::LAGGING)),
             is_read: trigger.is_some().into(),
