@@ -20,7 +20,7 @@ pub use cells::Cells;
 pub use cursor::{Cursor, Lane};
 pub use dirty::{Dirty, DirtyPage};
 pub use flags::{Flags, Stale};
-pub use generations::Generations;
+pub use generations::{Census, Generations};
 pub use id::{AgentId, Ticket};
 pub use planes::{Cover, Marker, PLANE_WORDS, Plane, PlaneId, PlaneLayout, Planes};
 pub use row::{Offset, Row};

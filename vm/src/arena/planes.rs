@@ -239,6 +239,12 @@ pub struct Planes<'a> {
 }
 
 impl Planes<'_> {
+    /// So many planes from `first` on.
+    #[inline(always)]
+    pub fn run(&mut self, first: PlaneId, count: usize) -> &mut [Plane] {
+        &mut self.planes[first.index()..][..count]
+    }
+
     /// Two different planes.
     #[inline(always)]
     pub fn both(&mut self, a: PlaneId, b: PlaneId) -> [&mut Plane; 2] {

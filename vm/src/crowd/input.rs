@@ -103,12 +103,8 @@ impl Crowd {
 
     #[inline(always)]
     pub(super) fn read<T: Data>(&self, slot: usize, key: KeyId) -> Result<T, Error> {
-        self.world.program.read_as(self.column(slot, key), self.world.plan.columns[key.into()].ty)
-    }
-
-    #[inline(always)]
-    pub(super) fn column(&self, slot: usize, key: KeyId) -> Raw {
+        let column = &self.world.plan.columns[key.into()];
         let cells = Cells::wrap_ref(&self.cells[slot / PAGE * self.world.plan.layout.page_words..]);
-        cells.get(&self.world.plan.columns[key.into()], slot % PAGE)
+        self.world.program.read_as(cells.get(column, slot % PAGE), column.ty)
     }
 }

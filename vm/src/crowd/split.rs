@@ -24,6 +24,7 @@ impl Crowd {
         let (mut steady, mut first) = (&mut self.steady[..], 0);
         let mut logs = self.recorder.as_mut().map_or(&mut [][..], |recorder| &mut recorder.logs);
         self.workers[..count].iter_mut().enumerate().map(move |(index, worker)| {
+            worker.tester.registers.forget_uniforms();
             let pages = dirty.len().div_ceil(count - index);
             let rows = take(&mut rows, pages * PAGE * layout.stride);
             let agents =

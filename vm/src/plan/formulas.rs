@@ -4,7 +4,7 @@
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
-use super::{Code, CodeId, ColumnId, Instr, Operation, Plan};
+use super::{Code, CodeId, Column, ColumnId, Instr, Operation, Plan};
 use crate::format::{Id, Module, Op, Overload};
 use crate::table::Span;
 use crate::values::{BLOCK, Type};
@@ -19,13 +19,21 @@ pub const MOST_TESTS: usize = Tests::BITS as usize;
 /// agent at a time. Only generated expressions of thousands of terms come near it.
 const MOST_WORDS: usize = 1 << 20;
 
-/// The words in a cache line, which every register starts on.
+/// The words in a cache line, which every tile starts on.
 const LINE: usize = 16;
 
-/// The register program of a batch.
-#[derive(Default)]
+/// What a batch computes.
 pub struct Formulas {
     pub uniforms: Vec<Uniform>,
+    /// The program for whole tiles, which reads most columns in place.
+    pub tiled: Routine,
+    /// The one for scattered agents, which loads every column.
+    pub gathered: Routine,
+}
+
+/// A register program.
+#[derive(Default)]
+pub struct Routine {
     pub steps: Vec<Compute>,
     /// Where each test's answers are left.
     pub answers: Vec<Operand>,
@@ -34,10 +42,11 @@ pub struct Formulas {
 }
 
 /// A term that is the same for every agent, such as a constant or `radius * 2` of a shared key.
-/// It is worked out once, and spread over one tile.
+/// It is worked out once a frame, and spread over one tile.
 pub struct Uniform {
     pub code: Code,
     pub ty: Type,
+    /// Where that tile is, among those of every batch.
     pub at: usize,
 }
 
@@ -58,15 +67,21 @@ pub enum Work {
 
 /// Where a block of values is.
 #[derive(Clone, Copy)]
-pub enum Operand {
-    Register(usize),
-    Uniform(usize),
-    /// A column whose memory is tiles already, so that whole tiles are read in place. Scattered
-    /// agents' values are loaded into the register.
-    Column {
-        offset: usize,
-        register: usize,
-    },
+pub struct Operand {
+    pub space: Space,
+    pub at: usize,
+}
+
+/// What an [`Operand`] is an offset into.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Space {
+    /// The registers, as far as that of the step's result.
+    Registers,
+    /// The registers after that one.
+    Above,
+    Uniforms,
+    /// The page's columns. Any but a vector's is tiles already.
+    Columns,
 }
 
 /// A term of a batch's predicates. Equal terms have one number.
@@ -106,7 +121,13 @@ struct Numbering<'a> {
 
 impl Formulas {
     /// The program for pure tests with this `code`, of which there are at most [`MOST_TESTS`].
-    pub fn new(plan: &Plan, module: &Module, code: &[Code]) -> Option<Self> {
+    /// Its uniforms are added to the `uniform_words` that other batches have taken.
+    pub fn new(
+        plan: &Plan,
+        module: &Module,
+        code: &[Code],
+        uniform_words: &mut usize,
+    ) -> Option<Self> {
         let mut numbering =
             Numbering { plan, module, terms: Vec::new(), numbers: BTreeMap::new(), test: 0 };
         let mut answers = Vec::new();
@@ -115,7 +136,23 @@ impl Formulas {
             answers.push(numbering.expression(code));
         }
         answers.iter().for_each(|&answer| numbering.terms[answer].last_use = usize::MAX);
-        Some(allocate(plan, &numbering.terms, &answers)).filter(|it| it.words <= MOST_WORDS)
+        let (mut uniforms, mut end) = (Vec::new(), *uniform_words);
+        for &Numbered { term, code, ty, .. } in &numbering.terms {
+            if let Term::Uniform(_) = term {
+                uniforms.push(Uniform { code, ty, at: end });
+                end += ty.tile_words().next_multiple_of(LINE);
+            }
+        }
+        let in_place = |column: ColumnId| {
+            let Column { ty, offset, .. } = plan.columns[column];
+            (!matches!(ty, Type::Vec2 | Type::Vec3)).then_some(offset)
+        };
+        let tiled = allocate(&numbering.terms, &answers, &uniforms, in_place);
+        let gathered = allocate(&numbering.terms, &answers, &uniforms, |_| None);
+        (tiled.words.max(gathered.words) + end - *uniform_words <= MOST_WORDS).then(|| {
+            *uniform_words = end;
+            Self { uniforms, tiled, gathered }
+        })
     }
 }
 
@@ -183,49 +220,57 @@ impl<'a> Numbering<'a> {
 }
 
 /// Gives each term a register, and reuses those that are done with, so that they stay in the cache.
-fn allocate(plan: &Plan, terms: &[Numbered<'_>], answers: &[usize]) -> Formulas {
-    let (mut formulas, mut places) = (Formulas::default(), Vec::<Operand>::new());
-    let mut free = BTreeMap::<usize, Vec<usize>>::new();
+/// `in_place` gives the offset of a column that needs none.
+fn allocate(
+    terms: &[Numbered<'_>],
+    answers: &[usize],
+    uniforms: &[Uniform],
+    in_place: impl Fn(ColumnId) -> Option<usize>,
+) -> Routine {
+    let (mut routine, mut places) = (Routine::default(), Vec::<Operand>::new());
+    let (mut free, mut uniforms) = (BTreeMap::<usize, Vec<usize>>::new(), uniforms.iter());
     let size = |ty: Type| BLOCK * ty.tile_words();
-    for (number, &Numbered { term, code, ty, tests, .. }) in terms.iter().enumerate() {
-        let mut grow = |words: usize| {
-            let at = formulas.words;
-            formulas.words += words.next_multiple_of(LINE);
-            at
-        };
-        let mut register =
-            || free.entry(size(ty)).or_default().pop().unwrap_or_else(|| grow(size(ty)));
-        let (work, at) = match term {
+    for (number, &Numbered { term, ty, tests, .. }) in terms.iter().enumerate() {
+        let ready = match term {
             Term::Uniform(_) => {
-                let at = grow(ty.tile_words());
-                formulas.uniforms.push(Uniform { code, ty, at });
-                places.push(Operand::Uniform(at));
-                continue;
+                uniforms.next().map(|it| Operand { space: Space::Uniforms, at: it.at })
             }
-            Term::Column(column) => (Work::Load(column), register()),
-            Term::Apply(operation, operands) => (
-                Work::Apply(operation.overload, operands.map(|operand| places[operand])),
-                register(),
-            ),
+            Term::Column(column) => {
+                in_place(column).map(|at| Operand { space: Space::Columns, at })
+            }
+            Term::Apply(..) => None,
         };
-        places.push(match work {
-            Work::Load(column) if !matches!(ty, Type::Vec2 | Type::Vec3) => {
-                Operand::Column { offset: plan.columns[column].offset, register: at }
-            }
-            _ => Operand::Register(at),
-        });
-        formulas.steps.push(Compute { work, result: at..at + size(ty), tests });
+        if let Some(place) = ready {
+            places.push(place);
+            continue;
+        }
+        let at = free.entry(size(ty)).or_default().pop().unwrap_or(routine.words);
+        let result = at..at + size(ty);
+        routine.words = routine.words.max(result.end);
+        places.push(Operand { space: Space::Registers, at });
 
-        let Term::Apply(_, operands) = term else { continue };
+        let seen_from_here = |operand: usize| match places[operand] {
+            Operand { space: Space::Registers, at } if at >= result.end => {
+                Operand { space: Space::Above, at: at - result.end }
+            }
+            place => place,
+        };
+        let (work, operands) = match &term {
+            Term::Apply(operation, all) => {
+                (Work::Apply(operation.overload, all.map(seen_from_here)), &all[..])
+            }
+            &Term::Column(column) => (Work::Load(column), &[][..]),
+            Term::Uniform(_) => unreachable!("a uniform has its tile"),
+        };
+        routine.steps.push(Compute { work, result, tests });
         for (index, &operand) in operands.iter().enumerate() {
-            if let Operand::Register(at) | Operand::Column { register: at, .. } = places[operand]
-                && terms[operand].last_use == number
-                && !operands[..index].contains(&operand)
-            {
-                free.entry(size(terms[operand].ty)).or_default().push(at);
+            let is_done =
+                terms[operand].last_use == number && !operands[..index].contains(&operand);
+            if is_done && places[operand].space == Space::Registers {
+                free.entry(size(terms[operand].ty)).or_default().push(places[operand].at);
             }
         }
     }
-    formulas.answers = answers.iter().map(|&answer| places[answer]).collect();
-    formulas
+    routine.answers = answers.iter().map(|&answer| places[answer]).collect();
+    routine
 }

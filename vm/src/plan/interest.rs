@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 
 use smallvec::SmallVec;
 
-use super::{Gate, Plan, Signal, Watcher};
+use super::{Gate, Interval, Plan, Signal, Watcher};
 use crate::arena::PlaneId;
 use crate::bits::ones;
 use crate::format::{Id, NodeId};
@@ -59,10 +59,18 @@ impl Classes {
             (nodes != whole).then(|| *sets.entry(nodes).or_insert(next))
         };
         let ways = plan.signals.iter().map(|signal| {
-            by_gate(&signal.watchers)
-                .into_iter()
-                .map(|(gate, nodes)| (number(nodes), gate))
-                .collect()
+            // Following every cursor would cost more than it could save a key against a constant.
+            let interval =
+                signal.predicate.and_then(|it| Interval::recognise(plan.code.span(it.code)));
+            let mut set = |nodes| if interval.is_some() { None } else { number(nodes) };
+            let mut ways = Vec::from_iter(
+                by_gate(&signal.watchers).into_iter().map(|(gate, nodes)| (set(nodes), gate)),
+            );
+            // One that takes in everyone leaves nothing for the others to add.
+            if ways.iter().any(|&(set, gate)| set.is_none() && gate.mask == 0) {
+                ways = alloc::vec![(None, Gate::OPEN)];
+            }
+            ways
         });
         Self { first, ways: ways.collect(), sets }
     }

@@ -23,12 +23,12 @@ impl Interval {
         Self::rank(self.fold, word).wrapping_sub(self.least) <= self.reach
     }
 
-    /// A bit for each value of a tile that it contains.
+    /// A bit for each lane of a tile whose `value` it contains.
     #[inline(always)]
-    pub fn mask(self, tile: &[u32; LANES]) -> u64 {
+    pub fn mask(self, mut value: impl FnMut(usize) -> u32) -> u64 {
         match self.fold {
-            0 => mask(LANES, |lane| Self { fold: 0, ..self }.contains(tile[lane])),
-            _ => mask(LANES, |lane| self.contains(tile[lane])),
+            0 => mask(LANES, |lane| Self { fold: 0, ..self }.contains(value(lane))),
+            _ => mask(LANES, |lane| self.contains(value(lane))),
         }
     }
 

@@ -33,7 +33,7 @@ pub use code::{
     Arguments, Cache, CacheId, Code, CodeId, Instr, OperandId, Operation, Site, SiteId,
 };
 pub use columns::{Column, ColumnId, Mail, MailId, Readers};
-pub use formulas::{Formulas, MOST_TESTS, Operand, Tests, Uniform, Work};
+pub use formulas::{Formulas, MOST_TESTS, Operand, Routine, Tests, Uniform, Work};
 pub use interest::{ClassBits, Interest};
 pub use interval::Interval;
 pub use layout::{Layout, argument_words};
@@ -72,6 +72,8 @@ pub struct Plan {
     /// In the order of their planes.
     pub triggers: Vec<triggers::Trigger>,
     pub batches: Table<BatchId, Batch>,
+    /// The words that the uniforms of all the batches take.
+    pub uniform_words: usize,
     pub classes: interest::ClassTable,
     /// Every cooldown, with the signal of its expiry if something can watch that.
     pub cooldowns: Vec<(NodeId, Option<Signal>)>,

@@ -108,6 +108,7 @@ pub fn plan(plan: &mut Plan, module: &Module) {
     for (plane, signal) in watched_changes(plan) {
         trigger_mut(plan, plane).change = Some((signal, classes.interests(signal, next)));
     }
+    let mut uniform_words = 0;
     for signals in batches {
         let tests: Vec<_> =
             signals.iter().filter_map(|&signal| test(plan, signal, &classes)).collect();
@@ -123,10 +124,10 @@ pub fn plan(plan: &mut Plan, module: &Module) {
             }
         }
         let code: Vec<Code> = tests.iter().map(|test| test.predicate.code).collect();
-        let formulas = Formulas::new(plan, module, &code);
+        let formulas = Formulas::new(plan, module, &code, &mut uniform_words);
         plan.batches.add(Batch { tests, formulas });
     }
-    plan.classes = classes.by_cursor(plan);
+    (plan.classes, plan.uniform_words) = (classes.by_cursor(plan), uniform_words);
     for (plane, flag) in flags(plan) {
         trigger_mut(plan, plane).flag = Some(flag);
     }

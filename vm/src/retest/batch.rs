@@ -2,14 +2,14 @@
 
 use bytemuck::TransparentWrapper;
 
-use super::formulas::{Block, Machine};
+use super::formulas::Block;
 use super::{News, Retest, Tester};
 use crate::agent::Environment;
 use crate::arena::{Cells, Cover, PAGE, PLANE_WORDS, Places, Plane, PlaneId, Row};
 use crate::bits::{list_ones, ones};
 use crate::format::Id;
 
-use crate::plan::{Batch, ColumnId, Flag, Formulas, MOST_TESTS, Plan, Signal, Test, Tests};
+use crate::plan::{BatchId, ColumnId, Flag, Formulas, MOST_TESTS, Plan, Signal, Test, Tests};
 use crate::simd::prefetch;
 use crate::values::{BLOCK, LANES, Raw, tile_bits};
 use crate::world::World;
@@ -20,7 +20,8 @@ const FEW: usize = 1;
 impl Retest<'_> {
     /// Makes each of `tests` for the agents that the tester wants it for, within `cover`.
     #[inline(always)]
-    pub(super) fn evaluate(&mut self, batch: &Batch, tests: Tests, cover: Cover) {
+    pub(super) fn evaluate(&mut self, id: BatchId, tests: Tests, cover: Cover) {
+        let batch = &self.world.plan.batches[id];
         let (mut dense, mut sparse, mut words): (Tests, Tests, _) = (0, 0, [0; MOST_TESTS]);
         for index in ones(tests) {
             let wanted = &self.tester.wanted[index];
@@ -33,14 +34,10 @@ impl Retest<'_> {
         }
 
         if let Some(formulas) = batch.formulas.as_ref().filter(|_| dense != 0) {
-            self.test_tiles(batch, formulas, dense, &words);
+            self.test_tiles(id, formulas, dense, &words);
         }
         if sparse != 0 {
-            self.test_scattered(
-                batch,
-                sparse,
-                ones(sparse).fold(0, |all, index| all | words[index]),
-            );
+            self.test_scattered(id, sparse, ones(sparse).fold(0, |all, index| all | words[index]));
         }
     }
 
@@ -65,14 +62,15 @@ impl Retest<'_> {
     #[inline(always)]
     fn test_tiles(
         &mut self,
-        batch: &Batch,
+        id: BatchId,
         formulas: &Formulas,
         tests: Tests,
         words: &[u64; MOST_TESTS],
     ) {
         let Self { world, rows, columns, planes, tester, .. } = self;
+        let batch = &world.plan.batches[id];
         let Tester { news, wanted, registers, .. } = &mut **tester;
-        let mut machine = Machine::new(world, formulas, columns, registers);
+
         let mut left = ones(tests).fold(0, |all, index| all | words[index]);
         while left != 0 {
             let (before, count, mut picks) =
@@ -85,12 +83,11 @@ impl Retest<'_> {
                 |index: usize| Tests::from(words[index] & (before ^ left) != 0) << index;
             let needed = ones(tests).fold(0, |all, index| all | is_needed(index));
             let block = Block::Tiles { picks: &picks, count };
-            machine.run(block, needed);
+            let answers = registers.run(world, (id, formulas), needed, columns, block);
             for index in ones(needed) {
                 let Test { signal, predicate, .. } = batch.tests[index];
                 let known = &mut planes[world.plan.answers(signal)];
-                let (answers, wanted) =
-                    (machine.answers(block, index, predicate.inverted), &wanted[index]);
+                let (answers, wanted) = (answers.of(index, predicate.inverted), &wanted[index]);
                 let mut flipped = Flipped::new(&world.plan, rows, news, signal);
                 for (tile, &pick) in picks[..count].iter().enumerate() {
                     let word = usize::from(pick) % PLANE_WORDS;
@@ -102,8 +99,9 @@ impl Retest<'_> {
 
     /// Tests just the agents that want one of `tests`, all of whom are in `words`.
     #[inline(always)]
-    fn test_scattered(&mut self, batch: &Batch, tests: Tests, words: u64) {
+    fn test_scattered(&mut self, id: BatchId, tests: Tests, words: u64) {
         let Self { world, rows, columns, planes, tester, .. } = self;
+        let batch = &world.plan.batches[id];
         let Tester { news, wanted, registers, places, .. } = &mut **tester;
         let (first, others) = (&wanted[tests.trailing_zeros() as usize], tests & (tests - 1));
         let count = if others == 0 {
@@ -114,19 +112,23 @@ impl Retest<'_> {
             list_places(&anyone, words, places)
         };
         let formulas = batch.formulas.as_ref().filter(|_| count > FEW);
-        let mut machine =
-            formulas.map(|formulas| Machine::new(world, formulas, columns, registers));
+
         for places in places[..count].chunks(BLOCK * LANES) {
             let block = Block::Agents(places);
-            if let Some(machine) = &mut machine {
-                machine.run(block, tests);
-            }
+            #[allow(
+                clippy::manual_map,
+                reason = "a closure would not be compiled for wide vectors"
+            )]
+            let answers = match formulas {
+                Some(formulas) => Some(registers.run(world, (id, formulas), tests, columns, block)),
+                None => None,
+            };
             for index in ones(tests) {
                 let Test { signal, predicate, .. } = batch.tests[index];
                 let known = &mut planes[world.plan.answers(signal)];
                 for (tile, places) in places.chunks(LANES).enumerate() {
-                    let answers = match &machine {
-                        Some(machine) => machine.answers(block, index, predicate.inverted)(tile),
+                    let answers = match &answers {
+                        Some(answers) => answers.of(index, predicate.inverted)(tile),
                         None => one_by_one(world, columns, &batch.tests[index], places),
                     };
                     let mut flipped = Flipped::new(&world.plan, rows, news, signal);

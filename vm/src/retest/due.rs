@@ -127,7 +127,7 @@ impl Retest<'_> {
                 self.planes.head.lagging |= self.world.plan.layout.planes.batches.bit(id.index());
             }
         }
-        self.evaluate(batch, tests, cover);
+        self.evaluate(id, tests, cover);
     }
 
     /// Wants the test at `index` for every agent that is present, and has one of its keys marked.
@@ -155,6 +155,9 @@ impl Retest<'_> {
     /// whether there were any.
     #[inline(always)]
     fn leave_lagging(&mut self, test: &Test, index: usize, cover: Cover) -> bool {
+        if test.interests.first().is_some_and(|anyone| anyone.is_empty()) {
+            return false;
+        }
         let mut left = self.unwatching(&test.interests, cover);
         let (wanted, lagging) =
             (&mut self.tester.wanted[index], &mut self.planes[PlaneId::LAGGING]);
@@ -263,7 +266,7 @@ impl Retest<'_> {
                     cover.each(|word| wanted[word] = visited[word]);
                 }
                 if tests != 0 {
-                    self.evaluate(&plan.batches[BatchId::at(batch)], tests, cover);
+                    self.evaluate(BatchId::at(batch), tests, cover);
                 }
             },
         );

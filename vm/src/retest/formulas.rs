@@ -3,9 +3,10 @@
 //! Each step is one loop over the block, so choosing the step is paid for once in 512 agents.
 
 use crate::agent::{Defaults, Environment};
-use crate::arena::PAGE;
-use crate::plan::{Column, Formulas, Operand, Tests, Uniform, Work};
+use crate::arena::{PAGE, Words};
+use crate::plan::{BatchId, Column, Formulas, Operand, Plan, Routine, Tests, Uniform, Work};
 use crate::simd::Vectors;
+use crate::table::Table;
 use crate::values::{BLOCK, Kernel, LANES, Raw, Tiles, Type, split, tile_bits};
 use crate::world::World;
 
@@ -27,94 +28,103 @@ pub enum Block<'a> {
     Agents(&'a [u32]),
 }
 
-pub struct Machine<'a> {
-    world: &'a World,
-    formulas: &'a Formulas,
-    columns: &'a [u32],
-    registers: &'a mut [u32],
+/// The memory that programs work in.
+pub struct Registers {
     pub vectors: Vectors,
+    working: Words,
+    uniforms: Words,
+    /// Counts the times that the shared keys may have changed.
+    epoch: u64,
+    /// The epoch that each batch's uniforms are from.
+    spread: Table<BatchId, u64>,
 }
 
-impl<'a> Machine<'a> {
-    /// Gets ready to run `formulas` on the page that has these `columns`.
-    #[inline(always)]
-    pub fn new(
-        world: &'a World,
-        formulas: &'a Formulas,
-        columns: &'a [u32],
-        registers: &'a mut [u32],
-    ) -> Self {
-        for &Uniform { code, ty, at } in &formulas.uniforms {
-            spread(Defaults(world).value(code), ty, &mut registers[at..]);
-        }
-        Self { world, formulas, columns, registers, vectors: Vectors::widest() }
+impl Registers {
+    pub fn new(plan: &Plan) -> Self {
+        let (mut working, mut uniforms) = (Words::default(), Words::default());
+        let formulas = plan.batches.iter().flat_map(|batch| &batch.formulas);
+        working.grow(formulas.map(|it| it.tiled.words.max(it.gathered.words)).max().unwrap_or(0));
+        uniforms.grow(plan.uniform_words);
+        let spread = plan.batches.iter().map(|_| 0).collect();
+        Self { vectors: Vectors::widest(), working, uniforms, epoch: 1, spread }
     }
 
-    /// Works out the answers of `tests`.
+    /// To be called whenever the shared keys may have changed.
+    pub fn forget_uniforms(&mut self) {
+        self.epoch += 1;
+    }
+
+    #[inline(never)]
+    fn spread_uniforms(&mut self, world: &World, formulas: &Formulas) {
+        for &Uniform { code, ty, at } in &formulas.uniforms {
+            spread(Defaults(world).value(code), ty, &mut self.uniforms[at..]);
+        }
+    }
+
+    /// Works out the answers of some `tests` of a batch, for a `block` of the page that has these
+    /// `columns`.
     #[inline(always)]
-    pub fn run(&mut self, block: Block<'_>, tests: Tests) {
-        let lanes = match block {
-            Block::Tiles { count, .. } => count * LANES,
-            Block::Agents(places) => places.len(),
+    pub fn run<'a>(
+        &'a mut self,
+        world: &World,
+        (batch, formulas): (BatchId, &'a Formulas),
+        tests: Tests,
+        columns: &'a [u32],
+        block: Block<'a>,
+    ) -> Answers<'a> {
+        if core::mem::replace(&mut self.spread[batch], self.epoch) != self.epoch {
+            self.spread_uniforms(world, formulas);
+        }
+        let (routine, lanes, picks) = match block {
+            Block::Tiles { picks, count } => (&formulas.tiled, count * LANES, picks),
+            Block::Agents(places) => (&formulas.gathered, places.len(), IN_ORDER),
         };
-        for step in self.formulas.steps.iter().filter(|step| step.tests & tests != 0) {
-            let (below, rest) = self.registers.split_at_mut(step.result.start);
-            let (results, above) = rest.split_at_mut(step.result.len());
-            match step.work {
-                Work::Load(column) => {
-                    load(&self.world.plan.columns[column], self.columns, block, results)
-                }
+        let (working, uniforms) = (&mut self.working[..], &self.uniforms[..]);
+        let picks = [IN_ORDER, IN_ORDER, &[0; BLOCK], picks];
+        for step in routine.steps.iter().filter(|step| step.tests & tests != 0) {
+            let (below, rest) = working.split_at_mut(step.result.start);
+            let (results, above) = rest.split_at_mut(step.result.end - step.result.start);
+            match &step.work {
+                &Work::Load(column) => load(&world.plan.columns[column], columns, block, results),
                 Work::Apply(overload, [a, b, c]) => {
-                    let register = |at: usize| match at.checked_sub(step.result.end) {
-                        Some(at) => &above[at..],
-                        None => &below[at..],
-                    };
-                    let [a, b, c] = [
-                        tiles(a, block, self.columns, register),
-                        tiles(b, block, self.columns, register),
-                        tiles(c, block, self.columns, register),
-                    ];
-                    (overload.column)(Kernel {
-                        vectors: self.vectors,
-                        lanes,
-                        operands: [a, b, c],
-                        results,
-                    });
+                    let spaces = Spaces { words: [below, above, uniforms, columns], picks: &picks };
+                    let operands = [spaces.tiles(a), spaces.tiles(b), spaces.tiles(c)];
+                    (overload.column)(Kernel { vectors: self.vectors, lanes, operands, results });
                 }
             }
         }
-    }
-
-    /// For each tile of the `block` that has just been run, the answers of the test at `index`.
-    #[inline(always)]
-    pub fn answers<'s>(
-        &'s self,
-        block: Block<'s>,
-        index: usize,
-        inverted: bool,
-    ) -> impl Fn(usize) -> u64 {
-        let answers =
-            tiles(self.formulas.answers[index], block, self.columns, |at| &self.registers[at..]);
-        let invert = u64::from(inverted).wrapping_neg();
-        move |tile| tile_bits(answers.tile(tile, Type::Bool.tile_words())) ^ invert
+        Answers { routine, words: [working, &[], uniforms, columns], picks }
     }
 }
 
-#[inline(always)]
-fn tiles<'a>(
-    operand: Operand,
-    block: Block<'a>,
-    columns: &'a [u32],
-    register: impl Fn(usize) -> &'a [u32],
-) -> Tiles<'a> {
-    match (operand, block) {
-        (Operand::Column { offset, .. }, Block::Tiles { picks, .. }) => {
-            Tiles { words: &columns[offset..], picks }
-        }
-        (Operand::Register(at) | Operand::Column { register: at, .. }, _) => {
-            Tiles { words: register(at), picks: IN_ORDER }
-        }
-        (Operand::Uniform(at), _) => Tiles { words: register(at), picks: &[0; BLOCK] },
+/// The memory of each space, and which of its tiles are the block's.
+struct Spaces<'a, 'p> {
+    words: [&'a [u32]; 4],
+    picks: &'p [&'a [u8; BLOCK]; 4],
+}
+
+impl<'a> Spaces<'a, '_> {
+    #[inline(always)]
+    fn tiles(&self, &Operand { space, at }: &Operand) -> Tiles<'a> {
+        Tiles { words: &self.words[space as usize][at..], picks: self.picks[space as usize] }
+    }
+}
+
+/// What a program has worked out.
+pub struct Answers<'a> {
+    routine: &'a Routine,
+    words: [&'a [u32]; 4],
+    picks: [&'a [u8; BLOCK]; 4],
+}
+
+impl Answers<'_> {
+    /// For each tile of the block, the answers of the test at `index`.
+    #[inline(always)]
+    pub fn of(&self, index: usize, inverted: bool) -> impl Fn(usize) -> u64 {
+        let answers =
+            Spaces { words: self.words, picks: &self.picks }.tiles(&self.routine.answers[index]);
+        let invert = u64::from(inverted).wrapping_neg();
+        move |tile| tile_bits(answers.tile(tile, Type::Bool.tile_words())) ^ invert
     }
 }
 
@@ -132,7 +142,7 @@ fn spread(value: Raw, ty: Type, register: &mut [u32]) {
     }
 }
 
-/// Brings a block's values of `column` into a `register`, unless they can be read in place.
+/// Brings a block's values of `column` into a `register`.
 #[inline(always)]
 fn load(column: &Column, columns: &[u32], block: Block<'_>, register: &mut [u32]) {
     let cells = &columns[column.offset..];
@@ -143,7 +153,7 @@ fn load(column: &Column, columns: &[u32], block: Block<'_>, register: &mut [u32]
         (Type::Vec3, Block::Tiles { picks, count }) => {
             part_axes::<3>(cells, &picks[..count], register)
         }
-        (_, Block::Tiles { .. }) => {}
+        (_, Block::Tiles { .. }) => unreachable!("other tiles are read in place"),
         (Type::Vec2, Block::Agents(places)) => gather_axes::<2>(cells, places, register),
         (Type::Vec3, Block::Agents(places)) => gather_axes::<3>(cells, places, register),
         (Type::Bool, Block::Agents(places)) => {

@@ -13,10 +13,11 @@ mod turns;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
+use formulas::Registers;
 pub use tracking::track;
 
 use crate::FrameStats;
-use crate::arena::{DirtyPage, PAGE, Places, Plane, PlaneId, Planes, Words};
+use crate::arena::{DirtyPage, PAGE, Places, Plane, PlaneId, Planes};
 use crate::plan::{BatchId, MOST_TESTS, MailId, Plan, Signal, Tests};
 use crate::table::Table;
 use crate::world::World;
@@ -42,14 +43,11 @@ pub struct Tester {
     /// For each test of the batch in hand, the agents to make it for.
     wanted: Box<[Plane; MOST_TESTS]>,
     places: Box<Places>,
-    registers: Words,
+    pub registers: Registers,
 }
 
 impl Tester {
     pub fn new(plan: &Plan) -> Self {
-        let mut registers = Words::default();
-        let formulas = plan.batches.iter().flat_map(|batch| &batch.formulas);
-        registers.grow(formulas.map(|formulas| formulas.words).max().unwrap_or(0));
         Self {
             news: News {
                 flips: Vec::with_capacity(PAGE),
@@ -61,7 +59,7 @@ impl Tester {
             due: plan.batches.iter().map(|_| 0).collect(),
             wanted: Box::new([[0; _]; _]),
             places: Box::new([0; _]),
-            registers,
+            registers: Registers::new(plan),
         }
     }
 }

@@ -10,11 +10,12 @@ use crate::plan::{ClassBits, Plan};
 /// Notes where the agents at `places` now are, of the page that has these `rows` and `planes`.
 #[inline(always)]
 fn note(plan: &Plan, rows: &[u32], planes: &mut Planes<'_>, places: impl Iterator<Item = usize>) {
+    let planes = planes.run(plan.classes.first, plan.classes.len);
     for place in places.map(|place| place % PAGE) {
         let (classes, bit) = (classes(plan, Row::of(rows, plan.layout.stride, place)), place % 64);
-        for class in 0..plan.classes.len {
-            let word = &mut planes[plan.classes.first.plus(class)][place / 64];
-            *word = *word & !(1 << bit) | u64::from(classes >> class & 1) << bit;
+        for (class, plane) in planes.iter_mut().enumerate() {
+            let word = &mut plane[place / 64];
+            *word ^= (*word >> bit ^ u64::from(classes) >> class) % 2 * (1 << bit);
         }
     }
 }
@@ -29,6 +30,9 @@ pub fn track(plan: &Plan, rows: &[u32], planes: &mut Planes<'_>, places: &[u32])
 
 /// Brings the planes up to date if they are not, and has the next visits keep them so.
 pub fn require(plan: &Plan, rows: &[u32], planes: &mut Planes<'_>) {
+    if plan.classes.len == 0 {
+        return;
+    }
     if planes.head.tracking == 0 {
         note(plan, rows, planes, 0..rows.len() / plan.layout.stride);
     }

@@ -74,7 +74,7 @@ impl FrameStats {
 pub struct Worker {
     pub scratch: Scratch,
     pub progress: Progress,
-    tester: Tester,
+    pub tester: Tester,
     /// The agents to look at in the page in hand.
     places: Box<Places>,
 }

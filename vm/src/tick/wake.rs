@@ -62,26 +62,30 @@ impl SlotRange<'_> {
             Row::of_mut(agents.rows, layout.stride, place as usize).post(layout.mail, mail);
             dirty.mark_if(true, place as usize);
         }
-        flip(changes, agents.rows, layout, dirty, |_| true);
+        flip::<false>(changes, agents.rows, layout, dirty, |_| true);
         match agents.world.action_table() {
             // A flip that leaves the choice of action as it was does not even make the agent dirty.
-            Some(table) => flip(flips, agents.rows, layout, dirty, |row| !table.confirms(row)),
-            None => flip(flips, agents.rows, layout, dirty, |_| true),
+            Some(table) => {
+                flip::<true>(flips, agents.rows, layout, dirty, |row| !table.confirms(row))
+            }
+            None => flip::<false>(flips, agents.rows, layout, dirty, |_| true),
         }
     }
 }
 
+/// With `ONE_WORD`, every signal is known to be in the first word.
 #[inline(always)]
-fn flip(
+fn flip<const ONE_WORD: bool>(
     signals: &mut Vec<(u32, Signal)>,
     rows: &mut [u32],
     layout: &Layout,
     dirty: &mut DirtyPage,
     wakes: impl Fn(&Row) -> bool,
 ) {
-    for (place, signal) in signals.drain(..) {
+    for &(place, signal) in signals.iter() {
         let row = Row::of_mut(rows, layout.stride, place as usize);
-        row.flip(signal, layout.summary_shift);
+        row.flip(if ONE_WORD { Signal(signal.0 % 32) } else { signal }, layout.summary_shift);
         dirty.mark_if(wakes(row), place as usize);
     }
+    signals.clear();
 }

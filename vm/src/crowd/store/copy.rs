@@ -71,11 +71,14 @@ impl Destination<'_> {
             for (((new, old), marks), known) in
                 tiles.iter().zip(&mut *old_tiles).zip(&mut marks).zip(known)
             {
-                let new = *new;
-                if index == 0 {
-                    *old = new;
-                }
-                *marks |= interval.mask(&new) ^ known;
+                *marks |= known
+                    ^ match index {
+                        0 => interval.mask(|lane| {
+                            old[lane] = new[lane];
+                            new[lane]
+                        }),
+                        _ => interval.mask(|lane| old[lane]),
+                    };
             }
         }
         if !rest.is_empty() {

@@ -6,6 +6,7 @@
 mod columns;
 mod copy;
 mod route;
+mod scatter;
 mod shared;
 
 pub use route::{Route, Write};
@@ -13,11 +14,15 @@ pub use shared::Changes;
 
 use super::Crowd;
 use super::bulk::keep_first;
-use super::recorder::ALL_SLOTS;
+
 use crate::format::{Id, KeyId};
-use crate::unwind::mending;
+
 use crate::values::Raw;
-use crate::{AgentId, Data, Error, Key, simd};
+use crate::{AgentId, Data, Error, Key};
+use scatter::Scatter;
+
+/// So few writes are made sooner than a chunk is set up.
+const FEW: usize = 8;
 
 impl Crowd {
     /// Writes an agent's `key`. That wakes it only if it flips a test that the agent watches.
@@ -27,7 +32,8 @@ impl Crowd {
         match write.route(&self.routes).filter(|_| self.contains(agent) && self.recorder.is_none())
         {
             Some(route) => {
-                route.store(&mut self.cells, agent.slot(), T::TYPE, write.value);
+                let page = &mut self.cells[route.page(agent.slot())..];
+                route.overwrite(page, agent.slot(), T::TYPE, write.value);
                 self.dirty.any = true;
                 Ok(())
             }
@@ -35,53 +41,36 @@ impl Crowd {
         }
     }
 
-    /// Makes many writes, in order, as [`set`](Self::set) would.
+    /// Makes many writes, in order, faster than [`set`](Self::set) would.
     ///
     /// A write that is refused does not stop the others; the error names the first.
     #[inline]
     pub fn set_many(&mut self, writes: impl IntoIterator<Item = Write>) -> Result<(), Error> {
         let (mut writes, mut result, mut done) = (writes.into_iter(), Ok(()), 0);
-        let work = |crowd: &mut Self| {
-            while let Some(write) = crowd.store_routed(&mut writes, &mut done) {
-                let made = write.unpack(&crowd.world);
-                let made = made.and_then(|(key, value)| crowd.set_checked(write.agent, key, value));
-                keep_first(&mut result, done, made);
-                done += 1;
+        // Set beforehand, in case the game's iterator panics.
+        let was_dirty = core::mem::replace(&mut self.dirty.any, true);
+        let is_few = writes.size_hint().1.is_some_and(|most| most <= FEW);
+        loop {
+            let routes = if is_few || self.recorder.is_some() { &[] } else { &self.routes[..] };
+            let census = self.generations.census();
+            let mut scatter = Scatter { routes, census, cells: &mut self.cells, done, stale: None };
+            let other = scatter.store(&mut writes);
+            done = scatter.done;
+            if let Some((index, agent)) = scatter.stale {
+                keep_first(&mut result, index, Err(Error::StaleAgent(agent)));
             }
-        };
-        // If the game's iterator panics, the writes before that stand.
-        mending(self, work, |crowd| crowd.dirty.any = true);
-        self.dirty.any |= done > 0;
-        self.note_changes(ALL_SLOTS);
+            let Some(write) = other else { break };
+            keep_first(&mut result, done, self.set_one(write));
+            done += 1;
+        }
+        self.dirty.any = was_dirty || done > 0;
         result
     }
 
-    /// Makes and counts writes as far as one that needs a closer look, and returns that.
-    #[inline(always)]
-    fn store_routed(
-        &mut self,
-        writes: &mut impl Iterator<Item = Write>,
-        done: &mut usize,
-    ) -> Option<Write> {
-        let (cells, census) = (&mut self.cells[..], self.generations.census());
-        let routes = if self.recorder.is_none() { &self.routes[..] } else { &[] };
-        let (count, other) = simd::widest(
-            #[inline(always)]
-            move || {
-                let mut count = 0;
-                for write in writes {
-                    let Some(route) = write.route(routes).filter(|_| census.has(write.agent))
-                    else {
-                        return (count, Some(write));
-                    };
-                    route.store(cells, write.agent.slot(), None, write.value);
-                    count += 1;
-                }
-                (count, None)
-            },
-        );
-        *done += count;
-        other
+    #[inline(never)]
+    fn set_one(&mut self, write: Write) -> Result<(), Error> {
+        let (key, value) = write.unpack(&self.world)?;
+        self.set(write.agent, key, value)
     }
 
     /// A write that may be wrong, or that has no quick route, or that is being recorded.
@@ -95,10 +84,9 @@ impl Crowd {
     /// Stores a value that has been checked.
     #[inline]
     pub(super) fn store(&mut self, slot: usize, key: KeyId, value: Raw) {
-        if self.column(slot, key) != value {
-            self.routes[key.index()].store(&mut self.cells, slot, None, value.words());
-            self.dirty.any = true;
-        }
+        let route = &self.routes[key.index()];
+        route.store(&mut self.cells[route.page(slot)..], slot, value.words());
+        self.dirty.any = true;
         self.note_changes(slot..slot + 1);
     }
 }

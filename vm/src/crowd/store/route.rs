@@ -7,7 +7,7 @@ use crate::format::KeyId;
 
 use crate::program::Stamp;
 use crate::typed::Spelling;
-use crate::values::Raw;
+use crate::values::{Raw, split, tile_bits};
 use crate::world::World;
 use crate::{AgentId, Data, Error, Key, Type, Value, Variant};
 
@@ -93,9 +93,10 @@ impl Write {
 /// How to write a key.
 
 pub struct Route {
-    /// The key's stamp. No write has it if the key's values have to be looked up, as strings do, or
-    /// compared with the old ones because a change is news in itself.
+    /// The key's stamp. No write has it if the key's values have to be looked up, as strings do.
     stamp: u64,
+    /// The bits of a value, or of its first two words.
+    mask: u64,
     marker: Marker,
     /// The words in a page, and where in it the column starts.
     page_words: usize,
@@ -104,6 +105,8 @@ pub struct Route {
     bits: u32,
     /// 1 if anything reads the key between ticks, and otherwise 0.
     is_read: u32,
+    /// Whether a change is news in itself, so that a write of the same value must leave no mark.
+    is_exact: bool,
     /// The largest valid first word.
     most: u32,
     /// For an enum, the low half of its [`Spelling::digest`].
@@ -123,27 +126,47 @@ impl Route {
             .collect()
     }
 
-    /// Stores the value of `slot`, and marks it. `ty` is the key's type, if that is a constant.
-    ///
-    /// Only a `bool` is compared with the old value. For any other, waiting for that to come from
-    /// memory would take longer than a test in vain.
+    /// Where the page of `slot` starts.
     #[inline(always)]
-    pub fn store(&self, cells: &mut [u32], slot: usize, ty: Option<Type>, value: [u32; 3]) {
-        let (page, place) = (&mut cells[slot / PAGE * self.page_words..], slot % PAGE);
-        let bits = ty.map_or(self.bits, |ty| if ty == Type::Bool { 1 } else { 32 * ty.words() });
-        let mut is_marked = self.is_read;
-        match bits {
-            1 => {
-                let cell = &mut page[self.offset + place / 32];
-                let flip = (*cell >> (place % 32) ^ value[0]) & 1;
-                *cell ^= flip << (place % 32);
-                is_marked &= flip;
-            }
-            32 => page[self.offset + place] = value[0],
-            64 => page[self.offset + 2 * place..][..2].copy_from_slice(&value[..2]),
-            _ => page[self.offset + 3 * place..][..3].copy_from_slice(&value),
-        }
-        self.marker.mark_if(page, place, is_marked.into());
+    pub fn page(&self, slot: usize) -> usize {
+        (slot / PAGE).wrapping_mul(self.page_words)
+    }
+
+    /// The word of its page that the value of `slot` starts in.
+    #[inline(always)]
+    pub fn cell(&self, slot: usize) -> usize {
+        self.offset + slot % PAGE * self.bits as usize / 32
+    }
+
+    /// Stores the value of `slot` in its `page`, and marks it if that has changed it.
+    #[inline(always)]
+    pub fn store(&self, page: &mut [u32], slot: usize, value: [u32; 3]) {
+        let changed = if self.bits <= 64 {
+            // All but a `vec3` lie within 64 bits, so a batch of mixed keys has no branch to miss.
+            let shift = slot * self.bits as usize % 64;
+            let cell = &mut page.as_chunks_mut().0[self.cell(slot) / 2];
+            let difference = (tile_bits(cell) >> shift ^ tile_bits(&value)) & self.mask;
+            *cell = split(tile_bits(cell) ^ difference << shift);
+            difference != 0
+        } else {
+            let cell = &mut page[self.cell(slot)..][..3];
+            let difference = (cell[0] ^ value[0]) | (cell[1] ^ value[1]) | (cell[2] ^ value[2]);
+            (cell[0], cell[1], cell[2]) = value.into();
+            difference != 0
+        };
+        self.marker.mark_if(page, slot % PAGE, (u32::from(changed) & self.is_read).into());
+    }
+
+    /// As [`store`](Self::store), for a lone write of type `ty`. Nothing has asked for the old value
+    /// ahead, and waiting for it would take longer than a test in vain, so it may mark regardless.
+    #[inline(always)]
+    pub fn overwrite(&self, page: &mut [u32], slot: usize, ty: Option<Type>, value: [u32; 3]) {
+        let Some(ty) = ty.filter(|&ty| ty != Type::Bool && !self.is_exact) else {
+            return self.store(page, slot, value);
+        };
+        let (words, place) = (ty.words() as usize, slot % PAGE);
+        page[self.offset + words * place..][..words].copy_from_slice(&value[..words]);
+        self.marker.mark_if(page, place, self.is_read.into());
     }
 
     fn of(world: &World, key: KeyId, stamp: Stamp) -> Self {
@@ -155,18 +178,13 @@ impl Route {
         };
         let (bits, trigger) = (column.bits() as u32, column.readers.trigger);
         Self {
-            stamp: if column.exists
-                && column.ty != Type::String
-                && !column.readers.wants_every_change()
-            {
-                stamp.0
-            } else {
-                !stamp.0
-            },
+            stamp: if column.exists && column.ty != Type::String { stamp.0 } else { !stamp.0 },
 
             // A key that nothing reads adds no bits to a plane that every page has.
             marker: layout.planes.marker(trigger.unwrap_or(PlaneId::LAGGING)),
             is_read: trigger.is_some().into(),
+            is_exact: column.readers.wants_every_change(),
+            mask: u64::MAX.unbounded_shr(64u32.saturating_sub(bits)),
             page_words: layout.page_words,
             offset: column.offset,
             bits,
