@@ -42,7 +42,7 @@ pub fn widest<R>(work: impl FnOnce() -> R) -> R {
 
 /// A bit for each of the first so many `lanes`, of at most 64, that `holds` for.
 #[inline(always)]
-pub fn mask(lanes: usize, mut holds: impl FnMut(usize) -> bool) -> u64 {
+pub fn mask(lanes: usize, holds: impl Fn(usize) -> bool) -> u64 {
     let mut flags = [0u8; 64];
     for (lane, flag) in flags[..lanes].iter_mut().enumerate() {
         *flag = u8::from(holds(lane)).wrapping_neg();

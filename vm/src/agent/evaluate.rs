@@ -47,48 +47,35 @@ pub trait Environment<'a>: Sized {
 }
 
 fn run<'a>(code: &[Instr], environment: &mut impl Environment<'a>) -> Raw {
-    // The top of the stack is kept apart, in registers. The verifier has seen to it that no
-    // operand is missing.
-    let (mut top, mut stack) = (Raw::ZERO, Values::new());
-    let mut next = 0;
+    // The verifier has seen to it that no operand is missing.
+    let (mut stack, mut next) = (Values::new(), 0);
     while let Some(instr) = code.get(next) {
         next += 1;
-        top = match *instr {
-            Instr::Const(_, value) => {
-                stack.push(top);
-                value
-            }
-            Instr::Column(column) => {
-                stack.push(top);
-                environment.column(column)
-            }
-            Instr::Shared(key) => {
-                stack.push(top);
-                environment.world().shared[key]
-            }
+        let value = match *instr {
+            Instr::Const(_, value) => value,
+            Instr::Column(column) => environment.column(column),
+            Instr::Shared(key) => environment.world().shared[key],
             Instr::Apply(Operation { overload, .. }) => {
-                let mut below = || stack.pop().unwrap_or_default();
-                overload.apply(match overload.operands.len() {
-                    1 => [top; 3],
-                    2 => [below(), top, top],
-                    _ => {
-                        let middle = below();
-                        [below(), middle, top]
-                    }
-                })
+                let first = stack.len() - overload.operands.len();
+                let operands = &mut stack[first..];
+                operands[0] = (overload.scalar)(operands);
+                stack.truncate(first + 1);
+                continue;
             }
-            Instr::Skip { decisive, over } if top.get::<bool>() == decisive => {
-                next += over as usize;
-                top
-            }
-            Instr::Skip { .. } => stack.pop().unwrap_or_default(),
+            Instr::Skip { decisive, over } => match stack.pop() {
+                Some(left) if left.get::<bool>() == decisive => {
+                    next += over as usize;
+                    left
+                }
+                _ => continue,
+            },
             Instr::Property(_) | Instr::Ask(_) | Instr::AskCached(_) | Instr::Chance => {
-                stack.push(top);
                 environment.impure(*instr, &mut stack)
             }
         };
+        stack.push(value);
     }
-    top
+    stack.pop().unwrap_or_default()
 }
 
 impl<'a> Environment<'a> for Agent<'a> {

@@ -15,6 +15,9 @@ pub type Tests = u16;
 /// The most tests in a batch.
 pub const MOST_TESTS: usize = Tests::BITS as usize;
 
+/// The most operands of an operation. Only those of a `utility` have so many.
+pub const MOST_OPERANDS: usize = 4;
+
 /// A program that needs more words of registers than this is not kept, and its tests are made one
 /// agent at a time. Only generated expressions of thousands of terms come near it.
 const MOST_WORDS: usize = 1 << 20;
@@ -62,7 +65,7 @@ pub struct Compute {
 pub enum Work {
     Load(ColumnId),
     /// Operands that the overload does not have repeat the first.
-    Apply(&'static Overload, [Operand; 3]),
+    Apply(&'static Overload, [Operand; MOST_OPERANDS]),
 }
 
 /// Where a block of values is.
@@ -89,7 +92,7 @@ pub enum Space {
 enum Term<'a> {
     Uniform(&'a [Instr]),
     Column(ColumnId),
-    Apply(Operation, [usize; 3]),
+    Apply(Operation, [usize; MOST_OPERANDS]),
 }
 
 struct Numbered<'a> {
@@ -194,8 +197,9 @@ impl<'a> Numbering<'a> {
         let first = stack.len() - operation.overload.operands.len();
         let (code, ty) = (Span::new(stack[first].code.start, end), operation.overload.result);
         let number = stack[first..].iter().any(|operand| operand.number.is_some()).then(|| {
-            let operands = [0, 1, 2]
-                .map(|index| self.operand(*stack.get(first + index).unwrap_or(&stack[first])));
+            let operands = core::array::from_fn(|index| {
+                self.operand(*stack.get(first + index).unwrap_or(&stack[first]))
+            });
             let number = self.number(Term::Apply(operation, operands), code, ty);
             for operand in operands {
                 self.terms[operand].last_use = self.terms[operand].last_use.max(number);

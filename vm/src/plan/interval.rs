@@ -2,8 +2,8 @@
 
 use super::{ColumnId, Instr};
 use crate::format::Binary;
-use crate::simd::mask;
-use crate::values::{LANES, Raw, Type};
+
+use crate::values::{Raw, Type};
 
 /// A comparison of a one-word value with a constant, in a form that needs no branch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,13 +23,15 @@ impl Interval {
         Self::rank(self.fold, word).wrapping_sub(self.least) <= self.reach
     }
 
-    /// A bit for each lane of a tile whose `value` it contains.
     #[inline(always)]
-    pub fn mask(self, mut value: impl FnMut(usize) -> u32) -> u64 {
-        match self.fold {
-            0 => mask(LANES, |lane| Self { fold: 0, ..self }.contains(value(lane))),
-            _ => mask(LANES, |lane| self.contains(value(lane))),
-        }
+    pub fn is_of_floats(self) -> bool {
+        self.fold != 0
+    }
+
+    /// [`contains`](Self::contains), where it is known whether it [`is_of_floats`](Self::is_of_floats).
+    #[inline(always)]
+    pub fn has<const FLOATS: bool>(self, word: u32) -> bool {
+        Self { fold: if FLOATS { Self::FLOAT_FOLD } else { 0 }, ..self }.contains(word)
     }
 
     #[inline(always)]

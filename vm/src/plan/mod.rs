@@ -33,7 +33,7 @@ pub use code::{
     Arguments, Cache, CacheId, Code, CodeId, Instr, OperandId, Operation, Site, SiteId,
 };
 pub use columns::{Column, ColumnId, Mail, MailId, Readers};
-pub use formulas::{Formulas, MOST_TESTS, Operand, Routine, Tests, Uniform, Work};
+pub use formulas::{Formulas, MOST_OPERANDS, MOST_TESTS, Operand, Routine, Tests, Uniform, Work};
 pub use interest::{ClassBits, Interest};
 pub use interval::Interval;
 pub use layout::{Layout, argument_words};

@@ -68,10 +68,26 @@ const RANK: &[Overload] = overloads! {
     }
 };
 
-/// `x` if the `standing` has one of these `bits`, and otherwise something that `max` passes over.
-const ONLY: &[Overload] = overloads! {
-    Vector [i32, i64] (standing: i32, bits: i32, x: T) -> T { if standing & bits != 0 { x } else { T::MIN } }
-    Vector [f32, f64] (standing: i32, bits: i32, x: T) -> T { if standing & bits != 0 { x } else { T::NAN } }
+/// `score` if the `standing` has one of these `bits`, and otherwise what was `kept` so far.
+const PICK: &[Overload] = overloads! {
+    Vector [f32, f64] (kept: T, standing: i32, bits: i32, score: T) -> T {
+        if standing & bits != 0 { score } else { kept }
+    }
+};
+
+/// The same, but only if `score` is higher. Any number is higher than NaN.
+const RAISE: &[Overload] = overloads! {
+    Vector [f32, f64] (kept: T, score: T, standing: i32, bits: i32) -> T {
+        if (standing & bits != 0) & ((score > kept) | kept.is_nan()) { score } else { kept }
+    }
+    Vector [i32, i64] (kept: T, score: T, standing: i32, bits: i32) -> T {
+        if standing & bits != 0 { kept.max(score) } else { kept }
+    }
+};
+
+/// Whether one score ranks above another without a tie.
+const BEATS: &[Overload] = overloads! {
+    Vector [f32, f64] (a: T, b: T) -> bool { (a > b) | (b.is_nan() & !a.is_nan()) }
 };
 
 /// Writes the code of a ranking's predicates.
@@ -96,90 +112,100 @@ impl Plan {
             if ranking.wide { (Type::Double, Type::Long) } else { (Type::Float, Type::Int) };
         let mut writer = Writer { plan: self, ranking, score, rank, running, code: Vec::new() };
         if running {
-            writer.rises(&[UntriedEarlier, UntriedLater], Greater);
-            writer.or_falls(&[FailedEarlier, FailedLater], GreaterOrEqual);
+            writer.beats(&[UntriedEarlier, UntriedLater]);
+            writer.or_passes(Way::Down, &[FailedEarlier, FailedLater], GreaterOrEqual);
         } else {
-            writer.rises(&[UntriedEarlier], GreaterOrEqual);
-            writer.rises(&[UntriedLater], Greater);
-            writer.apply(Op::Or, &[Type::Bool; 2]);
-            writer.or_falls(&[FailedEarlier], Greater);
-            writer.or_falls(&[FailedLater], GreaterOrEqual);
+            writer.beats(&[UntriedLater]);
+            writer.or_passes(Way::Up, &[UntriedEarlier], GreaterOrEqual);
+            writer.or_passes(Way::Down, &[FailedEarlier], Greater);
+            writer.or_passes(Way::Down, &[FailedLater], GreaterOrEqual);
         }
         let code = writer.code;
         self.code.add_all(code)
     }
 }
 
+/// Which way a child has to pass the chosen one.
+#[derive(Clone, Copy, PartialEq)]
+enum Way {
+    Up,
+    /// That alters no call, but it does alter what `treeherd why` has to say about the child.
+    Down,
+}
+
 impl Writer<'_> {
-    /// Whether the best of the children with these `standings` is `by` that much above the chosen.
-    fn rises(&mut self, standings: &[Standing], by: Binary) {
-        self.highest(standings, self.rank, |_| true, Self::rank);
+    /// Whether a child with one of these `standings` is above the chosen one. A NaN never is, so
+    /// that can stand for no child, and the scores need no ranks.
+    fn beats(&mut self, standings: &[Standing]) {
+        let nan = if self.ranking.wide { Raw::of(f64::NAN) } else { Raw::of(f32::NAN) };
+        self.code.push(Instr::Const(self.score, nan));
+        for index in 0..self.ranking.scores.len() - 1 {
+            self.operand(index);
+            self.standing(index, standings);
+            self.private(RAISE, &[self.score, self.score, Type::Int, Type::Int]);
+        }
         self.chosen();
-        self.apply(Op::Binary(by), &[self.rank; 2]);
+        self.private(BEATS, &[self.score; 2]);
     }
 
-    /// Or else whether the worst of these is below it. That alters no call, but it does alter what
-    /// `treeherd why` has to say about them.
-    fn or_falls(&mut self, standings: &[Standing], by: Binary) {
+    /// Or else whether one has passed it that `way`, as `by` compares how far.
+    fn or_passes(&mut self, way: Way, standings: &[Standing], by: Binary) {
         // A child that begins with an action cannot fail without keeping its agent awake.
         let plan = self.plan;
-        let is_quiet =
-            |child: NodeId| !matches!(plan.steps[plan.nodes[child].enter], Step::Start(_));
-        if plan.children(self.ranking.node).any(is_quiet) {
-            let negate = |this: &mut Self| this.apply(Op::Unary(Unary::Negate), &[this.rank]);
-            self.highest(standings, self.rank, is_quiet, |this| {
-                this.rank();
-                negate(this);
-            });
-            self.chosen();
-            negate(self);
-            self.apply(Op::Binary(by), &[self.rank; 2]);
-            self.apply(Op::Or, &[Type::Bool; 2]);
+        let matters = |&(_, child): &(usize, NodeId)| {
+            way == Way::Up || !matches!(plan.steps[plan.nodes[child].enter], Step::Start(_))
+        };
+        let children = Vec::from_iter(plan.children(self.ranking.node).enumerate().filter(matters));
+        if children.is_empty() {
+            return;
         }
+        let least = if self.ranking.wide { Raw::of(i64::MIN) } else { Raw::of(i32::MIN) };
+        self.code.push(Instr::Const(self.rank, least));
+        for (index, _) in children {
+            self.operand(index);
+            self.rank(way);
+            self.standing(index, standings);
+            self.private(RAISE, &[self.rank, self.rank, Type::Int, Type::Int]);
+        }
+        self.chosen();
+        self.rank(way);
+        self.apply(Op::Binary(by), &[self.rank; 2]);
+        self.apply(Op::Or, &[Type::Bool; 2]);
     }
 
-    /// The rank of the chosen child.
+    /// The score of the chosen child. If there is none, there is none to compare it with either.
     fn chosen(&mut self) {
-        self.highest(&[Standing::Chosen], self.score, |_| true, |_| {});
-        if let Some(&margin) =
-            self.plan.operands.span(self.ranking.scores).last().filter(|_| self.running)
-        {
-            self.code.extend(self.plan.code.span(margin));
+        let margin = self.ranking.scores.len() - 1;
+        self.operand(0);
+        for index in 1..margin {
+            self.standing(index, &[Standing::Chosen]);
+            self.operand(index);
+            self.private(PICK, &[self.score, Type::Int, Type::Int, self.score]);
+        }
+        if self.running {
+            self.operand(margin);
             self.apply(Op::Binary(Binary::Add), &[self.score; 2]);
         }
-        self.rank();
     }
 
-    /// Of the `wanted` children that have one of these `standings`, the highest score after it has
-    /// been `converted` to `ty`.
-    fn highest(
-        &mut self,
-        standings: &[Standing],
-        ty: Type,
-        wanted: impl Fn(NodeId) -> bool,
-        converted: impl Fn(&mut Self),
-    ) {
-        let (plan, ranking) = (self.plan, self.ranking);
-        let children =
-            (0..).zip(plan.children(ranking.node).zip(plan.operands.span(ranking.scores)));
-        for (count, (index, (_, &score))) in
-            children.filter(|&(_, (child, _))| wanted(child)).enumerate()
-        {
-            let column = ColumnId(ranking.standing.start.0 + index / CHILDREN_IN_A_WORD);
-            let bits = standings.iter().map(|standing| standing.bit(index)).sum();
-            self.code
-                .extend([Instr::Column(column), Instr::Const(Type::Int, Raw::from_word(bits))]);
-            self.code.extend(plan.code.span(score));
-            converted(self);
-            self.private(ONLY, &[Type::Int, Type::Int, ty]);
-            if count > 0 {
-                self.apply(Op::Binary(Binary::Max), &[ty; 2]);
-            }
-        }
+    /// A score, or the margin.
+    fn operand(&mut self, index: usize) {
+        self.code.extend(self.plan.code.span(self.plan.operands.span(self.ranking.scores)[index]));
     }
 
-    fn rank(&mut self) {
+    /// The standing that the child at `index` is in, and the bits of these `standings` there.
+    fn standing(&mut self, index: usize, standings: &[Standing]) {
+        let column = ColumnId(self.ranking.standing.start.0 + index as u32 / CHILDREN_IN_A_WORD);
+        let bits = standings.iter().map(|standing| standing.bit(index as u32)).sum();
+        self.code.extend([Instr::Column(column), Instr::Const(Type::Int, Raw::from_word(bits))]);
+    }
+
+    /// Turns a score into a number that grows as it goes that `way`.
+    fn rank(&mut self, way: Way) {
         self.private(RANK, &[self.score]);
+        if way == Way::Down {
+            self.apply(Op::Unary(Unary::Negate), &[self.rank]);
+        }
     }
 
     fn apply(&mut self, op: Op, types: &[Type]) {

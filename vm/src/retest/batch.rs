@@ -11,7 +11,7 @@ use crate::format::Id;
 
 use crate::plan::{BatchId, ColumnId, Flag, Formulas, MOST_TESTS, Plan, Signal, Test, Tests};
 use crate::simd::prefetch;
-use crate::values::{BLOCK, LANES, Raw, tile_bits};
+use crate::values::{BLOCK, LANES, Raw, join};
 use crate::world::World;
 
 /// So few agents are tested one at a time sooner than their values are gathered into a tile.
@@ -53,7 +53,7 @@ impl Retest<'_> {
         for word in ones(words).map(|word| word % PLANE_WORDS) {
             let marks = core::mem::take(&mut marks[word]);
             tests += marks.count_ones();
-            flipped.note(known, word, (tile_bits(&values[word]) ^ known[word]) & marks);
+            flipped.note(known, word, (join(values[word]) ^ known[word]) & marks);
         }
         self.stats.tests += u64::from(tests);
     }

@@ -4,10 +4,12 @@
 
 use crate::agent::{Defaults, Environment};
 use crate::arena::{PAGE, Words};
-use crate::plan::{BatchId, Column, Formulas, Operand, Plan, Routine, Tests, Uniform, Work};
+use crate::plan::{
+    BatchId, Column, Formulas, MOST_OPERANDS, Operand, Plan, Routine, Tests, Uniform, Work,
+};
 use crate::simd::Vectors;
 use crate::table::Table;
-use crate::values::{BLOCK, Kernel, LANES, Raw, Tiles, Type, split, tile_bits};
+use crate::values::{BLOCK, Kernel, LANES, Raw, Tiles, Type, join, split};
 use crate::world::World;
 
 const IN_ORDER: &[u8; BLOCK] = &{
@@ -86,9 +88,13 @@ impl Registers {
             let (results, above) = rest.split_at_mut(step.result.end - step.result.start);
             match &step.work {
                 &Work::Load(column) => load(&world.plan.columns[column], columns, block, results),
-                Work::Apply(overload, [a, b, c]) => {
+                Work::Apply(overload, operands) => {
                     let spaces = Spaces { words: [below, above, uniforms, columns], picks: &picks };
-                    let operands = [spaces.tiles(a), spaces.tiles(b), spaces.tiles(c)];
+                    let mut tiles = [spaces.tiles(&operands[0]); MOST_OPERANDS];
+                    for index in 1..overload.operands.len().min(MOST_OPERANDS) {
+                        tiles[index] = spaces.tiles(&operands[index]);
+                    }
+                    let operands = &tiles;
                     (overload.column)(Kernel { vectors: self.vectors, lanes, operands, results });
                 }
             }
@@ -106,7 +112,7 @@ struct Spaces<'a, 'p> {
 impl<'a> Spaces<'a, '_> {
     #[inline(always)]
     fn tiles(&self, &Operand { space, at }: &Operand) -> Tiles<'a> {
-        Tiles { words: &self.words[space as usize][at..], picks: self.picks[space as usize] }
+        Tiles { memory: &self.words[space as usize][at..], picks: self.picks[space as usize] }
     }
 }
 
@@ -124,7 +130,8 @@ impl Answers<'_> {
         let answers =
             Spaces { words: self.words, picks: &self.picks }.tiles(&self.routine.answers[index]);
         let invert = u64::from(inverted).wrapping_neg();
-        move |tile| tile_bits(answers.tile(tile, Type::Bool.tile_words())) ^ invert
+        let answers = answers.of::<bool>();
+        move |tile| join(*answers.tile(tile)) ^ invert
     }
 }
 

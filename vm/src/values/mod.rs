@@ -8,5 +8,5 @@ mod value;
 pub use data::{Data, Packed, Plain};
 pub(crate) use data::{Sealed, check_readable};
 pub use raw::Raw;
-pub use tile::{BLOCK, Kernel, LANES, Lane, Tiles, split, tile_bits};
+pub use tile::{BLOCK, Kernel, LANES, Lane, Tiles, join, split};
 pub use value::{Enum, Handle, Nanos, StringId, Type, Value, Variant};

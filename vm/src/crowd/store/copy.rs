@@ -1,24 +1,28 @@
 //! Copies one page of a column, and marks what has changed.
 
-use crate::arena::{Cover, Marker, PLANE_WORDS};
+use crate::arena::Marker;
 use crate::bits::ones;
-use crate::plan::{Column, Plan};
+use crate::plan::{Column, Interval, Plan};
 use crate::simd::{self, mask};
-use crate::values::{LANES, Packed, split, tile_bits};
+use crate::values::{LANES, Packed, join, split};
 
 /// Copies `values` to `column`, from the tile at `first` on, in the page at the start of `cells`.
 pub fn copy(plan: &Plan, column: &Column, cells: &mut [u32], first: usize, values: Packed<'_>) {
     let marker = column.readers.trigger.map(|plane| plan.layout.planes.marker(plane));
-    let to = Destination { plan, column, cells, first, marker };
+    let to = Destination { column, cells, first, marker };
     let readers = &column.readers;
-    let is_filtered =
-        readers.has_only_intervals() && (1..=MOST_INTERVALS).contains(&readers.intervals.len());
+
     simd::widest(
         #[inline(always)]
         || match (values, column.words) {
             (Packed::Bools(values), _) => to.bools(values),
-            (Packed::Words(words), 1) if is_filtered => to.crossings(words),
-            (Packed::Words(words), 1) => to.words::<1>(words),
+            (Packed::Words(words), 1) => match readers.intervals[..] {
+                [(only, _)] if readers.has_only_intervals() => to.crossings(words, [only]),
+                [(one, _), (other, _)] if readers.has_only_intervals() => {
+                    to.crossings(words, [one, other])
+                }
+                _ => to.words::<1>(words),
+            },
             (Packed::Words(words), 2) => to.words::<2>(words),
             (Packed::Words(words), _) => to.words::<3>(words),
         },
@@ -26,7 +30,6 @@ pub fn copy(plan: &Plan, column: &Column, cells: &mut [u32], first: usize, value
 }
 
 struct Destination<'a> {
-    plan: &'a Plan,
     column: &'a Column,
     cells: &'a mut [u32],
     first: usize,
@@ -50,45 +53,31 @@ impl Destination<'_> {
     #[inline(always)]
     fn bits(&mut self, index: usize, new: u64) {
         let tile = &mut self.cells[self.column.offset..].as_chunks_mut().0[self.first + index];
-        let old = tile_bits(&core::mem::replace(tile, split(new)));
+        let old = join(core::mem::replace(tile, split(new)));
         if let Some(marker) = self.marker.filter(|_| old != new) {
             marker.mark(self.cells, self.first + index, old ^ new);
         }
     }
 
-    /// For a column that is only compared with constants. That takes no longer than waiting for the
-    /// values to come from memory, and spares the test phase from reading them again: an agent is
-    /// marked only if a comparison disagrees with its known answer.
+    /// For a column that is only compared with a constant or two. That takes no longer than waiting
+    /// for memory, so it is better than finding which values differ: a tile is marked only if one of
+    /// them has crossed a threshold.
     #[inline(always)]
-    fn crossings(self, new: &[u32]) {
+    fn crossings<const N: usize>(self, new: &[u32], intervals: [Interval; N]) {
         let (tiles, rest) = new.as_chunks::<LANES>();
-        let (columns, planes) = self.plan.layout.planes.split(self.cells);
-        let old = &mut columns[self.column.offset + self.first * LANES..][..new.len()];
+        let old = &mut self.cells[self.column.offset + self.first * LANES..][..new.len()];
         let (old_tiles, old_rest) = old.as_chunks_mut::<LANES>();
-        let mut marks = [0; PLANE_WORDS];
-        for (index, &(interval, signal)) in self.column.readers.intervals.iter().enumerate() {
-            let known = &planes[self.plan.answers(signal)][self.first..];
-            for (((new, old), marks), known) in
-                tiles.iter().zip(&mut *old_tiles).zip(&mut marks).zip(known)
-            {
-                *marks |= known
-                    ^ match index {
-                        0 => interval.mask(|lane| {
-                            old[lane] = new[lane];
-                            new[lane]
-                        }),
-                        _ => interval.mask(|lane| old[lane]),
-                    };
-            }
-        }
-        if !rest.is_empty() {
-            marks[tiles.len()] = mask(rest.len(), |lane| old_rest[lane] != rest[lane]);
-            old_rest.copy_from_slice(rest);
-        }
-        for word in ones(Cover::of(u64::MAX).summarise(&marks)) {
+        let last = mask(rest.len(), |lane| old_rest[lane] != rest[lane]);
+        old_rest.copy_from_slice(rest);
+        let crossed = match intervals[0].is_of_floats() {
+            true => copy_tiles::<N, true>(old_tiles, tiles, intervals),
+            false => copy_tiles::<N, false>(old_tiles, tiles, intervals),
+        };
+        let words = ones(crossed).map(|tile| (tile, u64::MAX));
+        for (tile, marks) in words.chain((last != 0).then_some((tiles.len(), last))) {
             self.marker
                 .into_iter()
-                .for_each(|marker| marker.mark(self.cells, self.first + word, marks[word]));
+                .for_each(|marker| marker.mark(self.cells, self.first + tile, marks));
         }
     }
 
@@ -127,8 +116,26 @@ impl Destination<'_> {
     }
 }
 
-/// With more comparisons than this, a column is left to the test phase.
-const MOST_INTERVALS: usize = 2;
+/// Copies tiles, and gives a bit for each in which a value has entered or left an interval.
+#[inline(always)]
+fn copy_tiles<const N: usize, const FLOATS: bool>(
+    old: &mut [[u32; LANES]],
+    new: &[[u32; LANES]],
+    intervals: [Interval; N],
+) -> u64 {
+    let mut tiles = 0;
+    for (index, (old, new)) in old.iter_mut().zip(new).enumerate() {
+        let mut crossed = false;
+        for lane in 0..LANES {
+            let before = core::mem::replace(&mut old[lane], new[lane]);
+            for interval in intervals {
+                crossed |= interval.has::<FLOATS>(before) != interval.has::<FLOATS>(new[lane]);
+            }
+        }
+        tiles |= u64::from(crossed) << index;
+    }
+    tiles
+}
 
 /// How many values are compared to find out whether a whole page is on the move.
 const SAMPLE: usize = 4;

@@ -7,7 +7,7 @@ use crate::format::KeyId;
 
 use crate::program::Stamp;
 use crate::typed::Spelling;
-use crate::values::{Raw, split, tile_bits};
+use crate::values::{Raw, join, split};
 use crate::world::World;
 use crate::{AgentId, Data, Error, Key, Type, Value, Variant};
 
@@ -145,8 +145,8 @@ impl Route {
             // All but a `vec3` lie within 64 bits, so a batch of mixed keys has no branch to miss.
             let shift = slot * self.bits as usize % 64;
             let cell = &mut page.as_chunks_mut().0[self.cell(slot) / 2];
-            let difference = (tile_bits(cell) >> shift ^ tile_bits(&value)) & self.mask;
-            *cell = split(tile_bits(cell) ^ difference << shift);
+            let difference = (join(*cell) >> shift ^ join([value[0], value[1]])) & self.mask;
+            *cell = split(join(*cell) ^ difference << shift);
             difference != 0
         } else {
             let cell = &mut page[self.cell(slot)..][..3];

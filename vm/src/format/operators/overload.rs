@@ -11,8 +11,7 @@ pub struct Overload {
     /// The type that it gives.
     pub result: Type,
     pub(crate) speed: Speed,
-    /// Operands that it does not have are ignored.
-    pub(crate) scalar: fn(Raw, Raw, Raw) -> Raw,
+    pub(crate) scalar: fn(&[Raw]) -> Raw,
     pub(crate) column: fn(Kernel<'_>),
 }
 
@@ -28,8 +27,8 @@ pub enum Speed {
 impl Overload {
     /// Applies it to the first so many of `operands`.
     #[inline(always)]
-    pub fn apply(&self, [a, b, c]: [Raw; 3]) -> Raw {
-        (self.scalar)(a, b, c)
+    pub fn apply(&self, operands: [Raw; 3]) -> Raw {
+        (self.scalar)(&operands)
     }
 
     /// The type that it gives for operands of these `types`, if it takes them.
@@ -72,8 +71,8 @@ macro_rules! overloads {
             names: &[$(stringify!($name)),+],
             result: <$result as Lane>::TY,
             speed: $crate::format::overloads!(@speed $kind),
-            scalar: |a, b, c| {
-                let [$($name,)+ ..] = [a, b, c];
+            scalar: |operands| {
+                let &[$($name,)+ ..] = operands else { return Raw::ZERO };
                 Raw::of(rule($($name.get()),+))
             },
             column: $crate::format::overloads!(@column $kind ($($name: $ty),+) $body),
@@ -82,17 +81,27 @@ macro_rules! overloads {
     (@speed Bitwise) => { $crate::format::Speed::Vector };
     (@speed $kind:ident) => { $crate::format::Speed::$kind };
     (@column Bitwise ($($name:ident: $ty:ty),+) $body:block) => {
-        |kernel| kernel.bitwise(|[$($name,)+ ..]| $body)
+        |kernel| kernel.bitwise(|[$($name),+]| $body)
     };
-    (@column $kind:ident ($($name:ident: $ty:ty),+) $body:block) => {
-        |kernel| $crate::format::overloads!(@run $kind kernel [$(<$ty as Lane>::WORDS),+]
-            |[$($name),+], lane| rule($(<$ty as Lane>::get($name, lane)),+))
+    (@column Vector $($rest:tt)+) => {
+        |kernel| kernel.vectors.run(
+            #[inline(always)]
+            || $crate::format::overloads!(@loop kernel Vector $($rest)+),
+        )
     };
-    (@run Vector $kernel:ident $words:tt $($rule:tt)+) => {
-        $kernel.vector(|| $words, #[inline(always)] $($rule)+)
+    (@column Serial $($rest:tt)+) => {
+        |kernel| $crate::format::overloads!(@loop kernel Serial $($rest)+)
     };
-    (@run Serial $kernel:ident $words:tt $($rule:tt)+) => {
-        $kernel.serial($words, $($rule)+)
-    };
+    (@loop $kernel:ident $kind:ident ($($name:ident: $ty:ty),+) $body:block) => {{
+        let &[$($name,)+ ..] = $kernel.operands else { return };
+        $(let $name = $name.of::<$ty>();)+
+        $kernel.fill(
+            matches!($crate::format::Speed::$kind, $crate::format::Speed::Vector),
+            #[inline(always)]
+            |index| ($($name.tile(index),)+),
+            #[inline(always)]
+            |($($name,)+), lane| rule($(<$ty as Lane>::get($name, lane)),+),
+        )
+    }};
 }
 pub(crate) use overloads;
