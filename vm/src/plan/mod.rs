@@ -45,7 +45,7 @@ pub use signals::{Gate, Predicate, Signal, SignalPlan, Watcher};
 pub use step::{Audience, Link, Step};
 pub use survey::{Change, Source, Survey, Wake, survey};
 pub use trace::Note;
-pub use triggers::{Batch, BatchId, Flag, Test};
+pub use triggers::{Batch, BatchId, Test};
 
 use crate::StringId;
 use crate::arena::{Cursor, Row};

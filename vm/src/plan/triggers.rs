@@ -10,7 +10,7 @@ use alloc::vec::Vec;
 
 use super::formulas::{Formulas, MOST_TESTS, Tests};
 use super::interest::{Classes, Interest};
-use super::{Code, Column, Instr, MailId, Plan, Predicate, Readers, Signal};
+use super::{Code, ColumnId, Instr, MailId, Plan, Predicate, Readers, Signal};
 use crate::arena::{PAGE, PlaneId, PlaneLayout};
 use crate::format::{Id, Module, Speed};
 use crate::table::ids;
@@ -24,6 +24,9 @@ ids! {
 /// A test of no more instructions than `a < b` has costs less than finding out who watches it.
 const CHEAP: usize = 3;
 
+/// With more comparisons than this on one key, it pays to gather its values into a tile.
+const MOST_SIMPLE: usize = 4;
+
 /// Loading one agent's value costs about as much as reading this share of a tile in place.
 const TILE_WORTH: usize = 8;
 
@@ -36,16 +39,9 @@ pub struct Trigger {
     pub mail: Option<MailId>,
     /// Whether it has a test that is worth skipping even if only a few agents were written.
     pub is_costly: bool,
-    /// If it is a `bool` key whose only reader is the test of it alone, as in `when alert`.
-    pub flag: Option<Flag>,
-}
-
-/// A predicate that needs no program, since a column has its answers.
-#[derive(Clone, Copy)]
-pub struct Flag {
-    pub signal: Signal,
-    /// Where the column starts in a page.
-    pub offset: usize,
+    /// Its column, if nothing reads that but a few comparisons with constants, as in `when alert`
+    /// and `health < 500`. For a few scattered agents, those are over before a program has begun.
+    pub simple: Option<ColumnId>,
 }
 
 pub struct Batch {
@@ -128,8 +124,12 @@ pub fn plan(plan: &mut Plan, module: &Module) {
         plan.batches.add(Batch { tests, formulas });
     }
     (plan.classes, plan.uniform_words) = (classes.by_cursor(plan), uniform_words);
-    for (plane, flag) in flags(plan) {
-        trigger_mut(plan, plane).flag = Some(flag);
+    for column in plan.columns.ids() {
+        let readers = &plan.columns[column].readers;
+        let is_simple = readers.has_only_intervals() && readers.intervals.len() <= MOST_SIMPLE;
+        if let Some(plane) = readers.trigger.filter(|_| is_simple) {
+            trigger_mut(plan, plane).simple = Some(column);
+        }
     }
 }
 
@@ -153,17 +153,6 @@ fn number_triggers(plan: &mut Plan) {
     for signal in signals.iter_mut().filter(|it| it.predicate.is_some_and(|it| it.crowd_wide)) {
         signal.trigger = Some(add(None));
     }
-}
-
-fn flags(plan: &Plan) -> Vec<(PlaneId, Flag)> {
-    let flag = |Column { readers, offset, .. }: &Column| {
-        let &[(_, signal)] = &readers.intervals[..] else { return None };
-        let predicate = plan.signals[signal].predicate?;
-        let is_flag =
-            predicate.code.len() == 1 && !predicate.inverted && readers.has_only_intervals();
-        is_flag.then_some((readers.trigger?, Flag { signal, offset: *offset }))
-    };
-    plan.columns.iter().filter_map(flag).collect()
 }
 
 fn watched_changes(plan: &Plan) -> Vec<(PlaneId, Signal)> {

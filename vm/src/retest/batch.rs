@@ -9,9 +9,9 @@ use crate::arena::{Cells, Cover, PAGE, PLANE_WORDS, Places, Plane, PlaneId, Row}
 use crate::bits::{list_ones, ones};
 use crate::format::Id;
 
-use crate::plan::{BatchId, ColumnId, Flag, Formulas, MOST_TESTS, Plan, Signal, Test, Tests};
+use crate::plan::{BatchId, Column, ColumnId, Formulas, MOST_TESTS, Plan, Signal, Test, Tests};
 use crate::simd::prefetch;
-use crate::values::{BLOCK, LANES, Raw, join};
+use crate::values::{BLOCK, LANES, Raw, Type, join};
 use crate::world::World;
 
 /// So few agents are tested one at a time sooner than their values are gathered into a tile.
@@ -41,19 +41,35 @@ impl Retest<'_> {
         }
     }
 
-    /// Tests a flag for every agent that is marked in its `plane`, and clears the marks.
+    /// Makes the comparisons of a `simple` column for each agent that is marked in its `plane`, and
+    /// clears the marks.
     #[inline(always)]
-    pub(super) fn test_flag(&mut self, plane: PlaneId, Flag { signal, offset }: Flag) {
-        let (plan, values) =
-            (&self.world.plan, &self.columns[offset..].as_chunks::<2>().0[..PLANE_WORDS]);
-        let words = core::mem::take(&mut self.planes.summaries[plane.index()]);
-        let [marks, known] = self.planes.both(plane, plan.answers(signal));
-        let (mut flipped, mut tests) =
-            (Flipped::new(plan, self.rows, &mut self.tester.news, signal), 0);
-        for word in ones(words).map(|word| word % PLANE_WORDS) {
-            let marks = core::mem::take(&mut marks[word]);
-            tests += marks.count_ones();
-            flipped.note(known, word, (join(values[word]) ^ known[word]) & marks);
+    pub(super) fn test_simple(&mut self, plane: PlaneId, column: ColumnId) {
+        let (plan, words) =
+            (&self.world.plan, core::mem::take(&mut self.planes.summaries[plane.index()]));
+        let Column { ty, offset, ref readers, .. } = plan.columns[column];
+        let (cells, mut tests) = (&self.columns[offset..], 0);
+        for (index, &(interval, signal)) in readers.intervals.iter().enumerate() {
+            let [marks, known] = self.planes.both(plane, plan.answers(signal));
+            let mut flipped = Flipped::new(plan, self.rows, &mut self.tester.news, signal);
+            let kept = if index + 1 < readers.intervals.len() { u64::MAX } else { 0 };
+            let [of_false, of_true] =
+                [0, 1].map(|value| u64::from(interval.contains(value)).wrapping_neg());
+            for word in ones(words).map(|word| word % PLANE_WORDS) {
+                let marked = marks[word];
+                marks[word] &= kept;
+                tests += marked.count_ones();
+                let answers = if ty == Type::Bool {
+                    let values = join(cells.as_chunks().0[word]);
+                    values & of_true | !values & of_false
+                } else {
+                    let tile = &cells.as_chunks::<LANES>().0[word];
+                    ones(marked).fold(0, |all, lane| {
+                        all | u64::from(interval.contains(tile[lane % LANES])) << lane
+                    })
+                };
+                flipped.note(known, word, (answers ^ known[word]) & marked);
+            }
         }
         self.stats.tests += u64::from(tests);
     }

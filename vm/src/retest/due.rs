@@ -16,6 +16,9 @@ use crate::plan::{BatchId, Interest, Test, Tests};
 /// A key that is written for more of a page than this has even its cheap tests skipped if they can be.
 const DENSE: usize = PAGE / 2;
 
+/// One that is written for no more than this may be tested an agent at a time.
+const SPARSE: usize = PAGE / 16;
+
 /// How much is skipped in the page in hand.
 #[derive(Clone, Copy)]
 struct Skipping<'a> {
@@ -76,13 +79,16 @@ impl Retest<'_> {
                     return;
                 }
                 let trigger = plan.trigger(plane);
-                let is_dense = summary.count_ones() as usize > DENSE / 64
-                    && Cover::of(summary).count(&self.planes[plane]) > DENSE;
-                if let Some(flag) = trigger.flag.filter(|_| !is_dense && !has_retained) {
-                    return self.test_flag(plane, flag);
+                // Counting is not worth while for a few tiles, however full.
+                let count = match summary.count_ones() as usize {
+                    tiles if tiles * 64 <= DENSE => tiles,
+                    _ => Cover::of(summary).count(&self.planes[plane]),
+                };
+                if let Some(column) = trigger.simple.filter(|_| count <= SPARSE && !has_retained) {
+                    return self.test_simple(plane, column);
                 }
                 words |= summary;
-                is_worth_skipping |= trigger.is_costly | is_dense;
+                is_worth_skipping |= trigger.is_costly | (count > DENSE);
                 self.tester.triggers.push(plane);
                 for &(batch, tests) in &trigger.batches {
                     if self.tester.due[batch] == 0 {
