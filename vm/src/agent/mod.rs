@@ -151,7 +151,7 @@ impl<'a> Agent<'a> {
     #[inline(always)]
     fn mark(&mut self, plane: PlaneId) {
         let place = self.slot() % PAGE;
-        self.plan().layout.planes.marker(plane).mark_if(self.cells, place, 1);
+        self.plan().layout.planes.marker(plane).mark_if(self.cells, 0, place, true);
     }
 
     /// Copies the `SUSPENDED` flag to its plane.

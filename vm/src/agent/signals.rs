@@ -7,7 +7,7 @@ use super::{Agent, Environment};
 use crate::arena::{Flags, PlaneId, Row};
 use crate::bits::ones;
 use crate::format::Id;
-use crate::plan::{BatchId, ColumnId, Gate, Readers, ScopeId, Signal, Watcher};
+use crate::plan::{BatchId, ColumnId, Gate, Predicate, Readers, ScopeId, Signal, Watcher};
 use crate::values::Raw;
 
 impl<'a> Agent<'a> {
@@ -38,12 +38,17 @@ impl<'a> Agent<'a> {
     }
 
     fn retest(&mut self, signal: Signal) {
-        if let Some(predicate) = self.plan().signals[signal].predicate {
-            let value = self.test(predicate);
-            self.put(signal, value);
-            if let Some(ranking) = predicate.ranking {
+        match self.plan().signals[signal].predicate {
+            // Ranking the children again costs less than finding out whether that is needed.
+            Some(Predicate { ranking: Some(ranking), .. }) => {
                 self.set_bit(self.plan().rankings[ranking].unscored, true);
+                self.raise(signal);
             }
+            Some(predicate) => {
+                let value = self.test(predicate);
+                self.put(signal, value);
+            }
+            None => {}
         }
     }
 

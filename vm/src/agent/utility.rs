@@ -69,6 +69,13 @@ impl<'a> Agent<'a> {
         }
     }
 
+    /// A tick has just read the scores, so whatever it wrote before that is no longer news.
+    #[inline(always)]
+    pub fn note_scored(&mut self, ranking: &Ranking) {
+        self.set_bit(ranking.unscored, false);
+        ranking.signals.iter().for_each(|&signal| self.row.lower(signal));
+    }
+
     /// Notes each child's `standing`. Unless the ranking's predicates are known to be false for
     /// that, they are taken to be, and the next frame tests whether they are.
     #[inline(always)]

@@ -165,8 +165,7 @@ impl PlaneLayout {
     /// Sets or clears that bit, and leaves any summary as it is.
     #[inline(always)]
     pub fn put(&self, cells: &mut [u32], plane: PlaneId, place: usize, value: bool) {
-        let bit = place % 64;
-        update(cells, self.word(plane, place), |word| word & !(1 << bit) | u64::from(value) << bit);
+        put_bit(cells, self.word(plane, place), place % 64, value);
     }
 
     /// How to set bits of a plane that has a summary.
@@ -180,8 +179,9 @@ impl PlaneLayout {
         }
     }
 
+    /// The `u64` of a page that has the bit of the agent at `place`.
     #[inline(always)]
-    fn word(&self, plane: PlaneId, place: usize) -> usize {
+    pub fn word(&self, plane: PlaneId, place: usize) -> usize {
         self.first_plane + plane.index() * PLANE_WORDS + place / 64
     }
 }
@@ -204,12 +204,13 @@ impl Marker {
         update(cells, self.head, |written| written | self.group);
     }
 
-    /// Marks the agent at `place` if `wanted` is 1 and not 0.
+    /// Marks the agent at `place` if that is `wanted`, in the page that starts at this `u64`.
     #[inline(always)]
-    pub fn mark_if(self, cells: &mut [u32], place: usize, wanted: u64) {
-        update(cells, self.plane + place / 64, |old| old | wanted << (place % 64));
-        update(cells, self.summary, |old| old | wanted << (place / 64));
-        update(cells, self.head, |written| written | self.group);
+    pub fn mark_if(self, cells: &mut [u32], page: usize, place: usize, wanted: bool) {
+        let wanted = u64::from(wanted);
+        update(cells, page + self.plane + place / 64, |old| old | wanted << (place % 64));
+        update(cells, page + self.summary, |old| old | wanted << (place / 64));
+        update(cells, page + self.head, |written| written | self.group);
     }
 
     /// Marks the first so many `places`.
@@ -220,6 +221,17 @@ impl Marker {
         update(cells, self.summary, |old| old | u64::MAX.unbounded_shr(64 - whole as u32));
         self.mark(cells, whole % PLANE_WORDS, (1 << rest) - 1);
     }
+}
+
+/// Sets or clears one `bit` of the `u64` at `index`, and says whether that has flipped it.
+#[inline(always)]
+pub fn put_bit(cells: &mut [u32], index: usize, bit: usize, value: bool) -> bool {
+    let mut flip = 0;
+    update(cells, index, |word| {
+        flip = (word >> bit ^ u64::from(value)) & 1;
+        word ^ flip << bit
+    });
+    flip != 0
 }
 
 #[inline(always)]
@@ -243,12 +255,6 @@ impl Planes<'_> {
     #[inline(always)]
     pub fn run(&mut self, first: PlaneId, count: usize) -> &mut [Plane] {
         &mut self.planes[first.index()..][..count]
-    }
-
-    /// Two different planes.
-    #[inline(always)]
-    pub fn both(&mut self, a: PlaneId, b: PlaneId) -> [&mut Plane; 2] {
-        self.planes.get_disjoint_mut([a.index(), b.index()]).expect("the planes differ")
     }
 }
 

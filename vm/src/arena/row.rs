@@ -230,6 +230,12 @@ impl Row {
         self.insert(Flags::raised(signal.word() >> summary_shift));
     }
 
+    /// Forgets that `signal` was raised.
+    #[inline(always)]
+    pub fn lower(&mut self, signal: Signal) {
+        self[Self::signal_word(signal.word()).plus(1)] &= !signal.mask();
+    }
+
     /// Notes that `signal` was raised, if it `was`.
     #[inline(always)]
     pub fn raise_if(&mut self, was: bool, signal: Signal, summary_shift: u32) {

@@ -74,11 +74,14 @@ impl Crowd {
         self.world.before = self.world.now;
         self.world.now = self.world.now.saturating_add(Nanos::from(dt.min(LONGEST_FRAME)).0);
         self.spread_shared();
+        self.tell_flips();
         if self.recorder.is_some() {
             self.note_changes(ALL_SLOTS);
             self.wake_steady();
         }
-        let stats = self.hold_back();
+        let mut stats = self.hold_back();
+        stats.tests += core::mem::take(&mut self.flips.tests);
+        stats.flips += core::mem::take(&mut self.flips.told);
         let has_work = self.dirty.any || self.alarms.earliest <= self.world.now;
         Frame { crowd: self, stage: if has_work { Stage::Pending } else { Stage::Idle }, stats }
     }

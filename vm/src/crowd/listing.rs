@@ -13,6 +13,7 @@ impl Crowd {
     /// Nothing is started, and the host's answers are ignored. Arguments that read a property or a
     /// condition ask the host for it. Stale ids are passed over.
     pub fn list_running(&mut self, agents: &[AgentId], host: &mut impl Host) {
+        self.tell_flips();
         let merge = |crowd: &mut Self| crowd.merge(1, &mut FrameStats::default());
         mending(self, |crowd| agents.iter().for_each(|&agent| crowd.list_one(agent, host)), merge);
         merge(self);

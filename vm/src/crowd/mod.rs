@@ -53,7 +53,8 @@ pub struct Crowd {
     shared_changes: store::Changes,
     budget: budget::Budget,
     ordered: ordered::Ordered,
-    routes: Box<[store::Route]>,
+    routes: Arc<[store::Route]>,
+    flips: store::Flips,
     /// For each event, the broadcasts in the frame that is ending.
     broadcasts: Vec<merge::Broadcasts>,
     workers: Vec<Worker>,
@@ -89,6 +90,7 @@ impl Crowd {
             budget: budget::Budget::default(),
             ordered: ordered::Ordered::default(),
             routes: store::Route::all(&world),
+            flips: store::Flips::default(),
             broadcasts: world.module().events.iter().map(|_| Default::default()).collect(),
             spared: Vec::new(),
             recorder: None,

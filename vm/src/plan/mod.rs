@@ -74,6 +74,8 @@ pub struct Plan {
     pub batches: Table<BatchId, Batch>,
     /// The words that the uniforms of all the batches take.
     pub uniform_words: usize,
+    /// Whether any test is ever skipped for an agent that does not watch it.
+    pub can_lag: bool,
     pub classes: interest::ClassTable,
     /// Every cooldown, with the signal of its expiry if something can watch that.
     pub cooldowns: Vec<(NodeId, Option<Signal>)>,

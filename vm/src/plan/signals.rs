@@ -18,6 +18,12 @@ impl Signal {
         self.0 / 32
     }
 
+    /// Itself, where it is known to be in the first word, in a form that lets the optimiser know.
+    #[inline(always)]
+    pub fn in_first_word(self) -> Self {
+        Self(self.0 % 32)
+    }
+
     #[inline]
     pub fn mask(self) -> u32 {
         1 << (self.0 % 32)

@@ -10,7 +10,7 @@ use alloc::vec::Vec;
 
 use super::formulas::{Formulas, MOST_TESTS, Tests};
 use super::interest::{Classes, Interest};
-use super::{Code, ColumnId, Instr, MailId, Plan, Predicate, Readers, Signal};
+use super::{Code, Instr, MailId, Plan, Predicate, Readers, Signal};
 use crate::arena::{PAGE, PlaneId, PlaneLayout};
 use crate::format::{Id, Module, Speed};
 use crate::table::ids;
@@ -24,9 +24,6 @@ ids! {
 /// A test of no more instructions than `a < b` has costs less than finding out who watches it.
 const CHEAP: usize = 3;
 
-/// With more comparisons than this on one key, it pays to gather its values into a tile.
-const MOST_SIMPLE: usize = 4;
-
 /// Loading one agent's value costs about as much as reading this share of a tile in place.
 const TILE_WORTH: usize = 8;
 
@@ -39,9 +36,6 @@ pub struct Trigger {
     pub mail: Option<MailId>,
     /// Whether it has a test that is worth skipping even if only a few agents were written.
     pub is_costly: bool,
-    /// Its column, if nothing reads that but a few comparisons with constants, as in `when alert`
-    /// and `health < 500`. For a few scattered agents, those are over before a program has begun.
-    pub simple: Option<ColumnId>,
 }
 
 pub struct Batch {
@@ -60,6 +54,13 @@ pub struct Test {
     pub interests: Vec<Interest>,
     /// With this many agents to a tile, whole tiles are tested. Fewer are gathered into tiles.
     pub dense_from: usize,
+}
+
+impl Test {
+    #[inline(always)]
+    pub fn is_always_watched(&self) -> bool {
+        self.interests.first().is_some_and(|anyone| anyone.is_empty())
+    }
 }
 
 impl Plan {
@@ -124,13 +125,8 @@ pub fn plan(plan: &mut Plan, module: &Module) {
         plan.batches.add(Batch { tests, formulas });
     }
     (plan.classes, plan.uniform_words) = (classes.by_cursor(plan), uniform_words);
-    for column in plan.columns.ids() {
-        let readers = &plan.columns[column].readers;
-        let is_simple = readers.has_only_intervals() && readers.intervals.len() <= MOST_SIMPLE;
-        if let Some(plane) = readers.trigger.filter(|_| is_simple) {
-            trigger_mut(plan, plane).simple = Some(column);
-        }
-    }
+    plan.can_lag =
+        plan.batches.iter().flat_map(|batch| &batch.tests).any(|test| !test.is_always_watched());
 }
 
 fn trigger_mut(plan: &mut Plan, plane: PlaneId) -> &mut Trigger {

@@ -5,13 +5,12 @@ use bytemuck::TransparentWrapper;
 use super::formulas::Block;
 use super::{News, Retest, Tester};
 use crate::agent::Environment;
-use crate::arena::{Cells, Cover, PAGE, PLANE_WORDS, Places, Plane, PlaneId, Row};
+use crate::arena::{Cells, Cover, PAGE, PLANE_WORDS, Places, Plane, Row};
 use crate::bits::{list_ones, ones};
-use crate::format::Id;
 
-use crate::plan::{BatchId, Column, ColumnId, Formulas, MOST_TESTS, Plan, Signal, Test, Tests};
+use crate::plan::{BatchId, ColumnId, Formulas, MOST_TESTS, Plan, Signal, Test, Tests};
 use crate::simd::prefetch;
-use crate::values::{BLOCK, LANES, Raw, Type, join};
+use crate::values::{BLOCK, LANES, Raw};
 use crate::world::World;
 
 /// So few agents are tested one at a time sooner than their values are gathered into a tile.
@@ -39,39 +38,6 @@ impl Retest<'_> {
         if sparse != 0 {
             self.test_scattered(id, sparse, ones(sparse).fold(0, |all, index| all | words[index]));
         }
-    }
-
-    /// Makes the comparisons of a `simple` column for each agent that is marked in its `plane`, and
-    /// clears the marks.
-    #[inline(always)]
-    pub(super) fn test_simple(&mut self, plane: PlaneId, column: ColumnId) {
-        let (plan, words) =
-            (&self.world.plan, core::mem::take(&mut self.planes.summaries[plane.index()]));
-        let Column { ty, offset, ref readers, .. } = plan.columns[column];
-        let (cells, mut tests) = (&self.columns[offset..], 0);
-        for (index, &(interval, signal)) in readers.intervals.iter().enumerate() {
-            let [marks, known] = self.planes.both(plane, plan.answers(signal));
-            let mut flipped = Flipped::new(plan, self.rows, &mut self.tester.news, signal);
-            let kept = if index + 1 < readers.intervals.len() { u64::MAX } else { 0 };
-            let [of_false, of_true] =
-                [0, 1].map(|value| u64::from(interval.contains(value)).wrapping_neg());
-            for word in ones(words).map(|word| word % PLANE_WORDS) {
-                let marked = marks[word];
-                marks[word] &= kept;
-                tests += marked.count_ones();
-                let answers = if ty == Type::Bool {
-                    let values = join(cells.as_chunks().0[word]);
-                    values & of_true | !values & of_false
-                } else {
-                    let tile = &cells.as_chunks::<LANES>().0[word];
-                    ones(marked).fold(0, |all, lane| {
-                        all | u64::from(interval.contains(tile[lane % LANES])) << lane
-                    })
-                };
-                flipped.note(known, word, (answers ^ known[word]) & marked);
-            }
-        }
-        self.stats.tests += u64::from(tests);
     }
 
     /// Tests whole tiles: for each test, those in its `words`.

@@ -16,9 +16,6 @@ use crate::plan::{BatchId, Interest, Test, Tests};
 /// A key that is written for more of a page than this has even its cheap tests skipped if they can be.
 const DENSE: usize = PAGE / 2;
 
-/// One that is written for no more than this may be tested an agent at a time.
-const SPARSE: usize = PAGE / 16;
-
 /// How much is skipped in the page in hand.
 #[derive(Clone, Copy)]
 struct Skipping<'a> {
@@ -67,8 +64,8 @@ impl Retest<'_> {
     #[inline(always)]
     fn list_triggers(&mut self) -> (u64, bool) {
         let (plan, head) = (&self.world.plan, &mut *self.planes.head);
-        let has_retained = head.retained != 0;
-        let (mut words, mut is_worth_skipping) = (0, has_retained);
+
+        let (mut words, mut is_worth_skipping) = (0, head.retained != 0);
         let groups = core::mem::take(&mut head.written) | core::mem::take(&mut head.retained);
         plan.layout.planes.summaries.each(
             groups,
@@ -79,16 +76,12 @@ impl Retest<'_> {
                     return;
                 }
                 let trigger = plan.trigger(plane);
-                // Counting is not worth while for a few tiles, however full.
-                let count = match summary.count_ones() as usize {
-                    tiles if tiles * 64 <= DENSE => tiles,
-                    _ => Cover::of(summary).count(&self.planes[plane]),
-                };
-                if let Some(column) = trigger.simple.filter(|_| count <= SPARSE && !has_retained) {
-                    return self.test_simple(plane, column);
-                }
+
                 words |= summary;
-                is_worth_skipping |= trigger.is_costly | (count > DENSE);
+                is_worth_skipping = is_worth_skipping
+                    || trigger.is_costly
+                    || summary.count_ones() as usize > DENSE / 64
+                        && Cover::of(summary).count(&self.planes[plane]) > DENSE;
                 self.tester.triggers.push(plane);
                 for &(batch, tests) in &trigger.batches {
                     if self.tester.due[batch] == 0 {
@@ -161,7 +154,7 @@ impl Retest<'_> {
     /// whether there were any.
     #[inline(always)]
     fn leave_lagging(&mut self, test: &Test, index: usize, cover: Cover) -> bool {
-        if test.interests.first().is_some_and(|anyone| anyone.is_empty()) {
+        if test.is_always_watched() {
             return false;
         }
         let mut left = self.unwatching(&test.interests, cover);

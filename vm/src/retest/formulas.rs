@@ -182,6 +182,7 @@ fn part_axes<const N: usize>(cells: &[u32], picks: &[u8], register: &mut [u32]) 
     let register = register.as_chunks_mut::<LANES>().0.as_chunks_mut::<N>().0;
     for (axes, &pick) in register.iter_mut().zip(picks) {
         let vectors = &tiles[usize::from(pick)];
+
         for lane in 0..LANES {
             for axis in 0..N {
                 axes[axis][lane] = vectors[lane][axis];

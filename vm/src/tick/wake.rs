@@ -84,7 +84,7 @@ fn flip<const ONE_WORD: bool>(
 ) {
     for &(place, signal) in signals.iter() {
         let row = Row::of_mut(rows, layout.stride, place as usize);
-        row.flip(if ONE_WORD { Signal(signal.0 % 32) } else { signal }, layout.summary_shift);
+        row.flip(if ONE_WORD { signal.in_first_word() } else { signal }, layout.summary_shift);
         dirty.mark_if(wakes(row), place as usize);
     }
     signals.clear();

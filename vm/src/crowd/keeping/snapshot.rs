@@ -6,6 +6,7 @@ use core::fmt;
 
 use crate::arena::{AlarmPage, DirtyPage, SteadyPage, Time, Words};
 use crate::crowd::recorder::ALL_SLOTS;
+use crate::crowd::store::Flips;
 use crate::format::{KeyId, TreeId};
 use crate::record::Arrival;
 use crate::values::Raw;
@@ -32,6 +33,7 @@ pub struct Snapshot {
     shared_changes: Vec<KeyId>,
     intervals: Vec<Time>,
     farewells: Farewells,
+    flips: Flips,
     scalars: Scalars,
 }
 
@@ -113,6 +115,7 @@ impl Crowd {
             .reserve(world.shared.len().saturating_sub(snapshot.shared_changes.len()));
         copy(&mut snapshot.shared_changes, self.shared_changes.keys());
         copy(&mut snapshot.intervals, &world.intervals);
+        snapshot.flips = self.flips;
         snapshot.farewells.clone_from(&world.farewells);
         snapshot.scalars = Scalars {
             clock: (world.before, world.now),
@@ -142,6 +145,7 @@ impl Crowd {
         copy(&mut self.population.free, &snapshot.free);
         copy(&mut self.ordered.0, &snapshot.ordered);
         world.shared.copy_from_slice(&snapshot.shared);
+        self.flips = snapshot.flips;
         self.shared_changes.set_keys(&snapshot.shared_changes);
         copy(&mut world.intervals, &snapshot.intervals);
         world.farewells.clone_from(&snapshot.farewells);

@@ -1,76 +1,42 @@
 //! The store phase. Every write from outside a tick comes here, by whatever call it was made.
 //!
 //! A write stores its value, and if anything reads the key, marks its place in that key's plane.
-//! Nothing is evaluated and no row is touched until the frame's test phase.
+//! No formula is evaluated until the frame's test phase, so two keys of one test cost one test.
 
 mod columns;
 mod copy;
+mod flips;
 mod route;
 mod scatter;
 mod shared;
 
+pub use flips::Flips;
 pub use route::{Route, Write};
 pub use shared::Changes;
 
+use route::Target;
+
 use super::Crowd;
-use super::bulk::keep_first;
 
+use crate::arena::{PAGE, PlaneId};
 use crate::format::{Id, KeyId};
-
 use crate::values::Raw;
 use crate::{AgentId, Data, Error, Key};
-use scatter::Scatter;
-
-/// So few writes are made sooner than a chunk is set up.
-const FEW: usize = 8;
 
 impl Crowd {
     /// Writes an agent's `key`. That wakes it only if it flips a test that the agent watches.
     #[inline(always)]
     pub fn set<T: Data>(&mut self, agent: AgentId, key: Key<T>, value: T) -> Result<(), Error> {
         let write = Write::new(agent, key, value);
-        match write.route(&self.routes).filter(|_| self.contains(agent) && self.recorder.is_none())
-        {
-            Some(route) => {
-                let page = &mut self.cells[route.page(agent.slot())..];
-                route.overwrite(page, agent.slot(), T::TYPE, write.value);
-                self.dirty.any = true;
-                Ok(())
-            }
-            None => self.set_checked(agent, key, value),
-        }
-    }
-
-    /// Makes many writes, in order, faster than [`set`](Self::set) would.
-    ///
-    /// A write that is refused does not stop the others; the error names the first.
-    #[inline]
-    pub fn set_many(&mut self, writes: impl IntoIterator<Item = Write>) -> Result<(), Error> {
-        let (mut writes, mut result, mut done) = (writes.into_iter(), Ok(()), 0);
-        // Set beforehand, in case the game's iterator panics.
-        let was_dirty = core::mem::replace(&mut self.dirty.any, true);
-        let is_few = writes.size_hint().1.is_some_and(|most| most <= FEW);
-        loop {
-            let routes = if is_few || self.recorder.is_some() { &[] } else { &self.routes[..] };
-            let census = self.generations.census();
-            let mut scatter = Scatter { routes, census, cells: &mut self.cells, done, stale: None };
-            let other = scatter.store(&mut writes);
-            done = scatter.done;
-            if let Some((index, agent)) = scatter.stale {
-                keep_first(&mut result, index, Err(Error::StaleAgent(agent)));
-            }
-            let Some(write) = other else { break };
-            keep_first(&mut result, done, self.set_one(write));
-            done += 1;
-        }
-        self.dirty.any = was_dirty || done > 0;
-        result
-    }
-
-    #[inline(never)]
-    fn set_one(&mut self, write: Write) -> Result<(), Error> {
-        let (key, value) = write.unpack(&self.world)?;
-        self.set(write.agent, key, value)
+        self.make_room(1);
+        let route =
+            write.route(&self.routes).filter(|_| self.contains(agent) && self.recorder.is_none());
+        let Some(route) = route else { return self.set_checked(agent, key, value) };
+        let stride = self.world.plan.layout.stride;
+        let mut target =
+            Target { cells: &mut self.cells, flips: &mut self.flips, rows: &self.rows, stride };
+        route.overwrite(&mut target, agent.slot(), T::TYPE, write.value);
+        Ok(())
     }
 
     /// A write that may be wrong, or that has no quick route, or that is being recorded.
@@ -82,11 +48,30 @@ impl Crowd {
     }
 
     /// Stores a value that has been checked.
-    #[inline]
     pub(super) fn store(&mut self, slot: usize, key: KeyId, value: Raw) {
-        let route = &self.routes[key.index()];
-        route.store(&mut self.cells[route.page(slot)..], slot, value.words());
-        self.dirty.any = true;
+        self.make_room(1);
+        let (route, stride) = (&self.routes[key.index()], self.world.plan.layout.stride);
+        let mut target =
+            Target { cells: &mut self.cells, flips: &mut self.flips, rows: &self.rows, stride };
+        route.store(&mut target, slot, route.locate(slot), value.words());
         self.note_changes(slot..slot + 1);
+    }
+
+    /// Marks every slot in the `plane` of a trigger.
+    fn mark_everyone(&mut self, plane: PlaneId) {
+        let (layout, slots) = (&self.world.plan.layout, self.generations.len());
+        for (page, cells) in self.cells.chunks_mut(layout.page_words).enumerate() {
+            layout.planes.marker(plane).mark_all(cells, PAGE.min(slots - page * PAGE));
+        }
+        self.dirty.any = true;
+    }
+
+    /// Gets ready for so many `writes`.
+    #[inline(always)]
+    fn make_room(&mut self, writes: usize) {
+        self.dirty.any |= writes > 0;
+        if !self.flips.has_room_for(writes) {
+            self.tell_flips();
+        }
     }
 }

@@ -1,9 +1,14 @@
 //! A write, and how it finds its place without a branch on its key or its type.
 
-use alloc::boxed::Box;
+use alloc::sync::Arc;
 
-use crate::arena::{Marker, PAGE, PlaneId};
+use core::hint::select_unpredictable;
+
+use super::Flips;
+use crate::arena::{Marker, PAGE, PlaneId, Row, put_bit};
 use crate::format::KeyId;
+use crate::plan::{Interval, Signal};
+use crate::simd::prefetch;
 
 use crate::program::Stamp;
 use crate::typed::Spelling;
@@ -91,31 +96,61 @@ impl Write {
 }
 
 /// How to write a key.
-
 pub struct Route {
     /// The key's stamp. No write has it if the key's values have to be looked up, as strings do.
     stamp: u64,
     /// The bits of a value, or of its first two words.
     mask: u64,
-    marker: Marker,
     /// The words in a page, and where in it the column starts.
     page_words: usize,
     offset: usize,
     /// The bits that a value takes.
     bits: u32,
-    /// 1 if anything reads the key between ticks, and otherwise 0.
-    is_read: u32,
-    /// Whether a change is news in itself, so that a write of the same value must leave no mark.
-    is_exact: bool,
     /// The largest valid first word.
     most: u32,
     /// For an enum, the low half of its [`Spelling::digest`].
     spelling: u32,
+    /// Whether a change is news in itself, so that no agent may be marked in vain.
+    pub is_exact: bool,
+    /// If it has one of the first 64 triggers, the bit of that.
+    pub trigger: u64,
+    notice: Notice,
+}
+
+/// How a key's readers come to hear of a write.
+#[derive(Clone, Copy)]
+#[repr(u8)]
+enum Notice {
+    /// Nothing reads it between ticks.
+    None,
+    Mark(Marker),
+    /// By a flip of its one comparison, whose plane starts at `answers`. See [`Flips`].
+    Flip {
+        interval: Interval,
+        signal: Signal,
+        answers: usize,
+    },
+}
+
+/// The words at which an agent's page, and its value of some key, start.
+#[derive(Clone, Copy, Default)]
+pub struct Place {
+    page: usize,
+    pub cell: usize,
+}
+
+/// The arrays that a write goes to.
+pub struct Target<'a> {
+    pub cells: &'a mut [u32],
+    pub flips: &'a mut Flips,
+    /// Only to be fetched ahead.
+    pub rows: &'a [u32],
+    pub stride: usize,
 }
 
 impl Route {
     /// One for each key of the program.
-    pub fn all(world: &World) -> Box<[Self]> {
+    pub fn all(world: &World) -> Arc<[Self]> {
         world
             .program
             .0
@@ -126,70 +161,107 @@ impl Route {
             .collect()
     }
 
-    /// Where the page of `slot` starts.
+    /// Where the value of `slot` is.
     #[inline(always)]
-    pub fn page(&self, slot: usize) -> usize {
-        (slot / PAGE).wrapping_mul(self.page_words)
+    pub fn locate(&self, slot: usize) -> Place {
+        let page = (slot / PAGE).wrapping_mul(self.page_words);
+        Place { page, cell: page.wrapping_add(self.offset + slot % PAGE * self.bits as usize / 32) }
     }
 
-    /// The word of its page that the value of `slot` starts in.
+    /// Stores the value of `slot`, and tells its readers if that has changed it.
     #[inline(always)]
-    pub fn cell(&self, slot: usize) -> usize {
-        self.offset + slot % PAGE * self.bits as usize / 32
+    pub fn store(&self, to: &mut Target<'_>, slot: usize, at: Place, value: [u32; 3]) {
+        let changed = self.replace(to.cells, slot, at.cell, value);
+        self.notify(to, slot, at.page, value[0], changed);
     }
 
-    /// Stores the value of `slot` in its `page`, and marks it if that has changed it.
+    /// Stores it and tells nobody. A whole word replaces its cell, so in place of that cell, which
+    /// may be far away, this reads the first.
     #[inline(always)]
-    pub fn store(&self, page: &mut [u32], slot: usize, value: [u32; 3]) {
-        let changed = if self.bits <= 64 {
+    pub fn put(&self, cells: &mut [u32], slot: usize, value: [u32; 3]) {
+        let (cell, shift) = (self.locate(slot).cell, (slot * self.bits as usize % 32) as u32);
+        if self.bits > 32 {
+            self.replace(cells, slot, cell, value);
+            return;
+        }
+        let old = cells[select_unpredictable(self.bits == 32, 0, cell)];
+        cells[cell] = old ^ ((old >> shift ^ value[0]) & self.mask as u32) << shift;
+    }
+
+    /// Stores it, and says whether that has changed it.
+    #[inline(always)]
+    fn replace(&self, cells: &mut [u32], slot: usize, cell: usize, value: [u32; 3]) -> bool {
+        if self.bits <= 64 {
             // All but a `vec3` lie within 64 bits, so a batch of mixed keys has no branch to miss.
-            let shift = slot * self.bits as usize % 64;
-            let cell = &mut page.as_chunks_mut().0[self.cell(slot) / 2];
+            let (cell, shift) =
+                (&mut cells.as_chunks_mut().0[cell / 2], slot * self.bits as usize % 64);
             let difference = (join(*cell) >> shift ^ join([value[0], value[1]])) & self.mask;
             *cell = split(join(*cell) ^ difference << shift);
             difference != 0
         } else {
-            let cell = &mut page[self.cell(slot)..][..3];
+            let cell = &mut cells[cell..][..3];
             let difference = (cell[0] ^ value[0]) | (cell[1] ^ value[1]) | (cell[2] ^ value[2]);
             (cell[0], cell[1], cell[2]) = value.into();
             difference != 0
-        };
-        self.marker.mark_if(page, slot % PAGE, (u32::from(changed) & self.is_read).into());
+        }
     }
 
     /// As [`store`](Self::store), for a lone write of type `ty`. Nothing has asked for the old value
     /// ahead, and waiting for it would take longer than a test in vain, so it may mark regardless.
     #[inline(always)]
-    pub fn overwrite(&self, page: &mut [u32], slot: usize, ty: Option<Type>, value: [u32; 3]) {
+    pub fn overwrite(&self, to: &mut Target<'_>, slot: usize, ty: Option<Type>, value: [u32; 3]) {
         let Some(ty) = ty.filter(|&ty| ty != Type::Bool && !self.is_exact) else {
-            return self.store(page, slot, value);
+            return self.store(to, slot, self.locate(slot), value);
         };
-        let (words, place) = (ty.words() as usize, slot % PAGE);
-        page[self.offset + words * place..][..words].copy_from_slice(&value[..words]);
-        self.marker.mark_if(page, place, self.is_read.into());
+        let (words, page) = (ty.words() as usize, self.locate(slot).page);
+        let cell = page + self.offset + words * (slot % PAGE);
+        to.cells[cell..cell + words].copy_from_slice(&value[..words]);
+        self.notify(to, slot, page, value[0], true);
+    }
+
+    #[inline(always)]
+    fn notify(&self, to: &mut Target<'_>, slot: usize, page: usize, word: u32, changed: bool) {
+        match self.notice {
+            Notice::Flip { interval, signal, answers } => {
+                let index = page / 2 + answers + slot % PAGE / 64;
+                let flipped = put_bit(to.cells, index, slot % 64, interval.contains(word));
+                let row = slot * to.stride + Row::signal_word(signal.word()).index();
+                prefetch(to.rows, select_unpredictable(flipped, row, 0));
+                to.flips.note_if(flipped, slot, signal);
+            }
+            Notice::Mark(marker) => marker.mark_if(to.cells, page / 2, slot % PAGE, changed),
+            Notice::None => {}
+        }
     }
 
     fn of(world: &World, key: KeyId, stamp: Stamp) -> Self {
-        let (layout, column) = (&world.plan.layout, &world.plan.columns[key.into()]);
+        let (plan, column) = (&world.plan, &world.plan.columns[key.into()]);
         let (most, spelling) = match column.ty {
             Type::Bool => (1, 0),
             Type::Enum(id) => (world.variants(id) - 1, world.program.0.enums[id] as u32),
             _ => (u32::MAX, 0),
         };
-        let (bits, trigger) = (column.bits() as u32, column.readers.trigger);
+        let (readers, planes, bits) = (&column.readers, &plan.layout.planes, column.bits() as u32);
+        let notice = match (&readers.intervals[..], readers.trigger) {
+            (&[(interval, signal)], _) if readers.has_only_intervals() => {
+                Notice::Flip { interval, signal, answers: planes.word(plan.answers(signal), 0) }
+            }
+            (_, Some(plane)) => Notice::Mark(planes.marker(plane)),
+            (_, None) => Notice::None,
+        };
         Self {
             stamp: if column.exists && column.ty != Type::String { stamp.0 } else { !stamp.0 },
-
-            // A key that nothing reads adds no bits to a plane that every page has.
-            marker: layout.planes.marker(trigger.unwrap_or(PlaneId::LAGGING)),
-            is_read: trigger.is_some().into(),
-            is_exact: column.readers.wants_every_change(),
             mask: u64::MAX.unbounded_shr(64u32.saturating_sub(bits)),
-            page_words: layout.page_words,
+            page_words: plan.layout.page_words,
             offset: column.offset,
             bits,
             most,
             spelling,
+            is_exact: readers.wants_every_change(),
+            trigger: readers
+                .trigger
+                .map_or(0, |plane| 1u64.unbounded_shl(plane.0 - PlaneId::FIRST_TRIGGER.0)),
+            notice,
         }
     }
 }

@@ -1,12 +1,18 @@
 //! A batch of scattered writes, taken a chunk at a time so that their cache misses overlap.
 
-use super::route::{Route, Write};
-use crate::arena::Census;
-use crate::simd::prefetch;
-use crate::{AgentId, simd};
+use super::route::{Place, Route, Target, Write};
+use crate::arena::{PAGE, PlaneId};
+use crate::bits::ones;
+use crate::crowd::bulk::keep_first;
+use crate::simd::{self, prefetch};
+use crate::unwind::mending;
+use crate::{AgentId, Crowd, Error};
 
 /// The writes in a chunk: enough that the first's memory has come by the time that it is needed.
 const CHUNK: usize = 64;
+
+/// So few writes are made sooner than a chunk is set up.
+const FEW: usize = 8;
 
 /// A write whose key has been found.
 #[derive(Clone, Copy)]
@@ -14,83 +20,145 @@ struct Located<'a> {
     route: &'a Route,
     agent: AgentId,
     value: [u32; 3],
-    /// Where the agent's page starts.
-    page: usize,
+    at: Place,
 }
 
-/// The arrays that writes go to.
-pub struct Scatter<'a> {
-    pub routes: &'a [Route],
-    pub census: Census<'a>,
-    pub cells: &'a mut [u32],
-    /// How many writes have been made or refused.
-    pub done: usize,
-    /// The first that was refused, because its agent is gone.
-    pub stale: Option<(usize, AgentId)>,
-}
-
-impl Scatter<'_> {
-    /// Makes writes as far as one that has no route, and returns that.
-    #[inline(always)]
-    pub fn store(&mut self, writes: &mut impl Iterator<Item = Write>) -> Option<Write> {
-        let Some(route) = self.routes.first() else { return writes.next() };
-        let unused = Located { route, agent: AgentId::new(0, 1), value: [0; 3], page: 0 };
-        let mut chunk = [unused; CHUNK];
+impl Crowd {
+    /// Makes many writes, in order, faster than [`set`](Self::set) would.
+    ///
+    /// A write that is refused does not stop the others; the error names the first.
+    #[inline]
+    pub fn set_many(&mut self, writes: impl IntoIterator<Item = Write>) -> Result<(), Error> {
+        let (mut writes, mut result, mut done) = (writes.into_iter(), Ok(()), 0);
+        let is_few = writes.size_hint().1.is_some_and(|most| most <= FEW);
+        if is_few || self.recorder.is_some() || self.routes.is_empty() {
+            let each = |(index, write)| keep_first(&mut result, index, self.set_one(write));
+            writes.enumerate().for_each(each);
+            return result;
+        }
+        if self.is_dense(writes.size_hint().0)
+            && let Some(write) = self.store_dense(&mut writes, &mut done)
+        {
+            keep_first(&mut result, done, self.set_one(write));
+            done += 1;
+        }
+        let (routes, agent) = (self.routes.clone(), AgentId::new(0, 1));
+        let mut chunk =
+            [Located { route: &routes[0], agent, value: [0; 3], at: Place::default() }; CHUNK];
         loop {
-            let (count, other) = locate(writes, self.routes, self.census, self.cells, &mut chunk);
-            let stale = simd::widest(
-                #[inline(always)]
-                || store_all(&chunk[..count], self.census, self.cells),
-            );
-            self.stale = self.stale.or(stale.map(|(index, agent)| (self.done + index, agent)));
-            self.done += count;
-            if count < CHUNK {
-                return other;
+            let (count, other) = self.locate(&mut writes, &routes, &mut chunk);
+            if let Some(index) = self.store_all(&chunk[..count]) {
+                keep_first(&mut result, done + index, Err(Error::StaleAgent(chunk[index].agent)));
             }
+            done += count;
+            match other {
+                Some(write) => keep_first(&mut result, done, self.set_one(write)),
+                None if count == CHUNK => continue,
+                None => return result,
+            }
+            done += 1;
         }
     }
-}
 
-/// Fills `chunk` and asks for the memory that it needs, or stops short at the end or at a write
-/// without a route.
-#[inline(always)]
-fn locate<'a>(
-    writes: &mut impl Iterator<Item = Write>,
-    routes: &'a [Route],
-    census: Census<'_>,
-    cells: &[u32],
-    chunk: &mut [Located<'a>; CHUNK],
-) -> (usize, Option<Write>) {
-    for (count, located) in chunk.iter_mut().enumerate() {
-        let Some(write) = writes.next() else { return (count, None) };
-        let Some(route) = write.route(routes) else { return (count, Some(write)) };
-        let (page, slot) = (route.page(write.agent.slot()), write.agent.slot());
-        census.prefetch(write.agent);
-        prefetch(cells, page.wrapping_add(route.cell(slot)));
-        *located = Located { route, agent: write.agent, value: write.value, page };
+    /// Whether so many writes would mark nearly every tile of every key.
+    fn is_dense(&self, writes: usize) -> bool {
+        let triggers = self.world.plan.triggers.len();
+        triggers <= 64 && writes >= self.slots().max(PAGE) * triggers.max(4) / 8
     }
-    (CHUNK, None)
-}
 
-/// Stores a chunk. Gives the first write whose agent is gone.
-#[inline(always)]
-fn store_all(
-    chunk: &[Located<'_>],
-    census: Census<'_>,
-    cells: &mut [u32],
-) -> Option<(usize, AgentId)> {
-    let mut stale = None;
-    for (index, &Located { route, agent, value, page }) in chunk.iter().enumerate() {
-        if census.has(agent) {
-            route.store(&mut cells[page..], agent.slot(), value);
-        } else {
-            first_stale(&mut stale, index, agent);
+    /// Makes and counts writes as far as one that is wrong or needs a mark of its own, and returns
+    /// that. Everyone is marked for the keys that were written, which is cheaper than marking each.
+    #[inline]
+    fn store_dense(
+        &mut self,
+        writes: &mut impl Iterator<Item = Write>,
+        done: &mut usize,
+    ) -> Option<Write> {
+        let store = |crowd: &mut Self| {
+            let (routes, census, cells) =
+                (&crowd.routes[..], crowd.generations.census(), &mut crowd.cells[..]);
+            simd::widest(
+                #[inline(always)]
+                move || {
+                    let (mut count, mut triggers) = (0, 0);
+                    for write in writes {
+                        let route = write
+                            .route(routes)
+                            .filter(|route| !route.is_exact && census.has(write.agent));
+                        let (Some(route), slot) = (route, write.agent.slot()) else {
+                            return (count, triggers, Some(write));
+                        };
+                        route.put(cells, slot, write.value);
+                        (count, triggers) = (count + 1, triggers | route.trigger);
+                    }
+                    (count, triggers, None)
+                },
+            )
+        };
+        // If the game's iterator panics, any key may have been stored.
+        let any = |crowd: &Self| crowd.routes.iter().fold(0, |all, route| all | route.trigger);
+        let (count, triggers, other) =
+            mending(self, store, |crowd| crowd.mark_everyone_for(any(crowd)));
+        self.mark_everyone_for(triggers);
+        *done += count;
+        other
+    }
+
+    fn mark_everyone_for(&mut self, triggers: u64) {
+        ones(triggers).for_each(|index| self.mark_everyone(PlaneId::FIRST_TRIGGER.plus(index)));
+    }
+
+    #[inline(never)]
+    fn set_one(&mut self, write: Write) -> Result<(), Error> {
+        let (key, value) = write.unpack(&self.world)?;
+        self.set(write.agent, key, value)
+    }
+
+    /// Fills `chunk` and asks for the memory that it needs, or stops short at the end or at a write
+    /// without a route.
+    #[inline(always)]
+    fn locate<'a>(
+        &self,
+        writes: &mut impl Iterator<Item = Write>,
+        routes: &'a [Route],
+        chunk: &mut [Located<'a>; CHUNK],
+    ) -> (usize, Option<Write>) {
+        let (census, cells) = (self.generations.census(), &self.cells[..]);
+        for (count, located) in chunk.iter_mut().enumerate() {
+            let Some(write) = writes.next() else { return (count, None) };
+            let Some(route) = write.route(routes) else { return (count, Some(write)) };
+            let at = route.locate(write.agent.slot());
+            census.prefetch(write.agent);
+            prefetch(cells, at.cell);
+            *located = Located { route, agent: write.agent, value: write.value, at };
         }
+        (CHUNK, None)
     }
-    stale
+
+    /// Stores a chunk. Gives the position of the first write whose agent is gone.
+    #[inline(never)]
+    fn store_all(&mut self, chunk: &[Located<'_>]) -> Option<usize> {
+        self.make_room(chunk.len());
+        let (census, stride) = (self.generations.census(), self.world.plan.layout.stride);
+        let mut target =
+            Target { cells: &mut self.cells, flips: &mut self.flips, rows: &self.rows, stride };
+        simd::widest(
+            #[inline(always)]
+            move || {
+                let mut stale = None;
+                for (index, &Located { route, agent, value, at }) in chunk.iter().enumerate() {
+                    match census.has(agent) {
+                        true => route.store(&mut target, agent.slot(), at, value),
+                        false => stale = first_of(stale, index),
+                    }
+                }
+                stale
+            },
+        )
+    }
 }
 
 #[cold]
-fn first_stale(stale: &mut Option<(usize, AgentId)>, index: usize, agent: AgentId) {
-    stale.get_or_insert((index, agent));
+fn first_of(earlier: Option<usize>, index: usize) -> Option<usize> {
+    earlier.or(Some(index))
 }

@@ -4,9 +4,9 @@ use alloc::vec::Vec;
 
 use crate::Crowd;
 use crate::agent::{Defaults, Environment};
-use crate::arena::{PAGE, PlaneId};
 use crate::crowd::recorder::ALL_SLOTS;
 use crate::format::{KeyId, Table};
+use crate::plan::SignalPlan;
 
 use crate::values::Raw;
 use crate::world::World;
@@ -73,22 +73,16 @@ impl Crowd {
     }
 
     fn spread(&mut self, key: KeyId) {
-        let Self { world, cells, generations, population, dirty, .. } = self;
-        let (plan, layout) = (&world.plan, &world.plan.layout);
-        let mut mark_all = |plane: PlaneId| {
-            for (page, cells) in cells.chunks_mut(layout.page_words).enumerate() {
-                layout
-                    .planes
-                    .marker(plane)
-                    .mark_all(cells, PAGE.min(generations.len() - page * PAGE));
-            }
-            dirty.any = true;
-        };
-        plan.shared[key].trigger.into_iter().for_each(&mut mark_all);
-        for &signal in &plan.shared[key].formulas {
-            let Some(predicate) = plan.signals[signal].predicate else { continue };
-            if population.template().put(signal, Defaults(world).test(predicate)) {
-                plan.signals[signal].trigger.into_iter().for_each(&mut mark_all);
+        self.world.plan.shared[key].trigger.into_iter().for_each(|plane| self.mark_everyone(plane));
+        for index in 0..self.world.plan.shared[key].formulas.len() {
+            let signal = self.world.plan.shared[key].formulas[index];
+            let SignalPlan { predicate: Some(predicate), trigger, .. } =
+                self.world.plan.signals[signal]
+            else {
+                continue;
+            };
+            if self.population.template().put(signal, Defaults(&self.world).test(predicate)) {
+                trigger.into_iter().for_each(|plane| self.mark_everyone(plane));
             }
         }
     }

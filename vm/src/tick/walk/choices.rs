@@ -89,7 +89,7 @@ impl<H: Host> Walk<'_, H> {
         self.scope = info.own;
         keep_scores(self, |walk| walk.agent.row, (node, scores, wide), running);
         if let Role::Utility(ranking) = info.role {
-            self.agent.set_bit(self.agent.plan().rankings[ranking].unscored, false);
+            self.agent.note_scored(&self.agent.plan().rankings[ranking]);
         }
         if running.is_some() {
             self.contest(node);
