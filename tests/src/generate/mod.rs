@@ -64,6 +64,8 @@ impl Case {
         let (agents, rounds) = match profile {
             Profile::Throng => (dice.pick(&[4096, 4200, 8300]), 6),
             Profile::TimedThrong => (dice.pick(&[4200, 8300]), 6),
+            Profile::MovingThrong => (4200, 5),
+            Profile::Formulas if dice.percent(25) => (dice.pick(&[20, 70, 130]), 12),
             _ if dice.percent(3) => (dice.pick(&[64, 70, 130]), 10),
             _ => (dice.within(1..=4), 24),
         };

@@ -32,11 +32,16 @@ pub enum Profile {
     TimedThrong,
     /// The nodes that only imported trees have, among the others.
     Imported,
+    /// Guards that are formulas, whose tests are skipped while nobody watches them.
+    Formulas,
+    /// Nested `utility`s whose scores are written while their children run and fail.
+    Scores,
+    /// Thousands of agents on formulas and scores.
+    MovingThrong,
 }
-
 impl Profile {
     /// The kinds that have few agents, each with its share of a mixed run.
-    pub const SMALL: [(Self, usize); 9] = [
+    pub const SMALL: [(Self, usize); 11] = [
         (Self::Sleepy, 8),
         (Self::Restless, 6),
         (Self::Guards, 2),
@@ -46,14 +51,16 @@ impl Profile {
         (Self::Entangled, 3),
         (Self::Timed, 4),
         (Self::Imported, 6),
+        (Self::Formulas, 2),
+        (Self::Scores, 3),
     ];
 
     /// The percentage of cases that run under `hybrid`.
     pub(super) fn hybrid(self) -> usize {
         match self {
             Self::Updating => 50,
-            // Only `events` has a table and a dense sweep.
-            Self::Throng => 0,
+            // Only `events` has a table, and only a sleeper has tests skipped.
+            Self::Throng | Self::MovingThrong => 0,
             _ => 20,
         }
     }
@@ -178,6 +185,80 @@ impl Odds {
                 odds.branches.extend(dice.swarm(&Branch::IMPORTED));
                 odds.twigs.push((Twig::Skip, 1));
                 odds
+            }
+            Profile::Formulas => Self {
+                branches: dice.swarm(
+                    &[
+                        &Branch::GUARDS[..],
+                        &[
+                            (Branch::List("sequence"), 3),
+                            (Branch::Parallel, 1),
+                            (Branch::Service, 1),
+                        ],
+                    ]
+                    .concat(),
+                ),
+                twigs: dice.swarm(&[
+                    (Twig::Action, 12),
+                    (Twig::Check, 2),
+                    (Twig::WaitUntil, 2),
+                    (Twig::Set, 1),
+                ]),
+                nudges: [
+                    &sleepy.nudges[..],
+                    &[(Nudge::Set, 60), (Nudge::Pause, 5), (Nudge::Interval, 3)],
+                ]
+                .concat(),
+                size: dice.pick(&[4, 7, 12]),
+                compound: 55,
+                impure: 0,
+                cached: 0,
+                updates: dice.pick(&[0, 0, 50]),
+                ..sleepy
+            },
+            Profile::Scores => Self {
+                branches: [
+                    &[(Branch::Utility, 10)][..],
+                    &dice.swarm(&[
+                        (Branch::Choice("when"), 4),
+                        (Branch::Priorities, 2),
+                        (Branch::List("sequence"), 2),
+                        (Branch::List("parallel"), 2),
+                        (Branch::Loop("repeat"), 1),
+                        (Branch::Timed("cooldown"), 1),
+                        (Branch::Timed("timeout"), 1),
+                        (Branch::Service, 1),
+                    ]),
+                ]
+                .concat(),
+                twigs: dice.swarm(&[
+                    (Twig::Action, 8),
+                    (Twig::Check, 3),
+                    (Twig::Constant, 2),
+                    (Twig::Set, 1),
+                    (Twig::Wait, 1),
+                ]),
+                types: vec![(Type::Float, 1)],
+                nudges: [
+                    &sleepy.nudges[..],
+                    &[
+                        (Nudge::Set, 50),
+                        (Nudge::Finish, 10),
+                        (Nudge::Meddle, 6),
+                        (Nudge::Answer, 6),
+                    ],
+                ]
+                .concat(),
+                size: dice.pick(&[3, 5, 9]),
+                keys: 3,
+                variable: 80,
+                compound: dice.pick(&[0, 25]),
+                updates: dice.pick(&[0, 60]),
+                ..sleepy.plain()
+            },
+            Profile::MovingThrong => {
+                let kind = dice.pick(&[Profile::Formulas, Profile::Formulas, Profile::Scores]);
+                Self { size: 5, updates: 0, params: 0, ..Self::draw(kind, dice) }
             }
             Profile::Throng => Self {
                 twigs: vec![(Twig::Action, 1)],

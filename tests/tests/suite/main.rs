@@ -15,6 +15,7 @@ mod intervals;
 mod key_changes;
 mod lowering;
 mod meaning;
+mod moving;
 mod ranges;
 mod recording;
 mod released;

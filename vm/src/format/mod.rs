@@ -35,6 +35,8 @@ pub use module::{
     ListId, Module, Param, Passing, TextId, TreeDef, TreeId,
 };
 pub use node::{Invocation, Kind, Node, NodeId, Order};
+#[cfg(test)]
+pub(crate) use operators::tests::assert_paths_agree;
 pub use operators::{Notation, Operator, Overload, Precedence};
 pub(crate) use operators::{Speed, overloads};
 pub(crate) use rows::{Listed, Word, numbers};

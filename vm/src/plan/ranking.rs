@@ -217,3 +217,17 @@ impl Writer<'_> {
         self.code.extend(overload.map(|overload| Instr::Apply(Operation { op: None, overload })));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_column_loops_give_the_bits_of_the_scalar_functions() {
+        for (name, overloads) in
+            [("rank", RANK), ("pick", PICK), ("raise", RAISE), ("beats", BEATS)]
+        {
+            overloads.iter().for_each(|overload| crate::format::assert_paths_agree(name, overload));
+        }
+    }
+}

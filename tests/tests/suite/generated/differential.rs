@@ -73,6 +73,21 @@ fn nodes_of_imported_trees() {
 }
 
 #[test]
+fn guards_that_are_formulas() {
+    hold(Profile::Formulas, 300, 40);
+}
+
+#[test]
+fn scores_that_move() {
+    hold(Profile::Scores, 800, 40);
+}
+
+#[test]
+fn crowds_of_several_pages_on_formulas_and_scores() {
+    hold(Profile::MovingThrong, 4, 30);
+}
+
+#[test]
 fn crowds_of_several_pages_on_guards() {
     hold(Profile::Throng, 6, 40);
 }

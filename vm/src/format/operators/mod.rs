@@ -6,6 +6,8 @@
 mod maths;
 mod overload;
 mod table;
+#[cfg(test)]
+pub(crate) mod tests;
 
 pub use overload::Overload;
 pub(crate) use overload::{Speed, overloads};
