@@ -23,7 +23,7 @@ impl<'a> Agent<'a> {
     }
 
     /// Brings up to date whatever reads a column that has changed to `value`.
-    #[inline]
+    #[inline(always)]
     fn tell(&mut self, readers: &Readers, value: Raw) {
         for &(interval, signal) in &readers.intervals {
             self.put(signal, interval.contains(value.word()));
@@ -86,9 +86,7 @@ impl<'a> Agent<'a> {
     #[inline(always)]
     pub fn put_quietly(&mut self, signal: Signal, value: bool) -> bool {
         let flipped = self.row.put(signal, value);
-        if flipped {
-            self.set_bit(self.plan().answers(signal), value);
-        }
+        self.set_bit(self.plan().answers(signal), value);
         flipped
     }
 

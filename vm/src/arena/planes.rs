@@ -56,6 +56,8 @@ pub struct Head {
     /// For how many more visits the planes of the watch classes are kept up to date. At zero they
     /// are not to be trusted.
     pub tracking: u64,
+    /// The watch classes that any agent has been in since the planes were last made afresh.
+    pub classes: u64,
 }
 
 const HEAD: usize = size_of::<Head>() / size_of::<u64>();
@@ -285,6 +287,12 @@ impl Cover {
     #[inline(always)]
     pub fn of(summary: u64) -> Self {
         Self(if summary.count_ones() > Self::FEW { u64::MAX } else { summary })
+    }
+
+    /// One for `words`, which are among its own, that takes in no others.
+    #[inline(always)]
+    pub fn narrowed(self, words: u64) -> Self {
+        Self(Self::of(words).0 & self.0)
     }
 
     #[inline(always)]

@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 
 use smallvec::SmallVec;
 
-use super::{Gate, Interval, Plan, Signal, Watcher};
+use super::{Gate, Interval, Plan, Role, Signal, Watcher};
 use crate::arena::PlaneId;
 use crate::bits::ones;
 use crate::format::{Id, NodeId};
@@ -28,7 +28,12 @@ const MOST_TERMS: usize = 4;
 
 /// The agents whose bit in each of some planes has a certain value. In
 /// `when alert && distance(a, b) < 5`, the distance has one: the `when`'s class, and `alert`.
-pub type Interest = SmallVec<[(PlaneId, bool); MOST_TERMS + 1]>;
+#[derive(Clone)]
+pub struct Interest {
+    /// The bit of the class that is among its terms, or if there is none, zero.
+    pub class: ClassBits,
+    pub terms: SmallVec<[(PlaneId, bool); MOST_TERMS + 1]>,
+}
 
 /// The watch classes that each cursor is in.
 #[derive(Default)]
@@ -38,11 +43,13 @@ pub struct ClassTable {
     pub at: Table<NodeId, ClassBits>,
 }
 
-/// Runs of nodes, in order and apart.
-type Nodes = Vec<(NodeId, NodeId)>;
+/// Runs of the nodes that a cursor can be at, by their positions among those. In order and apart.
+type Nodes = Vec<(usize, usize)>;
 
 pub struct Classes {
     first: PlaneId,
+    /// For each node, and for the end of the tree, how many before it a cursor can be at.
+    positions: Vec<usize>,
     /// The distinct sets, numbered as they were met.
     sets: BTreeMap<Nodes, usize>,
     /// For each signal, the set and the gate of each interest. No set means every node.
@@ -52,7 +59,14 @@ pub struct Classes {
 impl Classes {
     /// The classes of a plan's signals, whose planes begin at `first`.
     pub fn new(plan: &Plan, first: PlaneId) -> Self {
-        let whole = [(NodeId::ROOT, plan.nodes[NodeId::ROOT].end)];
+        let mut positions = alloc::vec![0];
+        for (id, node) in plan.nodes.rows() {
+            let is_cursor = id == NodeId::ROOT
+                || node.end == id.next()
+                || matches!(node.role, Role::Fork | Role::Loop);
+            positions.push(positions[id.index()] + usize::from(is_cursor));
+        }
+        let whole = [(0, positions[plan.nodes.len()])];
         let mut sets = BTreeMap::new();
         let mut number = |nodes: Nodes| {
             let next = sets.len();
@@ -64,7 +78,9 @@ impl Classes {
                 signal.predicate.and_then(|it| Interval::recognise(plan.code.span(it.code)));
             let mut set = |nodes| if interval.is_some() { None } else { number(nodes) };
             let mut ways = Vec::from_iter(
-                by_gate(&signal.watchers).into_iter().map(|(gate, nodes)| (set(nodes), gate)),
+                by_gate(&signal.watchers, &positions)
+                    .into_iter()
+                    .map(|(gate, nodes)| (set(nodes), gate)),
             );
             // One that takes in everyone leaves nothing for the others to add.
             if ways.iter().any(|&(set, gate)| set.is_none() && gate.mask == 0) {
@@ -72,7 +88,7 @@ impl Classes {
             }
             ways
         });
-        Self { first, ways: ways.collect(), sets }
+        Self { first, ways: ways.collect(), sets, positions }
     }
 
     pub fn len(&self) -> usize {
@@ -90,7 +106,8 @@ impl Classes {
             let far_back = (gate.mask.count_ones() as usize).saturating_sub(MOST_TERMS);
             let term =
                 |bit| (answers.plus(32 * gate.word as usize + bit), gate.want >> bit & 1 != 0);
-            class.into_iter().chain(ones(gate.mask).skip(far_back).map(term)).collect()
+            let terms = class.into_iter().chain(ones(gate.mask).skip(far_back).map(term)).collect();
+            Interest { class: set.map_or(0, |set| 1 << self.class_of(set)), terms }
         };
         self.ways[signal].iter().map(interest).collect()
     }
@@ -98,18 +115,19 @@ impl Classes {
     pub fn by_cursor(&self, plan: &Plan) -> ClassTable {
         let mut joined = alloc::vec![Nodes::new(); self.len()];
         self.sets.iter().for_each(|(nodes, &set)| joined[self.class_of(set)].extend(nodes));
-        let mut at = alloc::vec![0; plan.nodes.len()];
+        let mut at = alloc::vec![0; plan.nodes.len() + 1];
         for (class, runs) in joined.into_iter().enumerate() {
             for (start, end) in merged(runs) {
-                at[start.index()..end.index()].iter_mut().for_each(|bits| *bits |= 1 << class);
+                at[start..end].iter_mut().for_each(|bits| *bits |= 1 << class);
             }
         }
-        ClassTable { first: self.first, len: self.len(), at: at.into() }
+        let at = plan.nodes.ids().map(|node| at[self.positions[node.index()]]).collect();
+        ClassTable { first: self.first, len: self.len(), at }
     }
 }
 
 /// The nodes at which some watcher is live, for each gate that watchers are behind.
-fn by_gate(watchers: &[Watcher]) -> Vec<(Gate, Nodes)> {
+fn by_gate(watchers: &[Watcher], positions: &[usize]) -> Vec<(Gate, Nodes)> {
     let mut groups: Vec<(Gate, Nodes)> = Vec::new();
     for &Watcher { scope, behind } in watchers {
         let group = groups.iter().position(|&(gate, _)| gate == behind).unwrap_or_else(|| {
@@ -119,10 +137,11 @@ fn by_gate(watchers: &[Watcher]) -> Vec<(Gate, Nodes)> {
             }
             groups.len() - 1
         });
+        let run = |start: NodeId, end: NodeId| (positions[start.index()], positions[end.index()]);
         let (live, except) = (scope.live, scope.except);
         match except.len() {
-            0 => groups[group].1.push((live.start, live.end)),
-            _ => groups[group].1.extend([(live.start, except.start), (except.end, live.end)]),
+            0 => groups[group].1.push(run(live.start, live.end)),
+            _ => groups[group].1.extend([run(live.start, except.start), run(except.end, live.end)]),
         }
     }
     groups.into_iter().map(|(gate, runs)| (gate, merged(runs))).collect()

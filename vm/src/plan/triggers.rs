@@ -59,7 +59,7 @@ pub struct Test {
 impl Test {
     #[inline(always)]
     pub fn is_always_watched(&self) -> bool {
-        self.interests.first().is_some_and(|anyone| anyone.is_empty())
+        self.interests.first().is_some_and(|anyone| anyone.terms.is_empty())
     }
 }
 

@@ -23,7 +23,7 @@ impl Retest<'_> {
         let batch = &self.world.plan.batches[id];
         let (mut dense, mut sparse, mut words): (Tests, Tests, _) = (0, 0, [0; MOST_TESTS]);
         for index in ones(tests) {
-            let wanted = &self.tester.wanted[index];
+            let wanted = &self.tester.wanted.0[index];
             let (count, tiles) = cover.measure(wanted);
             let is_dense = count >= batch.tests[index].dense_from * tiles.count_ones() as usize;
             let kind = if is_dense && batch.formulas.is_some() { &mut dense } else { &mut sparse };
@@ -52,6 +52,7 @@ impl Retest<'_> {
         let Self { world, rows, columns, planes, tester, .. } = self;
         let batch = &world.plan.batches[id];
         let Tester { news, wanted, registers, .. } = &mut **tester;
+        let wanted = &wanted.0;
 
         let mut left = ones(tests).fold(0, |all, index| all | words[index]);
         while left != 0 {
@@ -85,6 +86,7 @@ impl Retest<'_> {
         let Self { world, rows, columns, planes, tester, .. } = self;
         let batch = &world.plan.batches[id];
         let Tester { news, wanted, registers, places, .. } = &mut **tester;
+        let wanted = &wanted.0;
         let (first, others) = (&wanted[tests.trailing_zeros() as usize], tests & (tests - 1));
         let count = if others == 0 {
             list_places(first, words, places)

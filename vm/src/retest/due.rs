@@ -7,8 +7,8 @@
 //! - One that does not watch a test is noted as *lagging*. It can only come to watch it by being
 //!   woken, and then all of its tests are made before it is ticked.
 
-use super::{Retest, tracking, turns};
-use crate::arena::{Cover, PAGE, PLANE_WORDS, Plane, PlaneId};
+use super::{Retest, Tester, tracking, turns};
+use crate::arena::{Cover, DirtyPage, PAGE, PLANE_WORDS, Plane, PlaneId, Planes};
 use crate::bits::ones;
 use crate::format::Id;
 use crate::plan::{BatchId, Interest, Test, Tests};
@@ -132,7 +132,7 @@ impl Retest<'_> {
     /// Wants the test at `index` for every agent that is present, and has one of its keys marked.
     #[inline(always)]
     fn gather_marks(&mut self, test: &Test, index: usize, cover: Cover, skipping: Skipping<'_>) {
-        let wanted = &mut self.tester.wanted[index];
+        let wanted = &mut self.tester.wanted.0[index];
         let marks = &self.planes[test.triggers[0]];
         cover.each(|word| wanted[word] = marks[word]);
         for &plane in &test.triggers[1..] {
@@ -157,34 +157,19 @@ impl Retest<'_> {
         if test.is_always_watched() {
             return false;
         }
-        let mut left = self.unwatching(&test.interests, cover);
-        let (wanted, lagging) =
-            (&mut self.tester.wanted[index], &mut self.planes[PlaneId::LAGGING]);
-        cover.each(|word| left[word] &= wanted[word]);
-        let words = cover.summarise(&left);
+        let Tester { wanted, unwatching: left, .. } = &mut *self.tester;
+        let (wanted, left) = (&mut wanted.0[index], &mut left.0);
+        unwatching(&self.planes, self.dirty, &test.interests, cover, wanted, left);
+        let words = cover.summarise(left);
         if words != 0 {
-            cover.each(|word| wanted[word] ^= left[word]);
-            cover.each(|word| lagging[word] |= left[word]);
+            let lagging = &mut self.planes[PlaneId::LAGGING];
+            cover.narrowed(words).each(|word| {
+                wanted[word] ^= left[word];
+                lagging[word] |= left[word];
+            });
             self.planes.summaries[PlaneId::LAGGING.index()] |= words;
         }
         words != 0
-    }
-
-    /// The agents that have none of `interests`. A dirty one's classes may be out of date, and it
-    /// is about to need every answer anyway.
-    #[inline(always)]
-    fn unwatching(&self, interests: &[Interest], cover: Cover) -> Plane {
-        let (mut left, mut fails) = ([0; PLANE_WORDS], [0; PLANE_WORDS]);
-        cover.each(|word| left[word] = !self.dirty.word(word));
-        for interest in interests {
-            cover.each(|word| fails[word] = 0);
-            for &(plane, value) in interest {
-                let (plane, wanted) = (&self.planes[plane], u64::from(value).wrapping_neg());
-                cover.each(|word| fails[word] |= plane[word] ^ wanted);
-            }
-            cover.each(|word| left[word] &= fails[word]);
-        }
-        left
     }
 
     /// Tells of a change itself. An agent that does not watch for one has nothing to catch up on,
@@ -194,14 +179,24 @@ impl Retest<'_> {
         let (trigger, words) =
             (self.world.plan.trigger(plane), self.planes.summaries[plane.index()]);
         let watched = trigger.change.as_ref().filter(|_| skipping.unwatched);
-        let unwatching = watched.map(|(_, interests)| self.unwatching(interests, Cover::of(words)));
+        let left = &mut self.tester.unwatching.0;
+        if let Some((_, interests)) = watched {
+            unwatching(
+                &self.planes,
+                self.dirty,
+                interests,
+                Cover::of(words),
+                &self.planes[plane],
+                left,
+            );
+        }
         for word in ones(words) {
             let changed =
                 self.planes[plane][word] & !skipping.absent.map_or(0, |absent| absent[word]);
             let places = |bits: u64| ones(bits).map(move |bit| (64 * word + bit) as u32);
             let news = &mut self.tester.news;
             if let Some((signal, _)) = trigger.change {
-                let watching = changed & !unwatching.as_ref().map_or(0, |plane| plane[word]);
+                let watching = changed & !watched.map_or(0, |_| left[word]);
                 news.changes.extend(places(watching).map(|place| (place, signal)));
             }
             if let Some(mail) = trigger.mail {
@@ -261,7 +256,7 @@ impl Retest<'_> {
             |batch| {
                 let tests = self.planes.lagging[batch] as Tests;
                 for index in ones(tests) {
-                    let wanted = &mut self.tester.wanted[index];
+                    let wanted = &mut self.tester.wanted.0[index];
                     cover.each(|word| wanted[word] = visited[word]);
                 }
                 if tests != 0 {
@@ -272,6 +267,37 @@ impl Retest<'_> {
         if still == 0 {
             plan.layout.planes.batches.each(groups, |batch| self.planes.lagging[batch] = 0);
             self.planes.head.lagging = 0;
+        }
+    }
+}
+
+/// Has `left` be those of `among` that have none of `interests`. A dirty agent's classes may be
+/// out of date, and it is about to need every answer anyway.
+#[inline(always)]
+fn unwatching(
+    planes: &Planes<'_>,
+    dirty: &DirtyPage,
+    interests: &[Interest],
+    cover: Cover,
+    among: &Plane,
+    left: &mut Plane,
+) {
+    cover.each(|word| left[word] = among[word] & !dirty.word(word));
+    for interest in interests.iter().filter(|it| u64::from(it.class) & !planes.head.classes == 0) {
+        let term =
+            |&(plane, value): &(PlaneId, bool)| (&planes[plane], u64::from(value).wrapping_neg());
+        match &interest.terms[..] {
+            [only] => {
+                let (plane, value) = term(only);
+                cover.each(|word| left[word] &= plane[word] ^ value);
+            }
+            terms => {
+                let mut fails = [0; PLANE_WORDS];
+                for (plane, value) in terms.iter().map(term) {
+                    cover.each(|word| fails[word] |= plane[word] ^ value);
+                }
+                cover.each(|word| left[word] &= fails[word]);
+            }
         }
     }
 }

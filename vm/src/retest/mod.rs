@@ -41,10 +41,16 @@ pub struct Tester {
     batches: Vec<BatchId>,
     due: Table<BatchId, Tests>,
     /// For each test of the batch in hand, the agents to make it for.
-    wanted: Box<[Plane; MOST_TESTS]>,
+    wanted: Box<Lines<[Plane; MOST_TESTS]>>,
+    /// Those of one test's agents that do not watch it.
+    unwatching: Box<Lines<Plane>>,
     places: Box<Places>,
     pub registers: Registers,
 }
+
+/// Starts on a cache line, so that no vector of it lies across two.
+#[repr(align(64))]
+struct Lines<T>(T);
 
 impl Tester {
     pub fn new(plan: &Plan) -> Self {
@@ -57,7 +63,8 @@ impl Tester {
             triggers: Vec::with_capacity(plan.triggers.len()),
             batches: Vec::with_capacity(plan.batches.len()),
             due: plan.batches.iter().map(|_| 0).collect(),
-            wanted: Box::new([[0; _]; _]),
+            wanted: Box::new(Lines([[0; _]; _])),
+            unwatching: Box::new(Lines([0; _])),
             places: Box::new([0; _]),
             registers: Registers::new(plan),
         }

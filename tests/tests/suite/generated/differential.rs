@@ -84,7 +84,7 @@ fn scores_that_move() {
 
 #[test]
 fn crowds_of_several_pages_on_formulas_and_scores() {
-    hold(Profile::MovingThrong, 4, 30);
+    hold(Profile::MovingThrong, 6, 15);
 }
 
 #[test]

@@ -88,10 +88,10 @@ impl Destination<'_> {
         let Some(marker) = self.marker else { return old.copy_from_slice(new) };
         let is_exact = self.column.readers.wants_every_change();
 
-        // A test costs little more than a comparison. So if the first values have all moved, it is
-        // quicker to suppose that the rest have.
-        let mut sample = old.as_chunks::<N>().0.iter().zip(new.as_chunks::<N>().0).take(SAMPLE);
-        if !is_exact && self.first == 0 && sample.all(|(old, new)| old != new) {
+        // If a fair share of the first values have moved, nearly every tile will be tested whole, so
+        // finding out which of the others have would gain nothing.
+        let sample = old.as_chunks::<N>().0.iter().zip(new.as_chunks::<N>().0).take(SAMPLE);
+        if !is_exact && self.first == 0 && sample.filter(|(old, new)| old != new).count() >= MOVED {
             old.copy_from_slice(new);
             return marker.mark_all(self.cells, new.len() / N);
         }
@@ -138,7 +138,10 @@ fn copy_tiles<const N: usize, const FLOATS: bool>(
 }
 
 /// How many values are compared to find out whether a whole page is on the move.
-const SAMPLE: usize = 4;
+const SAMPLE: usize = 16;
+
+/// How many of those must differ.
+const MOVED: usize = 3;
 
 #[inline(always)]
 fn differences<const N: usize>(old: &[[u32; N]; LANES], new: &[[u32; N]; LANES]) -> u64 {

@@ -5,8 +5,9 @@
 //! memory, so they are told some time later, once they have been fetched.
 
 use crate::Crowd;
-use crate::arena::{PAGE, PlaneId, Row};
-use crate::plan::Signal;
+use crate::arena::{DirtyPage, PAGE, PlaneId, Row};
+use crate::plan::{Layout, Signal};
+use crate::simd::prefetch;
 
 const ROOM: usize = 256;
 
@@ -33,12 +34,30 @@ impl Flips {
         self.len + writes <= ROOM
     }
 
-    /// Counts a test, and notes its flip if it has `flipped`. There must be room.
+    /// Has `work` add to the list. There must be room.
+    #[inline(always)]
+    pub fn add<R>(&mut self, work: impl FnOnce(Adding<'_>) -> R) -> R {
+        let (mut len, mut tests) = (self.len, self.tests);
+        let result = work(Adding { list: &mut self.list, len: &mut len, tests: &mut tests });
+        (self.len, self.tests) = (len, tests);
+        result
+    }
+}
+
+/// [`Flips`], with its counts where a loop can keep them in registers.
+pub struct Adding<'a> {
+    list: &'a mut [(u32, Signal); ROOM],
+    len: &'a mut usize,
+    tests: &'a mut u64,
+}
+
+impl Adding<'_> {
+    /// Counts a test, and notes its flip if it has `flipped`.
     #[inline(always)]
     pub fn note_if(&mut self, flipped: bool, slot: usize, signal: Signal) {
-        self.list[self.len % ROOM] = (slot as u32, signal);
-        self.len += usize::from(flipped);
-        self.tests += 1;
+        self.list[*self.len % ROOM] = (slot as u32, signal);
+        *self.len += usize::from(flipped);
+        *self.tests += 1;
     }
 }
 
@@ -62,26 +81,40 @@ impl Crowd {
             let page = &cells[slot / PAGE * layout.page_words..];
             layout.planes.get(page, PlaneId::LAGGING, slot % PAGE)
         };
-        let table = self.world.action_table();
         crate::simd::widest(
             #[inline(always)]
-            || {
-                for &(slot, signal) in flips {
-                    let (slot, shift) = (slot as usize, layout.summary_shift);
-                    let row = Row::of_mut(rows, layout.stride, slot);
-                    let wakes = match table {
-                        Some(table) => {
-                            row.flip(signal.in_first_word(), shift);
-                            !table.confirms(row) | (plan.can_lag && lags(slot))
-                        }
-                        None => {
-                            row.flip(signal, shift);
-                            true
-                        }
-                    };
-                    dirty[slot / PAGE].mark_if(wakes, slot);
+            || match self.world.action_table() {
+                Some(table) if plan.can_lag => {
+                    tell::<true>(flips, layout, rows, dirty, |row, slot| {
+                        !table.confirms(row) | lags(slot)
+                    })
                 }
+                Some(table) => {
+                    tell::<true>(flips, layout, rows, dirty, |row, _| !table.confirms(row))
+                }
+                None => tell::<false>(flips, layout, rows, dirty, |_, _| true),
             },
         );
+    }
+}
+
+/// With `ONE_WORD`, every signal is known to be in the first word.
+#[inline(always)]
+fn tell<const ONE_WORD: bool>(
+    flips: &[(u32, Signal)],
+    layout: &Layout,
+    rows: &mut [u32],
+    dirty: &mut [DirtyPage],
+    wakes: impl Fn(&Row, usize) -> bool,
+) {
+    let (stride, shift) = (layout.stride, layout.summary_shift);
+    // The store has asked for the signal's word, which in a long row is far from the flags.
+    for &(slot, _) in flips.iter().filter(|_| !ONE_WORD) {
+        prefetch(rows, slot as usize * stride);
+    }
+    for &(slot, signal) in flips {
+        let (slot, row) = (slot as usize, Row::of_mut(rows, stride, slot as usize));
+        row.flip(if ONE_WORD { signal.in_first_word() } else { signal }, shift);
+        dirty[slot / PAGE].mark_if(wakes(row, slot), slot);
     }
 }

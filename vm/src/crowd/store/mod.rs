@@ -33,9 +33,13 @@ impl Crowd {
             write.route(&self.routes).filter(|_| self.contains(agent) && self.recorder.is_none());
         let Some(route) = route else { return self.set_checked(agent, key, value) };
         let stride = self.world.plan.layout.stride;
-        let mut target =
-            Target { cells: &mut self.cells, flips: &mut self.flips, rows: &self.rows, stride };
-        route.overwrite(&mut target, agent.slot(), T::TYPE, write.value);
+        self.flips.add(
+            #[inline(always)]
+            |flips| {
+                let mut target = Target { cells: &mut self.cells, flips, rows: &self.rows, stride };
+                route.overwrite(&mut target, agent.slot(), T::TYPE, &write.value);
+            },
+        );
         Ok(())
     }
 
@@ -51,9 +55,10 @@ impl Crowd {
     pub(super) fn store(&mut self, slot: usize, key: KeyId, value: Raw) {
         self.make_room(1);
         let (route, stride) = (&self.routes[key.index()], self.world.plan.layout.stride);
-        let mut target =
-            Target { cells: &mut self.cells, flips: &mut self.flips, rows: &self.rows, stride };
-        route.store(&mut target, slot, route.locate(slot), value.words());
+        self.flips.add(|flips| {
+            let mut target = Target { cells: &mut self.cells, flips, rows: &self.rows, stride };
+            route.store(&mut target, slot, route.locate(slot), &value.words());
+        });
         self.note_changes(slot..slot + 1);
     }
 

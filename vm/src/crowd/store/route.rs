@@ -4,7 +4,7 @@ use alloc::sync::Arc;
 
 use core::hint::select_unpredictable;
 
-use super::Flips;
+use super::flips::Adding;
 use crate::arena::{Marker, PAGE, PlaneId, Row, put_bit};
 use crate::format::KeyId;
 use crate::plan::{Interval, Signal};
@@ -124,7 +124,7 @@ enum Notice {
     /// Nothing reads it between ticks.
     None,
     Mark(Marker),
-    /// By a flip of its one comparison, whose plane starts at `answers`. See [`Flips`].
+    /// By a flip of its one comparison, whose plane starts at `answers`. See `flips`.
     Flip {
         interval: Interval,
         signal: Signal,
@@ -142,7 +142,7 @@ pub struct Place {
 /// The arrays that a write goes to.
 pub struct Target<'a> {
     pub cells: &'a mut [u32],
-    pub flips: &'a mut Flips,
+    pub flips: Adding<'a>,
     /// Only to be fetched ahead.
     pub rows: &'a [u32],
     pub stride: usize,
@@ -170,7 +170,7 @@ impl Route {
 
     /// Stores the value of `slot`, and tells its readers if that has changed it.
     #[inline(always)]
-    pub fn store(&self, to: &mut Target<'_>, slot: usize, at: Place, value: [u32; 3]) {
+    pub fn store(&self, to: &mut Target<'_>, slot: usize, at: Place, value: &[u32; 3]) {
         let changed = self.replace(to.cells, slot, at.cell, value);
         self.notify(to, slot, at.page, value[0], changed);
     }
@@ -178,7 +178,7 @@ impl Route {
     /// Stores it and tells nobody. A whole word replaces its cell, so in place of that cell, which
     /// may be far away, this reads the first.
     #[inline(always)]
-    pub fn put(&self, cells: &mut [u32], slot: usize, value: [u32; 3]) {
+    pub fn put(&self, cells: &mut [u32], slot: usize, value: &[u32; 3]) {
         let (cell, shift) = (self.locate(slot).cell, (slot * self.bits as usize % 32) as u32);
         if self.bits > 32 {
             self.replace(cells, slot, cell, value);
@@ -190,7 +190,7 @@ impl Route {
 
     /// Stores it, and says whether that has changed it.
     #[inline(always)]
-    fn replace(&self, cells: &mut [u32], slot: usize, cell: usize, value: [u32; 3]) -> bool {
+    fn replace(&self, cells: &mut [u32], slot: usize, cell: usize, value: &[u32; 3]) -> bool {
         if self.bits <= 64 {
             // All but a `vec3` lie within 64 bits, so a batch of mixed keys has no branch to miss.
             let (cell, shift) =
@@ -201,7 +201,7 @@ impl Route {
         } else {
             let cell = &mut cells[cell..][..3];
             let difference = (cell[0] ^ value[0]) | (cell[1] ^ value[1]) | (cell[2] ^ value[2]);
-            (cell[0], cell[1], cell[2]) = value.into();
+            (cell[0], cell[1], cell[2]) = (*value).into();
             difference != 0
         }
     }
@@ -209,7 +209,7 @@ impl Route {
     /// As [`store`](Self::store), for a lone write of type `ty`. Nothing has asked for the old value
     /// ahead, and waiting for it would take longer than a test in vain, so it may mark regardless.
     #[inline(always)]
-    pub fn overwrite(&self, to: &mut Target<'_>, slot: usize, ty: Option<Type>, value: [u32; 3]) {
+    pub fn overwrite(&self, to: &mut Target<'_>, slot: usize, ty: Option<Type>, value: &[u32; 3]) {
         let Some(ty) = ty.filter(|&ty| ty != Type::Bool && !self.is_exact) else {
             return self.store(to, slot, self.locate(slot), value);
         };

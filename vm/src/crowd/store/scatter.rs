@@ -47,8 +47,9 @@ impl Crowd {
             [Located { route: &routes[0], agent, value: [0; 3], at: Place::default() }; CHUNK];
         loop {
             let (count, other) = self.locate(&mut writes, &routes, &mut chunk);
-            if let Some(index) = self.store_all(&chunk[..count]) {
-                keep_first(&mut result, done + index, Err(Error::StaleAgent(chunk[index].agent)));
+            if let Some(stale) = self.store_all(&chunk[..count]) {
+                let index = chunk.iter().take_while(|&other| !core::ptr::eq(other, stale)).count();
+                keep_first(&mut result, done + index, Err(Error::StaleAgent(stale.agent)));
             }
             done += count;
             match other {
@@ -88,7 +89,7 @@ impl Crowd {
                         let (Some(route), slot) = (route, write.agent.slot()) else {
                             return (count, triggers, Some(write));
                         };
-                        route.put(cells, slot, write.value);
+                        route.put(cells, slot, &write.value);
                         (count, triggers) = (count + 1, triggers | route.trigger);
                     }
                     (count, triggers, None)
@@ -135,30 +136,34 @@ impl Crowd {
         (CHUNK, None)
     }
 
-    /// Stores a chunk. Gives the position of the first write whose agent is gone.
+    /// Stores a chunk. Gives the first write whose agent is gone.
     #[inline(never)]
-    fn store_all(&mut self, chunk: &[Located<'_>]) -> Option<usize> {
+    fn store_all<'c, 'r>(&mut self, chunk: &'c [Located<'r>]) -> Option<&'c Located<'r>> {
         self.make_room(chunk.len());
         let (census, stride) = (self.generations.census(), self.world.plan.layout.stride);
-        let mut target =
-            Target { cells: &mut self.cells, flips: &mut self.flips, rows: &self.rows, stride };
+        let (cells, rows, flips) = (&mut self.cells[..], &self.rows[..], &mut self.flips);
         simd::widest(
             #[inline(always)]
             move || {
-                let mut stale = None;
-                for (index, &Located { route, agent, value, at }) in chunk.iter().enumerate() {
-                    match census.has(agent) {
-                        true => route.store(&mut target, agent.slot(), at, value),
-                        false => stale = first_of(stale, index),
-                    }
-                }
-                stale
+                flips.add(
+                    #[inline(always)]
+                    |flips| {
+                        let (mut target, mut stale) = (Target { cells, flips, rows, stride }, None);
+                        for located @ &Located { route, agent, at, ref value } in chunk {
+                            match census.has(agent) {
+                                true => route.store(&mut target, agent.slot(), at, value),
+                                false => stale = first_of(stale, located),
+                            }
+                        }
+                        stale
+                    },
+                )
             },
         )
     }
 }
 
 #[cold]
-fn first_of(earlier: Option<usize>, index: usize) -> Option<usize> {
-    earlier.or(Some(index))
+fn first_of<T>(earlier: Option<T>, later: T) -> Option<T> {
+    earlier.or(Some(later))
 }
