@@ -1,8 +1,9 @@
 //! Guards on data that moves: which tests a frame makes, and which it leaves out.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
-use treeherd_vm::{Call, Host, Key, Snapshot, Status, Ticket, Write};
+use treeherd_vm::{Call, Host, Key, Phase, Snapshot, Status, Ticket, Write};
 
 use crate::support::{FRAME, Scene};
 
@@ -111,6 +112,37 @@ fn an_agent_with_an_interval_is_tested_at_its_turn() {
 }
 
 #[test]
+fn a_write_long_before_a_turn_does_not_keep_frames_busy() {
+    let mut scene = scene("every 10s { when length(pos) < 5 { Near } else { Far } }");
+    scene.tick_by(Duration::from_secs(10));
+    assert!(move_all(&mut scene, 50.0) < 10);
+    let tests: u64 = (0..20).map(|_| scene.tick_by(Duration::ZERO).tests).sum();
+    assert!(tests as usize > AGENTS - 10);
+    assert_eq!(scene.crowd.begin_frame(Duration::ZERO).ranges(1).len(), 0);
+}
+
+#[test]
+fn a_profiler_that_panics_costs_no_agent_its_action() {
+    let mut scene = scene("{ when length(pos) < 5 { Near } else { Far } }");
+    scene.crowd.set_column(scene.key("pos"), &[[0f32; 2]; AGENTS]).unwrap();
+    let mut runs = 0;
+    let mut begins = |phase| {
+        runs += usize::from(phase == Phase::Run);
+        assert!(runs < 2, "the second page");
+    };
+    let frame = || {
+        scene
+            .crowd
+            .begin_frame(FRAME)
+            .ranges(1)
+            .for_each(|range| range.tick_observed(&mut scene.diary, &mut begins))
+    };
+    assert!(catch_unwind(AssertUnwindSafe(frame)).is_err());
+    assert_eq!(scene.running("Near").len(), 4096);
+    assert_eq!(scene.next(), ["abort Far", "start Near"].repeat(100));
+}
+
+#[test]
 fn writes_that_are_yet_to_be_tested_survive_a_rollback() {
     let mut scene =
         scene("{ when alert { Idle } else when length(pos) < 5 { Near } else { Far } }");
@@ -145,6 +177,17 @@ fn a_utility_sleeps_below_a_child_that_fails() {
     assert_eq!(scene.tick().ticks, 0);
     scene.set(0, "alert", true);
     assert_eq!(scene.next(), ["abort Far", "start Near"]);
+}
+
+#[test]
+fn a_score_that_is_set_between_two_runs_of_a_utility_is_weighed_against_a_negative_margin() {
+    let tree =
+        "tree Main { utility margin -0.1 { score 1 { Near }  score x { Far } }  set x = 0.95 }";
+    let mut scene = Scene::new(&format!("{HEAD} {tree}"), 1).settled();
+    scene.finish("Near");
+    scene.tick();
+    assert_eq!(scene.next(), ["start Near"]);
+    assert_eq!(scene.next(), ["abort Near", "start Far"]);
 }
 
 /// Fails the running action, after raising `x` far above the other scores.

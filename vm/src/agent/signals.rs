@@ -39,9 +39,11 @@ impl<'a> Agent<'a> {
 
     fn retest(&mut self, signal: Signal) {
         match self.plan().signals[signal].predicate {
-            // Ranking the children again costs less than finding out whether that is needed.
+            // Ranking the children again costs less than finding out whether that is needed. The bit
+            // is left true, which tells `set_standing` that it has not been tested.
             Some(Predicate { ranking: Some(ranking), .. }) => {
                 self.set_bit(self.plan().rankings[ranking].unscored, true);
+                self.put_quietly(signal, true);
                 self.raise(signal);
             }
             Some(predicate) => {

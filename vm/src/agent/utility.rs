@@ -3,7 +3,7 @@
 use super::{Agent, Environment};
 use crate::arena::Row;
 use crate::format::NodeId;
-use crate::plan::{CHILDREN_IN_A_WORD, OperandId, Ranking, Role, Standing};
+use crate::plan::{CHILDREN_IN_A_WORD, OperandId, Ranking, Standing};
 use crate::table::Span;
 use crate::values::Raw;
 
@@ -44,18 +44,21 @@ impl<'a> Agent<'a> {
         plan.children(node).position(|child| plan.nodes[child].end > cursor)
     }
 
-    /// The `utility`s above `node`, innermost first, that have slept through a change of score.
+    /// The outermost `utility` above `node`, and not above `top`, that has slept through a change
+    /// of score.
     #[inline]
-    pub fn unscored_above(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
-        let above = self.plan().rankings_above(node);
-        above.filter(|(_, ranking)| self.bit(ranking.unscored)).map(|(node, _)| node)
+    pub fn unscored_above(&self, node: NodeId, top: NodeId) -> Option<NodeId> {
+        let above = self.plan().rankings_above(node).take_while(|ranking| ranking.node >= top);
+        above.filter(|ranking| self.bit(ranking.unscored)).last().map(|ranking| ranking.node)
     }
 
     /// Brings the scores above a steady action up to date. Polling would have read them before it
     /// called the action, so this has to come before the host's first write.
     #[inline(never)]
     pub fn rescore(mut self) {
-        for (node, ranking) in self.plan().rankings_above(self.cursor_at(NodeId::ROOT).node()) {
+        for ranking @ &Ranking { node, .. } in
+            self.plan().rankings_above(self.cursor_at(NodeId::ROOT).node())
+        {
             if self.bit(ranking.unscored) {
                 let running = self.running_child(node);
                 keep_scores(
@@ -76,8 +79,10 @@ impl<'a> Agent<'a> {
         ranking.signals.iter().for_each(|&signal| self.row.lower(signal));
     }
 
-    /// Notes each child's `standing`. Unless the ranking's predicates are known to be false for
-    /// that, they are taken to be, and the next frame tests whether they are.
+    /// Notes each child's `standing`, and clears the predicates that ask whether it has been upset.
+    ///
+    /// They may be true at once, as with a negative margin. So if the standing is new, or one of them
+    /// was true, it is marked for the next frame to test.
     #[inline(always)]
     pub fn set_standing(
         &mut self,
@@ -99,17 +104,5 @@ impl<'a> Agent<'a> {
                 self.store_and_mark(column, word);
             }
         }
-    }
-}
-
-impl crate::plan::Plan {
-    /// The `utility`s above `node` that can sleep, innermost first.
-    #[inline]
-    fn rankings_above(&self, node: NodeId) -> impl Iterator<Item = (NodeId, &Ranking)> {
-        let up = |&node: &NodeId| Some(self.nodes[node].guardian).filter(|&it| it != NodeId::ROOT);
-        core::iter::successors(up(&node), up).filter_map(|node| match self.nodes[node].role {
-            Role::Utility(id) => Some((node, &self.rankings[id])),
-            _ => None,
-        })
     }
 }

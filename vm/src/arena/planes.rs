@@ -47,10 +47,12 @@ impl PlaneId {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Head {
-    /// The groups of triggers that have marks for the next frame.
+    /// The groups of triggers that have new marks.
     pub written: u64,
-    /// Those whose marks are all of suspended agents, and so wait for one of them to be dirty.
+    /// Those with older marks, of agents that are suspended or waiting for their turn.
     pub retained: u64,
+    /// If some are waiting for their turn, for how many more frames without a new mark they may.
+    pub patience: u64,
     /// The groups of batches that have a lagging test.
     pub lagging: u64,
     /// For how many more visits the planes of the watch classes are kept up to date. At zero they
@@ -58,6 +60,14 @@ pub struct Head {
     pub tracking: u64,
     /// The watch classes that any agent has been in since the planes were last made afresh.
     pub classes: u64,
+}
+
+impl Head {
+    /// Whether the next frame has tests to make, even if no agent is dirty.
+    #[inline(always)]
+    pub fn is_pending(self) -> bool {
+        self.written | self.patience != 0
+    }
 }
 
 const HEAD: usize = size_of::<Head>() / size_of::<u64>();

@@ -103,7 +103,7 @@ impl Crowd {
     /// For each page, whether it has writes that are yet to be tested.
     fn written_pages(&self) -> impl Iterator<Item = bool> {
         let layout = &self.world.plan.layout;
-        self.cells.chunks(layout.page_words).map(|page| layout.planes.head(page).written != 0)
+        self.cells.chunks(layout.page_words).map(|page| layout.planes.head(page).is_pending())
     }
 
     /// Ends a frame whose agents were lent to so many `workers`.

@@ -69,6 +69,8 @@ pub struct Plan {
     pub signals: Table<Signal, SignalPlan>,
     pub scans: Table<ScanId, Scan>,
     pub rankings: Table<RankingId, Ranking>,
+    /// For each node, the nearest ranking above it. Empty if there are none.
+    pub ranked_by: Table<NodeId, Option<RankingId>>,
     /// In the order of their planes.
     pub triggers: Vec<triggers::Trigger>,
     pub batches: Table<BatchId, Batch>,
@@ -100,6 +102,7 @@ impl Plan {
     pub fn new(module: &Module, id: TreeId, literals: &[StringId], overlapping: bool) -> Self {
         let (mut plan, owners) = Self::threaded(module, id, literals, flow::Notes::None);
         watch::plan(&mut plan, module, &owners);
+        ranking::plan(&mut plan);
         fuse::plan(&mut plan);
         scan::plan(&mut plan);
         layout::plan(&mut plan, module, &module.trees[id], overlapping);

@@ -7,7 +7,7 @@
 
 use alloc::vec::Vec;
 
-use super::{Code, ColumnId, Instr, OperandId, Operation, Plan, Signal, Step};
+use super::{Code, ColumnId, Instr, OperandId, Operation, Plan, Role, Signal, Step};
 use crate::arena::PlaneId;
 use crate::format::{Binary, NodeId, Op, Overload, Unary, overloads};
 use crate::table::{Span, ids};
@@ -101,7 +101,27 @@ struct Writer<'a> {
     code: Vec<Instr>,
 }
 
+/// Notes the nearest ranking above each node, if there are any.
+pub fn plan(plan: &mut Plan) {
+    if !plan.rankings.is_empty() {
+        for node in plan.nodes.iter() {
+            let above = match plan.nodes[node.parent].role {
+                Role::Utility(id) => Some(id),
+                _ => plan.ranked_by.row(node.parent).copied().flatten(),
+            };
+            plan.ranked_by.add(above);
+        }
+    }
+}
+
 impl Plan {
+    /// The rankings above `node`, innermost first. The tree must have some.
+    #[inline]
+    pub fn rankings_above(&self, node: NodeId) -> impl Iterator<Item = &Ranking> {
+        let above = |node: NodeId| self.ranked_by[node].map(|id| &self.rankings[id]);
+        core::iter::successors(above(node), move |inner| above(inner.node))
+    }
+
     /// The test of whether the next tick would try other children than the last did. If the chosen
     /// child is `running` it has the margin and wins ties. If it has ended, the earlier child wins.
     pub(super) fn outranked(&mut self, id: RankingId, running: bool) -> Code {
@@ -214,7 +234,8 @@ impl Writer<'_> {
 
     fn private(&mut self, overloads: &'static [Overload], types: &[Type]) {
         let overload = overloads.iter().find(|overload| overload.operands == types);
-        self.code.extend(overload.map(|overload| Instr::Apply(Operation { op: None, overload })));
+        let overload = overload.expect("each is defined for both types of score");
+        self.code.push(Instr::Apply(Operation { op: None, overload }));
     }
 }
 

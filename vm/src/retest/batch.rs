@@ -3,7 +3,7 @@
 use bytemuck::TransparentWrapper;
 
 use super::formulas::Block;
-use super::{News, Retest, Tester};
+use super::{News, Retest, Tester, Tile};
 use crate::agent::Environment;
 use crate::arena::{Cells, Cover, PAGE, PLANE_WORDS, Places, Plane, Row};
 use crate::bits::{list_ones, ones};
@@ -148,11 +148,15 @@ impl<'a> Flipped<'a> {
     /// Makes `flips` in one `word` of the `known` answers, and asks for the rows that will hear of them.
     #[inline(always)]
     fn note(&mut self, known: &mut Plane, word: usize, flips: u64) {
+        if flips == 0 {
+            return;
+        }
         known[word] ^= flips;
-        for place in ones(flips).map(|bit| 64 * word + bit) {
-            prefetch(self.rows, place * self.stride);
-            prefetch(self.rows, place * self.stride + Row::signal_word(self.signal.word()).index());
-            self.news.flips.push((place as u32, self.signal));
+        let tile = Tile { word, bits: flips };
+        self.news.flips.push((tile, self.signal));
+        for row in tile.places().map(|place| place * self.stride) {
+            prefetch(self.rows, row);
+            prefetch(self.rows, row + Row::signal_word(self.signal.word()).index());
         }
     }
 }

@@ -7,7 +7,7 @@
 //! - One that does not watch a test is noted as *lagging*. It can only come to watch it by being
 //!   woken, and then all of its tests are made before it is ticked.
 
-use super::{Retest, Tester, tracking, turns};
+use super::{Retest, Tester, Tile, tracking, turns};
 use crate::arena::{Cover, DirtyPage, PAGE, PLANE_WORDS, Plane, PlaneId, Planes};
 use crate::bits::ones;
 use crate::format::Id;
@@ -16,6 +16,10 @@ use crate::plan::{BatchId, Interest, Test, Tests};
 /// A key that is written for more of a page than this has even its cheap tests skipped if they can be.
 const DENSE: usize = PAGE / 2;
 
+/// Looking for whose turn it is keeps a frame from being idle. So once a page has had no write for
+/// this many frames, the tests that still wait for a turn are made early.
+const PATIENCE: u64 = 16;
+
 /// How much is skipped in the page in hand.
 #[derive(Clone, Copy)]
 struct Skipping<'a> {
@@ -23,6 +27,8 @@ struct Skipping<'a> {
     unwatched: bool,
     /// The agents that keep their marks, if any do.
     absent: Option<&'a Plane>,
+    /// For how many more frames they may, if they are waiting for their turn.
+    patience: u64,
 }
 
 impl Retest<'_> {
@@ -30,6 +36,9 @@ impl Retest<'_> {
     #[inline(always)]
     pub(super) fn test_written(&mut self) {
         let plan = &self.world.plan;
+        let head = &mut *self.planes.head;
+        let patience = core::mem::take(&mut head.patience);
+        let patience = if head.written != 0 { PATIENCE } else { patience.saturating_sub(1) };
         let (words, is_worth_skipping) = self.list_triggers();
         if words == 0 {
             return;
@@ -39,12 +48,12 @@ impl Retest<'_> {
         let mut absent = None;
         if unwatched {
             tracking::require(plan, self.rows, &mut self.planes);
-            if self.world.has_intervals() || self.planes.summaries[PlaneId::SUSPENDED.index()] != 0
-            {
-                absent = Some(self.absent(words));
+            let by_turns = self.world.has_intervals() && patience > 0;
+            if by_turns || self.has_suspended() {
+                absent = Some(self.absent(if by_turns { words } else { 0 }));
             }
         }
-        let skipping = Skipping { unwatched, absent: absent.as_ref() };
+        let skipping = Skipping { unwatched, absent: absent.as_ref(), patience };
 
         while let Some(batch) = self.tester.batches.pop() {
             let tests = core::mem::take(&mut self.tester.due[batch]);
@@ -94,11 +103,19 @@ impl Retest<'_> {
         (words, is_worth_skipping)
     }
 
-    /// The agents in `words` that are suspended or have no turn in this frame, and are not dirty.
+    #[inline(always)]
+    fn has_suspended(&mut self) -> bool {
+        let summary = Cover::of(self.planes.summaries[PlaneId::SUSPENDED.index()])
+            .summarise(&self.planes[PlaneId::SUSPENDED]);
+        self.planes.summaries[PlaneId::SUSPENDED.index()] = summary;
+        summary != 0
+    }
+
+    /// The agents that are not dirty, and are suspended or, in `words`, have no turn in this frame.
     #[inline(always)]
     fn absent(&self, words: u64) -> Plane {
         let mut absent = self.planes[PlaneId::SUSPENDED];
-        if self.world.has_intervals() {
+        if words != 0 {
             turns::add_waiting(self.world, self.first, words, &mut absent);
         }
         for (word, absent) in absent.iter_mut().enumerate() {
@@ -193,14 +210,14 @@ impl Retest<'_> {
         for word in ones(words) {
             let changed =
                 self.planes[plane][word] & !skipping.absent.map_or(0, |absent| absent[word]);
-            let places = |bits: u64| ones(bits).map(move |bit| (64 * word + bit) as u32);
+            let tile = |bits| (bits != 0).then_some(Tile { word, bits });
             let news = &mut self.tester.news;
             if let Some((signal, _)) = trigger.change {
                 let watching = changed & !watched.map_or(0, |_| left[word]);
-                news.changes.extend(places(watching).map(|place| (place, signal)));
+                news.changes.extend(tile(watching).map(|tile| (tile, signal)));
             }
             if let Some(mail) = trigger.mail {
-                news.mail.extend(places(changed).map(|place| (place, mail)));
+                news.mail.extend(tile(changed).map(|tile| (tile, mail)));
             }
         }
     }
@@ -218,8 +235,10 @@ impl Retest<'_> {
             let mut awaiting_turn = 0;
             cover.each(|word| awaiting_turn |= marks[word] & !suspended[word]);
             let head = &mut *self.planes.head;
-            let groups = if awaiting_turn != 0 { &mut head.written } else { &mut head.retained };
-            *groups |= self.world.plan.layout.planes.summaries.bit(plane.index());
+            head.retained |= self.world.plan.layout.planes.summaries.bit(plane.index());
+            if awaiting_turn != 0 {
+                head.patience = skipping.patience;
+            }
         }
     }
 
@@ -229,16 +248,11 @@ impl Retest<'_> {
         let plan = &self.world.plan;
         let (mut visited, mut words) = (*self.dirty.words(), self.dirty.summary());
         let news = &self.tester.news;
-        let places = news
-            .flips
-            .iter()
-            .chain(&news.changes)
-            .map(|it| it.0)
-            .chain(news.mail.iter().map(|it| it.0));
-        places.map(|place| place as usize % PAGE).for_each(|place| {
-            visited[place / 64] |= 1 << (place % 64);
-            words |= 1 << (place / 64);
-        });
+        let tiles = news.flips.iter().chain(&news.changes).map(|it| it.0);
+        for Tile { word, bits } in tiles.chain(news.mail.iter().map(|it| it.0)) {
+            visited[word % PLANE_WORDS] |= bits;
+            words |= 1 << word;
+        }
         let cover = Cover::of(words & self.planes.summaries[PlaneId::LAGGING.index()]);
         let lagging = &mut self.planes[PlaneId::LAGGING];
         cover.each(|word| visited[word] &= lagging[word]);

@@ -1,6 +1,6 @@
 //! The test phase: from the marks that writes have left in a page to the predicates that flipped.
 //!
-//! It reads columns and planes, and no row. `due` works out which tests to make for which agents,
+//! It works on columns and planes, and writes no row. `due` works out which tests to make for which agents,
 //! `batch` makes them by running a batch's `formulas`, and `turns` and `tracking` supply what `due`
 //! needs to leave out the agents that would not notice.
 
@@ -17,19 +17,34 @@ use formulas::Registers;
 pub use tracking::track;
 
 use crate::FrameStats;
-use crate::arena::{DirtyPage, PAGE, Places, Plane, PlaneId, Planes};
+use crate::arena::{DirtyPage, PLANE_WORDS, Places, Plane, PlaneId, Planes};
 use crate::plan::{BatchId, MOST_TESTS, MailId, Plan, Signal, Tests};
 use crate::table::Table;
 use crate::world::World;
 
-/// What the test phase has found in a page, for the wake phase. Each item has an agent's place.
+/// What the test phase has found in a page, for the wake phase.
 pub struct News {
     /// Predicates that have flipped.
-    pub flips: Vec<(u32, Signal)>,
+    pub flips: Vec<(Tile, Signal)>,
     /// Keys that have changed, where that is watched.
-    pub changes: Vec<(u32, Signal)>,
+    pub changes: Vec<(Tile, Signal)>,
     /// Keys that the tree asks `changed` of.
-    pub mail: Vec<(u32, MailId)>,
+    pub mail: Vec<(Tile, MailId)>,
+}
+
+/// Some of the 64 agents in one word of a plane.
+#[derive(Clone, Copy)]
+pub struct Tile {
+    word: usize,
+    bits: u64,
+}
+
+impl Tile {
+    /// Where they are in their page.
+    #[inline(always)]
+    pub fn places(self) -> impl Iterator<Item = usize> {
+        crate::bits::ones(self.bits).map(move |bit| 64 * self.word + bit)
+    }
 }
 
 /// The working memory of the test phase.
@@ -52,13 +67,16 @@ pub struct Tester {
 #[repr(align(64))]
 struct Lines<T>(T);
 
+/// The news that there is room for at first: every agent of a page, for each test of a full batch.
+const ROOM: usize = MOST_TESTS * PLANE_WORDS;
+
 impl Tester {
     pub fn new(plan: &Plan) -> Self {
         Self {
             news: News {
-                flips: Vec::with_capacity(PAGE),
-                changes: Vec::with_capacity(PAGE),
-                mail: Vec::with_capacity(PAGE),
+                flips: Vec::with_capacity(ROOM),
+                changes: Vec::with_capacity(ROOM),
+                mail: Vec::with_capacity(ROOM),
             },
             triggers: Vec::with_capacity(plan.triggers.len()),
             batches: Vec::with_capacity(plan.batches.len()),
@@ -96,8 +114,9 @@ impl Retest<'_> {
                 if self.planes.head.lagging != 0 {
                     self.catch_up();
                 }
+                let flips = self.tester.news.flips.iter().map(|(tile, _)| tile.bits.count_ones());
+                self.stats.flips += flips.map(u64::from).sum::<u64>();
             },
         );
-        self.stats.flips += self.tester.news.flips.len() as u64;
     }
 }

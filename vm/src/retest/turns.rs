@@ -51,13 +51,13 @@ pub fn add_waiting(world: &World, first: usize, words: u64, waiting: &mut Plane)
             &padded
         });
         let mut left = u64::MAX;
-        for index in 0..MOST_INTERVALS {
+        for (index, window) in windows.iter_mut().enumerate() {
             let Some(lane) = ones(left).next() else { break };
             if index == known {
-                (windows[index], known) = (Window::new(world, own[lane]), known + 1);
+                (*window, known) = (Window::new(world, own[lane]), known + 1);
             }
-            let alike = mask(64, |lane| own[lane] == windows[index].interval);
-            waiting[word] |= alike & windows[index].outside(first);
+            let alike = mask(64, |lane| own[lane] == window.interval);
+            waiting[word] |= alike & window.outside(first);
             left &= !alike;
         }
     }

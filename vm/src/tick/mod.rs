@@ -85,9 +85,8 @@ pub enum Progress {
     #[default]
     Idle,
     /// Seen at the end of a frame, this means that a callback has panicked.
-    Ticking {
-        first: usize,
-    },
+    Ticking { first: usize },
+    /// It has been through these slots. The last page may end sooner.
     Done(Range<usize>),
 }
 

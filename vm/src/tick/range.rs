@@ -5,7 +5,7 @@ use core::fmt;
 use super::page::Page;
 use super::{Phase, Progress, Worker, shortcuts};
 use crate::agent::Agents;
-use crate::arena::{AlarmPage, DirtyPage, SteadyPage};
+use crate::arena::{AlarmPage, DirtyPage, PAGE, SteadyPage};
 use crate::record::Log;
 use crate::unwind::mending;
 use crate::{Host, simd};
@@ -41,18 +41,20 @@ impl SlotRange<'_> {
     ///
     /// # Panics
     ///
-    /// A panic in `begins` counts as one in the call for the agent that was ticked last.
+    /// A panic in `begins` passes through, and the agents that have not been reached miss the frame.
     pub fn tick_observed(mut self, host: &mut impl Host, mut begins: impl FnMut(Phase)) {
-        self.worker.progress = Progress::Ticking { first: self.agents.first };
-        self.worker.scratch.in_hand = self.agents.first as u32;
+        let first = self.agents.first;
         // A page is tested before the one ahead of it is ticked, and woken after. By then the rows
         // that its flips have asked for are in the cache.
         for next in 0..=self.dirty.len() {
+            self.worker.progress = Progress::Done(first..first + next.saturating_sub(1) * PAGE);
             let has_news = next < self.dirty.len() && self.prepare(next, &mut begins);
             let run = |range: &mut Self| {
                 if let Some(page) = next.checked_sub(1).filter(|&page| range.has_work(page)) {
                     begins(Phase::Run);
+                    range.worker.progress = Progress::Ticking { first };
                     range.tick_page(page, host);
+                    range.worker.progress = Progress::Done(first..first + next * PAGE);
                 }
                 if has_news {
                     begins(Phase::Wake);

@@ -132,8 +132,7 @@ impl<H: Host> Walk<'_, H> {
             return self.abort_root();
         }
         self.agent.expire_mail();
-        // A despawned agent is no longer told of shared keys.
-        self.agent.retest_all();
+
         let suspended = self.agent.row.flags().any(Flags::SUSPENDED);
         if suspended {
             self.agent.toggle_suspension(now);

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::{Phase, SlotRange, Worker};
 use crate::arena::{DirtyPage, Flags, PAGE, Row};
 use crate::plan::{Layout, Signal};
-use crate::retest::{News, Retest};
+use crate::retest::{News, Retest, Tile};
 use crate::simd;
 
 impl SlotRange<'_> {
@@ -21,7 +21,7 @@ impl SlotRange<'_> {
         let layout = &world.plan.layout;
         let head = layout.planes.head(&self.agents.cells[page * layout.page_words..]);
         let is_due =
-            head.written != 0 || head.retained | head.lagging != 0 && !self.dirty[page].is_clean();
+            head.is_pending() || head.retained | head.lagging != 0 && !self.dirty[page].is_clean();
         if is_due {
             begins(Phase::Test);
             self.test(page);
@@ -58,9 +58,11 @@ impl SlotRange<'_> {
         let (agents, News { flips, changes, mail }) =
             (self.agents.page(page), &mut self.worker.tester.news);
         let (layout, dirty) = (&agents.world.plan.layout, &mut self.dirty[page]);
-        for (place, mail) in mail.drain(..) {
-            Row::of_mut(agents.rows, layout.stride, place as usize).post(layout.mail, mail);
-            dirty.mark_if(true, place as usize);
+        for (tile, mail) in mail.drain(..) {
+            for place in tile.places() {
+                Row::of_mut(agents.rows, layout.stride, place).post(layout.mail, mail);
+                dirty.mark_if(true, place);
+            }
         }
         flip::<false>(changes, agents.rows, layout, dirty, |_| true);
         match agents.world.action_table() {
@@ -76,16 +78,19 @@ impl SlotRange<'_> {
 /// With `ONE_WORD`, every signal is known to be in the first word.
 #[inline(always)]
 fn flip<const ONE_WORD: bool>(
-    signals: &mut Vec<(u32, Signal)>,
+    signals: &mut Vec<(Tile, Signal)>,
     rows: &mut [u32],
     layout: &Layout,
     dirty: &mut DirtyPage,
     wakes: impl Fn(&Row) -> bool,
 ) {
-    for &(place, signal) in signals.iter() {
-        let row = Row::of_mut(rows, layout.stride, place as usize);
-        row.flip(if ONE_WORD { signal.in_first_word() } else { signal }, layout.summary_shift);
-        dirty.mark_if(wakes(row), place as usize);
+    for &(tile, signal) in signals.iter() {
+        let signal = if ONE_WORD { signal.in_first_word() } else { signal };
+        for place in tile.places() {
+            let row = Row::of_mut(rows, layout.stride, place);
+            row.flip(signal, layout.summary_shift);
+            dirty.mark_if(wakes(row), place);
+        }
     }
     signals.clear();
 }

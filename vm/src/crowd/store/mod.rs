@@ -2,6 +2,7 @@
 //!
 //! A write stores its value, and if anything reads the key, marks its place in that key's plane.
 //! No formula is evaluated until the frame's test phase, so two keys of one test cost one test.
+//! Only a key with a single comparison has its `flips` noted in place of marks.
 
 mod columns;
 mod copy;

@@ -175,8 +175,8 @@ impl Route {
         self.notify(to, slot, at.page, value[0], changed);
     }
 
-    /// Stores it and tells nobody. A whole word replaces its cell, so in place of that cell, which
-    /// may be far away, this reads the first.
+    /// Stores it and tells nobody. A whole word needs nothing of the old one, which may be far away,
+    /// so `cells[0]` is read in its place: that is quicker than a branch on the type.
     #[inline(always)]
     pub fn put(&self, cells: &mut [u32], slot: usize, value: &[u32; 3]) {
         let (cell, shift) = (self.locate(slot).cell, (slot * self.bits as usize % 32) as u32);

@@ -60,7 +60,7 @@ impl<H: Host> Walk<'_, H> {
         if self.agent.plan().rankings.is_empty() {
             return first;
         }
-        self.agent.unscored_above(first).take_while(|&node| node >= top).last().unwrap_or(first)
+        self.agent.unscored_above(first, top).unwrap_or(first)
     }
 
     /// Resumes what is stale under `node`, which is running.
