@@ -82,6 +82,14 @@ pub fn remainder(a: i32, b: i32) -> i32 {
     if b == 0 { 0 } else { left }
 }
 
+/// `saturating_add`, which the compiler does not vectorise by itself.
+#[inline(always)]
+pub fn sum(Nanos(a): Nanos, Nanos(b): Nanos) -> Nanos {
+    // The range that `b` may have. Neither bound can overflow.
+    let (least, most) = (i64::MIN - a.min(0), i64::MAX - a.max(0));
+    Nanos(a + b.max(least).min(most))
+}
+
 /// The nearest duration to `nanos`.
 #[inline(always)]
 pub fn duration(nanos: f64) -> Nanos {

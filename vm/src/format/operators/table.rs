@@ -67,7 +67,7 @@ impl Unary {
                 Vector [Nanos] (x: T) -> T { Nanos(x.0.saturating_abs()) }
             },
             Self::Sign => row! { Function("sign");
-                Vector [i32, i64] (x: T) -> T { x.signum() }
+                Vector [i32, i64] (x: T) -> T { x.clamp(-1, 1) }
                 Vector [f32, f64] (x: T) -> T { if x.abs() > 0.0 { T::copysign(1.0, x) } else { x } }
             },
             Self::Floor => row! { Function("floor");
@@ -166,7 +166,7 @@ impl Binary {
             Self::Add => row! { Infix("+", Sum);
                 Vector [i32, i64] (a: T, b: T) -> T { a.wrapping_add(b) }
                 Vector [f32, f64] (a: T, b: T) -> T { a + b }
-                Vector [Nanos] (a: T, b: T) -> T { Nanos(a.0.saturating_add(b.0)) }
+                Vector [Nanos] (a: T, b: T) -> T { maths::sum(a, b) }
                 Vector [Vec2, Vec3] (a: T, b: T) -> T { zip(a, b, |a, b| a + b) }
             },
             Self::Subtract => row! { Infix("-", Sum);
@@ -274,7 +274,7 @@ impl Ternary {
                 Vector [Vec2, Vec3] (a: T, b: T, t: f32) -> T { zip(a, b, |a, b| a + (b - a) * t) }
                 Vector [Nanos] (a: T, b: T, t: f64) -> T {
                     let step = maths::duration(b.0.saturating_sub(a.0) as f64 * t);
-                    Nanos(a.0.saturating_add(step.0))
+                    maths::sum(a, step)
                 }
             },
             Self::Smoothstep => row! { Function("smoothstep");
@@ -288,7 +288,8 @@ impl Ternary {
                 Vector [i32, i64, f32, f64, Nanos, StringId, Handle, Variant]
                     (test: bool, a: T, b: T) -> T { if test { a } else { b } }
                 Vector [Vec2, Vec3] (test: bool, a: T, b: T) -> T {
-                    zip(a, b, |a, b| if test { a } else { b })
+                    let kept = u32::from(test).wrapping_neg();
+                    zip(a, b, |a, b| f32::from_bits(a.to_bits() & kept | b.to_bits() & !kept))
                 }
             },
         }
