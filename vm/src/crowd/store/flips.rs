@@ -9,7 +9,7 @@ use crate::arena::{DirtyPage, PAGE, PlaneId, Row};
 use crate::plan::{Layout, Signal};
 use crate::simd::prefetch;
 
-const ROOM: usize = 256;
+const ROOM: usize = 512;
 
 /// Predicates whose planes have been flipped, but not their bits in the rows.
 #[derive(Clone, Copy)]

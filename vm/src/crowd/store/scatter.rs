@@ -9,7 +9,7 @@ use crate::unwind::mending;
 use crate::{AgentId, Crowd, Error};
 
 /// The writes in a chunk: enough that the first's memory has come by the time that it is needed.
-const CHUNK: usize = 64;
+const CHUNK: usize = 128;
 
 /// So few writes are made sooner than a chunk is set up.
 const FEW: usize = 8;
@@ -46,7 +46,10 @@ impl Crowd {
         let mut chunk =
             [Located { route: &routes[0], agent, value: [0; 3], at: Place::default() }; CHUNK];
         loop {
-            let (count, other) = self.locate(&mut writes, &routes, &mut chunk);
+            let (count, other) = simd::widest(
+                #[inline(always)]
+                || self.locate(&mut writes, &routes, &mut chunk),
+            );
             if let Some(stale) = self.store_all(&chunk[..count]) {
                 let index = chunk.iter().take_while(|&other| !core::ptr::eq(other, stale)).count();
                 keep_first(&mut result, done + index, Err(Error::StaleAgent(stale.agent)));

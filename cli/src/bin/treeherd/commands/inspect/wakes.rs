@@ -18,11 +18,11 @@ pub fn show(module: &Module, tree: TreeId, outline: &Outline, survey: &Survey, o
             Source::Event(event) => (by_event.entry(event).or_default(), "any arrival"),
         };
         let change = match wake.change {
-Change::Any => any.to_owned(),
-Change::Predicate(at) => notation::expr(module, &survey.predicates[at]),
-Change::Choice => "a utility's choice".to_owned(),
-};
-causes.push((change, wake));
+            Change::Any => any.to_owned(),
+            Change::Predicate(at) => notation::expr(module, &survey.predicates[at]),
+            Change::Choice => "a utility's choice".to_owned(),
+        };
+        causes.push((change, wake));
     }
 
     let mut entries = Vec::new();
