@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
-use treeherd_vm::{Call, Host, Key, Phase, Snapshot, Status, Ticket, Write};
+use treeherd_vm::{Call, Host, Key, Nanos, Phase, Snapshot, Status, Ticket, Write};
 
 use crate::support::{FRAME, Scene};
 
@@ -51,6 +51,21 @@ fn every_way_to_write_costs_one_test_and_wakes_only_on_a_flip() {
     scene.set_shared("limit", 30f32);
     assert_eq!(work(&mut scene), [AGENTS; 3]);
     assert_eq!(work(&mut scene), [0; 3]);
+}
+
+#[test]
+fn a_column_of_durations_is_held_against_a_shared_clock() {
+    let text = "blackboard { last: duration }  shared { now: duration }  action Rest  action Go
+        tree Main { when now - last > 2s { Go } else { Rest } }";
+    let mut scene = Scene::new(text, AGENTS).settled();
+    let last: Vec<_> = (0..AGENTS as i64).map(|slot| Nanos(slot * 1_000_000)).collect();
+    scene.crowd.set_column(scene.key("last"), &last).unwrap();
+    for (millis, going) in [(2000, 0), (2700, 700), (6100, 4100), (2001, 1)] {
+        scene.set_shared("now", Nanos(millis * 1_000_000));
+        scene.tick();
+        let slots: Vec<_> = scene.running("Go").iter().map(|it| it.agent().slot()).collect();
+        assert_eq!(slots, Vec::from_iter(0..going));
+    }
 }
 
 #[test]

@@ -1,19 +1,17 @@
 //! Which tests to make, and for whom.
 //!
 //! A mark makes the tests that read its key due. They are not made for an agent that would not
-//! notice:
-//!
-//! - One that is suspended, or whose turn has not come, keeps its marks for later.
-//! - One that does not watch a test is noted as *lagging*. It can only come to watch it by being
-//!   woken, and then all of its tests are made before it is ticked.
+//! notice. One that is suspended, or whose turn has not come, keeps its marks for later. One that
+//! does not watch a test is left `lagging`.
 
-use super::{Retest, Tester, Tile, tracking, turns};
-use crate::arena::{Cover, DirtyPage, PAGE, PLANE_WORDS, Plane, PlaneId, Planes};
+use super::lagging::unwatching;
+use super::{Retest, Tile, tracking, turns};
+use crate::arena::{Cover, PAGE, Plane, PlaneId};
 use crate::bits::ones;
 use crate::format::Id;
-use crate::plan::{BatchId, Interest, Test, Tests};
+use crate::plan::{BatchId, Test, Tests};
 
-/// A key that is written for more of a page than this has even its cheap tests skipped if they can be.
+/// If a key is written for more of a page than this, even its cheap tests are worth skipping.
 const DENSE: usize = PAGE / 2;
 
 /// Looking for whose turn it is keeps a frame from being idle. So once a page has had no write for
@@ -73,7 +71,6 @@ impl Retest<'_> {
     #[inline(always)]
     fn list_triggers(&mut self) -> (u64, bool) {
         let (plan, head) = (&self.world.plan, &mut *self.planes.head);
-
         let (mut words, mut is_worth_skipping) = (0, head.retained != 0);
         let groups = core::mem::take(&mut head.written) | core::mem::take(&mut head.retained);
         plan.layout.planes.summaries.each(
@@ -85,7 +82,6 @@ impl Retest<'_> {
                     return;
                 }
                 let trigger = plan.trigger(plane);
-
                 words |= summary;
                 is_worth_skipping = is_worth_skipping
                     || trigger.is_costly
@@ -103,6 +99,7 @@ impl Retest<'_> {
         (words, is_worth_skipping)
     }
 
+    /// Whether any agent is suspended. A resume leaves the summary as it was, so this corrects it.
     #[inline(always)]
     fn has_suspended(&mut self) -> bool {
         let summary = Cover::of(self.planes.summaries[PlaneId::SUSPENDED.index()])
@@ -167,28 +164,6 @@ impl Retest<'_> {
         }
     }
 
-    /// Moves the agents that do not watch a test from those who want it to the lagging, and says
-    /// whether there were any.
-    #[inline(always)]
-    fn leave_lagging(&mut self, test: &Test, index: usize, cover: Cover) -> bool {
-        if test.is_always_watched() {
-            return false;
-        }
-        let Tester { wanted, unwatching: left, .. } = &mut *self.tester;
-        let (wanted, left) = (&mut wanted.0[index], &mut left.0);
-        unwatching(&self.planes, self.dirty, &test.interests, cover, wanted, left);
-        let words = cover.summarise(left);
-        if words != 0 {
-            let lagging = &mut self.planes[PlaneId::LAGGING];
-            cover.narrowed(words).each(|word| {
-                wanted[word] ^= left[word];
-                lagging[word] |= left[word];
-            });
-            self.planes.summaries[PlaneId::LAGGING.index()] |= words;
-        }
-        words != 0
-    }
-
     /// Tells of a change itself. An agent that does not watch for one has nothing to catch up on,
     /// since a tick reads the key.
     #[inline(never)]
@@ -238,79 +213,6 @@ impl Retest<'_> {
             head.retained |= self.world.plan.layout.planes.summaries.bit(plane.index());
             if awaiting_turn != 0 {
                 head.patience = skipping.patience;
-            }
-        }
-    }
-
-    /// Makes every lagging test for the lagging agents that are about to be visited.
-    #[inline(always)]
-    pub(super) fn catch_up(&mut self) {
-        let plan = &self.world.plan;
-        let (mut visited, mut words) = (*self.dirty.words(), self.dirty.summary());
-        let news = &self.tester.news;
-        let tiles = news.flips.iter().chain(&news.changes).map(|it| it.0);
-        for Tile { word, bits } in tiles.chain(news.mail.iter().map(|it| it.0)) {
-            visited[word % PLANE_WORDS] |= bits;
-            words |= 1 << word;
-        }
-        let cover = Cover::of(words & self.planes.summaries[PlaneId::LAGGING.index()]);
-        let lagging = &mut self.planes[PlaneId::LAGGING];
-        cover.each(|word| visited[word] &= lagging[word]);
-        if cover.summarise(&visited) == 0 {
-            return;
-        }
-        cover.each(|word| lagging[word] ^= visited[word]);
-        let still = Cover::of(u64::MAX).summarise(lagging);
-        self.planes.summaries[PlaneId::LAGGING.index()] = still;
-
-        let groups = self.planes.head.lagging;
-        plan.layout.planes.batches.each(
-            groups,
-            #[inline(always)]
-            |batch| {
-                let tests = self.planes.lagging[batch] as Tests;
-                for index in ones(tests) {
-                    let wanted = &mut self.tester.wanted.0[index];
-                    cover.each(|word| wanted[word] = visited[word]);
-                }
-                if tests != 0 {
-                    self.evaluate(BatchId::at(batch), tests, cover);
-                }
-            },
-        );
-        if still == 0 {
-            plan.layout.planes.batches.each(groups, |batch| self.planes.lagging[batch] = 0);
-            self.planes.head.lagging = 0;
-        }
-    }
-}
-
-/// Has `left` be those of `among` that have none of `interests`. A dirty agent's classes may be
-/// out of date, and it is about to need every answer anyway.
-#[inline(always)]
-fn unwatching(
-    planes: &Planes<'_>,
-    dirty: &DirtyPage,
-    interests: &[Interest],
-    cover: Cover,
-    among: &Plane,
-    left: &mut Plane,
-) {
-    cover.each(|word| left[word] = among[word] & !dirty.word(word));
-    for interest in interests.iter().filter(|it| u64::from(it.class) & !planes.head.classes == 0) {
-        let term =
-            |&(plane, value): &(PlaneId, bool)| (&planes[plane], u64::from(value).wrapping_neg());
-        match &interest.terms[..] {
-            [only] => {
-                let (plane, value) = term(only);
-                cover.each(|word| left[word] &= plane[word] ^ value);
-            }
-            terms => {
-                let mut fails = [0; PLANE_WORDS];
-                for (plane, value) in terms.iter().map(term) {
-                    cover.each(|word| fails[word] |= plane[word] ^ value);
-                }
-                cover.each(|word| left[word] &= fails[word]);
             }
         }
     }

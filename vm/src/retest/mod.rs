@@ -1,12 +1,13 @@
 //! The test phase: from the marks that writes have left in a page to the predicates that flipped.
 //!
-//! It works on columns and planes, and writes no row. `due` works out which tests to make for which agents,
-//! `batch` makes them by running a batch's `formulas`, and `turns` and `tracking` supply what `due`
-//! needs to leave out the agents that would not notice.
+//! It works on columns and planes, and writes no row. `due` works out which tests to make for
+//! which agents, and `batch` makes them by running a batch's `formulas`. The agents that would not
+//! notice are left out by `turns`, and by `lagging` with the help of `tracking`.
 
 mod batch;
 mod due;
 mod formulas;
+mod lagging;
 mod tracking;
 mod turns;
 

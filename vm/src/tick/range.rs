@@ -37,14 +37,14 @@ impl SlotRange<'_> {
     }
 
     /// As [`tick`](Self::tick), but calls `begins` whenever a phase begins, for a profiler. A range
-    /// goes through the phases once for each 4,096 slots that have work, while those are in the cache.
+    /// goes through the phases once for each 4,096 slots that have work.
     ///
     /// # Panics
     ///
     /// A panic in `begins` passes through, and the agents that have not been reached miss the frame.
     pub fn tick_observed(mut self, host: &mut impl Host, mut begins: impl FnMut(Phase)) {
         let first = self.agents.first;
-        // A page is tested before the one ahead of it is ticked, and woken after. By then the rows
+        // Page 3 is tested, then page 2 is ticked, and only then is page 3 woken. By then the rows
         // that its flips have asked for are in the cache.
         for next in 0..=self.dirty.len() {
             self.worker.progress = Progress::Done(first..first + next.saturating_sub(1) * PAGE);

@@ -33,20 +33,11 @@ impl Crowd {
         result
     }
 
-    /// Does `work` on at most so many ranges, one for each of rayon's threads, and adds up.
+    /// Does `work` on at most so many ranges, one for each of rayon's threads.
     #[cfg(feature = "rayon")]
-    pub(super) fn par_sum(
-        &mut self,
-        at_most: usize,
-        work: impl Fn(crate::SlotRange<'_>) -> usize + Sync,
-    ) -> usize {
-        use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+    pub(super) fn par_each(&mut self, at_most: usize, work: impl Fn(crate::SlotRange<'_>) + Sync) {
         let count = at_most.min(self.dirty.pages.len()).min(rayon::current_num_threads());
-        let sum = AtomicUsize::new(0);
-        super::split::in_parallel(self.split(count.max(1)), |range| {
-            _ = sum.fetch_add(work(range), Relaxed)
-        });
-        sum.into_inner()
+        super::split::in_parallel(self.split(count.max(1)), work);
     }
 }
 

@@ -22,13 +22,18 @@ impl Crowd {
     /// [`finish_many`](Self::finish_many), on rayon's threads if there are enough results.
     #[cfg(feature = "rayon")]
     pub fn par_finish_many(&mut self, results: &[(Ticket, Outcome)]) -> usize {
+        use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
         /// About as many as take the time that waking a thread does.
         const WORTH_A_THREAD: usize = 2048;
         if self.world.farewells.is_some() {
             return self.finish_many(results.iter().copied());
         }
-        let finish = |mut range: SlotRange<'_>| range.finish_all(results.iter().copied());
-        let count = self.par_sum(results.len() / WORTH_A_THREAD, finish);
+        let count = AtomicUsize::new(0);
+        self.par_each(results.len() / WORTH_A_THREAD, |mut range| {
+            count.fetch_add(range.finish_all(results.iter().copied()), Relaxed);
+        });
+        let count = count.into_inner();
         self.dirty.any |= count > 0;
         count
     }

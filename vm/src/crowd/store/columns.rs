@@ -4,7 +4,7 @@ use super::copy::copy;
 use crate::arena::PAGE;
 use crate::crowd::recorder::ALL_SLOTS;
 use crate::format::KeyId;
-use crate::values::{LANES, Packed};
+use crate::values::{BLOCK, LANES, Packed};
 use crate::{Crowd, Data, Error, Key, SlotRange, Type, Value};
 
 impl Crowd {
@@ -22,10 +22,8 @@ impl Crowd {
         /// About as many values as take the time that waking a thread does.
         const WORTH_A_THREAD: usize = 1 << 17;
         self.hand_over(key, values, |crowd, key, packed| {
-            crowd.par_sum(values.len() / WORTH_A_THREAD, |mut range| {
-                range.set_packed(key, packed);
-                0
-            });
+            crowd
+                .par_each(values.len() / WORTH_A_THREAD, |mut range| range.set_packed(key, packed));
         })
     }
 
@@ -51,15 +49,15 @@ impl Crowd {
         Ok(())
     }
 
-    /// Copies values that have been checked, after packing a tile of them at a time.
+    /// Copies values that have been checked, after packing a block of them at a time.
     fn convert<T: Data>(&mut self, key: KeyId, values: &[T]) {
         let (world, layout) = (&self.world, &self.world.plan.layout);
         let column = &world.plan.columns[key.into()];
         let raw = |&value: &T| world.program.raw_of(value, column.ty).unwrap_or_default();
         let width = T::TYPE.map_or(column.words, |ty| ty.words() as usize);
-        let (mut bools, mut words) = ([false; LANES], [0; 3 * LANES]);
+        let (mut bools, mut words) = ([false; BLOCK * LANES], [0; 3 * BLOCK * LANES]);
         for (values, page) in values.chunks(PAGE).zip(self.cells.chunks_mut(layout.page_words)) {
-            for (tile, values) in values.chunks(LANES).enumerate() {
+            for (tile, values) in (0..).step_by(BLOCK).zip(values.chunks(BLOCK * LANES)) {
                 let packed = if column.ty == Type::Bool {
                     bools
                         .iter_mut()
