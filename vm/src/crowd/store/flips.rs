@@ -16,7 +16,7 @@ const ROOM: usize = 512;
 pub struct Flips {
     /// A slot, and a signal.
     list: [(u32, Signal); ROOM],
-    len: usize,
+    len: u32,
     /// The tests and the flips since the last frame began.
     pub tests: u64,
     pub told: u64,
@@ -31,7 +31,7 @@ impl Default for Flips {
 impl Flips {
     #[inline(always)]
     pub fn has_room_for(&self, writes: usize) -> bool {
-        self.len + writes <= ROOM
+        self.len as usize + writes <= ROOM
     }
 
     /// Has `work` add to the list. There must be room.
@@ -47,7 +47,7 @@ impl Flips {
 /// [`Flips`], with its counts where a loop can keep them in registers.
 pub struct Adding<'a> {
     list: &'a mut [(u32, Signal); ROOM],
-    len: &'a mut usize,
+    len: &'a mut u32,
     tests: &'a mut u64,
 }
 
@@ -55,8 +55,8 @@ impl Adding<'_> {
     /// Counts a test, and notes its flip if it has `flipped`.
     #[inline(always)]
     pub fn note_if(&mut self, flipped: bool, slot: usize, signal: Signal) {
-        self.list[*self.len % ROOM] = (slot as u32, signal);
-        *self.len += usize::from(flipped);
+        self.list[*self.len as usize % ROOM] = (slot as u32, signal);
+        *self.len += u32::from(flipped);
         *self.tests += 1;
     }
 }
@@ -74,7 +74,7 @@ impl Crowd {
     fn tell_all(&mut self) {
         let (plan, cells) = (&self.world.plan, &self.cells[..]);
         let (layout, rows, dirty) = (&plan.layout, &mut self.rows[..], &mut self.dirty.pages[..]);
-        let flips = &self.flips.list[..core::mem::take(&mut self.flips.len)];
+        let flips = &self.flips.list[..core::mem::take(&mut self.flips.len) as usize];
         self.flips.told += flips.len() as u64;
         // The table cannot vouch for an agent whose other predicates are out of date.
         let lags = |slot: usize| {

@@ -124,12 +124,29 @@ enum Notice {
     /// Nothing reads it between ticks.
     None,
     Mark(Marker),
-    /// By a flip of its one comparison, whose plane starts at `answers`. See `flips`.
-    Flip {
-        interval: Interval,
-        signal: Signal,
-        answers: usize,
-    },
+    /// By a flip of its one comparison. See `flips`.
+    Flip(Comparison),
+}
+
+/// A comparison with a constant, and where its answers are kept.
+#[derive(Clone, Copy)]
+struct Comparison {
+    interval: Interval,
+    signal: Signal,
+    /// The `u64` of a page at which its plane starts, and the word of a row that has its bit.
+    answers: usize,
+    in_row: usize,
+}
+
+impl Comparison {
+    /// Makes it for the new value of `slot`, whose page starts at this `u64`.
+    #[inline(always)]
+    fn make(&self, to: &mut Target<'_>, slot: usize, page: usize, word: u32) {
+        let index = page + self.answers + slot % PAGE / 64;
+        let flipped = put_bit(to.cells, index, slot % 64, self.interval.contains(word));
+        prefetch(to.rows, select_unpredictable(flipped, slot * to.stride + self.in_row, 0));
+        to.flips.note_if(flipped, slot, self.signal);
+    }
 }
 
 /// The words at which an agent's page, and its value of some key, start.
@@ -171,21 +188,35 @@ impl Route {
     /// Stores the value of `slot`, and tells its readers if that has changed it.
     #[inline(always)]
     pub fn store(&self, to: &mut Target<'_>, slot: usize, at: Place, value: &[u32; 3]) {
+        if let Notice::Flip(comparison) = &self.notice {
+            let old = to.cells[at.cell];
+            to.cells[at.cell] = self.spliced(old, slot, value[0]);
+            return comparison.make(to, slot, at.page / 2, value[0]);
+        }
         let changed = self.replace(to.cells, slot, at.cell, value);
-        self.notify(to, slot, at.page, value[0], changed);
+        if let Notice::Mark(marker) = &self.notice {
+            marker.mark_if(to.cells, at.page / 2, slot % PAGE, changed);
+        }
     }
 
     /// Stores it and tells nobody. A whole word needs nothing of the old one, which may be far away,
     /// so `cells[0]` is read in its place: that is quicker than a branch on the type.
     #[inline(always)]
     pub fn put(&self, cells: &mut [u32], slot: usize, value: &[u32; 3]) {
-        let (cell, shift) = (self.locate(slot).cell, (slot * self.bits as usize % 32) as u32);
+        let cell = self.locate(slot).cell;
         if self.bits > 32 {
             self.replace(cells, slot, cell, value);
             return;
         }
         let old = cells[select_unpredictable(self.bits == 32, 0, cell)];
-        cells[cell] = old ^ ((old >> shift ^ value[0]) & self.mask as u32) << shift;
+        cells[cell] = self.spliced(old, slot, value[0]);
+    }
+
+    /// The `old` word of a column, with the value of `slot` in it. That is no longer than a word.
+    #[inline(always)]
+    fn spliced(&self, old: u32, slot: usize, value: u32) -> u32 {
+        let shift = slot * self.bits as usize % 32;
+        old ^ ((old >> shift ^ value) & self.mask as u32) << shift
     }
 
     /// Stores it, and says whether that has changed it.
@@ -216,20 +247,9 @@ impl Route {
         let (words, page) = (ty.words() as usize, self.locate(slot).page);
         let cell = page + self.offset + words * (slot % PAGE);
         to.cells[cell..cell + words].copy_from_slice(&value[..words]);
-        self.notify(to, slot, page, value[0], true);
-    }
-
-    #[inline(always)]
-    fn notify(&self, to: &mut Target<'_>, slot: usize, page: usize, word: u32, changed: bool) {
-        match self.notice {
-            Notice::Flip { interval, signal, answers } => {
-                let index = page / 2 + answers + slot % PAGE / 64;
-                let flipped = put_bit(to.cells, index, slot % 64, interval.contains(word));
-                let row = slot * to.stride + Row::signal_word(signal.word()).index();
-                prefetch(to.rows, select_unpredictable(flipped, row, 0));
-                to.flips.note_if(flipped, slot, signal);
-            }
-            Notice::Mark(marker) => marker.mark_if(to.cells, page / 2, slot % PAGE, changed),
+        match &self.notice {
+            Notice::Flip(comparison) => comparison.make(to, slot, page / 2, value[0]),
+            Notice::Mark(marker) => marker.mark_if(to.cells, page / 2, slot % PAGE, true),
             Notice::None => {}
         }
     }
@@ -244,7 +264,9 @@ impl Route {
         let (readers, planes, bits) = (&column.readers, &plan.layout.planes, column.bits() as u32);
         let notice = match (&readers.intervals[..], readers.trigger) {
             (&[(interval, signal)], _) if readers.has_only_intervals() => {
-                Notice::Flip { interval, signal, answers: planes.word(plan.answers(signal), 0) }
+                let answers = planes.word(plan.answers(signal), 0);
+                let in_row = Row::signal_word(signal.word()).index();
+                Notice::Flip(Comparison { interval, signal, answers, in_row })
             }
             (_, Some(plane)) => Notice::Mark(planes.marker(plane)),
             (_, None) => Notice::None,

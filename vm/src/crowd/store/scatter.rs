@@ -46,10 +46,7 @@ impl Crowd {
         let mut chunk =
             [Located { route: &routes[0], agent, value: [0; 3], at: Place::default() }; CHUNK];
         loop {
-            let (count, other) = simd::widest(
-                #[inline(always)]
-                || self.locate(&mut writes, &routes, &mut chunk),
-            );
+            let (count, other) = self.locate(&mut writes, &routes, &mut chunk);
             if let Some(stale) = self.store_all(&chunk[..count]) {
                 let index = chunk.iter().take_while(|&other| !core::ptr::eq(other, stale)).count();
                 keep_first(&mut result, done + index, Err(Error::StaleAgent(stale.agent)));
@@ -119,8 +116,8 @@ impl Crowd {
     }
 
     /// Fills `chunk` and asks for the memory that it needs, or stops short at the end or at a write
-    /// without a route.
-    #[inline(always)]
+    /// without a route. Out of line, it can keep the iterator in registers.
+    #[inline(never)]
     fn locate<'a>(
         &self,
         writes: &mut impl Iterator<Item = Write>,
