@@ -82,13 +82,18 @@ impl Crowd {
         let mut stats = self.hold_back();
         stats.tests += core::mem::take(&mut self.flips.tests);
         stats.flips += core::mem::take(&mut self.flips.told);
-        let has_work = self.dirty.any || self.alarms.earliest <= self.world.now;
-        Frame { crowd: self, stage: if has_work { Stage::Pending } else { Stage::Idle }, stats }
+        let stage = if self.has_work() { Stage::Pending } else { Stage::Idle };
+        Frame { crowd: self, stage, stats }
+    }
+
+    #[inline(always)]
+    fn has_work(&self) -> bool {
+        self.dirty.any || self.alarms.earliest <= self.world.now
     }
 
     /// Does the test and wake phases for the whole crowd, before any range does.
     pub(super) fn wake_all(&mut self) -> FrameStats {
-        if self.dirty.any || self.alarms.earliest <= self.world.now {
+        if self.has_work() {
             let mut range = self.whole();
             for page in 0..range.dirty.len() {
                 if range.prepare(page, &mut |_| {}) {
@@ -100,10 +105,10 @@ impl Crowd {
         core::mem::take(&mut self.workers[0].scratch.stats)
     }
 
-    /// For each page, whether it has writes that are yet to be tested.
-    fn written_pages(&self) -> impl Iterator<Item = bool> {
+    /// Whether any page has writes that are yet to be tested.
+    fn has_untested_writes(&self) -> bool {
         let layout = &self.world.plan.layout;
-        self.cells.chunks(layout.page_words).map(|page| layout.planes.head(page).is_pending())
+        self.cells.chunks(layout.page_words).any(|page| layout.planes.head(page).is_pending())
     }
 
     /// Ends a frame whose agents were lent to so many `workers`.
@@ -112,7 +117,7 @@ impl Crowd {
         self.note_frame();
         let steady = self.steady.iter().map(|page| &page.members);
         self.dirty.any = !self.dirty.pages.iter().chain(steady).all(DirtyPage::is_clean)
-            || self.written_pages().any(|is_written| is_written);
+            || self.has_untested_writes();
         self.alarms.refresh();
         self.merge(workers, stats);
         self.forget_farewells();

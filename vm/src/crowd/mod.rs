@@ -13,7 +13,6 @@ mod ordered;
 mod population;
 mod query;
 mod recorder;
-
 mod spawn;
 mod split;
 mod store;

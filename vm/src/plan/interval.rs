@@ -2,7 +2,6 @@
 
 use super::{ColumnId, Instr};
 use crate::format::Binary;
-
 use crate::values::{Raw, Type};
 
 /// A comparison of a one-word value with a constant, in a form that needs no branch.

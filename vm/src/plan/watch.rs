@@ -185,9 +185,9 @@ impl Search<'_> {
     fn watch(&mut self, link: Link, watcher: Watcher, has_choice: impl Fn(Span<NodeId>) -> bool) {
         if let Step::Rank { node, resumed, .. } = self.plan.steps[link]
             && let Role::Utility(ranking) = self.plan.nodes[node].role
-// While a child runs, the predicate for a fresh entry can stay true, and would wake a
-// watcher that is always live in every frame. That one watches the keys instead.
-&& (resumed || !matches!(watcher.scope.body, Body::None))
+            // While a child runs, the predicate for a fresh entry can stay true, and would wake a
+            // watcher that is always live in every frame. That one watches the keys instead.
+            && (resumed || !matches!(watcher.scope.body, Body::None))
         {
             if resumed || has_choice(self.plan.subtree(node)) {
                 let signal = self.outranked(ranking, resumed);

@@ -7,7 +7,6 @@ use super::{News, Retest, Tester, Tile};
 use crate::agent::Environment;
 use crate::arena::{Cells, Cover, PAGE, PLANE_WORDS, Places, Plane, Row};
 use crate::bits::{list_ones, ones};
-
 use crate::plan::{BatchId, ColumnId, Formulas, MOST_TESTS, Plan, Signal, Test, Tests};
 use crate::simd::prefetch;
 use crate::values::{BLOCK, LANES, Raw};

@@ -37,7 +37,7 @@ impl SlotRange<'_> {
     }
 
     /// As [`tick`](Self::tick), but calls `begins` whenever a phase begins, for a profiler. A range
-    /// goes through the phases once for each 4,096 slots that have work.
+    /// may go through the phases many times, for some of its slots each time.
     ///
     /// # Panics
     ///

@@ -1,16 +1,14 @@
 //! A write, and how it finds its place without a branch on its key or its type.
 
 use alloc::sync::Arc;
-
 use core::hint::select_unpredictable;
 
 use super::flips::Adding;
 use crate::arena::{Marker, PAGE, PlaneId, Row, put_bit};
 use crate::format::KeyId;
 use crate::plan::{Interval, Signal};
-use crate::simd::prefetch;
-
 use crate::program::Stamp;
+use crate::simd::prefetch;
 use crate::typed::Spelling;
 use crate::values::{Raw, join, split};
 use crate::world::World;
