@@ -50,7 +50,7 @@ mod template;
 
 pub use compilation::{Compilation, CompileError};
 pub use compiler::{Compiler, compile_text};
-pub use diagnostic::{Diagnostic, Location, Related, Severity};
+pub use diagnostic::{Diagnostic, Edit, Fix, Location, Related, Severity};
 #[cfg(feature = "xml")]
 pub use front::xml::{Nav2Version, Version as XmlVersion};
 pub use source::Resolver;

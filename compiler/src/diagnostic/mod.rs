@@ -1,6 +1,7 @@
 //! What the compiler says about a program.
 
 mod code;
+mod fix;
 mod render;
 mod report;
 mod suggest;
@@ -10,6 +11,7 @@ use std::fmt;
 use std::ops::Range;
 
 pub(crate) use code::{Code, Lint, Lints};
+pub use fix::{Edit, Fix};
 pub use render::render;
 pub(crate) use report::{Entry, Report, Stop};
 pub use suggest::nearest;
@@ -30,14 +32,16 @@ pub struct Diagnostic {
     pub help: Option<String>,
     /// Other places that explain it.
     pub related: Vec<Related>,
+    /// The edits that would put it right, of which to choose one. The likeliest is first.
+    pub fixes: Vec<Fix>,
 }
 
 impl Diagnostic {
     /// An error with no place and no help yet.
     #[doc(hidden)]
     pub fn error(code: &'static str, message: String) -> Self {
-        let severity = Severity::Error;
-        Self { severity, code, message, location: None, help: None, related: Vec::new() }
+        let (severity, related, fixes) = (Severity::Error, Vec::new(), Vec::new());
+        Self { severity, code, message, location: None, help: None, related, fixes }
     }
 }
 

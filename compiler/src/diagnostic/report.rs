@@ -6,7 +6,7 @@ use treeherd_vm::format::limits::DIAGNOSTICS;
 
 use super::suggest::Searches;
 use super::wording::{did_you_mean, shortened};
-use super::{Code, Diagnostic, Lint, Lints, Location, Related, Severity};
+use super::{Code, Diagnostic, Edit, Fix, Lint, Lints, Location, Related, Severity};
 use crate::source::{Sources, Span};
 
 /// Work was given up, and the reason has been reported.
@@ -20,6 +20,7 @@ struct Draft {
     span: Option<Span>,
     help: Option<String>,
     related: Vec<(Span, String)>,
+    fixes: Vec<(String, Vec<(Span, String)>)>,
 }
 
 /// The diagnostics so far. Of those of one kind at one place, only the first is kept.
@@ -105,7 +106,8 @@ impl Report {
             (code, span, message)
         };
         let severity = if self.deny_warnings { Severity::Error } else { severity };
-        self.drafts.push(Draft { severity, code, message, span, help: None, related: Vec::new() });
+        let (related, fixes) = (Vec::new(), Vec::new());
+        self.drafts.push(Draft { severity, code, message, span, help: None, related, fixes });
         Entry(self.drafts.last_mut().filter(|_| !is_last).map(|draft| (draft, &self.searches)))
     }
 
@@ -124,10 +126,15 @@ impl Report {
         let relate =
             |(span, message)| Related { message: shortened(message), location: locate(span) };
         self.drafts.sort_by_key(|draft| (draft.span.is_none(), draft.span));
-        let publish = |Draft { severity, code, message, span, help, related }| {
+        let publish = |Draft { severity, code, message, span, help, related, fixes }| {
             let related = related.into_iter().map(relate).collect();
             let (message, help) = (shortened(message), help.map(shortened));
-            Diagnostic { severity, code, message, location: span.map(locate), help, related }
+            let edit = |(span, text)| Edit { location: locate(span), text };
+            let fix = |(title, edits): (_, Vec<_>)| {
+                Fix::new(title, edits.into_iter().map(edit).collect())
+            };
+            let fixes = fixes.into_iter().map(fix).collect();
+            Diagnostic { severity, code, message, location: span.map(locate), help, related, fixes }
         };
         self.drafts.into_iter().map(publish).collect()
     }
@@ -193,6 +200,19 @@ impl Entry<'_> {
                 _ => Some(format!("the choices are {}", shown.join(", "))),
             }
         })
+    }
+
+    /// Offers to replace each span with its text. A `\n` stands for the file's own line end.
+    pub fn fix<T: Into<String>>(
+        mut self,
+        title: impl Into<String>,
+        edits: impl IntoIterator<Item = (Span, T)>,
+    ) -> Self {
+        if let Some((draft, _)) = &mut self.0 {
+            let edits = edits.into_iter().map(|(span, text)| (span, text.into()));
+            draft.fixes.push((title.into(), edits.collect()));
+        }
+        self
     }
 
     pub fn related(mut self, span: Span, message: impl Into<String>) -> Self {

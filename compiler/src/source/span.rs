@@ -23,6 +23,16 @@ impl Span {
         self.start as usize..self.end as usize
     }
 
+    /// The empty span at its start.
+    pub fn before(self) -> Self {
+        Self { end: self.start, ..self }
+    }
+
+    /// The empty span at its end.
+    pub fn after(self) -> Self {
+        Self { start: self.end, ..self }
+    }
+
     /// The smallest span that covers both.
     pub fn to(self, other: Self) -> Self {
         Self { start: self.start.min(other.start), end: self.end.max(other.end), ..self }
