@@ -46,6 +46,9 @@ mod postfix;
 pub mod protocol;
 mod source;
 mod substitute;
+#[cfg(feature = "editor")]
+#[doc(hidden)]
+pub mod syntax;
 mod template;
 
 pub use compilation::{Compilation, CompileError};

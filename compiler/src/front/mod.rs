@@ -5,7 +5,7 @@
 //! is. The second reads the bodies, with all [`Names`] known. XML declares nothing, so its trees
 //! come last.
 
-mod bt;
+pub mod bt;
 mod builder;
 mod json;
 mod keyword;
@@ -16,7 +16,7 @@ mod output;
 pub mod xml;
 
 use builder::Builder;
-use names::Names;
+pub use names::Names;
 use output::Output;
 
 use crate::diagnostic::{Report, Stop};

@@ -9,14 +9,14 @@ use crate::diagnostic::{Report, nearest};
 
 use crate::model::{Header, Model, Name, Tree, TypeName};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Namespaces {
     nodes: HashSet<String>,
     values: HashSet<String>,
 }
 
 /// The names in scope in one tree's body.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Names {
     global: Namespaces,
     local: Namespaces,
@@ -41,6 +41,15 @@ impl Names {
             .collect();
         let global = Namespaces { nodes: leaves.chain(trees).map(text).collect(), values };
         Self { global, local: Namespaces::default(), incomplete: model.incomplete, searches: 0 }
+    }
+
+    /// These names, and those of the whole `program`.
+    #[cfg(feature = "editor")]
+    pub fn within(mut self, program: &Self) -> Self {
+        self.global.nodes.extend(program.global.nodes.iter().cloned());
+        self.global.values.extend(program.global.values.iter().cloned());
+        self.incomplete |= program.incomplete;
+        self
     }
 
     /// Puts a tree's own names in scope, in place of the last tree's.

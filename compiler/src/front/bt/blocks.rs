@@ -3,6 +3,7 @@
 use treeherd_vm::format::Kind;
 
 use super::lexer::TokenKind::{End, Sign};
+use super::marks::SyntaxKind;
 use super::nodes::Head;
 use super::parser::Parser;
 use crate::diagnostic::nearest;
@@ -24,13 +25,16 @@ impl Parser<'_, '_> {
         let open = self.bump();
         self.blocks = 1;
         while self.at_private_keys() {
+            let start = self.start();
             let notes = self.notes();
             self.bump();
             tree.keys.extend(self.keys(notes.allowed).unwrap_or_default());
+            self.mark(SyntaxKind::Keys, start);
             self.eat(";");
         }
         tree.keys.iter().for_each(|key| self.names.add_private_key(&key.header.name));
         let block = self.rest_of_block(open, 0, Shape::Body);
+        self.mark(SyntaxKind::Block, 0);
         self.builder.body(block.nodes, open, self.output);
         tree.body = self.builder.nodes;
     }
@@ -47,16 +51,18 @@ impl Parser<'_, '_> {
     /// Takes a block, or reports that there is none.
     fn block(&mut self, shape: Shape) -> Block {
         let (open, indent) = (self.span(), self.indent);
-        if !self.open_block() {
+        let Some(start) = self.open_block() else {
             return Block { open, nodes: Vec::new(), values: Vec::new() };
-        }
+        };
         self.blocks += 1;
         let block = self.rest_of_block(open, indent, shape);
         self.blocks -= 1;
+        self.mark(SyntaxKind::Block, start);
         block
     }
 
-    fn open_block(&mut self) -> bool {
+    /// Takes the `{`, and gives where it is.
+    fn open_block(&mut self) -> Option<usize> {
         if !self.at("{") {
             self.missing("`{`");
             self.skip_line(&["{", "}", ";"]);
@@ -66,18 +72,21 @@ impl Parser<'_, '_> {
         if is_open && limits::NESTING.check(self.blocks, self.span(), self.output.report).is_err() {
             self.give_up();
         }
-        self.eat("{")
+        let start = self.start();
+        self.eat("{").then_some(start)
     }
 
     fn rest_of_block(&mut self, open: Span, indent: usize, shape: Shape) -> Block {
         let mut block = Block { open, nodes: Vec::new(), values: Vec::new() };
         while !self.at("}") && !self.at_end() {
-            let node = match shape {
+            let start = self.start();
+            let (node, kind) = match shape {
                 Shape::Weighted | Shape::Scored => self.valued_node(shape, &mut block.values),
                 Shape::Leaf | Shape::Body | Shape::Choice | Shape::Handled | Shape::Children => {
-                    self.node()
+                    (self.node(), SyntaxKind::Node)
                 }
             };
+            self.mark(kind, start);
             block.nodes.push(node);
             self.end_node();
         }
@@ -186,11 +195,11 @@ impl Parser<'_, '_> {
     }
 
     /// A child of `random` or `utility`. Its weight or score goes to `values`.
-    fn valued_node(&mut self, shape: Shape, values: &mut Vec<Expr>) -> NodeIndex {
+    fn valued_node(&mut self, shape: Shape, values: &mut Vec<Expr>) -> (NodeIndex, SyntaxKind) {
         let span = self.span();
         if let Some(value) = self.weight_or_score(shape) {
             values.push(value);
-            return self.body();
+            return (self.body(), SyntaxKind::Choice);
         }
         let unwritten = if shape == Shape::Weighted {
             Expr::whole(1, span)
@@ -199,7 +208,7 @@ impl Parser<'_, '_> {
             Expr::broken(span)
         };
         values.push(unwritten);
-        self.node()
+        (self.node(), SyntaxKind::Node)
     }
 
     fn node(&mut self) -> NodeIndex {

@@ -4,6 +4,7 @@ use treeherd_vm::format::limits::{DIAGNOSTICS, NESTING};
 use treeherd_vm::format::{Home, LeafKind};
 
 use super::lexer::{Flaw, Lexer, Token, TokenKind};
+use super::marks::SyntaxKind;
 use super::parser::{Parsed, Parser};
 use super::variables::Typed;
 use crate::diagnostic::{Code, Stop, nearest};
@@ -25,6 +26,20 @@ const KEYWORDS: [&str; 13] = [
     "condition",
     "tree",
 ];
+
+fn kind_of(keyword: &str) -> SyntaxKind {
+    match keyword {
+        "import" => SyntaxKind::Import,
+        "blackboard" | "shared" | "group" => SyntaxKind::Keys,
+        "property" => SyntaxKind::Property,
+        "enum" => SyntaxKind::Enum,
+        "const" => SyntaxKind::Const,
+        "let" => SyntaxKind::Let,
+        "event" => SyntaxKind::Event,
+        "tree" => SyntaxKind::Tree,
+        _ => SyntaxKind::Leaf,
+    }
+}
 
 /// What the first pass fills in.
 struct File<'a> {
@@ -55,14 +70,19 @@ impl Parser<'_, '_> {
     pub fn declarations(mut self, model: &mut Model) -> Outline {
         let mut file = File { model, outline: Outline::default(), is_unbalanced: false };
         while !self.at_end() {
-            let start = self.token.range.start;
-            if self.declaration(&mut file).is_err() {
-                if self.token.range.start == start {
+            let start = self.start();
+            let mut kind = SyntaxKind::Error;
+            let parsed = self.declaration(&mut file, &mut kind);
+            self.mark(kind, start);
+            if parsed.is_err() {
+                let skipped = self.start();
+                if self.start() == start {
                     self.bump();
                 }
                 while !self.at_end() && !self.at_declaration() {
                     self.bump();
                 }
+                self.mark(SyntaxKind::Error, skipped);
             }
             _ = self.eat(";") || self.eat(",");
         }
@@ -80,12 +100,14 @@ impl Parser<'_, '_> {
         self.starts_line() && self.indent == 0 && self.at_declaration()
     }
 
-    fn declaration(&mut self, file: &mut File) -> Parsed<()> {
+    /// Takes a declaration, and sets its `kind` as soon as that is known.
+    fn declaration(&mut self, file: &mut File, kind: &mut SyntaxKind) -> Parsed<()> {
         let last_body = file.outline.bodies.last();
         let follows_tree =
             last_body.is_some_and(|(_, body)| body.end as usize == self.previous_end);
         let notes = self.notes();
         let keyword = self.declaration_keyword(follows_tree)?;
+        *kind = kind_of(keyword);
         let model = &mut *file.model;
         match keyword {
             "import" => {
@@ -173,7 +195,7 @@ impl Parser<'_, '_> {
         let mut variants = Vec::new();
         let opened = if self.at("{") { Ok(()) } else { Err(self.missing("`{`").stop()) };
         let damaged = opened.is_err()
-            || self.items("}", |parser| {
+            || self.items("}", SyntaxKind::Variant, |parser| {
                 variants.push(parser.header(Notes::default(), "the name of a variant")?.name);
                 Ok(())
             });

@@ -4,10 +4,16 @@ use treeherd_vm::format::{Precedence, Unary};
 
 use super::lexer::TokenKind;
 use super::literals::Comma;
+use super::marks::SyntaxKind;
 use super::parser::{Parsed, Parser};
 use crate::limits;
 use crate::model::{Call, Callee, Expr, Literal, Name, Operator, Term, TermKind, notation};
 use crate::source::Span;
+
+/// The bracket that ends a node of this `kind`.
+fn closing(kind: SyntaxKind) -> &'static str {
+    if matches!(kind, SyntaxKind::List | SyntaxKind::Index) { "]" } else { ")" }
+}
 
 impl Parser<'_, '_> {
     pub fn expr(&mut self) -> Parsed<Expr> {
@@ -18,12 +24,16 @@ impl Parser<'_, '_> {
 
     /// A name, and its arguments if it has any. `what` says what the name would be.
     pub fn call(&mut self, what: &str) -> Parsed<Box<Call>> {
+        self.marked(SyntaxKind::Call, |parser| parser.name_and_arguments(what))
+    }
+
+    fn name_and_arguments(&mut self, what: &str) -> Parsed<Box<Call>> {
         let name = self.name(what)?;
         let (mut labels, mut args) = (Vec::new(), Vec::new());
         if self.at("(") {
             // Most calls that have arguments have one, and a tree can have very many calls.
             (labels, args) = (Vec::with_capacity(1), Vec::with_capacity(1));
-            self.bracketed(")", &mut |parser| {
+            self.bracketed(SyntaxKind::Arguments, &mut |parser| {
                 let mut terms = Vec::with_capacity(1);
                 parser.argument(&mut labels, &mut terms)?;
                 args.push(Expr(terms));
@@ -41,7 +51,9 @@ impl Parser<'_, '_> {
     }
 
     fn index_into(&mut self, terms: &mut Vec<Term>) -> Parsed<()> {
-        self.within_brackets("]", &mut |parser| parser.expr_into(terms, Comma::IsSuspect))
+        self.within_brackets(SyntaxKind::Index, &mut |parser| {
+            parser.expr_into(terms, Comma::IsSuspect)
+        })
     }
 
     /// A number or a name, where an operator cannot follow.
@@ -54,6 +66,13 @@ impl Parser<'_, '_> {
     }
 
     fn expr_into(&mut self, terms: &mut Vec<Term>, comma: Comma) -> Parsed<()> {
+        let start = self.start();
+        let parsed = self.operands_and_operators(terms, comma);
+        self.mark(SyntaxKind::Expr, start);
+        parsed
+    }
+
+    fn operands_and_operators(&mut self, terms: &mut Vec<Term>, comma: Comma) -> Parsed<()> {
         // Operators that wait for their right side, each with the span of its left.
         let mut waiting: Vec<(Operator, Precedence, Span)> = Vec::new();
         loop {
@@ -80,14 +99,14 @@ impl Parser<'_, '_> {
         let meant = match (self.token.kind, written) {
             (TokenKind::Sign("="), _) => "==",
             (TokenKind::Sign(sign), _) => {
-                return notation::infix(sign).inspect(|_| _ = self.bump());
+                return notation::infix(sign).inspect(|_| _ = self.bump_as(SyntaxKind::Operator));
             }
             _ if self.names.is_node(written) => return None,
             (TokenKind::Word, "and") if !self.next_is(":") => "&&",
             (TokenKind::Word, "or") if !self.next_is(":") => "||",
             _ => return None,
         };
-        let span = self.bump();
+        let span = self.bump_as(SyntaxKind::Operator);
         let message = match meant {
             "==" => "`=` gives a key a value, and cannot compare".to_owned(),
             _ => format!("`{written}` is not an operator"),
@@ -181,27 +200,31 @@ impl Parser<'_, '_> {
     }
 
     fn name_or_call(&mut self, terms: &mut Vec<Term>) -> Parsed<TermKind> {
+        let start = self.start();
         let name = self.name("a name")?;
         if !self.at("(") {
             return Ok(TermKind::Name(name.text.into()));
         }
         let mut labels = Vec::new();
-        self.bracketed(")", &mut |parser| parser.argument(&mut labels, terms))?;
-        Ok(TermKind::Call(Box::new(Callee { name, labels })))
+        let parsed = self
+            .bracketed(SyntaxKind::Arguments, &mut |parser| parser.argument(&mut labels, terms));
+        self.mark(SyntaxKind::Call, start);
+        parsed.map(|()| TermKind::Call(Box::new(Callee { name, labels })))
     }
 
     /// Takes one argument, and adds the parameter that it names to `labels`.
     fn argument(&mut self, labels: &mut Vec<Option<Name>>, terms: &mut Vec<Term>) -> Parsed<()> {
-        let span = self.span();
+        let (span, start) = (self.span(), self.start());
         self.output
             .count(|output| limits::ARGUMENTS.check(labels.len() + 1, span, output.report))
             .inspect_err(|_| self.give_up())?;
         self.refuse_out();
         let label = self.argument_label()?;
         self.refuse_out();
-        self.expr_into(terms, if label.is_some() { Comma::IsSuspect } else { Comma::Separates })?;
-        labels.push(label);
-        Ok(())
+        let comma = if label.is_some() { Comma::IsSuspect } else { Comma::Separates };
+        let parsed = self.expr_into(terms, comma);
+        self.mark(SyntaxKind::Argument, start);
+        parsed.map(|()| labels.push(label))
     }
 
     /// Passes over an `out` that marks an argument, as in C#.
@@ -228,7 +251,7 @@ impl Parser<'_, '_> {
 
     fn list(&mut self, terms: &mut Vec<Term>) -> Parsed<TermKind> {
         let mut count = 0;
-        self.bracketed("]", &mut |parser| {
+        self.bracketed(SyntaxKind::List, &mut |parser| {
             count += 1;
             parser.expr_into(terms, Comma::Separates)
         })?;
@@ -236,17 +259,19 @@ impl Parser<'_, '_> {
     }
 
     fn group(&mut self, terms: &mut Vec<Term>) -> Parsed<()> {
-        self.within_brackets(")", &mut |parser| parser.expr_into(terms, Comma::IsSuspect))
+        self.within_brackets(SyntaxKind::Group, &mut |parser| {
+            parser.expr_into(terms, Comma::IsSuspect)
+        })
     }
 
-    /// Takes items with commas between them, from the current bracket to `close`.
+    /// Takes items with commas between them, from the current bracket to the one that closes it.
     fn bracketed(
         &mut self,
-        close: &'static str,
+        kind: SyntaxKind,
         item: &mut dyn FnMut(&mut Self) -> Parsed<()>,
     ) -> Parsed<()> {
-        self.within_brackets(close, &mut |parser| {
-            while !parser.at(close) {
+        self.within_brackets(kind, &mut |parser| {
+            while !parser.at(closing(kind)) {
                 item(parser)?;
                 if !parser.eat(",") {
                     break;
@@ -258,16 +283,19 @@ impl Parser<'_, '_> {
 
     fn within_brackets(
         &mut self,
-        close: &'static str,
+        kind: SyntaxKind,
         inside: &mut dyn FnMut(&mut Self) -> Parsed<()>,
     ) -> Parsed<()> {
+        let start = self.start();
         let open = self.bump();
         let depth = limits::NESTING.check(self.brackets + 1, open, self.output.report);
         depth.inspect_err(|_| self.give_up())?;
         self.brackets += 1;
         let parsed = inside(self);
         self.brackets -= 1;
-        self.close_bracket(open, close, parsed)
+        let parsed = self.close_bracket(open, closing(kind), parsed);
+        self.mark(kind, start);
+        parsed
     }
 
     fn close_bracket(&mut self, open: Span, close: &'static str, inside: Parsed<()>) -> Parsed<()> {
@@ -288,9 +316,11 @@ impl Parser<'_, '_> {
     fn skip_to_closing(&mut self, close: &'static str) {
         const SOON: usize = 64;
         let (mut ahead, mut token, mut depth) = (self.ahead(), self.token.clone(), 0);
+        let mut end = self.previous_end;
         for _ in 0..SOON {
             match token.kind {
                 TokenKind::Sign(sign) if sign == close && depth == 0 => {
+                    self.mark_range(SyntaxKind::Error, self.start()..end);
                     self.token = token;
                     return self.jump(self.token.range.end);
                 }
@@ -299,6 +329,7 @@ impl Parser<'_, '_> {
                 TokenKind::Sign("{" | "}") | TokenKind::End => return,
                 _ => {}
             }
+            end = token.range.end;
             token = ahead.token();
         }
     }

@@ -71,16 +71,10 @@ impl<'a> Lexer<'a> {
         let mut doc: Option<Range<usize>> = None;
         loop {
             let rest = &self.text[self.at..];
-            let skipped = match rest.as_bytes() {
-                [b' ' | b'\t' | b'\r', ..] => 1,
-                [b'\n', ..] => {
-                    line_start = Some(self.at + 1);
-                    1
-                }
-                [b'/', b'/', ..] => line(rest).len(),
-                [b'/', b'*', ..] => rest[2..].find("*/").map_or(0, |inside| inside + 4),
-                _ => rest.chars().next().filter(|&c| is_blank(c)).map_or(0, char::len_utf8),
-            };
+            let skipped = trivia_length(rest);
+            if rest.starts_with('\n') {
+                line_start = Some(self.at + 1);
+            }
             if skipped == 0 {
                 let (kind, length, flaw) = scan(rest);
                 let range = self.at..self.at + length;
@@ -92,6 +86,42 @@ impl<'a> Lexer<'a> {
             }
             self.at += skipped;
         }
+    }
+}
+
+/// All of `text` as tokens, with its space and comments. Each word is given as a keyword.
+#[cfg(feature = "editor")]
+pub fn tokens(text: &str) -> impl Iterator<Item = (super::SyntaxKind, Range<usize>)> {
+    use super::SyntaxKind as Kind;
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        let rest = &text[at..];
+        let (kind, length) = match trivia_length(rest) {
+            0 => match scan(rest) {
+                (TokenKind::Word, length, _) => (Kind::Keyword, length),
+                (TokenKind::Number, length, _) => (Kind::Number, length),
+                (TokenKind::Text, length, _) => (Kind::Text, length),
+                (TokenKind::Sign(_), length, _) => (Kind::Sign, length),
+                (TokenKind::Stray, length, _) => (Kind::Stray, length),
+                (TokenKind::End, ..) => return None,
+            },
+            length if doc_text(rest).is_some() => (Kind::DocComment, length),
+            length if rest.starts_with('/') => (Kind::Comment, length),
+            _ => (Kind::Space, rest.find(|c| !is_blank(c)).unwrap_or(rest.len())),
+        };
+        at += length;
+        Some((kind, at - length..at))
+    })
+}
+
+/// The length of the blank or the whole comment that `text` begins with, or 0.
+#[inline]
+fn trivia_length(text: &str) -> usize {
+    match text.as_bytes() {
+        [b' ' | b'\t' | b'\r' | b'\n', ..] => 1,
+        [b'/', b'/', ..] => line(text).len(),
+        [b'/', b'*', ..] => text[2..].find("*/").map_or(0, |inside| inside + 4),
+        _ => text.chars().next().filter(|&c| is_blank(c)).map_or(0, char::len_utf8),
     }
 }
 

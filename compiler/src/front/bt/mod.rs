@@ -9,30 +9,64 @@ mod declarations;
 mod expressions;
 mod lexer;
 mod literals;
+mod marks;
 mod nodes;
 mod parser;
 mod variables;
 
 use parser::Parser;
+#[cfg(feature = "editor")]
+pub use {
+    lexer::tokens,
+    marks::{Mark, SyntaxKind},
+};
 
 use super::{Names, Outline, Output};
 use crate::model::{Expr, Model, Tree};
 use crate::source::{FileId, Span};
 
 /// The first pass over a file.
-pub fn outline(text: &str, file: FileId, model: &mut Model, output: &mut Output) -> Outline {
+pub(super) fn outline(text: &str, file: FileId, model: &mut Model, output: &mut Output) -> Outline {
     let whole = Span::new(file, 0..text.len());
-    Parser::new(text, whole, &mut Names::default(), output).declarations(model)
+    Parser::new(text, whole, &mut Names::default(), output, None).declarations(model)
 }
 
 /// The second pass, over the body at `span`.
-pub fn body(text: &str, span: Span, tree: &mut Tree, names: &mut Names, output: &mut Output) {
-    Parser::new(&text[span.range()], span, names, output).tree_body(tree);
+pub(super) fn body(
+    text: &str,
+    span: Span,
+    tree: &mut Tree,
+    names: &mut Names,
+    output: &mut Output,
+) {
+    Parser::new(&text[span.range()], span, names, output, None).tree_body(tree);
+}
+
+/// Both passes over one file of a `program`, for the marks of its syntax tree.
+#[cfg(feature = "editor")]
+pub fn marks(text: &str, program: &Names, report: &mut crate::diagnostic::Report) -> Vec<Mark> {
+    let (mut model, mut marks) = (Model::default(), Vec::new());
+    let (whole, output) = (Span::new(FileId(0), 0..text.len()), &mut Output::new(report));
+    let outline = Parser::new(text, whole, &mut Names::default(), output, Some(&mut marks))
+        .declarations(&mut model);
+    let mut names = Names::of(&model).within(program);
+    for (index, span) in outline.bodies {
+        let tree = &mut model.trees[index];
+        names.enter(tree);
+        Parser::new(&text[span.range()], span, &mut names, output, Some(&mut marks))
+            .tree_body(tree);
+    }
+    marks
 }
 
 /// An expression that another format holds as `text`, at `span`.
-pub fn expression(text: &str, span: Span, names: &mut Names, output: &mut Output) -> Option<Expr> {
-    let mut parser = Parser::new(text, span, names, output);
+pub(super) fn expression(
+    text: &str,
+    span: Span,
+    names: &mut Names,
+    output: &mut Output,
+) -> Option<Expr> {
+    let mut parser = Parser::new(text, span, names, output, None);
     let expr = parser.expr().ok()?;
     if !parser.at_end() {
         parser.expected("an operator");

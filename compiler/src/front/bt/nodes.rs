@@ -3,6 +3,7 @@
 use treeherd_vm::format::{Binary, Kind};
 
 use super::lexer::TokenKind;
+use super::marks::SyntaxKind;
 use super::parser::{Parsed, Parser};
 use crate::diagnostic::{Code, Stop, nearest};
 use crate::front::keyword::{self, Keyword, Shape};
@@ -31,7 +32,7 @@ pub fn first_words() -> impl Iterator<Item = &'static str> {
 
 impl Parser<'_, '_> {
     pub fn head(&mut self) -> Box<Head> {
-        let start = self.token.range.start;
+        let start = self.start();
         let mut notes = self.notes();
         notes.label = self.label();
         let mut head = Box::new(Head {
@@ -42,8 +43,8 @@ impl Parser<'_, '_> {
             notes,
         });
         if self.read_head(&mut head).is_err() {
-            if self.token.range.start == start && !self.at("{") {
-                self.bump();
+            if self.start() == start && !self.at("{") {
+                self.bump_as(SyntaxKind::Error);
             }
             self.skip_line(&["{", "}", ";"]);
             // The block may be lost with the rest, or be what the node was missing.
@@ -55,8 +56,10 @@ impl Parser<'_, '_> {
 
     fn label(&mut self) -> String {
         let Some(label) = self.word().filter(|_| self.next_is(":")) else { return String::new() };
-        let span = self.bump();
+        let start = self.start();
+        let span = self.bump_as(SyntaxKind::Name);
         self.bump();
+        self.mark(SyntaxKind::Label, start);
         if let Some(first) = self.labels.insert(label.to_owned(), span) {
             let message = format!("two nodes of this tree are named `{label}`");
             self.output.report.error(Code::Duplicate, span, message).related(first, "the first");
@@ -86,9 +89,10 @@ impl Parser<'_, '_> {
     }
 
     /// What follows an unknown word on its line is most likely no node, so it is passed over.
+    /// A syntax tree keeps it, since the word may be declared in a file that was not read.
     fn end_unknown_call(&mut self, name: &str) {
         let is_node = |word| self.names.is_node(word) || first_words().any(|first| first == word);
-        if !self.names.is_node(name) && !self.word().is_some_and(is_node) {
+        if self.marks.is_none() && !self.names.is_node(name) && !self.word().is_some_and(is_node) {
             self.skip_line(&["{", "}", ";"]);
         }
     }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::lexer::{Flaw, Lexer, Token, TokenKind, doc_text};
+use super::marks::{Mark, SyntaxKind};
 use crate::diagnostic::{Code, Entry, Stop, nearest};
 use crate::front::{Builder, Names, Output};
 use crate::model::Name;
@@ -14,7 +15,7 @@ pub type Parsed<T> = Result<T, Stop>;
 pub struct Parser<'a, 'r> {
     pub text: &'a str,
     /// Where `text` is in its file.
-    origin: Span,
+    pub origin: Span,
     lexer: Lexer<'a>,
     pub token: Token,
     /// The end of the token before.
@@ -27,6 +28,8 @@ pub struct Parser<'a, 'r> {
     pub indent: usize,
     pub names: &'a mut Names,
     pub output: &'a mut Output<'r>,
+    /// `None` unless a syntax tree is wanted.
+    pub marks: Option<&'a mut Vec<Mark>>,
     pub builder: Builder,
     /// The names given to this tree's nodes.
     pub labels: HashMap<String, Span>,
@@ -43,6 +46,7 @@ impl<'a, 'r> Parser<'a, 'r> {
         origin: Span,
         names: &'a mut Names,
         output: &'a mut Output<'r>,
+        marks: Option<&'a mut Vec<Mark>>,
     ) -> Self {
         let mut parser = Self {
             text,
@@ -55,6 +59,7 @@ impl<'a, 'r> Parser<'a, 'r> {
             indent: 0,
             names,
             output,
+            marks,
             builder: Builder::default(),
             labels: HashMap::new(),
             blocks: 0,
@@ -120,6 +125,11 @@ impl<'a, 'r> Parser<'a, 'r> {
         span
     }
 
+    /// Takes the current token, and marks it.
+    pub fn bump_as(&mut self, kind: SyntaxKind) -> Span {
+        self.marked(kind, Self::bump)
+    }
+
     /// Goes on from `offset`, with no look at what lies between.
     pub fn jump(&mut self, offset: usize) {
         self.lexer = Lexer::new(self.text, offset);
@@ -128,6 +138,7 @@ impl<'a, 'r> Parser<'a, 'r> {
 
     /// Goes to the end, where nothing more is reported.
     pub fn give_up(&mut self) {
+        self.mark_range(SyntaxKind::Error, self.start()..self.text.len());
         self.lexer = Lexer::new(self.text, self.text.len());
         self.token = self.lexer.token();
         self.quiet_at = Some(self.text.len());
@@ -166,7 +177,7 @@ impl<'a, 'r> Parser<'a, 'r> {
     /// Takes a name. `what` says what it would name.
     pub fn name(&mut self, what: &str) -> Parsed<Name> {
         match self.word() {
-            Some(text) => Ok(Name { text: text.to_owned(), span: self.bump() }),
+            Some(text) => Ok(Name { text: text.to_owned(), span: self.bump_as(SyntaxKind::Name) }),
             None => Err(self.expected(what).stop()),
         }
     }
@@ -230,9 +241,11 @@ impl<'a, 'r> Parser<'a, 'r> {
 
     /// After an error, skips to the next line or to one of `signs`.
     pub fn skip_line(&mut self, signs: &[&'static str]) {
+        let start = self.start();
         while !self.at_end() && !self.starts_line() && !signs.iter().any(|sign| self.at(sign)) {
             self.bump();
         }
+        self.mark(SyntaxKind::Error, start);
     }
 
     fn report_flaw(&mut self) {

@@ -1,6 +1,7 @@
 //! Keys, parameters and fields, and the notes that can precede any declaration or node.
 
 use super::lexer::TokenKind;
+use super::marks::SyntaxKind;
 use super::parser::{Parsed, Parser};
 use crate::diagnostic::{Lints, Stop};
 use crate::model::{Expr, Header, Name, Notes, TYPES, TypeName, Variable};
@@ -9,11 +10,14 @@ impl Parser<'_, '_> {
     /// Takes the documentation and `@allow`s before something.
     pub fn notes(&mut self) -> Notes {
         let mut notes = Notes { doc: self.doc(), ..Notes::default() };
-        while self.eat("@") {
+        while self.at("@") {
+            let start = self.start();
+            self.bump();
             if self.allow(&mut notes.allowed).is_err() {
                 self.skip_line(&[")", "{", "}"]);
                 self.eat(")");
             }
+            self.mark(SyntaxKind::Allow, start);
             if notes.doc.is_empty() {
                 notes.doc = self.doc();
             }
@@ -48,25 +52,30 @@ impl Parser<'_, '_> {
     pub fn items(
         &mut self,
         close: &'static str,
+        kind: SyntaxKind,
         mut item: impl FnMut(&mut Self) -> Parsed<()>,
     ) -> bool {
+        let list = if close == ")" { SyntaxKind::Parameters } else { SyntaxKind::Members };
+        let first = self.start();
         let (open, mut damaged) = (self.bump(), false);
         while !self.eat(close) {
             let is_foreign = self.at("{") || self.at("}") || self.at_declaration_on_new_line();
             if is_foreign || self.at_end() {
                 self.missing(&format!("`{close}`")).related(open, "to close this");
-                return true;
-            }
-            let start = self.token.range.start;
-            if item(self).is_err() {
                 damaged = true;
-                if self.token.range.start == start {
-                    self.bump();
+                break;
+            }
+            let start = self.start();
+            if self.marked(kind, &mut item).is_err() {
+                damaged = true;
+                if self.start() == start {
+                    self.bump_as(SyntaxKind::Error);
                 }
                 self.skip_line(&[close, ",", ";", "{", "}"]);
             }
             _ = self.eat(",") || self.eat(";");
         }
+        self.mark(list, first);
         damaged
     }
 
@@ -83,7 +92,7 @@ impl Parser<'_, '_> {
     /// Takes variables up to `close`, and gives whether any may have been lost.
     pub fn variables(&mut self, close: &'static str, what: &str) -> (Vec<Variable>, bool) {
         let mut variables = Vec::new();
-        let damaged = self.items(close, |parser| {
+        let damaged = self.items(close, SyntaxKind::Variable, |parser| {
             let notes = parser.notes();
             let is_out = parser.word() == Some("out") && parser.next_is_word();
             if is_out {
@@ -117,16 +126,9 @@ impl Parser<'_, '_> {
     pub fn type_and_value(&mut self, variable: &mut Variable, typed: Typed) -> Parsed<()> {
         let mut has_value = false;
         if self.eat(":") {
-            let name = self.name("a type")?;
-            let item = self.eat("<").then(|| self.name("the type of the items")).transpose()?;
-            let has_capacity = item.is_some() && self.eat(",");
-            let capacity = has_capacity.then(|| self.number_or_name("a capacity")).transpose()?;
-            // In `list<int>= [1]` the bracket and the equals sign are one token.
-            has_value = item.is_some() && self.eat(">=");
-            if item.is_some() && !has_value {
-                self.expect(">")?;
-            }
-            variable.ty = Some(TypeName { name, item, capacity });
+            let ty;
+            (ty, has_value) = self.marked(SyntaxKind::Type, Self::type_name)?;
+            variable.ty = Some(ty);
         } else if typed == Typed::Always {
             return Err(self.missing_type(variable));
         }
@@ -140,13 +142,28 @@ impl Parser<'_, '_> {
         Ok(())
     }
 
+    /// Takes a type, and gives whether the `=` after it was taken too.
+    fn type_name(&mut self) -> Parsed<(TypeName, bool)> {
+        let name = self.name("a type")?;
+        let item = self.eat("<").then(|| self.name("the type of the items")).transpose()?;
+        let has_capacity = item.is_some() && self.eat(",");
+        let capacity = has_capacity.then(|| self.number_or_name("a capacity")).transpose()?;
+        // In `list<int>= [1]` the bracket and the equals sign are one token.
+        let has_value = item.is_some() && self.eat(">=");
+        if item.is_some() && !has_value {
+            self.expect(">")?;
+        }
+        Ok((TypeName { name, item, capacity }, has_value))
+    }
+
     fn missing_type(&mut self, variable: &mut Variable) -> Stop {
         let first = variable.header.name.clone();
         let second = self.word().filter(|_| !self.starts_line());
         let is_type = |word: &str| TYPES.iter().any(|&(name, _)| name == word);
         match second {
             Some(name) if is_type(&first.text) => {
-                variable.header.name = Name { text: name.to_owned(), span: self.bump() };
+                variable.header.name =
+                    Name { text: name.to_owned(), span: self.bump_as(SyntaxKind::Name) };
                 let help = format!("write `{name}: {}`", first.text);
                 self.error(self.span_from(first.span), "the name comes before the type").help(help)
             }
