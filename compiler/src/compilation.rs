@@ -23,6 +23,11 @@ impl Compilation {
         Self { bytes, diagnostics, sources }
     }
 
+    #[cfg(feature = "editor")]
+    pub(crate) fn sources(&self) -> &Sources {
+        &self.sources
+    }
+
     /// The contents of the `.btc` file; `None` if there was an error.
     pub fn bytes(&self) -> Option<&[u8]> {
         self.bytes.as_deref()

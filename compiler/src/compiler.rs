@@ -3,7 +3,10 @@
 use treeherd_vm::format;
 
 use crate::diagnostic::{Code, Report};
+use crate::inline::Inlined;
+use crate::observer::Observer;
 use crate::source::{Resolver, Sources};
+use crate::template::Checked;
 use crate::{Compilation, check, front, inline, lint};
 
 /// Compiles source files into one program.
@@ -57,9 +60,18 @@ impl Compiler {
     /// A file's extension says what it is written in: `.bt` (or none), `.json`, or for
     /// BehaviorTree.CPP's format `.xml` or `.btproj`, which need the `xml` feature.
     pub fn compile(&self, paths: &[impl AsRef<str>], resolver: &mut impl Resolver) -> Compilation {
+        self.observed(paths, resolver, None)
+    }
+
+    pub(crate) fn observed(
+        &self,
+        paths: &[impl AsRef<str>],
+        resolver: &mut dyn Resolver,
+        observer: Option<&mut (dyn Observer + 'static)>,
+    ) -> Compilation {
         let paths: Vec<&str> = paths.iter().map(AsRef::as_ref).collect();
         let (mut sources, mut report) = (Sources::default(), Report::new(self.deny_warnings));
-        let bytes = self.run(&paths, resolver, &mut sources, &mut report);
+        let bytes = self.run(&paths, resolver, &mut sources, &mut report, observer);
         Compilation::new(bytes, report.finish(&sources), sources)
     }
 
@@ -69,33 +81,45 @@ impl Compiler {
         resolver: &mut dyn Resolver,
         sources: &mut Sources,
         report: &mut Report,
+        mut observer: Option<&mut (dyn Observer + 'static)>,
     ) -> Option<Vec<u8>> {
         let model = front::read(paths, &self.xml, resolver, sources, report)?;
-        let mut checked = check::check(model, report);
-        if report.has_errors() {
-            return None;
+        if let Some(observer) = &mut observer {
+            observer.read(&model);
         }
+        let mut checked = check::check(model, report, observer.as_deref_mut());
         #[cfg(feature = "xml")]
-        if self.nodes_model {
+        if self.nodes_model && !report.has_errors() {
             let model = crate::palette::write(&checked, report);
             return (!report.has_failed()).then(|| model.into_bytes());
         }
-        let inlined = inline::inline(&checked, sources, report)?;
-        if !report.has_errors() {
-            checked.remove_marks();
-            lint::lint(&checked, &inlined, sources, report);
+        let inlined = inline_and_lint(&mut checked, sources, report);
+        let bytes = inlined.as_ref().filter(|_| !report.has_failed()).map(|inlined| {
+            format::encode(&inlined.module, (!self.strip).then_some(&inlined.descriptions))
+        });
+        if let Some(observer) = observer {
+            observer.finished(checked, inlined);
         }
-        let inline::Inlined { module, descriptions, .. } = inlined;
-        if let (false, Err(error)) = (report.has_errors(), format::verify(&module)) {
-            report.general(
-                Code::Refused,
-                None,
-                format!("the VM would refuse this program: {error}"),
-            );
-        }
-        let descriptions = (!self.strip).then_some(&descriptions);
-        (!report.has_failed()).then(|| format::encode(&module, descriptions))
+        bytes
     }
+}
+
+/// The program, if it has no errors.
+fn inline_and_lint(
+    checked: &mut Checked,
+    sources: &Sources,
+    report: &mut Report,
+) -> Option<Inlined> {
+    if report.has_errors() {
+        return None;
+    }
+    let inlined = inline::inline(checked, sources, report).filter(|_| !report.has_errors())?;
+    checked.remove_marks();
+    lint::lint(checked, &inlined, sources, report);
+    if let Err(error) = format::verify(&inlined.module) {
+        report.general(Code::Refused, None, format!("the VM would refuse this program: {error}"));
+    }
+    (!report.has_errors()).then_some(inlined)
 }
 
 /// Compiles one file that imports nothing. `name` appears in diagnostics, and its extension says

@@ -33,6 +33,8 @@ mod model;
 mod palette;
 
 // The API, and what the stages share.
+#[cfg(feature = "editor")]
+pub mod analysis;
 mod compilation;
 mod compiler;
 mod diagnostic;
@@ -40,6 +42,7 @@ mod fold;
 mod graph;
 mod limits;
 mod marks;
+mod observer;
 mod outcomes;
 mod postfix;
 #[doc(hidden)]

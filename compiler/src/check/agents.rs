@@ -42,6 +42,7 @@ impl Checker<'_> {
         let (what, help) = match self.scope.values.get(text) {
             Some(symbol @ Symbol::Key(at)) => {
                 self.scope.used.insert(symbol);
+                self.observe(symbol, text, *span);
                 let key = &self.out.module.keys[KeyId::at(at)];
                 let help = match (key.home, key.shape) {
                     (Home::Agent, KeyShape::Single) => return Some(KeyId::at(at)),

@@ -96,7 +96,8 @@ impl Checker<'_> {
                 continue;
             };
             match params.clone().find(|(_, param)| param.name.text == label.text) {
-                Some((at, _)) => {
+                Some((at, param)) => {
+                    self.observe_member(&label.text, label.span, param.name.span);
                     if let Some(first) = given[at].replace(arg) {
                         let message = format!("`{}` is given twice", label.text);
                         self.report

@@ -193,8 +193,11 @@ impl Checker<'_> {
     }
 
     pub(super) fn variant(&mut self, id: Enum, name: &str, span: Span) -> Option<Raw> {
-        let position = self.variants[id.index()].as_ref()?.get(name);
-        if position.is_none() {
+        let variants = self.variants[id.index()].as_ref()?;
+        let position = variants.get(name);
+        if let Some(declared) = variants.span(name) {
+            self.observe_member(name, span, declared);
+        } else {
             let def = &self.out.module.enums[id];
             let message = format!("`{}` has no variant called `{name}`", def.name);
             let variants = def.variants.iter().map(String::as_str);

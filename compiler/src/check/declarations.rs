@@ -90,6 +90,8 @@ impl Checker<'_> {
         let sort = constant.ty.is_some().then(|| self.sort(constant, Owner::Constant));
         let operand = self.operand(constant.value.as_ref()?);
         self.constant_divisions[at] = operand.rounding.division;
-        self.declared_value(operand, sort)
+        let value = self.declared_value(operand, sort)?;
+        self.observe_value(&constant.header.name, &value);
+        Some(value)
     }
 }

@@ -43,6 +43,7 @@ impl Checker<'_> {
                         Some(owner @ (Symbol::Event(_) | Symbol::Enum(_))),
                         Some(Term { kind: TermKind::Member(member), span: whole }),
                     ) => {
+                        self.observe(owner, name, span);
                         span = *whole;
                         terms.next();
                         self.qualified(owner, member, span)
@@ -95,6 +96,10 @@ impl Checker<'_> {
     }
 
     pub(super) fn name(&mut self, symbol: Option<Symbol>, name: &str, span: Span) -> Option<Value> {
+        // An enum alone is no value, and leaves its name to a tree.
+        if let Some(symbol) = symbol.filter(|it| !matches!(it, Symbol::Enum(_))) {
+            self.observe(symbol, name, span);
+        }
         match symbol {
             Some(Symbol::Constant(at)) => {
                 self.read_constant = true;
@@ -129,6 +134,7 @@ impl Checker<'_> {
             }
             _ => {
                 if let Some(Symbol::Tree(at)) = self.scope.nodes.get(name) {
+                    self.observe(Symbol::Tree(at), name, span);
                     return self.tree_value(at, span);
                 }
                 self.unknown_value(name, span);
@@ -187,7 +193,9 @@ impl Checker<'_> {
             }
             return None;
         };
-        let Sort::Value(ty) = event.params[position].sort else { return None };
+        let (sort, declared) = (event.params[position].sort, event.params[position].name.span);
+        self.observe_member(&member.text, member.span, declared);
+        let Sort::Value(ty) = sort else { return None };
         Some(Value::of(ty, Op::Field(EventId::at(at), position as u8)))
     }
 

@@ -105,9 +105,11 @@ impl Checker<'_> {
     ) -> Option<Value> {
         let Name { text: name, span: name_span } = &callee.name;
         if let Some(at) = self.called_let(callee) {
+            self.observe(Symbol::Let(at), name, *name_span);
             return self.use_let(at, callee, args, span);
         }
         if let Some(at) = self.condition(name) {
+            self.observe(Symbol::Leaf(at), name, *name_span);
             self.at_run_time(span)?;
             let mut code = self.bind(&self.leaves[at].clone(), callee, args)?.concat();
             code.push(Op::Ask(LeafId::at(at)));

@@ -137,6 +137,7 @@ impl Checker<'_> {
             _ => self.declared_value(operand, sort).unwrap_or(Value::Unknown),
         };
 
+        self.observe_value(&callable.name, &value);
         let id = LetId(at as u16);
         let is_constant = match &mut value {
             Value::Typed(_, code) => {

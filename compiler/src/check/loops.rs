@@ -95,7 +95,8 @@ impl Checker<'_> {
 
         let at = self.locals.list.len();
         let sort = list.as_ref().map_or(Sort::Unknown, |&(ty, _)| Sort::Value(ty));
-        self.locals.list.push(LocalInfo { is_item: true, ..LocalInfo::new(sort) });
+        self.locals.list.push(LocalInfo { is_item: true, ..LocalInfo::new(def.item.span, sort) });
+        self.observe_sort(&def.item, sort);
         items.push((def.item.clone(), sort.typing().1));
         def.local = Some(at);
         def.checked = list.map(|(_, code)| CheckedKind::Plain {

@@ -17,6 +17,7 @@ mod lists;
 mod loops;
 mod nodes;
 mod number;
+mod observed;
 mod operators;
 mod overloads;
 mod random;
@@ -39,16 +40,22 @@ use value::{Operand, Value};
 use crate::diagnostic::{Lints, Report};
 use crate::limits::{self, Budget};
 use crate::model::Model;
+use crate::observer::Observer;
 use crate::source::Span;
 use crate::template::Checked;
 
 /// Checks `model`. What it gives has meaning only if no error was reported.
-pub fn check(mut model: Model, report: &mut Report) -> Checked {
+pub fn check(
+    mut model: Model,
+    report: &mut Report,
+    observer: Option<&mut (dyn Observer + 'static)>,
+) -> Checked {
     let scope = Scope::of(&model, report);
     let mut checker = Checker {
         roots: roots::Roots::of(&model.trees, &scope),
         scope,
         report,
+        observer,
         out: Checked::default(),
         variants: Vec::new(),
         constants: Vec::new(),
@@ -80,6 +87,7 @@ pub fn check(mut model: Model, report: &mut Report) -> Checked {
 
 struct Checker<'a> {
     report: &'a mut Report,
+    observer: Option<&'a mut (dyn Observer + 'static)>,
     out: Checked,
     scope: Scope,
 

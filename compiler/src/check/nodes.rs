@@ -126,13 +126,14 @@ impl Checker<'_> {
             return None;
         };
         self.scope.used.insert(event);
+        self.observe(event, text, *span);
         Some(make(EventId::at(at), self.bind(&self.events[at].clone(), &call.callee, args)?))
     }
 
     fn instant(&mut self, call: &Call) -> Option<Invocation> {
         let (Name { text, span }, args) = (&call.callee.name, self.operands(&call.args));
         let is_instant = |this: &Self, symbol| matches!(symbol, Symbol::Leaf(at) if this.out.module.leaves[LeafId::at(at)].kind == LeafKind::Instant);
-        match self.find_node(text) {
+        match self.find_node(&call.callee.name) {
             Some(leaf @ Symbol::Leaf(at)) if is_instant(self, leaf) => {
                 self.invocation(at, call, args)
             }
@@ -151,7 +152,7 @@ impl Checker<'_> {
     /// A leaf, a tree or a `node` parameter, as a node.
     fn use_of(&mut self, call: &Call, has_block: bool) -> Option<CheckedKind> {
         let (name, args) = (&call.callee.name, self.operands(&call.args));
-        let (kind, takes_block) = match self.find_node(&name.text) {
+        let (kind, takes_block) = match self.find_node(name) {
             Some(Symbol::Leaf(at)) => {
                 let kind = self.invocation(at, call, args).map(Kind::Leaf);
                 (kind.map(|kind| CheckedKind::Plain { kind, tunable: false }), false)

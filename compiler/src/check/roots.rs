@@ -125,6 +125,7 @@ impl Checker<'_> {
 
     fn find_tree(&mut self, name: &str, span: Span) -> Option<usize> {
         if let Some(Symbol::Tree(at)) = self.scope.nodes.get(name) {
+            self.observe(Symbol::Tree(at), name, span);
             return Some(at);
         }
         let sort = match self.find_value(name) {

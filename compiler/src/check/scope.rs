@@ -62,6 +62,11 @@ impl<T: Copy> Namespace<T> {
         self.0.get(name).map(|&(meaning, _)| meaning)
     }
 
+    /// Where `name` is declared.
+    pub fn span(&self, name: &str) -> Option<Span> {
+        self.0.get(name).map(|&(_, span)| span)
+    }
+
     pub fn entries(&self) -> impl Iterator<Item = (&str, T)> {
         self.0.iter().map(|(name, &(meaning, _))| (name.as_str(), meaning))
     }
@@ -120,6 +125,8 @@ pub struct Locals {
 }
 
 pub struct LocalInfo {
+    /// Where its name is declared.
+    pub declared: Span,
     /// A private key is as an `out` parameter: a key of the agent.
     pub sort: Sort,
     /// That of a private key that is a list.
@@ -136,9 +143,10 @@ pub struct LocalInfo {
 }
 
 impl LocalInfo {
-    pub fn new(sort: Sort) -> Self {
+    pub fn new(declared: Span, sort: Sort) -> Self {
         let (is_item, is_used, is_watched, is_repeated) = (false, false, false, false);
-        Self { sort, capacity: None, is_item, is_used, is_watched, is_repeated, becomes: None }
+        let (capacity, becomes) = (None, None);
+        Self { declared, sort, capacity, is_item, is_used, is_watched, is_repeated, becomes }
     }
 }
 
@@ -146,7 +154,7 @@ impl Checker<'_> {
     pub(super) fn declare_local(&mut self, name: &Name, sort: Sort) -> &mut LocalInfo {
         let at = self.locals.list.len();
         self.locals.names.declare(name, at, self.report);
-        self.locals.list.push(LocalInfo::new(sort));
+        self.locals.list.push(LocalInfo::new(name.span, sort));
         &mut self.locals.list[at]
     }
 
@@ -177,9 +185,11 @@ impl Checker<'_> {
     }
 
     /// What `name` means as a node.
-    pub(super) fn find_node(&mut self, name: &str) -> Option<Symbol> {
+    pub(super) fn find_node(&mut self, Name { text: name, span }: &Name) -> Option<Symbol> {
         let global = self.scope.nodes.get(name);
-        self.local(name, true).or_else(|| global.inspect(|&it| _ = self.scope.used.insert(it)))
+        self.local(name, true)
+            .or_else(|| global.inspect(|&it| _ = self.scope.used.insert(it)))
+            .inspect(|&symbol| self.observe(symbol, name, *span))
     }
 
     /// What sort of thing `symbol` is, with its article.

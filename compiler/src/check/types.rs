@@ -198,6 +198,9 @@ impl Checker<'_> {
 
     fn plain_type(&mut self, name: &Name) -> Option<Type> {
         let ty = self.declared_type(&name.text).or_else(|| builtin_type(&name.text));
+        if let Some(Type::Enum(id)) = ty {
+            self.observe(Symbol::Enum(id.index()), &name.text, name.span);
+        }
         let ty = ty.or_else(|| (name.text == TypeName::TREE).then(|| self.tree_type(name.span)));
         if ty.is_none() {
             let builtins = Vec::from_iter(
@@ -213,7 +216,10 @@ impl Checker<'_> {
 
     /// What `variable` holds, if its `owner` may have such a thing.
     pub(super) fn sort(&mut self, variable: &Variable, owner: Owner) -> Sort {
-        variable.ty.as_ref().map_or(Sort::Unknown, |ty| self.sort_of(ty, variable.is_out, owner))
+        let Some(ty) = &variable.ty else { return Sort::Unknown };
+        let sort = self.sort_of(ty, variable.is_out, owner);
+        self.observe_sort(&variable.header.name, sort);
+        sort
     }
 
     /// What a variable of type `ty` holds.

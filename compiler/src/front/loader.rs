@@ -68,6 +68,7 @@ pub fn load(
                     }
                     let target = queue.file(&path, Some(import.span), resolver, sources);
                     sources.file_mut(target).imported = true;
+                    sources.file_mut(file).imports.push((import.span, target));
                     formats.extend(outline.import_format.map(|format| (target, format)));
                     helps.extend(search.map(|it| (target, it.help.clone())));
                     edges.push(Edge { to: target.0 as usize, span: import.span });

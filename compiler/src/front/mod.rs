@@ -25,14 +25,20 @@ use crate::model::{Model, Name};
 use crate::source::{Resolver, Sources, Span, path};
 
 /// What a file is written in.
-#[derive(Clone, Copy)]
-enum Format {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Format {
     Bt,
     Json,
     Xml,
 }
 
 impl Format {
+    /// That of a file that has been read. Only XML can include a file with any other extension.
+    #[cfg(feature = "editor")]
+    pub fn of_file(file: &crate::source::File) -> Self {
+        Self::of(&file.path).unwrap_or(Self::Xml)
+    }
+
     fn of(path: &str) -> Result<Self, String> {
         match path::extension(path).as_deref() {
             None | Some("bt") => Ok(Self::Bt),

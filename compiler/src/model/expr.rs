@@ -88,6 +88,11 @@ impl Expr {
         Self::of(TermKind::Broken, span)
     }
 
+    #[cfg(feature = "editor")]
+    pub fn is_broken(&self) -> bool {
+        self.0.iter().any(|term| matches!(term.kind, TermKind::Broken))
+    }
+
     pub fn name(name: &Name) -> Self {
         Self::of(TermKind::Name(name.text.as_str().into()), name.span)
     }

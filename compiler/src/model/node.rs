@@ -30,6 +30,8 @@ pub struct Node<K> {
 #[derive(Default)]
 pub struct Notes {
     pub label: String,
+    /// Where the label is written, if there is one. XML does not say.
+    pub label_span: Option<Span>,
     pub doc: String,
     pub allowed: Lints,
     pub appearance: Appearance,

@@ -21,6 +21,8 @@ pub struct File {
     pub text: Option<String>,
     /// Whether another file imports it.
     pub imported: bool,
+    /// The files that it imports, each after where it names it.
+    pub imports: Vec<(Span, FileId)>,
     positions: Positions,
 }
 
@@ -41,7 +43,8 @@ pub struct Sources(Vec<File>);
 
 impl Sources {
     pub fn add(&mut self, path: String) -> FileId {
-        self.0.push(File { path, text: None, imported: false, positions: Positions::of("") });
+        let (imports, positions) = (Vec::new(), Positions::of(""));
+        self.0.push(File { path, text: None, imported: false, imports, positions });
         FileId(self.0.len() as u32 - 1)
     }
 

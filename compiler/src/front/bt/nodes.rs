@@ -34,6 +34,7 @@ impl Parser<'_, '_> {
     pub fn head(&mut self) -> Box<Head> {
         let start = self.start();
         let mut notes = self.notes();
+        notes.label_span = Some(self.span());
         notes.label = self.label();
         let mut head = Box::new(Head {
             keyword: None,

@@ -59,6 +59,7 @@ impl Reader<'_, '_> {
     ) -> NodeIndex {
         let mut notes = self.notes(object);
         notes.label = self.text(object, "name");
+        notes.label_span = object.get("name").map(|name| self.span(name));
         let allowed = notes.allowed;
         let node = match self.parameters(object) {
             Some(parameters) => self.typed_node(object, parameters, children, builder),

@@ -1,0 +1,89 @@
+//! What an editor asks about a program.
+//!
+//! An [`Analysis`] is one run of the compiler's own stages, which keeps what they found: also in a
+//! program with errors. Its queries take a file's path, as [`Compilation::files`] spells it, and
+//! offsets in bytes into that file's [text](Compilation::source). Any path and offset may be asked.
+//!
+//! ```
+//! let text = "action Patrol  tree Guard { Patrol }";
+//! let mut files = |_: &str| Ok(text.as_bytes().to_vec());
+//! let analysis = treeherd_compiler::Compiler::new().analyse(&["guard.bt"], &mut files);
+//! let definition = analysis.definition("guard.bt", text.rfind("Patrol").unwrap());
+//! assert_eq!(definition.unwrap().range, 7..13);
+//! ```
+
+mod declaration;
+mod index;
+mod navigation;
+mod recorder;
+mod replay;
+mod symbol;
+mod words;
+
+use std::ops::Range;
+
+use index::Index;
+use recorder::Recorder;
+use replay::Request;
+pub use symbol::{Symbol, SymbolId, SymbolKind, SymbolType, ValueType};
+
+use crate::inline::Inlined;
+use crate::source::{FileId, Sources, Span};
+use crate::template::Checked;
+use crate::{Compilation, Compiler, Resolver};
+
+/// A program as the compiler understood it.
+pub struct Analysis {
+    compilation: Compilation,
+    index: Index,
+    /// As the lints read it. After an error, only its declarations have meaning.
+    checked: Checked,
+    /// `None` after an error.
+    inlined: Option<Inlined>,
+    request: Request,
+}
+
+/// A range of bytes in a file's text.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Place {
+    /// The file.
+    pub path: String,
+    /// The bytes.
+    pub range: Range<usize>,
+}
+
+impl Compiler {
+    /// Does what [`compile`](Self::compile) does, and keeps what an editor needs.
+    pub fn analyse(&self, paths: &[impl AsRef<str>], resolver: &mut impl Resolver) -> Analysis {
+        let (mut request, mut recorder) = (Request::new(self, paths), Recorder::default());
+        let compilation = self.observed(paths, &mut request.noting(resolver), Some(&mut recorder));
+        let (checked, inlined) = (std::mem::take(&mut recorder.checked), recorder.inlined.take());
+        let index = Index::new(recorder, compilation.sources());
+        Analysis { compilation, index, checked, inlined, request }
+    }
+}
+
+impl Analysis {
+    /// The compiled bytes, the diagnostics and the text of the files.
+    pub fn compilation(&self) -> &Compilation {
+        &self.compilation
+    }
+
+    /// The paths of the files that the one at `path` imports itself.
+    pub fn imports(&self, path: &str) -> impl Iterator<Item = &str> {
+        let imports = self.file(path).into_iter().flat_map(|file| &self.sources()[file].imports);
+        imports.map(|&(_, file)| self.sources()[file].path.as_str())
+    }
+
+    fn sources(&self) -> &Sources {
+        self.compilation.sources()
+    }
+
+    fn file(&self, path: &str) -> Option<FileId> {
+        self.sources().files().position(|file| file.path == path).map(|at| FileId(at as u32))
+    }
+
+    fn place(&self, span: Span) -> Place {
+        Place { path: self.sources()[span.file].path.clone(), range: span.range() }
+    }
+}
