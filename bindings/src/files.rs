@@ -25,7 +25,12 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     if !is_windows_device(path) && path.is_dir() {
         return Err(io::ErrorKind::IsADirectory.into());
     }
-    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+    read_from(File::open(path)?)
+}
+
+/// As [`read`], for what is open already.
+pub fn read_from(mut file: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
     (&mut file).take(MAGIC.len() as u64).read_to_end(&mut bytes)?;
     // The signatures of compiled files, saves and recordings begin alike.
     let limit = if bytes.starts_with(&MAGIC[..3]) { LARGEST_BINARY } else { LARGEST_TEXT };

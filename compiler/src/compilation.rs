@@ -35,8 +35,11 @@ impl Compilation {
 
     /// The contents of the `.btc` file, or the diagnostics as an error.
     pub fn into_bytes(mut self) -> Result<Vec<u8>, CompileError> {
-        let bytes = self.bytes.take();
-        bytes.ok_or_else(|| CompileError { text: self.render(false), found: self.diagnostics })
+        self.bytes.take().ok_or_else(|| self.into_error())
+    }
+
+    pub(crate) fn into_error(self) -> CompileError {
+        CompileError { text: self.render(false), found: self.diagnostics }
     }
 
     /// The errors and warnings, in the order of the source.

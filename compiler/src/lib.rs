@@ -39,6 +39,8 @@ mod compilation;
 mod compiler;
 mod diagnostic;
 mod fold;
+#[cfg(feature = "editor")]
+pub mod format;
 mod graph;
 mod limits;
 mod marks;

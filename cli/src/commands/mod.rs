@@ -5,6 +5,7 @@ mod bindings;
 mod check;
 mod compile;
 mod completions;
+mod fmt;
 mod graph;
 mod inspect;
 mod model;
@@ -28,6 +29,8 @@ pub enum Command {
     Compile(compile::Arguments),
     /// Report mistakes and warnings, and write nothing
     Check(check::Arguments),
+    /// Lay .bt files out in the one style
+    Fmt(fmt::Arguments),
     /// Write typed bindings for a tree
     Bindings(bindings::Arguments),
     /// Write the leaves as a TreeNodesModel, for Groot's palette
@@ -56,6 +59,7 @@ impl Command {
             Self::New(arguments) => new::execute(&arguments, out),
             Self::Compile(arguments) => compile::execute(&arguments),
             Self::Check(arguments) => check::execute(&arguments, out),
+            Self::Fmt(arguments) => fmt::execute(&arguments, out),
             Self::Bindings(arguments) => bindings::execute(&arguments, out),
             Self::Model(arguments) => model::execute(&arguments, out),
             Self::Inspect(arguments) => inspect::execute(&arguments, out),

@@ -23,14 +23,19 @@ const MARK: &str = "\u{feff}";
 impl TextFile {
     pub fn read(path: &Path) -> Result<Self, Failure> {
         let bytes = super::read(path).map_err(|error| Failure::file("read", path, &error))?;
-        let text = treeherd_compiler::decode_text(&bytes)
+        Self::decode(path, &bytes)
+    }
+
+    /// The file at `path`, whose `bytes` have been read.
+    pub fn decode(path: &Path, bytes: &[u8]) -> Result<Self, Failure> {
+        let text = treeherd_compiler::decode_text(bytes)
             .map_err(|error| Failure::new(format!("cannot read `{}`: {error}", path.display())))?;
         // Decoding does not tell what it found, and turns a lone CR into LF.
         let plain = |byte| if byte == b'\r' { b'\n' } else { byte };
         let saved_as = |encoding: Encoding| {
             let body = bytes.strip_prefix(encoding.encode(MARK).as_slice());
             let mark = if body.is_some() { MARK } else { "" };
-            let saved = encoding.decode(body.unwrap_or(&bytes))?;
+            let saved = encoding.decode(body.unwrap_or(bytes))?;
             let is_same = saved.bytes().map(plain).eq(text.bytes().map(plain));
             is_same.then_some(Self { text: saved, mark, encoding })
         };

@@ -44,6 +44,12 @@ impl Report {
         self.errors > 0
     }
 
+    /// Whether all that has been reported, if anything, is of this kind.
+    #[cfg(feature = "editor")]
+    pub fn has_only(&self, code: Code) -> bool {
+        self.drafts.iter().all(|draft| draft.code == code.name())
+    }
+
     pub fn error_count(&self) -> usize {
         self.errors
     }

@@ -111,6 +111,20 @@ pub fn read(
     (!output.is_overdrawn()).then_some(model)
 }
 
+/// The names that the file at `path` and its imports declare, as far as they can be read.
+#[cfg(feature = "editor")]
+pub fn names(path: &str, resolver: &mut dyn Resolver) -> Names {
+    let (mut model, mut report, options) =
+        (Model::default(), Report::default(), Default::default());
+    let (mut project, output) = (xml::Project::new(&options), &mut Output::new(&mut report));
+    let sources = &mut Sources::default();
+    let loaded = loader::load(&[path], resolver, sources, &mut model, &mut project, output);
+    model.incomplete |= loaded.is_err();
+    let mut names = Names::of(&model);
+    project.node_names().for_each(|name| names.add_node(name));
+    names
+}
+
 fn count_declarations(model: &Model, report: &mut Report) -> Result<(), Stop> {
     let past = limits::KEYS.most;
     let first_past = [

@@ -46,7 +46,7 @@ pub fn decode_as(bytes: &[u8], encoding: &'static Encoding) -> Result<String, En
 }
 
 /// `text` with each lone `\r` as `\n`.
-fn with_line_feeds(text: &str) -> String {
+pub fn with_line_feeds(text: &str) -> String {
     let mut lines = text.split('\r');
     let first = lines.next().unwrap_or_default().to_owned();
     lines.fold(first, |text, rest| text + if rest.starts_with('\n') { "\r" } else { "\n" } + rest)

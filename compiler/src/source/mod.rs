@@ -8,6 +8,8 @@ mod span;
 
 use std::ops::Index;
 
+#[cfg(feature = "editor")]
+pub use encoding::with_line_feeds;
 pub use encoding::{EncodingError, decode_as, decode_text};
 use positions::Positions;
 pub use resolver::Resolver;

@@ -4,11 +4,9 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use walkdir::{DirEntry, WalkDir};
-
 use super::nearby::{Nearby, stems};
 use crate::failure::Failure;
-use crate::files::{Kind, folder_of, is_stream};
+use crate::files::{Kind, folder_of, is_stream, under};
 use crate::inputs::scenarios::{ScenarioFile, beside};
 
 /// The scenarios that `paths` stand for, each once. Every path must have at least one.
@@ -44,21 +42,8 @@ pub fn scenarios(paths: &[PathBuf], nearby: &mut Nearby) -> Result<Vec<PathBuf>,
     Ok(all)
 }
 
-/// In order of name. Hidden files and folders are passed over, as are pipes and links to folders.
 fn scenarios_under(folder: &Path, depth: usize) -> Result<Vec<PathBuf>, Failure> {
-    let is_shown = |entry: &DirEntry| {
-        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
-    };
-    let mut found = Vec::new();
-    let walk = WalkDir::new(folder).max_depth(depth).sort_by_file_name();
-    for entry in walk.into_iter().filter_entry(is_shown) {
-        let entry = entry.map_err(Failure::new)?;
-        let path = entry.path();
-        if Kind::of(path) == Some(Kind::Scenario) && !path.is_dir() && !is_stream(path) {
-            found.push(path.strip_prefix(".").unwrap_or(path).to_owned());
-        }
-    }
-    Ok(found)
+    under(folder, depth, |path| Kind::of(path) == Some(Kind::Scenario))
 }
 
 /// Whether the scenario belongs to `tree`. One too broken to say goes by its name, so that it
