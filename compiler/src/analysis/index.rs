@@ -5,13 +5,15 @@ use std::ops;
 
 use super::recorder::Recorder;
 use super::{Analysis, Place, Symbol, SymbolId, words};
-use crate::front::Format;
+use crate::front::{Format, Names};
 use crate::source::{FileId, Sources, Span};
 
 pub struct Index {
     pub symbols: Vec<Symbol>,
     /// In the order of the source.
     pub occurrences: Vec<Occurrence>,
+    /// The top-level names, for the parser.
+    pub names: Names,
     values: HashMap<String, SymbolId>,
     nodes: HashMap<String, SymbolId>,
 }
@@ -27,7 +29,10 @@ pub struct Occurrence {
 }
 
 impl Index {
-    pub fn new(Recorder { mut symbols, written, uses, .. }: Recorder, sources: &Sources) -> Self {
+    pub fn new(
+        Recorder { mut symbols, written, uses, names, .. }: Recorder,
+        sources: &Sources,
+    ) -> Self {
         let occurrence = |span: Span, symbol: &Symbol, is_use| {
             let name = words::locate(&symbol.name, span, sources);
             let (span, is_spelled) = (name.unwrap_or(span), name.is_some());
@@ -60,7 +65,7 @@ impl Index {
         occurrences.sort_unstable();
         // The checker reads the key of `set key += 1` twice, and so the test of an `on`.
         occurrences.dedup();
-        Self { symbols, occurrences, values, nodes }
+        Self { symbols, occurrences, names, values, nodes }
     }
 
     /// The occurrences in `file`.
@@ -68,6 +73,13 @@ impl Index {
         let start = self.occurrences.partition_point(|it| it.span.file < file);
         let end = self.occurrences.partition_point(|it| it.span.file <= file);
         &self.occurrences[start..end]
+    }
+
+    /// The occurrence whose name begins at `start`.
+    pub fn at(&self, file: FileId, start: u32) -> Option<&Occurrence> {
+        let before =
+            self.occurrences.partition_point(|it| (it.span.file, it.span.start) < (file, start));
+        self.occurrences.get(before).filter(|it| (it.span.file, it.span.start) == (file, start))
     }
 }
 

@@ -12,23 +12,38 @@
 //! assert_eq!(definition.unwrap().range, 7..13);
 //! ```
 
+mod builtin;
 mod declaration;
+mod edits;
+mod folding;
+mod glossary;
+mod hover;
 mod index;
 mod navigation;
+mod outline;
 mod recorder;
+mod rename;
 mod replay;
 mod symbol;
+mod tokens;
 mod words;
 
 use std::ops::Range;
 
+pub use folding::{Fold, FoldKind};
+pub use hover::{Description, Hover};
 use index::Index;
+pub use outline::OutlineItem;
 use recorder::Recorder;
+pub use rename::RenameError;
 use replay::Request;
 pub use symbol::{Symbol, SymbolId, SymbolKind, SymbolType, ValueType};
+pub use tokens::{Token, TokenKind};
 
+use crate::front::Format;
 use crate::inline::Inlined;
 use crate::source::{FileId, Sources, Span};
+use crate::syntax::{self, SyntaxNode};
 use crate::template::Checked;
 use crate::{Compilation, Compiler, Resolver};
 
@@ -81,6 +96,13 @@ impl Analysis {
 
     fn file(&self, path: &str) -> Option<FileId> {
         self.sources().files().position(|file| file.path == path).map(|at| FileId(at as u32))
+    }
+
+    /// The syntax tree of a `.bt` file.
+    fn syntax(&self, file: FileId) -> Option<SyntaxNode> {
+        let file = &self.sources()[file];
+        let text = file.text.as_deref().filter(|_| Format::of_file(file) == Format::Bt)?;
+        Some(syntax::parse_with(text, &self.index.names))
     }
 
     fn place(&self, span: Span) -> Place {

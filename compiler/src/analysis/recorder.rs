@@ -5,6 +5,7 @@ use treeherd_vm::format::{Home, Id, LeafKind};
 
 use super::{Place, Symbol, SymbolId, SymbolKind, SymbolType, ValueType};
 use crate::check::Sort;
+use crate::front::Names;
 use crate::inline::Inlined;
 use crate::model::{Expr, Header, Model, Name, NodeKind, Signature, Tree, TypeName, Variable};
 use crate::observer::{Observer, Typing};
@@ -18,6 +19,7 @@ pub struct Recorder {
     /// The value and the capacity of each symbol, where those are written.
     pub written: Vec<(Option<Span>, Option<Span>)>,
     pub uses: Vec<(Span, SymbolId)>,
+    pub names: Names,
     pub checked: Checked,
     pub inlined: Option<Inlined>,
     /// The symbols by span, and then by name: those that are inferred from XML can share a span.
@@ -28,6 +30,7 @@ pub struct Recorder {
 
 impl Observer for Recorder {
     fn read(&mut self, model: &Model) {
+        self.names = Names::of(model);
         for def in &model.enums {
             let id = self.header(&def.header, SymbolKind::Enum, None);
             self.enums.push(id);

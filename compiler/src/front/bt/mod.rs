@@ -59,14 +59,17 @@ pub fn marks(text: &str, program: &Names, report: &mut crate::diagnostic::Report
     marks
 }
 
-/// An expression that another format holds as `text`, at `span`.
+/// An expression that another format holds as `text`, at `span`. If it has escapes there, `offsets`
+/// may say where in `span` each byte of `text` is.
 pub(super) fn expression(
     text: &str,
     span: Span,
+    offsets: &[usize],
     names: &mut Names,
     output: &mut Output,
 ) -> Option<Expr> {
     let mut parser = Parser::new(text, span, names, output, None);
+    parser.offsets = offsets;
     let expr = parser.expr().ok()?;
     if !parser.at_end() {
         parser.expected("an operator");

@@ -16,6 +16,8 @@ pub struct Parser<'a, 'r> {
     pub text: &'a str,
     /// Where `text` is in its file.
     pub origin: Span,
+    /// If `text` was unescaped from a string: where in `origin` each of its bytes and its end are.
+    pub offsets: &'a [usize],
     lexer: Lexer<'a>,
     pub token: Token,
     /// The end of the token before.
@@ -51,6 +53,7 @@ impl<'a, 'r> Parser<'a, 'r> {
         let mut parser = Self {
             text,
             origin,
+            offsets: &[],
             lexer: Lexer::new(text, 0),
             token: Lexer::new("", 0).token(),
             previous_end: 0,
@@ -71,10 +74,12 @@ impl<'a, 'r> Parser<'a, 'r> {
     }
 
     pub fn span_of(&self, range: Range<usize>) -> Span {
-        // Text that was unescaped from a string no longer lines up with the file.
-        if self.text.len() != self.origin.range().len() {
-            return self.origin;
-        }
+        // Text that was taken out of a string no longer lines up with the file.
+        let range = match (self.offsets.get(range.start), self.offsets.get(range.end)) {
+            _ if self.text.len() == self.origin.range().len() => range,
+            (Some(&start), Some(&end)) => start..end,
+            _ => return self.origin,
+        };
         let offset = self.origin.start as usize;
         Span::new(self.origin.file, offset + range.start..offset + range.end)
     }

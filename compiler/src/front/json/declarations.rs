@@ -178,7 +178,7 @@ impl Reader<'_, '_> {
         };
         let (item, capacity) = inside.split_once(',').map_or((inside, None), |(a, b)| (a, Some(b)));
         let capacity = capacity.map(|text| {
-            bt::expression(text, span, self.names, self.output)
+            bt::expression(text, span, &[], self.names, self.output)
                 .unwrap_or_else(|| Expr::broken(span))
         });
         Some(TypeName { name: name(outer), item: Some(name(item)), capacity })

@@ -133,7 +133,9 @@ impl Reader<'_, '_> {
         let parsed = match value {
             Value::StringLit(text) => {
                 let inside = Span { start: span.start + 1, end: span.end - 1, ..span };
-                bt::expression(&text.value, inside, self.names, self.output)
+                let written = &self.text[text.range.start + 1..text.range.end - 1];
+                let offsets = offsets_of_unescaped(written, &text.value);
+                bt::expression(&text.value, inside, &offsets, self.names, self.output)
             }
             _ => self.wrong(value, "a key's name or an expression, as a string"),
         };
@@ -179,4 +181,23 @@ impl Reader<'_, '_> {
         };
         terms.push(Term { kind: kind.unwrap_or(TermKind::Broken), span });
     }
+}
+
+/// Where in the string `written` each byte of its `value` is, and then its end. Empty if they are
+/// the same.
+fn offsets_of_unescaped(written: &str, value: &str) -> Vec<usize> {
+    let (mut offsets, mut at) = (Vec::new(), 0);
+    if written.len() == value.len() {
+        return offsets;
+    }
+    for c in value.chars() {
+        offsets.resize(offsets.len() + c.len_utf8(), at);
+        at += match written.as_bytes().get(at..) {
+            Some([b'\\', b'u', ..]) => r"\u0000".len() * c.len_utf16(),
+            Some([b'\\', ..]) => 2,
+            _ => c.len_utf8(),
+        };
+    }
+    offsets.push(at);
+    offsets
 }

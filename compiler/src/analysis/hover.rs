@@ -1,0 +1,111 @@
+//! Says what a word is.
+
+use std::ops::Range;
+
+use treeherd_vm::{Nanos, Type};
+
+use super::glossary::{self, WordKind};
+use super::{Analysis, Symbol, SymbolId, SymbolKind, SymbolType, ValueType, builtin};
+
+/// What there is to say about the word at some place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Hover {
+    /// The word.
+    pub range: Range<usize>,
+    /// What it is.
+    pub description: Description,
+}
+
+/// What a symbol or a word of the language is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Description {
+    /// How it is declared or written, as in a `.bt` file.
+    pub code: String,
+    /// What it means, with code between backticks. Of the author's text, these hold only names.
+    pub paragraphs: Vec<String>,
+    /// The author's documentation, as plain text.
+    pub doc: String,
+}
+
+impl Analysis {
+    /// What the name, keyword, function or type at `offset` is.
+    pub fn hover(&self, path: &str, offset: usize) -> Option<Hover> {
+        if let Some((symbol, range)) = self.symbol_at(path, offset) {
+            return Some(Hover { range, description: self.describe(symbol.id) });
+        }
+        let root = self.syntax(self.file(path)?)?;
+        let offset = offset.try_into().ok().filter(|&it| it <= root.text_range().end())?;
+        let (entry, range) = root.token_at_offset(offset).find_map(|token| builtin::at(&token))?;
+        let (code, paragraphs) = (entry.usage.to_owned(), vec![entry.meaning.to_owned()]);
+        Some(Hover { range, description: Description { code, paragraphs, doc: String::new() } })
+    }
+
+    /// What a symbol is.
+    pub fn describe(&self, id: SymbolId) -> Description {
+        let symbol = &self[id];
+        let modifier = symbol.modifier.map(|word| meaning(WordKind::Clause, word));
+        let untyped = symbol.is_untyped_number.then(|| "It takes its type from each use.".into());
+        let paragraphs = [Some(self.role(symbol)), modifier, worked_out(symbol), untyped];
+        Description {
+            code: self.declaration(id),
+            paragraphs: paragraphs.into_iter().flatten().collect(),
+            doc: symbol.doc.clone(),
+        }
+    }
+
+    fn role(&self, symbol: &Symbol) -> String {
+        let owner = symbol.parent.map_or_else(String::new, |it| quoted(&self[it].name));
+        let declared = |keyword| meaning(WordKind::Declaration, keyword);
+        match symbol.kind {
+            SymbolKind::Enum => declared("enum"),
+            SymbolKind::Constant => declared("const"),
+            SymbolKind::Let => declared("let"),
+            SymbolKind::Property => declared("property"),
+            SymbolKind::Event => declared("event"),
+            SymbolKind::Action => declared("action"),
+            SymbolKind::Instant => declared("instant"),
+            SymbolKind::Condition => declared("condition"),
+            SymbolKind::Tree => declared("tree"),
+            SymbolKind::Key => "A key that each agent has.".to_owned(),
+            SymbolKind::SharedKey => "A key that the crowd has once.".to_owned(),
+            SymbolKind::GroupKey => "A key that each group has once.".to_owned(),
+            SymbolKind::PrivateKey => format!("A key that each use of {owner} has to itself."),
+            SymbolKind::Variant => format!("A variant of {owner}."),
+            SymbolKind::Field => format!("A field of {owner}, from the one that arrived last."),
+            SymbolKind::Parameter => format!("A parameter of {owner}."),
+            SymbolKind::Block => format!("The block that follows a use of {owner}."),
+            SymbolKind::Item => "The item of a `for`. It is a copy, so it cannot be `set`.".into(),
+            SymbolKind::Label => format!("The name of a node of {owner}, which tools know it by."),
+        }
+    }
+}
+
+/// `name` as code. In JSON or XML it can be any text.
+fn quoted(name: &str) -> String {
+    format!("`{}`", name.replace(['`', '\n', '\r'], " "))
+}
+
+fn meaning(kind: WordKind, word: &str) -> String {
+    glossary::find(kind, word).map_or("", |entry| entry.meaning).to_owned()
+}
+
+/// The value of a constant that is written as a formula.
+fn worked_out(symbol: &Symbol) -> Option<String> {
+    let (SymbolType::Value(ValueType::Builtin(ty)), raw) = (symbol.ty?, symbol.constant?) else {
+        return None;
+    };
+    let value = match ty {
+        Type::Bool => raw.get::<bool>().to_string(),
+        Type::Int => raw.get::<i32>().to_string(),
+        Type::Long => raw.get::<i64>().to_string(),
+        Type::Float => format!("{:?}", raw.get::<f32>()),
+        Type::Double => format!("{:?}", raw.get::<f64>()),
+        Type::Duration => format!("{}s", raw.get::<Nanos>().0 as f64 / 1e9),
+        Type::Vec2 => format!("{:?}", raw.get::<[f32; 2]>()),
+        Type::Vec3 => format!("{:?}", raw.get::<[f32; 3]>()),
+        _ => return None,
+    };
+    let written = symbol.value.as_deref()?;
+    let is_literal = written == value || crate::Literal::number(written).is_ok();
+    (!is_literal).then(|| format!("Its value is `{value}`."))
+}
