@@ -13,6 +13,7 @@
 //! ```
 
 mod builtin;
+mod completion;
 mod declaration;
 mod edits;
 mod folding;
@@ -30,6 +31,9 @@ mod words;
 
 use std::ops::Range;
 
+pub use completion::{
+    Completion, CompletionKind, Completions, Part, Signature, SignatureHelp, SignatureParameter,
+};
 pub use folding::{Fold, FoldKind};
 pub use hover::{Description, Hover};
 use index::Index;
@@ -42,6 +46,7 @@ pub use tokens::{Token, TokenKind};
 
 use crate::front::Format;
 use crate::inline::Inlined;
+use crate::model::Model;
 use crate::source::{FileId, Sources, Span};
 use crate::syntax::{self, SyntaxNode};
 use crate::template::Checked;
@@ -51,6 +56,8 @@ use crate::{Compilation, Compiler, Resolver};
 pub struct Analysis {
     compilation: Compilation,
     index: Index,
+    /// What completion checks an edited file against.
+    declarations: Model,
     /// As the lints read it. After an error, only its declarations have meaning.
     checked: Checked,
     /// `None` after an error.
@@ -73,8 +80,9 @@ impl Compiler {
         let (mut request, mut recorder) = (Request::new(self, paths), Recorder::default());
         let compilation = self.observed(paths, &mut request.noting(resolver), Some(&mut recorder));
         let (checked, inlined) = (std::mem::take(&mut recorder.checked), recorder.inlined.take());
+        let declarations = std::mem::take(&mut recorder.declarations);
         let index = Index::new(recorder, compilation.sources());
-        Analysis { compilation, index, checked, inlined, request }
+        Analysis { compilation, index, declarations, checked, inlined, request }
     }
 }
 

@@ -20,6 +20,7 @@ pub struct Recorder {
     pub written: Vec<(Option<Span>, Option<Span>)>,
     pub uses: Vec<(Span, SymbolId)>,
     pub names: Names,
+    pub declarations: Model,
     pub checked: Checked,
     pub inlined: Option<Inlined>,
     /// The symbols by span, and then by name: those that are inferred from XML can share a span.
@@ -31,6 +32,7 @@ pub struct Recorder {
 impl Observer for Recorder {
     fn read(&mut self, model: &Model) {
         self.names = Names::of(model);
+        self.declarations = model.declarations(None);
         for def in &model.enums {
             let id = self.header(&def.header, SymbolKind::Enum, None);
             self.enums.push(id);

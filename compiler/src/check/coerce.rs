@@ -1,6 +1,6 @@
 //! Gives a value the type that is wanted of it, or says why it cannot have that.
 
-use treeherd_vm::format::{Binary, Expr, Id, List, ListId, Op, Raw, Unary};
+use treeherd_vm::format::{Binary, Expr, Id, KeyId, List, ListId, Op, Raw, Unary};
 use treeherd_vm::{Enum, Type};
 
 use super::choice::Choice;
@@ -41,12 +41,16 @@ impl Checker<'_> {
         }
     }
 
-    fn out_argument(&mut self, operand: Operand, sort: Sort) -> Option<Expr> {
-        let key = operand.value.key().filter(|&key| match Local::of(key) {
+    /// Whether `key` is one of the agent's own, and so can be an `out` argument.
+    pub(super) fn can_be_out(&self, key: KeyId) -> bool {
+        match Local::of(key) {
             Some(_) => self.sort_of_key(key).is_out(),
             None => self.out.module.keys[key].home.is_per_agent(),
-        });
-        let Some(key) = key else {
+        }
+    }
+
+    fn out_argument(&mut self, operand: Operand, sort: Sort) -> Option<Expr> {
+        let Some(key) = operand.value.key().filter(|&key| self.can_be_out(key)) else {
             self.report
                 .error(Code::Type, operand.span, "an `out` argument must be a key of the agent")
                 .help("name a `blackboard` key, or an `out` parameter of this tree");

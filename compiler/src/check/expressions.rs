@@ -12,7 +12,7 @@ use crate::model::{Callee, Expr, Literal, Name, Term, TermKind, notation};
 use crate::source::Span;
 use crate::template::Local;
 
-const BUILTIN_VALUES: [&str; 4] = ["true", "false", "none", "self"];
+pub const BUILTIN_VALUES: [&str; 4] = ["true", "false", "none", "self"];
 
 const HANDLE_HAS_NO_KEYS: &str = "to read the keys of another agent, declare it as an `agent`";
 

@@ -12,7 +12,7 @@ use crate::model::{Callee, Name, TYPES, notation};
 use crate::source::Span;
 
 #[derive(Clone, Copy)]
-enum Function {
+pub enum Function {
     /// A row of the table of operators.
     Operator(Op),
     Clamp,
@@ -26,7 +26,7 @@ enum Function {
 
 impl Function {
     /// Every built-in function, after its name.
-    fn all() -> impl Iterator<Item = (&'static str, Self)> {
+    pub fn all() -> impl Iterator<Item = (&'static str, Self)> {
         let others = [
             ("clamp", Self::Clamp),
             ("distance", Self::Distance),
@@ -39,12 +39,12 @@ impl Function {
         operators.chain(others).chain(TYPES.map(|(name, ty)| (name, Self::Convert(ty))))
     }
 
-    fn named(name: &str) -> Option<Self> {
+    pub fn named(name: &str) -> Option<Self> {
         Self::all().find(|&(known, _)| known == name).map(|(_, function)| function)
     }
 
     /// The names of its parameters.
-    fn params(self) -> &'static [&'static str] {
+    pub fn params(self) -> &'static [&'static str] {
         match self {
             Self::Operator(op) => op.operator().map_or(&[], |it| it.overloads[0].names),
             Self::Clamp => &["x", "least", "most"],

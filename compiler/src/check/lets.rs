@@ -22,7 +22,7 @@ use crate::template::{Local, key_of};
 pub struct Definition {
     pub callable: Callable,
     /// With a [`Local`] for each parameter. `Unknown` until it has been checked.
-    value: Rc<Value>,
+    pub value: Rc<Value>,
     /// Whether it is a constant or reads one, and so may be a setting.
     is_tunable: bool,
     /// That of its value, in terms of its own parameters.

@@ -20,6 +20,8 @@ mod number;
 mod observed;
 mod operators;
 mod overloads;
+#[cfg(feature = "editor")]
+pub mod probe;
 mod random;
 mod refusals;
 mod roots;
@@ -50,34 +52,7 @@ pub fn check(
     report: &mut Report,
     observer: Option<&mut (dyn Observer + 'static)>,
 ) -> Checked {
-    let scope = Scope::of(&model, report);
-    let mut checker = Checker {
-        roots: roots::Roots::of(&model.trees, &scope),
-        scope,
-        report,
-        observer,
-        out: Checked::default(),
-        variants: Vec::new(),
-        constants: Vec::new(),
-        constant_divisions: Vec::new(),
-        lets: Vec::new(),
-        key_sorts: Vec::new(),
-        events: Vec::new(),
-        leaves: Vec::new(),
-        trees: Vec::new(),
-        locals: Locals::default(),
-        texts: HashMap::from([(String::new(), TextId(0))]),
-        written_lists: Vec::new(),
-        natural_types: HashMap::new(),
-        lists: HashMap::new(),
-        defaults: Budget::new(limits::OPERATIONS),
-        inlined: Budget::new(limits::LET_OPERATIONS),
-        words: Budget::new(limits::TEXT),
-        constant_only: true,
-        read_constant: false,
-        allowed: Lints::default(),
-    };
-    checker.out.module.texts.add(String::new());
+    let mut checker = Checker::new(&model, report, observer);
     checker.declarations(&model);
     checker.lets(&model.lets);
     checker.trees(std::mem::take(&mut model.trees));
@@ -125,4 +100,42 @@ struct Checker<'a> {
     read_constant: bool,
     /// The lints that are allowed at the node or declaration at hand.
     allowed: Lints,
+}
+
+impl<'a> Checker<'a> {
+    fn new(
+        model: &Model,
+        report: &'a mut Report,
+        observer: Option<&'a mut (dyn Observer + 'static)>,
+    ) -> Self {
+        let scope = Scope::of(model, report);
+        let mut checker = Self {
+            roots: roots::Roots::of(&model.trees, &scope),
+            scope,
+            report,
+            observer,
+            out: Checked::default(),
+            variants: Vec::new(),
+            constants: Vec::new(),
+            constant_divisions: Vec::new(),
+            lets: Vec::new(),
+            key_sorts: Vec::new(),
+            events: Vec::new(),
+            leaves: Vec::new(),
+            trees: Vec::new(),
+            locals: Locals::default(),
+            texts: HashMap::from([(String::new(), TextId(0))]),
+            written_lists: Vec::new(),
+            natural_types: HashMap::new(),
+            lists: HashMap::new(),
+            defaults: Budget::new(limits::OPERATIONS),
+            inlined: Budget::new(limits::LET_OPERATIONS),
+            words: Budget::new(limits::TEXT),
+            constant_only: true,
+            read_constant: false,
+            allowed: Lints::default(),
+        };
+        checker.out.module.texts.add(String::new());
+        checker
+    }
 }

@@ -64,7 +64,7 @@ pub enum Lint {
 }
 
 impl Lint {
-    const ALL: [Self; 13] = [
+    pub const ALL: [Self; 13] = [
         Self::Unreachable,
         Self::RestartsEveryTick,
         Self::IfEndsSequence,

@@ -7,6 +7,8 @@
 
 pub mod bt;
 mod builder;
+#[cfg(feature = "editor")]
+pub mod draft;
 mod json;
 mod keyword;
 mod loader;

@@ -3,6 +3,8 @@
 //! Names are not resolved yet. Nothing here nests: expressions are postfix and nodes sit in a flat
 //! list, so no later stage needs recursion, not even to drop them.
 
+#[cfg(feature = "editor")]
+mod declarations;
 mod expr;
 mod literal;
 mod node;
@@ -68,6 +70,7 @@ impl Header {
     }
 }
 
+#[derive(Clone)]
 pub struct Enum {
     pub header: Header,
     pub variants: Vec<Name>,
@@ -76,6 +79,7 @@ pub struct Enum {
 }
 
 /// A key, a constant, a parameter or an event's field.
+#[derive(Clone)]
 pub struct Variable {
     pub header: Header,
     pub is_out: bool,
@@ -100,6 +104,7 @@ pub const TYPES: [(&str, Type); 11] = [
 ];
 
 /// A type as written: `name`, `name<item>` or `name<item, capacity>`.
+#[derive(Clone)]
 pub struct TypeName {
     pub name: Name,
     pub item: Option<Name>,
@@ -120,6 +125,7 @@ impl TypeName {
 }
 
 /// Something that takes arguments.
+#[derive(Clone)]
 pub struct Signature {
     pub header: Header,
     pub params: Vec<Variable>,
@@ -128,6 +134,7 @@ pub struct Signature {
 }
 
 /// A name for an expression.
+#[derive(Clone)]
 pub struct Let {
     pub signature: Signature,
     /// `None` if it takes its value's type.

@@ -3,6 +3,8 @@
 
 mod agents;
 mod blocks;
+#[cfg(feature = "editor")]
+mod completion;
 mod docs;
 mod files;
 mod functions;

@@ -11,7 +11,7 @@ use crate::diagnostic::{Code, Stop, nearest};
 use crate::front::Outline;
 use crate::model::{Body, Enum, Expr, Let, Model, Name, Notes, Signature, Tree, Variable};
 
-const KEYWORDS: [&str; 13] = [
+pub const KEYWORDS: [&str; 13] = [
     "import",
     "blackboard",
     "shared",

@@ -17,8 +17,10 @@ mod variables;
 use parser::Parser;
 #[cfg(feature = "editor")]
 pub use {
+    declarations::KEYWORDS as DECLARATIONS,
     lexer::tokens,
     marks::{Mark, SyntaxKind},
+    nodes::node_keywords,
 };
 
 use super::{Names, Outline, Output};

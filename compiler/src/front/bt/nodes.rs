@@ -22,12 +22,16 @@ pub struct Head {
 
 const FUSED_ELSE_IF: [&str; 3] = ["elif", "elsif", "elseif"];
 
-/// The words that a node can begin with.
-pub fn first_words() -> impl Iterator<Item = &'static str> {
+/// The one or two words that begin each node.
+pub fn node_keywords() -> impl Iterator<Item = &'static str> {
     // The nodes with a handler are named for a word that comes after their body.
     const LATER: [&str; 3] = ["on_abort", "do_finally", "then"];
-    let names = Keyword::names().filter(|name| !LATER.contains(name));
-    names.map(|name| name.split_once(' ').map_or(name, |(first, _)| first)).chain(["do"])
+    Keyword::names().filter(|name| !LATER.contains(name)).chain(["do"])
+}
+
+/// The words that a node can begin with.
+pub fn first_words() -> impl Iterator<Item = &'static str> {
+    node_keywords().map(|name| name.split_once(' ').map_or(name, |(first, _)| first))
 }
 
 impl Parser<'_, '_> {

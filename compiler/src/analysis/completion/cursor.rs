@@ -1,0 +1,92 @@
+//! The cursor's place in the text and in the syntax tree.
+
+use std::iter::successors;
+use std::ops::Range;
+
+use crate::model::Name;
+use crate::syntax::{SyntaxElement, SyntaxKind, SyntaxNode, SyntaxToken};
+
+/// Stands for the word at the cursor. It is too long to be taken for a misspelt keyword.
+pub const MARKER: &str = "the_word_at_the_cursor";
+
+pub struct Cursor<'a> {
+    /// The text as it was given.
+    pub text: &'a str,
+    /// The word that the cursor is in or touches. It may be empty.
+    pub word: Range<usize>,
+    /// The last token of the tree: the marker, or the comment or string that it is in.
+    pub token: SyntaxToken,
+}
+
+/// The run of characters that are `in_word` around `offset`.
+pub fn word_at(text: &str, offset: usize, in_word: impl Fn(char) -> bool) -> Range<usize> {
+    let start = text[..offset].trim_end_matches(&in_word).len();
+    start..text.len() - text[offset..].trim_start_matches(&in_word).len()
+}
+
+impl Cursor<'_> {
+    pub fn previous(&self) -> Option<SyntaxToken> {
+        before(&self.token)
+    }
+
+    pub fn follows(&self, text: &str) -> bool {
+        self.previous().is_some_and(|it| it.text() == text)
+    }
+
+    pub fn starts_line(&self) -> bool {
+        let end = self.previous().map(|it| usize::from(it.text_range().end()));
+        end.is_none_or(|end| self.text[end..self.word.start].contains(['\n', '\r']))
+    }
+
+    /// The text after the word.
+    pub fn rest(&self) -> &str {
+        &self.text[self.word.end..]
+    }
+
+    /// The nearest node of this `kind` around the cursor.
+    pub fn inside(&self, kind: SyntaxKind) -> Option<SyntaxNode> {
+        self.token.parent_ancestors().find(|node| node.kind() == kind)
+    }
+
+    /// The word, if it is a lint's name such as `keeps-awake`.
+    pub fn hyphenated_word(&self) -> Range<usize> {
+        word_at(self.text, self.word.start, |c| c == '-' || Name::can_continue_with(c))
+    }
+
+    /// From `start` to the quote that closes the string, or to the end of the line.
+    pub fn path(&self, start: usize) -> Range<usize> {
+        start..self.word.end + self.rest().find(['"', '\n', '\r']).unwrap_or(self.rest().len())
+    }
+}
+
+/// The token before `token`, apart from space and comments.
+pub fn before(token: &SyntaxToken) -> Option<SyntaxToken> {
+    successors(token.prev_token(), SyntaxToken::prev_token).find(|it| !it.kind().is_trivia())
+}
+
+/// The children of `node`, apart from space and comments.
+pub fn parts(node: &SyntaxNode) -> impl Iterator<Item = SyntaxElement> + use<> {
+    node.children_with_tokens().filter(|it| !it.kind().is_trivia())
+}
+
+/// The tokens of this `kind` that are directly in `node`.
+pub fn tokens(node: &SyntaxNode, kind: SyntaxKind) -> impl Iterator<Item = SyntaxToken> + use<> {
+    parts(node).filter_map(SyntaxElement::into_token).filter(move |it| it.kind() == kind)
+}
+
+pub fn child(node: &SyntaxNode, kind: SyntaxKind) -> Option<SyntaxNode> {
+    node.children().find(|it| it.kind() == kind)
+}
+
+/// The first keyword of a node or a declaration.
+pub fn keyword(node: &SyntaxNode) -> Option<SyntaxToken> {
+    tokens(node, SyntaxKind::Keyword).next()
+}
+
+pub fn begins_with(node: &SyntaxNode, word: &str) -> bool {
+    keyword(node).is_some_and(|it| it.text() == word)
+}
+
+pub fn has_token(node: &SyntaxNode, kind: SyntaxKind, text: &str) -> bool {
+    tokens(node, kind).any(|it| it.text() == text)
+}
