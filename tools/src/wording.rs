@@ -114,6 +114,12 @@ pub fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> O
     if let Some(nearest) = treeherd_compiler::nearest(name, known.iter().copied()) {
         return Some(format!("did you mean `{nearest}`?"));
     }
+    choices(known)
+}
+
+/// A few of the `known` names, to choose from.
+pub(crate) fn choices<'a>(known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    let known: Vec<&str> = known.into_iter().collect();
     let names = listed(known.iter().map(|name| format!("`{name}`")));
     match known.len() {
         0 => None,

@@ -58,28 +58,35 @@ pub fn compare<'a>(scenario: &'a str, mut trace: &[TraceLine], mut note: impl Fn
     }
 }
 
-/// The first `>` line that did not happen, or the first call that no line expects.
-pub(super) fn first_difference(scenario: &str, trace: &[TraceLine]) -> Option<Mistakes> {
-    let (mut last_kept, mut found) = (None, None);
+/// The `>` lines that did not happen and the calls that no line expects, up to `most` of them.
+pub(crate) fn differences(scenario: &str, trace: &[TraceLine], most: usize) -> Option<Mistakes> {
+    let (mut step, mut last_kept, mut found) = (0, None, Vec::new());
     compare(scenario, trace, |change| match change {
-        _ if found.is_some() => {}
-        Change::Kept(line) => last_kept = Some(line),
+        _ if found.len() == most => {}
+        Change::Kept(line) => {
+            step = if line.is_instruction() { line.number } else { step };
+            last_kept = Some(line);
+        }
         Change::Removed(line) => {
-            let step = lines(scenario).take(line.number).filter(|it| it.is_instruction()).last();
-            let told = trace.iter().filter(|it| step.is_some_and(|step| step.number == it.step));
-            let told = Vec::from_iter(told.map(|it| format!("`{}`", it.text)));
+            let told = &trace[trace.partition_point(|it| it.step < step)..];
+            let told = &told[..told.partition_point(|it| it.step == step)];
             let message = match told.is_empty() {
                 true => "this did not happen: the step made no call".to_owned(),
-                false => format!("this did not happen: the step gave {}", listed(told.into_iter())),
+                false => {
+                    let told = listed(told.iter().map(|it| format!("`{}`", it.text)));
+                    format!("this did not happen: the step gave {told}")
+                }
             };
-            found = Some(Mistakes::at_line(line, message));
+            found.extend(Mistakes::at_line(line, message).0);
+            // That message tells of the lines that take its place.
+            last_kept = None;
         }
         Change::Added(text, _) => {
             let message = format!("`{}` is missing after this line", text.trim_start());
-            found = last_kept.map(|line| Mistakes::at_line(line, message));
+            found.extend(last_kept.into_iter().flat_map(|it| Mistakes::at_line(it, &message).0));
         }
     });
-    found
+    (!found.is_empty()).then_some(Mistakes(found))
 }
 
 /// A hint for a `>` line that did not match because it is mistyped, as with a missing comma.

@@ -10,6 +10,7 @@ use super::lexer::Token;
 use super::literal::{self, Literal};
 use super::mistake::Checked;
 use super::names::Names;
+use super::role::{Arguments, Places, Role};
 use super::roster::Roster;
 use super::step::{Outs, Step, Subject};
 use super::subject::Prefix;
@@ -61,7 +62,7 @@ pub struct Grammar<'a, 'line> {
 
 impl<'a> Grammar<'a, '_> {
     pub fn module(&self) -> &'a Module {
-        self.names.program.module()
+        &self.names.module
     }
 
     fn tick(&mut self) -> Checked<Step> {
@@ -69,7 +70,7 @@ impl<'a> Grammar<'a, '_> {
     }
 
     fn set(&mut self) -> Checked<Step> {
-        let name = self.tokens.take("a key")?;
+        let name = self.tokens.want(Role::Key).take("a key")?;
         let key = self.names.key(&name)?;
         let owner = self.owner(key, &name)?;
         self.tokens.expect('=')?;
@@ -83,7 +84,7 @@ impl<'a> Grammar<'a, '_> {
     fn finish(&mut self) -> Checked<Step> {
         let leaf = self.leaf("an action", LeafKind::is_action)?;
         let outs = self.outs(leaf)?;
-        let outcome = self.tokens.choose("`success` or `failure`", OUTCOMES)?;
+        let outcome = self.tokens.keyword("`success` or `failure`", &OUTCOMES)?;
         Ok(Step::Finish(self.agent_or_all()?, leaf, outs, outcome))
     }
 
@@ -91,10 +92,10 @@ impl<'a> Grammar<'a, '_> {
         let leaf = self.leaf("an action, instant or condition", |_| true)?;
         let outs = self.outs(leaf)?;
         let answer = if self.module().leaves[leaf].kind.is_action() {
-            self.tokens.choose("`running`, `success` or `failure`", ANSWERS)?
+            self.tokens.keyword("`running`, `success` or `failure`", &ANSWERS)?
         } else {
             let what = "an answer of an instant or condition";
-            self.tokens.choose(what, ANSWERS[1..].iter().copied())?
+            self.tokens.keyword(what, &ANSWERS[1..])?
         };
         Ok(Step::Answer(self.agent_or_all()?, leaf, outs, answer))
     }
@@ -112,17 +113,16 @@ impl<'a> Grammar<'a, '_> {
         if time.0 < 0 { Err(negative) } else { Ok(time.to_duration()) }
     }
 
-    fn leaf(&mut self, what: &str, wanted: impl Fn(LeafKind) -> bool) -> Checked<LeafId> {
-        self.names.leaf(&self.tokens.take(what)?, what, wanted)
+    pub fn leaf(&mut self, what: &str, wanted: fn(LeafKind) -> bool) -> Checked<LeafId> {
+        self.names.leaf(&self.tokens.want(Role::Leaf(wanted)).take(what)?, what, wanted)
     }
 
     /// An event with its payload. A field that is left out is zero.
     fn send(&mut self, to: Subject) -> Checked<Step> {
         let events = &self.module().events;
-        let id = self.names.event(&self.tokens.take("an event")?)?;
+        let id = self.names.event(&self.tokens.want(Role::Event).take("an event")?)?;
         let fields = &events[id].fields;
-        let places = Vec::from_iter(fields.iter().map(|field| &*field.name).zip(0..));
-        let given = self.arguments("field", &events[id].name, &places, |it, at| {
+        let given = self.arguments(Arguments::Fields(id), |it, at| {
             literal::read(it.tokens, it.names, it.roster, fields[at].ty)
         })?;
         let mut values: Vec<_> =
@@ -133,33 +133,29 @@ impl<'a> Grammar<'a, '_> {
         Ok(Step::Send(to, id, values))
     }
 
-    fn outs(&mut self, leaf: LeafId) -> Checked<Outs> {
-        let leaf = &self.module().leaves[leaf];
-        let params = leaf.params.iter().enumerate();
-        let outs =
-            params.filter(|(_, param)| matches!(param.passing, Passing::Out | Passing::OutList));
-        let places = Vec::from_iter(outs.map(|(at, param)| (&*param.name, at)));
-        self.arguments("`out` parameter", &leaf.name, &places, |it, at| {
+    fn outs(&mut self, id: LeafId) -> Checked<Outs> {
+        let leaf = &self.module().leaves[id];
+        self.arguments(Arguments::Outs(id), |it, at| {
             // The room in the key that it stands for is known only at the call.
             let capacity = (leaf.params[at].passing == Passing::OutList).then_some(LIST_ITEMS);
             literal::given(it.tokens, it.names, it.roster, leaf.params[at].ty, capacity)
         })
     }
 
-    /// Values in parentheses, if any follow, each for one of `owner`'s `places`. `read` takes the one
+    /// Values in parentheses, if any follow, each for one of the `arguments`. `read` takes the one
     /// for a position.
-    fn arguments<T>(
+    pub fn arguments<T>(
         &mut self,
-        noun: &str,
-        owner: &str,
-        places: &[(&str, usize)],
+        arguments: Arguments,
         read: impl Fn(&mut Self, usize) -> Checked<T>,
     ) -> Checked<Vec<(usize, T)>> {
         let mut given: Vec<(usize, T)> = Vec::new();
         if !self.tokens.accept('(') {
             return Ok(given);
         }
+        let Places { noun, owner, places } = arguments.places(self.module());
         while !self.tokens.accept(')') {
+            self.tokens.want(Role::ArgumentName(arguments));
             let first = match self.tokens.rest().first() {
                 Some(first) => first.clone(),
                 None => return Err(self.tokens.expected("`)`")),
@@ -181,6 +177,7 @@ impl<'a> Grammar<'a, '_> {
             if given.iter().any(|(earlier, _)| *earlier == at) {
                 return Err(first.mistake(format!("this {noun} is given twice")));
             }
+            self.tokens.want(Role::Argument(arguments, at));
             given.push((at, read(self, at)?));
             if !self.tokens.accept(',') && !self.tokens.sees(0, ')') {
                 return Err(self.tokens.expected("`,` or `)`"));

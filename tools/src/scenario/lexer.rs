@@ -64,7 +64,7 @@ impl<'a> Lexer<'a> {
             let (text, end) = string(self.line, start)?;
             (Kind::Text, text, end)
         } else if CURLY_QUOTES.contains(&first) {
-            return Err(curly_quote(start, first));
+            return Err(curly_quote(self.line, start, first));
         } else if PUNCTUATION.contains(&first) {
             (Kind::Punctuation, first.to_string(), start + 1)
         } else {
@@ -103,6 +103,11 @@ pub fn ends_word(c: char) -> bool {
     is_blank(c) || c == '#' || c == '"' || PUNCTUATION.contains(&c)
 }
 
+/// `name` as one token: in quotes, if it needs them.
+pub fn spelling(name: &str) -> String {
+    if name.is_empty() || name.contains(ends_word) { format!("{name:?}") } else { name.to_owned() }
+}
+
 /// Control characters, and what a page or a word processor puts where a line may break or not.
 fn is_invisible(c: char) -> bool {
     c.is_control() || matches!(c, '\u{ad}' | '\u{200b}' | '\u{2060}')
@@ -111,12 +116,18 @@ fn is_invisible(c: char) -> bool {
 fn invisible(at: usize, c: char) -> Mistake {
     let message = format!("an invisible character, U+{:04X}", u32::from(c));
     let help = "delete it: text copied from a terminal or a page can bring these along".to_owned();
-    Mistake::new(at..at + c.len_utf8(), message).help(help)
+    let span = at..at + c.len_utf8();
+    Mistake::new(span.clone(), message).help(help).fix(span, "")
 }
 
-fn curly_quote(at: usize, quote: char) -> Mistake {
+fn curly_quote(line: &str, at: usize, quote: char) -> Mistake {
     let help = "strings take straight quotes: \"text\"".to_owned();
-    Mistake::new(at..at + quote.len_utf8(), "a curly quote").help(help)
+    // Its partner is put right with it.
+    let start = at + quote.len_utf8();
+    let end = line[start..].char_indices().find(|(_, c)| CURLY_QUOTES.contains(c));
+    let end = end.map_or(start, |(partner, c)| start + partner + c.len_utf8());
+    let straight = line[at..end].replace(CURLY_QUOTES, "\"");
+    Mistake::new(at..start, "a curly quote").help(help).fix(at..end, straight)
 }
 
 /// The string whose opening quote is at `start`, and where it ends.
@@ -139,7 +150,8 @@ fn string(line: &str, start: usize) -> Checked<(String, usize)> {
         at += length;
     }
     Err(match line[start..].char_indices().rfind(|(_, c)| CURLY_QUOTES.contains(c)) {
-        Some((at, quote)) => curly_quote(start + at, quote),
-        None => Mistake::new(start..line.len(), "this string has no closing quote"),
+        Some((at, quote)) => curly_quote(line, start + at, quote),
+        None => Mistake::new(start..line.len(), "this string has no closing quote")
+.fix(line.len()..line.len(), "\""),
     })
 }

@@ -13,22 +13,22 @@ pub struct Line<'a> {
 
 impl<'a> Line<'a> {
     /// What follows the `>`, if this line is an expectation.
-    pub(super) fn expectation(self) -> Option<&'a str> {
+    pub(crate) fn expectation(self) -> Option<&'a str> {
         self.content().strip_prefix('>')
     }
 
     /// Whether this line is a step or a setting.
-    pub(super) fn is_instruction(self) -> bool {
+    pub(crate) fn is_instruction(self) -> bool {
         !matches!(self.content().chars().next(), None | Some('#' | '>'))
     }
 
     /// The blanks that it begins with, after any byte-order mark.
-    pub(super) fn indent(self) -> &'a str {
+    pub(crate) fn indent(self) -> &'a str {
         let blanks = &self.text[..self.text.len() - self.content().len()];
         blanks.trim_start_matches('\u{feff}')
     }
 
-    pub(super) fn content(self) -> &'a str {
+    pub(crate) fn content(self) -> &'a str {
         self.text.trim_start_matches(is_blank)
     }
 }

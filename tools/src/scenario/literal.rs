@@ -8,6 +8,7 @@ use super::given::Given;
 use super::lexer::{Kind, Token};
 use super::mistake::{Checked, Mistake};
 use super::names::Names;
+use super::role::Role;
 use super::roster::{Member, Roster};
 use super::tokens::Tokens;
 use crate::notation::type_name;
@@ -47,7 +48,8 @@ pub fn given(
 }
 
 pub fn read(tokens: &mut Tokens<'_>, names: &Names, roster: &Roster, ty: Type) -> Checked<Literal> {
-    let module = names.program.module();
+    let module = &names.module;
+    tokens.want(Role::Value(ty));
     let value = match ty {
         Type::Vec2 => Value::Vec2(vector(tokens, ty)?),
         Type::Vec3 => Value::Vec3(vector(tokens, ty)?),
@@ -95,6 +97,7 @@ pub fn read(tokens: &mut Tokens<'_>, names: &Names, roster: &Roster, ty: Type) -
 /// What a `claim` can be of, whose type shows in how it is written.
 pub fn thing(tokens: &mut Tokens<'_>, names: &Names, roster: &Roster) -> Checked<(Type, Literal)> {
     const WHAT: &str = "an agent, a handle or an enum's value";
+    tokens.want(Role::Thing);
     let token = tokens.rest().first().cloned().ok_or_else(|| tokens.expected(WHAT))?;
     let ty = if roster.get(&token.text).is_some() {
         Type::Agent
@@ -126,9 +129,13 @@ fn word(tokens: &mut Tokens<'_>, ty: Type) -> Checked<Token> {
 fn number(token: &Token, ty: Type) -> Checked<Number> {
     let unsigned = token.text.strip_prefix('-').unwrap_or(&token.text);
     if !unsigned.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
-        let has_dash = token.text.starts_with(['−', '–', '—']);
-        let help = has_dash.then(|| "that is a typographic dash: write `-`".to_owned());
-        return Err(not_of_type(token, ty).help(help));
+        let mistake = not_of_type(token, ty);
+        return Err(match token.text.strip_prefix(['−', '–', '—']) {
+            Some(digits) => mistake
+                .help("that is a typographic dash: write `-`".to_owned())
+                .fix(token.span.clone(), format!("-{digits}")),
+            None => mistake,
+        });
     }
     Number::number(&token.text).map_err(|bad| token.mistake(bad.message).help(bad.help))
 }
@@ -215,7 +222,9 @@ pub fn duration(tokens: &mut Tokens<'_>) -> Checked<Nanos> {
         Number::Whole(0) => Ok(Nanos(0)),
         _ => {
             let help = "a duration is a number joined to its unit: `250ms`, `1.5s`";
-            Err(not_of_type(&token, Type::Duration).help(help.to_owned()))
+            let mistake = not_of_type(&token, Type::Duration).help(help.to_owned());
+            let with = |unit| format!("{}{unit}", token.text);
+            Err(mistake.fix(token.span.clone(), with("ms")).fix(token.span.clone(), with("s")))
         }
     }
 }

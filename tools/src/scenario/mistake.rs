@@ -19,18 +19,25 @@ pub type Checked<T> = Result<T, Mistake>;
 #[derive(Debug)]
 pub struct Mistake {
     /// Bytes of the line.
-    span: Range<usize>,
-    message: String,
-    help: Option<String>,
+    pub span: Range<usize>,
+    pub message: String,
+    pub help: Option<String>,
+    /// The ways to put it right: each replaces some bytes of the line.
+    pub fixes: Vec<(Range<usize>, String)>,
 }
 
 impl Mistake {
     pub fn new(span: Range<usize>, message: impl Into<String>) -> Self {
-        Self { span, message: legible(&message.into()), help: None }
+        Self { span, message: legible(&message.into()), help: None, fixes: Vec::new() }
     }
 
     pub fn help(self, help: impl Into<Option<String>>) -> Self {
         Self { help: help.into().as_deref().map(legible), ..self }
+    }
+
+    pub fn fix(mut self, span: Range<usize>, text: impl Into<String>) -> Self {
+        self.fixes.push((span, text.into()));
+        self
     }
 
     /// The message and the help, in one line.
@@ -49,10 +56,10 @@ fn legible(text: &str) -> String {
 
 /// Every mistake in a scenario, each with the number and text of its line, if it has one.
 #[derive(Debug)]
-pub struct Mistakes(Vec<(Mistake, Option<(usize, String)>)>);
+pub struct Mistakes(pub(crate) Vec<(Mistake, Option<(usize, String)>)>);
 
 impl Mistakes {
-    pub(super) fn unplaced(error: impl fmt::Display) -> Self {
+    pub(crate) fn unplaced(error: impl fmt::Display) -> Self {
         Self(vec![(Mistake::new(0..0, error.to_string()), None)])
     }
 
@@ -64,10 +71,11 @@ impl Mistakes {
     /// Has `read` take the tokens of each of `lines`, and gathers what it finds wrong.
     pub(super) fn gather<'a>(
         lines: impl Iterator<Item = Line<'a>>,
-        mut read: impl FnMut(Tokens<'a>) -> Checked<()>,
+        mut read: impl FnMut(&mut Tokens<'a>) -> Checked<()>,
     ) -> Result<(), Self> {
         let found = lines.filter_map(|line| {
-            Tokens::new(line.text).and_then(&mut read).err().map(|mistake| mistake.on(line).0)
+            let read = Tokens::new(line.text).and_then(|mut tokens| read(&mut tokens));
+            read.err().map(|mistake| mistake.on(line).0)
         });
         let mut found: Vec<_> = found.flatten().take(DIAGNOSTICS + 1).collect();
         if let Some(last) = found.get_mut(DIAGNOSTICS) {
@@ -79,7 +87,8 @@ impl Mistakes {
 
     /// Each mistake under its source line, as found in the file called `path`.
     pub fn render(&self, path: &str, colour: bool) -> String {
-        let one = |(Mistake { span, message, help }, line): &(Mistake, Option<(usize, String)>)| {
+        let one = |(mistake, line): &(Mistake, Option<(usize, String)>)| {
+            let Mistake { span, message, help, .. } = mistake;
             let mut diagnostic = Diagnostic::error("scenario", message.clone());
             diagnostic.help = help.clone();
             diagnostic.location = line.as_ref().map(|(number, text)| {

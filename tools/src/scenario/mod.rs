@@ -24,27 +24,30 @@
 // Text is cut into `lines`, and by the `lexer` into `tokens`. `settings` need nothing more. The
 // `reader` checks each `step` against its `grammar`, the program's `names` and the `roster` of
 // agents and groups, so that the `player` only ever plays a sound scenario. Its `cast` has their ids.
-// `expectations` compares the `trace` with the `>` lines.
+// `expectations` compares the `trace` with the `>` lines. On its way the grammar notes the `role` of each
+// token, which is all that an editor needs of it.
 mod answers;
 mod cast;
-mod expectations;
+pub(crate) mod expectations;
 mod folder;
 mod given;
-mod grammar;
+pub(crate) mod grammar;
 mod host;
-mod lexer;
-mod lines;
-mod literal;
-mod mistake;
-mod names;
+pub(crate) mod lexer;
+pub(crate) mod lines;
+pub(crate) mod literal;
+pub(crate) mod mistake;
+pub(crate) mod names;
 mod player;
 mod print;
-mod reader;
-mod roster;
-mod settings;
-mod step;
-mod subject;
-mod tokens;
+pub(crate) mod reader;
+mod reloads;
+pub(crate) mod role;
+pub(crate) mod roster;
+pub(crate) mod settings;
+pub(crate) mod step;
+pub(crate) mod subject;
+pub(crate) mod tokens;
 mod trace;
 
 use treeherd_vm::{Options, Program};
@@ -72,7 +75,7 @@ pub fn check(program: &Program, scenario: &str, folder: &mut dyn Folder) -> Resu
     let settings = Settings::read(scenario)?;
     let tree = settings.tree.as_deref().unwrap_or(program.default_tree());
     let trace = play(program, tree, scenario, settings.options(), folder)?;
-    expectations::first_difference(scenario, &trace).map_or(Ok(()), Err)
+    expectations::differences(scenario, &trace, 1).map_or(Ok(()), Err)
 }
 
 /// Has a new [`Player`] play `scenario`, and gives the whole trace. The `>` lines are ignored.

@@ -1,6 +1,7 @@
 //! Carries out a scenario on a crowd.
 
 use std::collections::{BTreeSet, HashMap};
+use std::rc::Rc;
 
 use treeherd_vm::format::{EventId, Home, KeyId, LeafId};
 use treeherd_vm::internals::recording::{FrameNumber, Name, Named, Recording};
@@ -17,7 +18,9 @@ use super::host::{Answer, Answers, ScriptedHost};
 use super::lines::lines;
 use super::literal::Literal;
 use super::mistake::Mistakes;
+use super::names::Names;
 use super::reader::Reader;
+use super::reloads::Reloads;
 use super::roster::{IMPLICIT, Member, Preview};
 use super::step::{Outs, Step, Subject};
 use super::tokens::Tokens;
@@ -42,6 +45,7 @@ pub struct Player {
     other_trees: BTreeSet<String>,
     /// The cast at the scenario's latest `save` to each file.
     saved_casts: HashMap<String, Cast>,
+    reloads: Reloads,
     saved: SavedAnswers,
     frame: u64,
     /// The names for its recording, if the recorder is on.
@@ -64,6 +68,7 @@ impl Player {
             tree: tree.to_owned(),
             other_trees: BTreeSet::new(),
             saved_casts: HashMap::new(),
+            reloads: Reloads::default(),
             saved: SavedAnswers::default(),
             frame: 0,
             recorded_names: None,
@@ -126,18 +131,22 @@ impl Player {
         if needs_agent {
             roster.insert(IMPLICIT, Member::Agent);
         }
-        let mut reader = Reader::new(self.crowd.program(), &self.tree, &trees);
-        reader.begin(roster.clone());
-        Mistakes::gather(instructions.clone(), |tokens| reader.read(tokens, folder).map(drop))?;
+        let names = Rc::new(Names::new(self.crowd.program().module(), &self.tree, &trees));
+        let mut reader = Reader::new(names.clone(), roster.clone());
+        self.reloads = Reloads::default();
+        let load = &mut |files: &[_]| self.reloads.names(files, &self.tree, &trees, folder);
+        Mistakes::gather(instructions.clone(), |tokens| reader.read(tokens, load).map(drop))?;
 
         (self.other_trees, self.saved_casts) = (trees, HashMap::new());
         self.add_trees().map_err(Mistakes::unplaced)?;
         if needs_agent {
             self.spawn(IMPLICIT, None).map_err(Mistakes::unplaced)?;
         }
-        reader.begin(roster);
+        let mut reader = Reader::new(names, roster);
         for line in instructions {
-            let step = Tokens::new(line.text).and_then(|tokens| reader.read(tokens, folder));
+            let (root, others) = (&self.tree, &self.other_trees);
+            let load = &mut |files: &[_]| self.reloads.names(files, root, others, folder);
+            let step = Tokens::new(line.text).and_then(|mut it| reader.read(&mut it, load));
             let Some(step) = step.map_err(|mistake| mistake.on(line))? else { continue };
             self.step(&step, line.number, folder, &mut tell)
                 .map_err(|error| Mistakes::at_line(line, message(&error)))?;
@@ -244,7 +253,10 @@ impl Player {
                 self.replace_state(line, cast, |crowd| crowd.load(&save))
                     .map_err(|error| format!("cannot load `{name}`: {error}"))?;
             }
-            Step::Reload(program) => self.replace_state(line, None, |it| it.reload(program))?,
+            Step::Reload(files) => {
+                let program = self.reloads.program(files);
+                self.replace_state(line, None, |crowd| crowd.reload(&program))?;
+            }
         }
         Ok(None)
     }

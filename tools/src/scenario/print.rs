@@ -7,28 +7,37 @@ use super::grammar::Grammar;
 use super::literal;
 use super::mistake::Checked;
 use super::player::Player;
+use super::role::Role;
 use super::roster::Member;
 use super::step::{Printed, Step, Subject};
 use crate::notation;
 
+/// What can be printed besides a key.
+const WORDS: [&str; 5] = ["tree", "group", "members", "holders", "waiters"];
+
 impl Grammar<'_, '_> {
     pub fn print(&mut self) -> Checked<Step> {
         let prefix = self.prefix.as_ref().map(|it| format!("{}: ", it.token.text));
-        let token = self.tokens.take("a key")?;
+        let token = self.tokens.want(Role::Keyword(WORDS.to_vec())).want(Role::Key).take("a key")?;
         let mut label = format!("{}print {}", prefix.unwrap_or_default(), token.text);
         // A key may have one of these names, and then comes first.
         let key = self.names.key(&token);
-        let is_free = key.is_err();
-        let printed = match token.text.as_str() {
-            word @ ("holders" | "waiters") if is_free || !self.tokens.rest().is_empty() => {
+        let has_thing = matches!(&*token.text, "holders" | "waiters")
+            && !(self.tokens.rest().is_empty() || self.tokens.sees(0, '='));
+        let word = WORDS.into_iter().find(|&it| it == token.text && (key.is_err() || has_thing));
+        if let Some(word) = word {
+            self.tokens.took(Role::Keyword(vec![word]));
+        }
+        let printed = match word {
+            Some(word @ ("holders" | "waiters")) => {
                 label = format!("{label} {}", self.tokens.rest_as_written());
                 let (ty, thing) = literal::thing(self.tokens, self.names, self.roster)?;
                 let queue = if word == "holders" { Printed::Holders } else { Printed::Waiters };
                 queue(ty, thing)
             }
-            "tree" if is_free => Printed::Tree(self.agent()?),
-            "group" if is_free => Printed::Group(self.agent()?),
-            "members" if is_free => match self.prefix.take_if(|prefix| prefix.is_group) {
+            Some("tree") => Printed::Tree(self.agent()?),
+            Some("group") => Printed::Group(self.agent()?),
+            Some("members") => match self.prefix.take_if(|prefix| prefix.is_group) {
                 Some(prefix) => Printed::Members(prefix.token.text),
                 None => return Err(self.unaddressed("a group", Member::Group)),
             },

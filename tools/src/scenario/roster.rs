@@ -23,7 +23,7 @@ pub enum Member {
 }
 
 #[derive(Clone, Default)]
-pub struct Roster(BTreeMap<String, Member>);
+pub struct Roster(pub BTreeMap<String, Member>);
 
 impl Roster {
     pub fn insert(&mut self, name: &str, member: Member) {
@@ -83,9 +83,9 @@ impl Roster {
     fn unknown(&self, token: &Token, what: &str, wanted: &[Member]) -> Mistake {
         let name = &token.text;
         let known = self.0.iter().filter(|(_, member)| wanted.contains(member));
-        let nearest = treeherd_compiler::nearest(name, known.map(|(name, _)| name.as_str()));
-        let help = match nearest {
-            Some(nearest) => format!("did you mean `{nearest}`?"),
+        let mistake = token.mistake(format!("`{name}` is not {what}"));
+        let help = match treeherd_compiler::nearest(name, known.map(|(name, _)| name.as_str())) {
+            Some(nearest) => return token.correct(mistake, nearest),
             None if name == IMPLICIT => "a scenario that spawns agents calls them by name".into(),
             None if !is_name(token) => "agents and groups go by their names".into(),
             None if wanted == [Member::Group] => format!("an earlier `group {name}` makes one"),
@@ -94,7 +94,7 @@ impl Roster {
             }
             None => format!("an earlier `spawn {name}` makes one"),
         };
-        token.mistake(format!("`{name}` is not {what}")).help(help)
+        mistake.help(help)
     }
 }
 

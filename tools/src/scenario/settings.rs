@@ -7,6 +7,7 @@ use super::lexer::Token;
 use super::lines::{Line, lines};
 use super::literal;
 use super::mistake::{Checked, Mistakes};
+use super::role::Role;
 use super::tokens::Tokens;
 
 /// Each drive by name.
@@ -31,19 +32,19 @@ pub struct Settings {
 /// Reads what follows a setting's first word.
 type Setter = fn(&mut Settings, &Token, &mut Tokens<'_>) -> Checked<()>;
 
-pub(super) const SETTINGS: [(&str, Setter); 4] = [
+pub(crate) const SETTINGS: [(&str, Setter); 4] = [
     ("file", |settings, word, tokens| add_file(&mut settings.files, word, tokens.file()?)),
     ("tree", |settings, word, tokens| {
-        set_once(&mut settings.tree, word, tokens.take("a tree's name")?.text)
+        set_once(&mut settings.tree, word, tokens.want(Role::Tree).take("a tree's name")?.text)
     }),
     ("drive", |settings, word, tokens| {
-        set_once(&mut settings.drive, word, tokens.choose("a drive", DRIVES)?)
+        set_once(&mut settings.drive, word, tokens.keyword("a drive", &DRIVES)?)
     }),
     ("seed", |settings, word, tokens| set_once(&mut settings.seed, word, literal::seed(tokens)?)),
 ];
 
 /// Adds one to the files of a program.
-pub(super) fn add_file(files: &mut Vec<String>, at: &Token, name: String) -> Checked<()> {
+pub(crate) fn add_file(files: &mut Vec<String>, at: &Token, name: String) -> Checked<()> {
     if files.len() == FILES {
         return Err(at.mistake(format!("too many source files: the limit is {FILES}")));
     }
@@ -58,12 +59,12 @@ fn set_once<T>(place: &mut Option<T>, word: &Token, value: T) -> Checked<()> {
     }
 }
 
-pub(super) fn setter(word: &Token) -> Option<Setter> {
+pub(crate) fn setter(word: &Token) -> Option<Setter> {
     SETTINGS.into_iter().find(|(name, _)| *name == word.text).map(|(_, setter)| setter)
 }
 
 /// Whether `line` sets out to be a setting, however broken the rest of it is.
-pub(super) fn is_setting(line: Line<'_>) -> bool {
+pub(crate) fn is_setting(line: Line<'_>) -> bool {
     let first = line.text.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty());
     // An agent may be called `tree2`.
     let has_prefix = || {
@@ -90,11 +91,15 @@ impl Settings {
     /// With every mistake in a line that begins with `file`, `tree`, `drive` or `seed`.
     pub fn read(scenario: &str) -> Result<Self, Mistakes> {
         let mut settings = Self::default();
-        Mistakes::gather(lines(scenario).filter(|&line| is_setting(line)), |mut tokens| {
+        settings.add(scenario).map(|()| settings)
+    }
+
+    /// Takes each of the settings of `scenario` that can be read.
+    pub(crate) fn add(&mut self, scenario: &str) -> Result<(), Mistakes> {
+        Mistakes::gather(lines(scenario).filter(|&line| is_setting(line)), |tokens| {
             let word = tokens.take("a setting")?;
-            word.choose("a setting", SETTINGS)?(&mut settings, &word, &mut tokens)?;
+            word.choose("a setting", SETTINGS)?(self, &word, tokens)?;
             tokens.expect_end()
-        })?;
-        Ok(settings)
+        })
     }
 }

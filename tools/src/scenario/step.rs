@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use treeherd_vm::format::{EventId, KeyId, LeafId};
-use treeherd_vm::{Outcome, Program, Status, Type};
+use treeherd_vm::{Outcome, Status, Type};
 
 use super::given::Given;
 use super::literal::Literal;
@@ -45,8 +45,8 @@ pub enum Step {
     Become(Agent, String),
     Save(String),
     Load(String),
-    /// The steps after it use this program's numbering.
-    Reload(Program),
+    /// The steps after it use the numbering of the program that these files form.
+    Reload(Vec<String>),
 }
 
 /// What a `print` shows.

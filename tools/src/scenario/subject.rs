@@ -5,6 +5,7 @@ use treeherd_vm::format::{Home, KeyId};
 use super::grammar::Grammar;
 use super::lexer::Token;
 use super::mistake::{Checked, Mistake};
+use super::role::Role;
 use super::roster::{IMPLICIT, Member};
 use super::step::{Agent, Group, Step, Subject};
 
@@ -59,12 +60,13 @@ impl Grammar<'_, '_> {
     }
 
     pub fn spawn(&mut self) -> Checked<Step> {
-        let name = self.roster.add(&self.tokens.take("a name for the agent")?, Member::Agent)?;
+        let name = self.tokens.want(Role::NewMember).take("a name for the agent")?;
+        let name = self.roster.add(&name, Member::Agent)?;
         if self.tokens.rest().is_empty() {
             return Ok(Step::Spawn(name, None));
         }
         let example = format!("`spawn {name} as Tree` chooses its tree");
-        self.tokens.choose("`as`", [("as", ())]).map_err(|mistake| mistake.help(example))?;
+        self.tokens.keyword("`as`", &[("as", ())]).map_err(|mistake| mistake.help(example))?;
         Ok(Step::Spawn(name, Some(self.tree()?)))
     }
 
@@ -75,7 +77,7 @@ impl Grammar<'_, '_> {
     }
 
     pub fn add_group(&mut self) -> Checked<Step> {
-        let name = self.tokens.take("a name for the group")?;
+        let name = self.tokens.want(Role::NewMember).take("a name for the group")?;
         self.roster.add(&name, Member::Group).map(Step::AddGroup)
     }
 
@@ -93,17 +95,22 @@ impl Grammar<'_, '_> {
             let message = format!("`{word}` takes the agent's name after it, and no prefix");
             return Err(self.word.mistake(message));
         }
-        let token = self.tokens.take(what)?;
+        let token = self.tokens.want(Role::Member(wanted)).take(what)?;
         self.roster.find(&token, what, &[wanted]).map(|_| token.text)
     }
 
     pub fn tree(&mut self) -> Checked<String> {
-        self.names.tree(&self.tokens.take("a tree's name")?)
+        self.names.tree(&self.tokens.want(Role::Tree).take("a tree's name")?)
     }
 
     pub fn unaddressed(&self, whom: &str, wanted: Member) -> Mistake {
         let message = format!("this `{}` needs {whom}", self.word.text);
-        self.word.mistake(message).help(self.example(wanted))
+        let mistake = self.word.mistake(message).help(self.example(wanted));
+        let start = self.word.span.start;
+        match self.roster.any(wanted).filter(|_| self.prefix.is_none()) {
+            Some(name) => mistake.fix(start..start, format!("{name}: ")),
+            None => mistake,
+        }
     }
 
     fn example(&self, wanted: Member) -> String {

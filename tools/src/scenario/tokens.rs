@@ -1,10 +1,12 @@
 //! Goes through the tokens of a step or a setting.
 
+use treeherd_compiler::nearest;
 use treeherd_vm::format::limits::{FILES, LIST_ITEMS};
 
-use super::lexer::{Kind, Lexer, Token, ends_word};
+use super::lexer::{Kind, Lexer, Token, ends_word, spelling};
 use super::mistake::{Checked, Mistake};
-use crate::wording::suggestion;
+use super::role::Role;
+use crate::wording::choices;
 
 /// No more of a line's tokens are held than this. It is enough for a `reload` of the most files, or
 /// for several full lists of `vec3`s, each of which takes nine.
@@ -28,33 +30,66 @@ impl Token {
             let is_cut_short = |name: &&str| {
                 name.strip_prefix(&self.text).is_some_and(|it| it.starts_with(ends_word))
             };
-            let help = match names.clone().find(is_cut_short) {
+            let mistake = self.mistake(format!("`{}` is not {what}", self.text));
+            match names.clone().find(is_cut_short) {
                 Some(name) if self.kind == Kind::Word => {
-                    Some(format!("for `{name}`, write it in quotes: {name:?}"))
+                    mistake.help(format!("for `{name}`, write it in quotes: {name:?}"))
                 }
-                _ => suggestion(&self.text, names),
-            };
-            self.mistake(format!("`{}` is not {what}", self.text)).help(help)
+                _ => self.suggest(mistake, names),
+            }
         })
+    }
+
+    /// Adds to `mistake` the name among the `known` that this token is nearest to, or else a few.
+    pub fn suggest<'a>(
+        &self,
+        mistake: Mistake,
+        known: impl Iterator<Item = &'a str> + Clone,
+    ) -> Mistake {
+        match nearest(&self.text, known.clone()) {
+            Some(name) => self.correct(mistake, name),
+            None => mistake.help(choices(known)),
+        }
+    }
+
+    /// Adds to `mistake` that `name` was probably meant.
+    pub fn correct(&self, mistake: Mistake, name: &str) -> Mistake {
+        // The text of `Pace.Hurry` has lost its `Pace.` by now, which the fix leaves.
+        let is_word = self.kind == Kind::Word && !name.contains(ends_word);
+        let start = if is_word { self.span.end - self.text.len() } else { self.span.start };
+        mistake.help(format!("did you mean `{name}`?")).fix(start..self.span.end, spelling(name))
     }
 }
 
 /// A line's tokens, and a place among them.
 pub struct Tokens<'a> {
     line: &'a str,
-    tokens: Vec<Token>,
+    pub all: Vec<Token>,
     next: usize,
+    /// What has been looked for, with the position of the token. The last for each one holds.
+    pub roles: Vec<(usize, Role)>,
 }
 
 impl<'a> Tokens<'a> {
     pub fn new(line: &'a str) -> Checked<Self> {
-        let tokens = Lexer::new(line).take(MOST_TOKENS).collect::<Checked<_>>()?;
-        Ok(Self { line, tokens, next: 0 })
+        let all = Lexer::new(line).take(MOST_TOKENS).collect::<Checked<_>>()?;
+        Ok(Self { line, all, next: 0, roles: Vec::new() })
+    }
+
+    /// Notes that the next token can have this role.
+    pub fn want(&mut self, role: Role) -> &mut Self {
+        self.roles.push((self.next, role));
+        self
+    }
+
+    /// Notes the role that the token just taken has turned out to have.
+    pub fn took(&mut self, role: Role) {
+        self.roles.push((self.next - 1, role));
     }
 
     /// The tokens not yet taken.
     pub fn rest(&self) -> &[Token] {
-        &self.tokens[self.next..]
+        &self.all[self.next..]
     }
 
     /// Their text in the line.
@@ -97,9 +132,15 @@ impl<'a> Tokens<'a> {
         self.take(what)?.choose(what, choices)
     }
 
+    /// Takes one of some words of the language.
+    pub fn keyword<T: Copy>(&mut self, what: &str, words: &[(&'static str, T)]) -> Checked<T> {
+        self.want(Role::Keyword(words.iter().map(|&(word, _)| word).collect()));
+        self.choose(what, words.iter().copied())
+    }
+
     /// Takes the name of a file, which must end the line.
     pub fn file(&mut self) -> Checked<String> {
-        let name = self.take("a file's name")?;
+        let name = self.want(Role::File).take("a file's name")?;
         let help = || "put a name that has a space or punctuation in quotes".to_owned();
         self.expect_end().map_err(|mistake| mistake.help(help()))?;
         Ok(name.text)
@@ -112,19 +153,22 @@ impl<'a> Tokens<'a> {
             return Ok(());
         };
         let help = "write a point before a fraction, and nothing between thousands".to_owned();
-        Err(Mistake::new(whole.span.start..fraction.span.end, "a comma in a number").help(help))
+        let span = whole.span.start..fraction.span.end;
+        let mistake = Mistake::new(span.clone(), "a comma in a number").help(help);
+        let joined = |between| [&*whole.text, &*fraction.text].join(between);
+        Err(mistake.fix(span.clone(), joined(".")).fix(span, joined("")))
     }
 
     /// Advice, if the line has what may be a decimal comma. In a list, only its author can tell.
     pub fn comma_advice(&self) -> Option<String> {
-        let mut threes = self.tokens.windows(3).filter_map(<[_]>::first_chunk);
+        let mut threes = self.all.windows(3).filter_map(<[_]>::first_chunk);
         let [Token { text: whole, .. }, _, Token { text: fraction, .. }] =
             threes.find(|it| is_one_number(it))?;
         Some(format!("if `{whole},{fraction}` has a decimal comma, write `{whole}.{fraction}`"))
     }
 
     pub fn expect_end(&self) -> Checked<()> {
-        if self.rest().is_empty() && self.tokens.len() < MOST_TOKENS {
+        if self.rest().is_empty() && self.all.len() < MOST_TOKENS {
             Ok(())
         } else {
             Err(self.expected("the end of the line"))
@@ -139,8 +183,8 @@ impl<'a> Tokens<'a> {
                 token.mistake(format!("expected {what}, found `{found}`"))
             }
             None => {
-                let end = self.tokens.last().map_or(0, |token| token.span.end);
-                let message = match self.tokens.len() < MOST_TOKENS {
+                let end = self.all.last().map_or(0, |token| token.span.end);
+                let message = match self.all.len() < MOST_TOKENS {
                     true => format!("expected {what}, but the line ends"),
                     false => format!(
                         "too many words and marks in a line: the limit is {}",
