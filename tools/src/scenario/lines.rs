@@ -5,6 +5,8 @@
 pub struct Line<'a> {
     /// From 1.
     pub number: usize,
+    /// Where it begins in the scenario.
+    pub(crate) start: usize,
     /// Without its ending.
     pub text: &'a str,
     /// Empty for a last line that has none.
@@ -40,13 +42,15 @@ pub fn is_blank(c: char) -> bool {
 
 /// The lines of `text`, each ended by LF, CRLF or CR.
 pub fn lines(mut text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
+    let length = text.len();
     (1..).map_while(move |number| {
         if text.is_empty() {
             return None;
         }
         let (line, rest) = text.split_at(text.find(['\r', '\n']).unwrap_or(text.len()));
         let ending = if rest.starts_with("\r\n") { 2 } else { rest.len().min(1) };
+        let start = length - text.len();
         text = &rest[ending..];
-        Some(Line { number, text: line, ending: &rest[..ending] })
+        Some(Line { number, start, text: line, ending: &rest[..ending] })
     })
 }

@@ -17,8 +17,8 @@ pub struct Names {
     pub roots: Vec<String>,
     /// In the order of their paths read backwards, so that those which end alike are together.
     pub keys: Vec<KeyId>,
-    leaves: HashMap<String, LeafId>,
-    events: HashMap<String, EventId>,
+    pub leaves: HashMap<String, LeafId>,
+    pub events: HashMap<String, EventId>,
     /// Each enum's, in the order of their names.
     variants: Table<Enum, Vec<u32>>,
 }
@@ -139,11 +139,16 @@ impl Names {
 
     /// A variant of the enum `id`; `what` says which that is.
     pub fn variant(&self, token: &Token, what: &str, id: Enum) -> Checked<Variant> {
+        self.variant_called(&token.text, id).map(Ok).unwrap_or_else(|| {
+            let names = self.module.enums[id].variants.iter().map(String::as_str);
+            token.choose(what, names.zip(0..)).map(Variant)
+        })
+    }
+
+    pub fn variant_called(&self, name: &str, id: Enum) -> Option<Variant> {
         let (names, sorted) = (&self.module.enums[id].variants, &self.variants[id]);
-        match sorted.binary_search_by_key(&&token.text, |&at| &names[at as usize]) {
-            Ok(found) => Ok(Variant(sorted[found])),
-            Err(_) => token.choose(what, names.iter().map(String::as_str).zip(0..)).map(Variant),
-        }
+        let found = sorted.binary_search_by_key(&name, |&at| &names[at as usize]).ok()?;
+        Some(Variant(sorted[found]))
     }
 
     fn path(&self, key: KeyId) -> &str {
