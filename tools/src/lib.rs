@@ -9,6 +9,8 @@
 #[cfg(feature = "bench")]
 #[allow(clippy::wildcard_enum_match_arm, reason = "`Type` and `Value` are not exhaustive")]
 pub mod bench;
+#[cfg(feature = "editor")]
+pub mod editor;
 pub mod explain;
 pub mod graph;
 pub mod inspect;

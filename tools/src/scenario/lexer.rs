@@ -152,6 +152,6 @@ fn string(line: &str, start: usize) -> Checked<(String, usize)> {
     Err(match line[start..].char_indices().rfind(|(_, c)| CURLY_QUOTES.contains(c)) {
         Some((at, quote)) => curly_quote(line, start + at, quote),
         None => Mistake::new(start..line.len(), "this string has no closing quote")
-.fix(line.len()..line.len(), "\""),
+            .fix(line.len()..line.len(), "\""),
     })
 }

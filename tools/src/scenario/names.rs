@@ -26,7 +26,8 @@ pub struct Names {
 impl Names {
     /// The names for a crowd of `root`, and of any `others`.
     pub fn new(module: &Module, root: &str, others: &BTreeSet<String>) -> Self {
-        let named = module.trees.rows().filter(|(_, it)| it.name == root || others.contains(&it.name));
+        let named =
+            module.trees.rows().filter(|(_, it)| it.name == root || others.contains(&it.name));
         let trees = BTreeSet::from_iter(reachable(module, named.map(|(id, _)| id)));
         let visible = module.keys.rows().filter(|(_, key)| match key.home {
             Home::Private(owner) => trees.contains(&owner) && !key.is_internal(),

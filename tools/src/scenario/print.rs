@@ -18,7 +18,8 @@ const WORDS: [&str; 5] = ["tree", "group", "members", "holders", "waiters"];
 impl Grammar<'_, '_> {
     pub fn print(&mut self) -> Checked<Step> {
         let prefix = self.prefix.as_ref().map(|it| format!("{}: ", it.token.text));
-        let token = self.tokens.want(Role::Keyword(WORDS.to_vec())).want(Role::Key).take("a key")?;
+        let token =
+            self.tokens.want(Role::Keyword(WORDS.to_vec())).want(Role::Key).take("a key")?;
         let mut label = format!("{}print {}", prefix.unwrap_or_default(), token.text);
         // A key may have one of these names, and then comes first.
         let key = self.names.key(&token);

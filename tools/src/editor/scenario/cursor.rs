@@ -85,22 +85,30 @@ impl<'a> Scenario<'a> {
         }
         let version = &self.versions.all[reading.version];
         let is_expectation = line.expectation().is_some();
-        let roster = if is_expectation { &reading.everyone } else { &reading.reader.roster }.clone();
+        let roster =
+            if is_expectation { &reading.everyone } else { &reading.reader.roster }.clone();
         let text = format!("{} _", &self.text[line.start..range.start]);
         let tokens = reading.read(Line { text: &text, ..line }).tokens?;
 
         let last = tokens.all.len() - 1;
-        let count = |mark| tokens.all.iter().filter(|it| it.kind != Kind::Text && it.text == mark).count();
+        let count =
+            |mark| tokens.all.iter().filter(|it| it.kind != Kind::Text && it.text == mark).count();
         let is_open = count("(") > count(")");
-        let arguments = tokens.roles.iter().filter(|_| is_open).filter_map(|(at, role)| match *role {
-            Role::Argument(arguments, position) => Some((arguments, Some(position))),
-            Role::ArgumentName(arguments) if *at == last => Some((arguments, None)),
-            _ => None,
-        });
+        let arguments =
+            tokens.roles.iter().filter(|_| is_open).filter_map(|(at, role)| match *role {
+                Role::Argument(arguments, position) => Some((arguments, Some(position))),
+                Role::ArgumentName(arguments) if *at == last => Some((arguments, None)),
+                _ => None,
+            });
         let has_prefix = tokens.all.get(1).is_some_and(|it| it.text == ":");
         Some(Cursor {
             range,
-            roles: tokens.roles.iter().filter(|(at, _)| *at == last).map(|it| it.1.clone()).collect(),
+            roles: tokens
+                .roles
+                .iter()
+                .filter(|(at, _)| *at == last)
+                .map(|it| it.1.clone())
+                .collect(),
             version,
             subject: roster.get(&tokens.all[0].text).filter(|_| has_prefix),
             roster,

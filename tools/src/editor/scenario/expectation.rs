@@ -23,7 +23,9 @@ const LINES: [(&str, Rule); 8] = [
     ("abort", action),
     ("suspend", action),
     ("resume", action),
-    ("done", |it| it.tokens.keyword("a result", &["success", "failure", "skipped"].map(|it| (it, ())))),
+    ("done", |it| {
+        it.tokens.keyword("a result", &["success", "failure", "skipped"].map(|it| (it, ())))
+    }),
     ("print", print),
 ];
 
@@ -64,7 +66,9 @@ fn print(grammar: &mut Grammar<'_, '_>) -> Checked<()> {
             value(grammar, key.ty, key.capacity().map(|_| LIST_ITEMS))
         }
         Printed::Tree(_) => grammar.tree().map(drop),
-        Printed::Group(_) => grammar.tokens.want(Role::Member(Member::Group)).take("a group").map(drop),
+        Printed::Group(_) => {
+            grammar.tokens.want(Role::Member(Member::Group)).take("a group").map(drop)
+        }
         Printed::Members(_) | Printed::Holders(..) | Printed::Waiters(..) => {
             value(grammar, Type::Agent, Some(usize::MAX))
         }

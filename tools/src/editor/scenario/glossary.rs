@@ -77,7 +77,7 @@ static WORDS: [Entry; 21] = [
     plain("skipped", "The root fails after a `skip`."),
     plain("events", "An agent is ticked only when something that it depends on has changed."),
     plain("polling", "Every agent is ticked in every frame."),
-    plain("hybrid", "As `events`, and each agent is also polled at its interval."),
+    plain("hybrid", "An agent is ticked from its root for an event, an ended action or a timer. A write alone interrupts nothing."),
     plain("tree", "The agent's tree."),
     plain("group", "The agent's group."),
     plain("members", "The agents in the group."),

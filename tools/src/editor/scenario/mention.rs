@@ -29,7 +29,10 @@ pub enum Meaning {
     /// `true`, `false`, `none` or `self`.
     Value,
     /// An agent or a group. A name that is taken again after a `despawn` is the same name.
-    Member { is_group: bool, is_new: bool },
+    Member {
+        is_group: bool,
+        is_new: bool,
+    },
     File,
     Declared(Declared),
     /// The variant in `print holders North`, where no type says which enum is meant.
@@ -55,7 +58,9 @@ impl Meaning {
                 return glossary::word(text).filter(|_| words.contains(&text)).map(Self::Keyword);
             }
             Role::File => return Some(Self::File),
-            Role::Value(Type::Bool) if matches!(text, "true" | "false") => return Some(Self::Value),
+            Role::Value(Type::Bool) if matches!(text, "true" | "false") => {
+                return Some(Self::Value);
+            }
             Role::Value(Type::Agent | Type::Handle) | Role::Member(_) if text == "none" => {
                 return Some(Self::Value);
             }

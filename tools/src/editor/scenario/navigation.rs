@@ -49,7 +49,8 @@ impl<'a> Scenario<'a> {
             Meaning::Keyword(entry) => (entry.usage.to_owned(), entry.meaning.to_owned()),
             Meaning::Member { is_group, .. } => {
                 let made = self.of_member(&mention.text).take_while(|it| it.line <= mention.line);
-                let made = made.filter(|it| matches!(it.meaning, Meaning::Member { is_new: true, .. }));
+                let made =
+                    made.filter(|it| matches!(it.meaning, Meaning::Member { is_new: true, .. }));
                 let (made, what) = (made.last()?, if is_group { "A group" } else { "An agent" });
                 let step = self.line_at(made.range.start)?.content().trim_end();
                 (step.to_owned(), format!("{what}, from line {}.", made.line))
@@ -75,7 +76,8 @@ impl<'a> Scenario<'a> {
     }
 
     pub(super) fn of_member(&self, name: &str) -> impl Iterator<Item = &Mention> {
-        let members = self.mentions.iter().filter(|it| matches!(it.meaning, Meaning::Member { .. }));
+        let members =
+            self.mentions.iter().filter(|it| matches!(it.meaning, Meaning::Member { .. }));
         members.filter(move |it| it.text == name)
     }
 
@@ -114,11 +116,12 @@ impl<'a> Scenario<'a> {
             along.iter_mut().rev().skip(ordinals).take(1).for_each(|it| *it = Some(last));
         }
         let mut end = mention.range.end;
-        let parts = written.rsplit('.').zip(along.into_iter().rev()).filter_map(|(part, symbol)| {
-            let range = end - part.len()..end;
-            end = range.start.saturating_sub(1);
-            Some((range, symbol?))
-        });
+        let parts =
+            written.rsplit('.').zip(along.into_iter().rev()).filter_map(|(part, symbol)| {
+                let range = end - part.len()..end;
+                end = range.start.saturating_sub(1);
+                Some((range, symbol?))
+            });
         let mut parts = Vec::from_iter(parts);
         parts.reverse();
         parts

@@ -79,7 +79,9 @@ impl Cursor<'_, '_> {
     fn keys(&self) -> Vec<Completion> {
         let names = &self.version.names;
         let mut keys = names.keys.clone();
-        keys.retain(|&key| self.subject != Some(Member::Group) || names.module.keys[key].home == Home::Group);
+        keys.retain(|&key| {
+            self.subject != Some(Member::Group) || names.module.keys[key].home == Home::Group
+        });
         keys.sort();
         let shortest = |key: KeyId| {
             let path = &*names.module.keys[key].name;
@@ -143,7 +145,8 @@ impl Cursor<'_, '_> {
         glossary: fn(&str) -> Option<&'static Entry>,
     ) -> Vec<Completion> {
         let keyword = |word| {
-            let (usage, meaning) = glossary(word).map(|it| (it.usage, it.meaning)).unwrap_or_default();
+            let (usage, meaning) =
+                glossary(word).map(|it| (it.usage, it.meaning)).unwrap_or_default();
             let offer = self.offer(word, CompletionKind::Keyword);
             Completion { detail: usage.to_owned(), documentation: meaning.to_owned(), ..offer }
         };

@@ -31,7 +31,8 @@ impl Scenario<'_> {
         let token = Token { kind: Kind::Word, text: name.to_owned(), span: 0..name.len() };
         others.add(&token, Member::Agent).map_err(|mistake| mistake.summary())?;
 
-        let edits = Vec::from_iter(self.of_member(old).map(|it| (it.range.clone(), name.to_owned())));
+        let edits =
+            Vec::from_iter(self.of_member(old).map(|it| (it.range.clone(), name.to_owned())));
         let text = self.edited(&edits);
         self.require_same(&Scenario::new(self.path, &text, &self.versions.programs()))?;
         Ok(edits)
@@ -58,8 +59,11 @@ impl Scenario<'_> {
     pub fn follow_rename(&self, renamed: &Programs<'_>) -> Result<Edits, String> {
         let after = Versions::new(self.text, renamed);
         let sound = |it: &Versions<'_>| Vec::from_iter(it.all.iter().map(Version::is_sound));
-        let is_parallel = |(old, new): (&Version<'_>, &Version<'_>)| old.declared().eq(new.declared());
-        if sound(&self.versions) != sound(&after) || !self.versions.all.iter().zip(&after.all).all(is_parallel) {
+        let is_parallel =
+            |(old, new): (&Version<'_>, &Version<'_>)| old.declared().eq(new.declared());
+        if sound(&self.versions) != sound(&after)
+            || !self.versions.all.iter().zip(&after.all).all(is_parallel)
+        {
             return Err(format!("that would change the tree of `{}`", self.path));
         }
         if matches_of(&self.versions) != matches_of(&after) {
@@ -73,7 +77,8 @@ impl Scenario<'_> {
     }
 
     fn respell(&self, after: &Versions<'_>) -> Edits {
-        let members = self.mentions.iter().filter(|it| matches!(it.meaning, Meaning::Member { .. }));
+        let members =
+            self.mentions.iter().filter(|it| matches!(it.meaning, Meaning::Member { .. }));
         let members = BTreeSet::from_iter(members.map(|it| it.text.as_str()));
         let edits = self.mentions.iter().filter_map(|mention| {
             let (old, new) = (&self.versions.all[mention.version], &after.all[mention.version]);
@@ -103,7 +108,8 @@ impl Scenario<'_> {
             return Err(format!("`{path}` has too many mistakes to be read to its end"));
         }
         let is_in_doubt = !self.versions.all[OWN].is_sound();
-        let unread = self.problems.iter().find(|it| it.certainty == Certainty::Unknown && is_in_doubt);
+        let unread =
+            self.problems.iter().find(|it| it.certainty == Certainty::Unknown && is_in_doubt);
         if let Some(line) = unread.map(|it| it.line.number) {
             return Err(format!("line {line} of `{path}` cannot be read until its tree compiles"));
         }
@@ -115,7 +121,9 @@ impl Scenario<'_> {
         let (old, new) = (meanings(self), meanings(after));
         let changed = (0..old.len().max(new.len())).find(|&at| old.get(at) != new.get(at));
         match changed.and_then(|at| old.get(at).or(new.get(at))) {
-            Some((line, _)) => Err(format!("that would change the meaning of line {line} of `{path}`")),
+            Some((line, _)) => {
+                Err(format!("that would change the meaning of line {line} of `{path}`"))
+            }
             None => Ok(()),
         }
     }
@@ -135,12 +143,15 @@ fn new_name(
             let ends = name.rmatch_indices('.').map(|(dot, _)| &name[dot + 1..]);
             let mut ends = ends.skip(mention.text.matches('.').count());
             let is_fit = |end: &str| is_ordinal(&mention.text) || !is_ordinal(end);
-            ends.find(|end| is_fit(end) && new.names.keys_called(end) == [key]).unwrap_or(name).into()
+            ends.find(|end| is_fit(end) && new.names.keys_called(end) == [key])
+                .unwrap_or(name)
+                .into()
         }
         (Declared::Variant(id, _), Some(owner)) => {
             let token = Lexer::new(name).next().and_then(Result::ok);
             let alone = || token.and_then(|it| new.names.enum_of(&it)?.ok()) == Some(id);
-            let is_clear = mention.meaning != Meaning::Thing(declared) || !members.contains(name) && alone();
+            let is_clear =
+                mention.meaning != Meaning::Thing(declared) || !members.contains(name) && alone();
             if was_whole && is_clear { name.to_owned() } else { format!("{owner}.{name}") }
         }
         _ => name.to_owned(),
@@ -148,7 +159,10 @@ fn new_name(
 }
 
 /// The kind and name of `symbol`, and of what it is part of.
-fn lineage<'a>(analysis: &'a Analysis, symbol: &'a Symbol) -> impl Iterator<Item = impl PartialEq + 'a> {
+fn lineage<'a>(
+    analysis: &'a Analysis,
+    symbol: &'a Symbol,
+) -> impl Iterator<Item = impl PartialEq + 'a> {
     let outward = std::iter::successors(Some(symbol), |it| Some(&analysis[it.parent?]));
     outward.map(|it| (it.kind, &it.name))
 }

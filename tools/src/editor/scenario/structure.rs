@@ -13,7 +13,8 @@ impl Scenario<'_> {
         let mut frame = 0;
         let items = self.steps().filter_map(|(step, last)| {
             let tokens = Vec::from_iter(Lexer::new(step.text).map_while(Result::ok));
-            let name_range = step.start + tokens.first()?.span.start..step.start + tokens.last()?.span.end;
+            let name_range =
+                step.start + tokens.first()?.span.start..step.start + tokens.last()?.span.end;
             let Meaning::Keyword(entry) = self.mention_at(name_range.start)?.meaning else {
                 return None;
             };
@@ -55,7 +56,8 @@ impl Scenario<'_> {
     pub fn tokens(&self) -> Vec<Token> {
         let mut tokens = Vec::new();
         for mention in &self.mentions {
-            let mut add = |range, kind, is_declaration| tokens.push(Token { range, kind, is_declaration });
+            let mut add =
+                |range, kind, is_declaration| tokens.push(Token { range, kind, is_declaration });
             let range = mention.range.clone();
             match mention.meaning {
                 Meaning::Keyword(_) => add(range, TokenKind::Keyword, false),

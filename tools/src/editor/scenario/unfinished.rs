@@ -67,7 +67,11 @@ pub fn module(analysis: &Analysis) -> Module {
             // Every step that takes a condition takes a `cached` one.
             SymbolKind::Condition => _ = module.leaves.add(leaf(LeafKind::CachedCondition)),
             SymbolKind::Tree => {
-                module.trees.add(TreeDef { name: name(), every: Nanos(0), nodes: Table::default() });
+                module.trees.add(TreeDef {
+                    name: name(),
+                    every: Nanos(0),
+                    nodes: Table::default(),
+                });
             }
             SymbolKind::Variant
             | SymbolKind::Constant

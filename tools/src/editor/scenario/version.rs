@@ -68,7 +68,8 @@ impl<'a> Versions<'a> {
     /// Those that it was made from.
     pub fn programs(&self) -> Programs<'a> {
         let compiled = |index: VersionIndex| self.all[index].compiled;
-        let reloaded = self.reloaded.clone().into_iter().map(|(files, it)| (files, it.map(compiled)));
+        let reloaded =
+            self.reloaded.clone().into_iter().map(|(files, it)| (files, it.map(compiled)));
         Programs { own: compiled(OWN), reloaded: reloaded.collect() }
     }
 }
@@ -167,7 +168,8 @@ impl<'a> Version<'a> {
 
     /// A path goes through labels, so it does not tell whose key is at its end. The source map does.
     fn find_private_keys(&self, analysis: &'a Analysis) -> HashMap<KeyId, &'a Symbol> {
-        let is_private = |it: &&Symbol| matches!(it.kind, SymbolKind::PrivateKey | SymbolKind::Item);
+        let is_private =
+            |it: &&Symbol| matches!(it.kind, SymbolKind::PrivateKey | SymbolKind::Item);
         let keys = self.names.module.keys.rows();
         let Some(program) = self.compiled.program else {
             let find = |path: &str| {
@@ -181,15 +183,16 @@ impl<'a> Version<'a> {
         let files = Vec::from_iter(compilation.files().map(|path| {
             (path, Vec::from_iter(lines(compilation.source(path).unwrap_or_default())))
         }));
-        let declared = program.declared();
+        let declared = program.copy_descriptions().unwrap_or_default().declared;
         let find = |key: KeyId| {
-            let source = declared?.keys.get(key.index())?;
-            let (path, lines) = files.get(source.file.to_native() as usize)?;
-            let line = lines.get((source.line.to_native() as usize).checked_sub(1)?)?;
-            let before = (source.column.to_native() as usize).checked_sub(1)?;
+            let source = declared.keys.get(key.index())?;
+            let (path, lines) = files.get(source.file as usize)?;
+            let line = lines.get((source.line as usize).checked_sub(1)?)?;
+            let before = (source.column as usize).checked_sub(1)?;
             let (column, _) = line.text.char_indices().nth(before)?;
             // In JSON the column is that of a quote.
-            let mut found = (0..2).filter_map(|it| analysis.symbol_at(path, line.start + column + it));
+            let mut found =
+                (0..2).filter_map(|it| analysis.symbol_at(path, line.start + column + it));
             found.next().map(|(symbol, _)| symbol).filter(is_private)
         };
         let private = keys.filter(|(_, key)| key.name.contains('.'));

@@ -1,0 +1,3 @@
+//! Answers an editor's questions about trees and scenarios.
+
+mod scenario;
