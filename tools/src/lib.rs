@@ -20,6 +20,8 @@ pub mod scenario;
 pub mod view;
 
 #[doc(hidden)]
+pub mod files;
+#[doc(hidden)]
 pub mod notation;
 #[doc(hidden)]
 pub use treeherd_compiler::protocol;

@@ -5,7 +5,6 @@ mod destination;
 #[cfg_attr(unix, path = "interrupt/unix.rs")]
 #[cfg_attr(windows, path = "interrupt/windows.rs")]
 mod interrupt;
-mod kind;
 mod product;
 mod text;
 mod watch;
@@ -14,11 +13,11 @@ use std::path::{Path, PathBuf};
 
 pub use atomic::{fail_past_size_limit, write};
 pub use destination::{Destination, output_parser};
-pub use kind::{Kind, has_extension};
 pub use product::Product;
 pub use text::TextFile;
 pub use treeherd_bindings::files::{is_compiled, name, read, read_from};
 use treeherd_bindings::files::{is_windows_device, refuse_reserved_name};
+pub use treeherd_tools::files::{Kind, has_extension};
 use walkdir::{DirEntry, WalkDir};
 pub use watch::Watch;
 

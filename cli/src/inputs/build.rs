@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use treeherd_bindings::files::Disk;
 use treeherd_compiler::{Compilation, Compiler, Severity, decode_text};
+use treeherd_tools::files::only_declares;
 use treeherd_tools::wording::counted;
 use treeherd_vm::Program;
 
@@ -59,8 +60,7 @@ impl Build {
 
     /// Whether it is source that has no tree, and no mistake besides. Such a file serves another.
     pub fn only_declares(&self) -> bool {
-        let Self::Source(compilation) = self else { return false };
-        matches!(compilation.diagnostics(), [only] if only.code == "no-tree")
+        matches!(self, Self::Source(compilation) if only_declares(compilation))
     }
 
     /// The source files that were read, imports included.

@@ -4,7 +4,9 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::nearby::{Nearby, stems};
+use treeherd_tools::files::no_tree_help;
+
+use super::nearby::Nearby;
 use crate::failure::Failure;
 use crate::files::{Kind, folder_of, is_stream, under};
 use crate::inputs::scenarios::{ScenarioFile, beside};
@@ -65,13 +67,8 @@ pub fn tree_files(
     }
     let files = named_or_nearby(scenario.path, &scenario.settings.files, nearby)?;
     if files.is_empty() {
-        let stem = stems(scenario.path).last().unwrap_or_default().display();
-        let help = format!(
-            "put `{stem}.bt`, `{stem}.json` or `{stem}.xml` beside it, or begin it with a line \
-             such as `file \"../guard.bt\"`"
-        );
         let message = format!("found no tree for `{}`", scenario.path.display());
-        return Err(Failure::new(message).help(help));
+        return Err(Failure::new(message).help(no_tree_help(scenario.path)));
     }
     Ok(files)
 }
