@@ -61,6 +61,9 @@ pub use compiler::{Compiler, compile_text};
 pub use diagnostic::{Diagnostic, Edit, Fix, Location, Related, Severity};
 #[cfg(feature = "xml")]
 pub use front::xml::{Nav2Version, Version as XmlVersion};
+#[cfg(feature = "editor")]
+#[doc(hidden)]
+pub use front::skim;
 pub use source::Resolver;
 // What the command shares with the compiler, to read scenarios. It is not a stable API.
 #[doc(hidden)]

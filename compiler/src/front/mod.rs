@@ -14,6 +14,8 @@ mod keyword;
 mod loader;
 mod names;
 mod output;
+#[cfg(feature = "editor")]
+pub mod skim;
 #[cfg_attr(not(feature = "xml"), path = "xml/absent.rs")]
 pub mod xml;
 

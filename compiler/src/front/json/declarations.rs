@@ -12,7 +12,7 @@ use crate::model::{
     Body, Enum, Expr, Header, Let, Model, Name, Signature, Tree, TypeName, Variable,
 };
 
-const DECLARATIONS: [&str; 13] = [
+pub const DECLARATIONS: [&str; 13] = [
     "$schema",
     "imports",
     "enums",
@@ -27,8 +27,8 @@ const DECLARATIONS: [&str; 13] = [
     "instants",
     "conditions",
 ];
-const TREE: [&str; 4] = ["interval", "parameters", "private", "nodes"];
-const HEADER: [&str; 3] = ["name", "doc", "allow"];
+pub const TREE: [&str; 4] = ["interval", "parameters", "private", "nodes"];
+pub const HEADER: [&str; 3] = ["name", "doc", "allow"];
 
 impl Reader<'_, '_> {
     pub fn declarations(&mut self, document: &Value, model: &mut Model) -> Option<Outline> {

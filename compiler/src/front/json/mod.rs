@@ -9,6 +9,8 @@ mod nodes;
 mod parameters;
 mod reader;
 
+#[cfg(feature = "editor")]
+pub use declarations::{DECLARATIONS, HEADER, TREE};
 use reader::Reader;
 
 use super::{Names, Outline, Output};
