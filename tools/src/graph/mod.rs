@@ -24,5 +24,7 @@ mod svg;
 mod text;
 
 pub use dot::Dot;
+#[cfg(feature = "editor")]
+pub(crate) use svg::Subtree;
 pub use svg::Svg;
 pub use text::{Text, TextLine};

@@ -51,9 +51,53 @@ pub struct Svg<'a>(pub &'a Outline<'a>);
 
 impl Display for Svg<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Self(outline) = self;
-        let (nodes, branches) = (outline.nodes(), outline.branches());
-        let places = layout::arrange(&Vec::from_iter(nodes.iter().map(size)), &branches);
+        Subtree::new(self.0, self.0.root()).fmt(f)
+    }
+}
+
+/// One node of an outline and all below it. It displays as an [`Svg`] does.
+pub(crate) struct Subtree<'a> {
+    outline: &'a Outline<'a>,
+    /// The top one first.
+    pub nodes: &'a [OutlineNode<'a>],
+}
+
+impl<'a> Subtree<'a> {
+    pub fn new(outline: &'a Outline<'a>, top: &OutlineNode) -> Self {
+        let rest = &outline.nodes()[top.index..];
+        let below = rest[1..].iter().take_while(|node| node.parent >= Some(top.id)).count();
+        Self { outline, nodes: &rest[..=below] }
+    }
+
+    /// For each of `nodes`, the positions there of those that are drawn under it.
+    fn branches(&self) -> Vec<Vec<usize>> {
+        let top = self.nodes[0].index;
+        let own = self.outline.branches().into_iter().skip(top).take(self.nodes.len());
+        own.map(|children| children.into_iter().map(|index| index - top).collect()).collect()
+    }
+
+    /// Frames alternate between two shades as they nest. The top node has the page instead.
+    fn write_frames(&self, f: &mut Formatter, places: &[Place]) -> fmt::Result {
+        let (top, mut is_odd) = (self.nodes[0].index, vec![false]);
+        for (node, Place { extent, .. }) in self.nodes.iter().zip(places).skip(1) {
+            let around = node.parent.is_some_and(|parent| is_odd[self.outline[parent].index - top]);
+            is_odd.push(around != node.begins_subtree);
+            if node.begins_subtree {
+                let (shade, id) = (if around { "even" } else { "odd" }, node.id.0);
+                write!(f, r#"<rect class="frame {shade}" data-node="{id}" {extent} rx="8">"#)?;
+                writeln!(f, "<title>{}</title></rect>", escaped(&node.text))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Display for Subtree<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let (nodes, branches) = (self.nodes, self.branches());
+        let mut sizes = Vec::from_iter(nodes.iter().map(size));
+        sizes[0] = Size { lead: 0, is_framed: false, ..sizes[0] };
+        let places = layout::arrange(&sizes, &branches);
 
         let page = places[0].extent.grown(MARGIN);
         let (width, height) = (page.right - page.left, page.bottom - page.top);
@@ -64,26 +108,25 @@ impl Display for Svg<'_> {
             r#"viewBox="{} {} {width} {height}" xml:space="preserve">"#,
             page.left, page.top
         )?;
-        writeln!(f, "<title>{}</title>", escaped(&outline.root().text))?;
+        writeln!(f, "<title>{}</title>", escaped(&nodes[0].text))?;
         writeln!(f, "<style>\n{STYLE}</style>")?;
         writeln!(f, r#"<rect class="page" {page} rx="8"/>"#)?;
 
-        write_frames(f, outline, &places)?;
-        for (parent, children) in nodes.iter().zip(&branches) {
+        self.write_frames(f, &places)?;
+        for (index, (parent, children)) in nodes.iter().zip(&branches).enumerate() {
             let (Some(&first), Some(&last)) = (children.first(), children.last()) else { continue };
-            let from = places[parent.index].node;
+            let from = places[index].node;
             // Edges start and end under the boxes, whose sides may slant.
             let (start, trunk) = (from.right - SLANT, from.right + STUB);
-            let [level, top, bottom] =
-                [parent.index, first, last].map(|at| places[at].node.middle());
+            let [level, top, bottom] = [index, first, last].map(|at| places[at].node.middle());
             write!(f, r#"<path class="trunk" data-node="{}" "#, parent.id.0)?;
             writeln!(f, r#"d="M{start} {level}H{trunk}M{trunk} {top}V{bottom}"/>"#)?;
             for &child in children {
                 write_branch(f, &nodes[child], trunk, places[child].node)?;
             }
         }
-        for node in nodes {
-            write_node(f, node, places[node.index].node)?;
+        for (node, place) in nodes.iter().zip(&places) {
+            write_node(f, node, place.node)?;
         }
         f.write_str("</svg>\n")
     }
@@ -97,21 +140,6 @@ fn size(node: &OutlineNode) -> Size {
         lead: EDGE_CELL.measure(&caption::of_edge(node)),
         is_framed: node.begins_subtree,
     }
-}
-
-/// Frames alternate between two shades as they nest.
-fn write_frames(f: &mut Formatter, outline: &Outline, places: &[Place]) -> fmt::Result {
-    let mut is_odd: Vec<bool> = Vec::new();
-    for (node, Place { extent, .. }) in outline.nodes().iter().zip(places) {
-        let around = node.parent.is_some_and(|parent| is_odd[outline[parent].index]);
-        is_odd.push(around != node.begins_subtree);
-        if node.begins_subtree {
-            let shade = if around { "even" } else { "odd" };
-            write!(f, r#"<rect class="frame {shade}" data-node="{}" {extent} rx="8">"#, node.id.0)?;
-            writeln!(f, "<title>{}</title></rect>", escaped(&node.text))?;
-        }
-    }
-    Ok(())
 }
 
 fn write_branch(f: &mut Formatter, node: &OutlineNode, trunk: i64, to: Rect) -> fmt::Result {
