@@ -22,6 +22,7 @@ mod saved;
 #[path = "../shapes/mod.rs"]
 mod shapes;
 mod support;
+mod syntax_fixes;
 mod timers;
 mod xml;
 mod xml_loops;

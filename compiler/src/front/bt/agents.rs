@@ -5,6 +5,7 @@ use super::nodes::first_words;
 use super::parser::{Parsed, Parser};
 use crate::diagnostic::{Code, nearest};
 use crate::model::{Expr, Name, NodeKind, notation};
+use crate::source::Span;
 
 impl Parser<'_, '_> {
     /// Takes what follows `send`.
@@ -20,13 +21,17 @@ impl Parser<'_, '_> {
         Ok(NodeKind::SendTo(call, self.expr()?))
     }
 
-    /// Takes what follows `broadcast`.
-    pub fn broadcast(&mut self) -> Parsed<NodeKind> {
+    /// Takes what follows `broadcast`, the `keyword`.
+    pub fn broadcast(&mut self, keyword: Span) -> Parsed<NodeKind> {
         let call = self.call("an event")?;
         if self.at_to() {
             let help = format!("write `send {} to ...`", call.callee.name.text);
             let message = "`broadcast` reaches every agent, so it takes no `to`";
-            return Err(self.error_here(self.span(), message).help(help).stop());
+            return Err(self
+                .error_here(self.span(), message)
+                .help(help)
+                .change(keyword, "send")
+                .stop());
         }
         Ok(NodeKind::Broadcast(call))
     }
@@ -66,7 +71,7 @@ impl Parser<'_, '_> {
         let thing = self.expr()?;
         if self.token.kind == TokenKind::Number {
             let help = format!("write `claim ..., {} {{ ... }}`", self.written());
-            return Err(self.missing("`,`").help(help).stop());
+            return Err(self.missing_sign(",").help(help).stop());
         }
         let places = if self.eat(",") { self.expr()? } else { Expr::whole(1, thing.span()) };
         Ok(Box::new([thing, places]))
@@ -117,6 +122,7 @@ impl Parser<'_, '_> {
         };
         let span = who.span.to(self.span_of(member.range));
         let message = "a key that is read through an agent cannot be written";
-        Err(self.output.report.error(Code::Type, span, message).help(help).stop())
+        let error = self.output.report.error(Code::Type, span, message).help(help);
+        Err(if who.text == "self" { error.change(span, key) } else { error }.stop())
     }
 }

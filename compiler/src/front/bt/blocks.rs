@@ -97,7 +97,11 @@ impl Parser<'_, '_> {
     fn end_node(&mut self) {
         if self.at(",") {
             let help = "put a space, a line break or `;` between them";
-            self.error_here(self.span(), "nodes are not separated by commas").help(help);
+            let (span, is_tight) =
+                (self.span(), self.ahead().token().range.start == self.token.range.end);
+            self.error_here(span, "nodes are not separated by commas")
+                .help(help)
+                .fix("Remove `,`", [(span, if is_tight { " " } else { "" })]);
             self.bump();
         }
         self.eat(";");
@@ -106,8 +110,14 @@ impl Parser<'_, '_> {
     fn close_block(&mut self, block: &Block, indent: usize) {
         if self.at_end() {
             let open = self.suspect.unwrap_or(block.open);
+            // Every block around this one ends here too, and is passed over in silence.
+            if self.is_quiet() {
+                return;
+            }
+            let (place, brace) = self.closing_brace(open);
             self.error_here(open, "this `{` is never closed")
-                .help("add a `}` where its block ends");
+                .help("add a `}` where its block ends")
+                .insert(place, &brace);
             return;
         }
         if self.starts_line() && self.indent < indent {
@@ -115,7 +125,8 @@ impl Parser<'_, '_> {
         }
         if block.nodes.is_empty() {
             self.error_here(block.open.to(self.span()), "this block is empty")
-                .help("put a node in it; `success` does nothing");
+                .help("put a node in it; `success` does nothing")
+                .insert(block.open.after(), " success");
         }
         self.bump();
     }
@@ -144,7 +155,8 @@ impl Parser<'_, '_> {
         if node == body {
             if !self.refuse_clause_without_block(&["on_abort", "finally"]) {
                 self.missing("`on_abort { }` or `finally { }`")
-                    .help("to group nodes with no clean-up, write `sequence { ... }`");
+                    .help("to group nodes with no clean-up, write `sequence { ... }`")
+                    .change(head.span, "sequence");
             }
             let children = [body].into_iter().chain(self.at("{").then(|| self.body())).collect();
             node = self.builder.add(NodeKind::Broken, head.span, children, self.output);
@@ -160,7 +172,7 @@ impl Parser<'_, '_> {
         let is_meant = |name: &str| word == name || is_first && nearest(word, [name]).is_some();
         let (name, kind) = clauses.into_iter().find(|(name, _)| is_meant(name))?;
         if word != name {
-            self.expected(&format!("`{name}`"));
+            self.misspelt(name);
         }
         self.bump();
         Some(kind)
@@ -174,8 +186,13 @@ impl Parser<'_, '_> {
         };
         let span = self.bump();
         let node = self.word().filter(|it| self.names.is_node(it)).unwrap_or("...");
-        self.error(span, format!("this `{word}` needs a block"))
+        let name = (node != "..." && !self.next_is("(") && !self.next_is("{")).then(|| self.span());
+        let error = self
+            .error(span, format!("this `{word}` needs a block"))
             .help(format!("write `{word} {{ {node} }}`"));
+        if let Some(name) = name {
+            error.change(name, &format!("{{ {node} }}"));
+        }
         true
     }
 

@@ -161,7 +161,10 @@ impl Parser<'_, '_> {
                 }
                 _ => "nodes belong in a `tree Name { ... }`, and keys in a `blackboard { ... }`",
             };
-            return Err(self.expected("a declaration").help(help).stop());
+            let (span, written) = (self.span(), self.written());
+            let error = self.expected("a declaration").help(help);
+            let is_spare = matches!(written, "}" | "updates" | "cached");
+            return Err(if is_spare { error.remove(span, written) } else { error }.stop());
         };
         let span = self.bump();
         if word != keyword {

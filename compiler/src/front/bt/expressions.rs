@@ -111,7 +111,7 @@ impl Parser<'_, '_> {
             "==" => "`=` gives a key a value, and cannot compare".to_owned(),
             _ => format!("`{written}` is not an operator"),
         };
-        self.error(span, message).help(format!("write `{meant}`"));
+        self.error(span, message).help(format!("write `{meant}`")).change(span, meant);
         notation::infix(meant)
     }
 
@@ -146,7 +146,10 @@ impl Parser<'_, '_> {
             let op = match self.token.kind {
                 TokenKind::Sign(sign) => notation::prefix(sign),
                 TokenKind::Word if self.at_not_as_a_word() => {
-                    self.error(self.span(), "`not` is a node, not an operator").help("write `!`");
+                    let word = self.span_with_blanks();
+                    self.error(self.span(), "`not` is a node, not an operator")
+                        .help("write `!`")
+                        .change(word, "!");
                     Some(Unary::Not)
                 }
                 _ => None,
@@ -230,8 +233,10 @@ impl Parser<'_, '_> {
     /// Passes over an `out` that marks an argument, as in C#.
     fn refuse_out(&mut self) {
         if self.word() == Some("out") && self.ahead().token().kind == TokenKind::Word {
+            let word = self.span_with_blanks();
             self.error(self.span(), "`out` is only written where a parameter is declared")
-                .help("give just the key here");
+                .help("give just the key here")
+                .remove(word, "out");
             self.bump();
         }
     }
@@ -243,7 +248,11 @@ impl Parser<'_, '_> {
         let label = self.name("a parameter")?;
         if self.at("=") {
             let help = format!("write `{}: ...`, or `==` to compare", label.text);
-            self.error(self.span(), "an argument is named with `:`, not `=`").help(help);
+            let span = self.span();
+            self.error(span, "an argument is named with `:`, not `=`")
+                .help(help)
+                .change(span, ":")
+                .change(span, "==");
         }
         self.bump();
         Ok(Some(label))
@@ -304,9 +313,15 @@ impl Parser<'_, '_> {
         }
         let stop = inside.err().unwrap_or_else(|| {
             let is_unclosed = self.starts_line() || self.at("{") || self.at("}") || self.at_end();
-            let wanted =
-                if is_unclosed { format!("`{close}`") } else { format!("`,` or `{close}`") };
-            self.missing(&wanted).related(open, "to close this").stop()
+            let place = self.span_of(self.previous_end..self.previous_end);
+            let error = match is_unclosed {
+                true => self.missing_sign(close),
+                false => self
+                    .missing(&format!("`,` or `{close}`"))
+                    .insert(place, ",")
+                    .insert(place, close),
+            };
+            error.related(open, "to close this").stop()
         });
         self.skip_to_closing(close);
         Err(stop)

@@ -2,8 +2,8 @@
 
 use super::lexer::TokenKind;
 use super::parser::{Parsed, Parser};
-use crate::diagnostic::Stop;
 use crate::diagnostic::wording::DECIMAL_COMMA;
+use crate::diagnostic::{Code, Stop};
 use crate::model::{BadLiteral, Literal, unescape};
 use crate::source::Span;
 
@@ -16,6 +16,16 @@ pub enum Comma {
     IsSuspect,
 }
 
+/// The number that `.5`, `2.` or `5sec` is meant to be.
+fn respelt(written: &str) -> Option<String> {
+    let (sign, rest) = written.split_at(usize::from(written.starts_with('-')));
+    let (numeral, suffix) = rest.split_at(Literal::numeral_length(rest));
+    let unit = if suffix.is_empty() { "" } else { Literal::unit_like(suffix)? };
+    let zero = |is_missing| if is_missing { "0" } else { "" };
+    let (before, after) = (zero(numeral.starts_with('.')), zero(numeral.ends_with('.')));
+    Some(format!("{sign}{before}{numeral}{after}{unit}")).filter(|it| Literal::number(it).is_ok())
+}
+
 impl Parser<'_, '_> {
     /// Takes a number, with the span of its `minus` if it has one.
     pub fn number(&mut self, minus: Option<Span>, comma: Comma) -> Parsed<Literal> {
@@ -24,12 +34,19 @@ impl Parser<'_, '_> {
         self.bump();
         let is_plain = written.ends_with(|c: char| c.is_ascii_digit());
         let mistake = if is_plain { self.number_mistake(&written, comma) } else { None };
-        let literal = mistake.map_or_else(|| Literal::number(&written), Err);
-        literal.map_err(|bad| bad.report(self.span_from(first), self.output.report))
+        let (bad, meanings) = match (mistake, Literal::number(&written)) {
+            (Some(mistake), _) => mistake,
+            (None, Ok(literal)) => return Ok(literal),
+            (None, Err(bad)) => (bad, Vec::from_iter(respelt(&written))),
+        };
+        let span = self.span_from(first);
+        let error = self.output.report.error(Code::Literal, span, bad.message).help(bad.help);
+        Err(meanings.iter().fold(error, |error, meant| error.change(span, meant)).stop())
     }
 
-    /// Takes a decimal comma or a unit that stands apart, if one follows `number`.
-    fn number_mistake(&mut self, number: &str, comma: Comma) -> Option<BadLiteral> {
+    /// Takes a decimal comma or a unit that stands apart, if one follows `number`. Gives the
+    /// mistake, and the numbers that may have been meant.
+    fn number_mistake(&mut self, number: &str, comma: Comma) -> Option<(BadLiteral, Vec<String>)> {
         if comma == Comma::IsSuspect && self.at_comma_within_number() {
             let mut groups = vec![number];
             while self.at_comma_within_number() {
@@ -38,18 +55,24 @@ impl Parser<'_, '_> {
                 self.bump();
             }
             let (decimal, thousands) = (groups.join("."), groups.join("_"));
-            let help = match groups[1..] {
-                [last] if Literal::numeral_length(last) != 3 => format!("write `{decimal}`"),
-                [_] => format!("write `{decimal}` for a fraction, or `{thousands}` for thousands"),
-                _ => format!("write `{thousands}`"),
+            let (help, meanings) = match groups[1..] {
+                [last] if Literal::numeral_length(last) != 3 => {
+                    (format!("write `{decimal}`"), vec![decimal])
+                }
+                [_] => (
+                    format!("write `{decimal}` for a fraction, or `{thousands}` for thousands"),
+                    vec![decimal, thousands],
+                ),
+                _ => (format!("write `{thousands}`"), vec![thousands]),
             };
-            return Some(BadLiteral::new(DECIMAL_COMMA, help));
+            return Some((BadLiteral::new(DECIMAL_COMMA, help), meanings));
         }
         let word = self.word().filter(|word| !self.starts_line() && !self.names.is_node(word))?;
         let unit = Literal::unit_like(word).filter(|_| !self.next_is(":"))?;
         self.bump();
         let message = "a unit of time follows its number with no space";
-        Some(BadLiteral::new(message, format!("write `{number}{unit}`")))
+        let meant = format!("{number}{unit}");
+        Some((BadLiteral::new(message, format!("write `{meant}`")), vec![meant]))
     }
 
     fn at_comma_within_number(&self) -> bool {

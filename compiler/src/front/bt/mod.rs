@@ -7,6 +7,7 @@ mod agents;
 mod blocks;
 mod declarations;
 mod expressions;
+mod fixes;
 mod lexer;
 mod literals;
 mod marks;

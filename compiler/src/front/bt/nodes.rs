@@ -89,7 +89,7 @@ impl Parser<'_, '_> {
         self.bump();
         let keyword = self.keyword(first)?;
         (head.keyword, head.span) = (Some(keyword), self.span_from(head.span));
-        head.kind = self.operands(keyword)?;
+        head.kind = self.operands(keyword, head.span)?;
         Ok(())
     }
 
@@ -124,7 +124,11 @@ impl Parser<'_, '_> {
         let span = self.span();
         let (message, help) = match word {
             _ if ["=", "+=", "-="].into_iter().any(|sign| self.next_is(sign)) => {
-                ("writing a key takes `set`".to_owned(), format!("write `set {word} ...`"))
+                let error = self.error(span, "writing a key takes `set`");
+                return Err(error
+                    .help(format!("write `set {word} ...`"))
+                    .insert(span.before(), "set ")
+                    .stop());
             }
             _ if self.names.is_value(word) => return Ok(()),
             "else" => (
@@ -211,7 +215,7 @@ impl Parser<'_, '_> {
         is_keyword && self.eat_keyword("until")
     }
 
-    fn operands(&mut self, keyword: &Keyword) -> Parsed<NodeKind> {
+    fn operands(&mut self, keyword: &Keyword, span: Span) -> Parsed<NodeKind> {
         Ok(match *keyword {
             Keyword::Bare(ref kind) => NodeKind::Bare(kind.clone()),
             Keyword::Test(make) => NodeKind::Test(make, self.expr()?),
@@ -225,7 +229,7 @@ impl Parser<'_, '_> {
             },
             Keyword::Set => self.set()?,
             Keyword::Send => self.send()?,
-            Keyword::Broadcast => self.broadcast()?,
+            Keyword::Broadcast => self.broadcast(span)?,
             Keyword::Claim(make) => NodeKind::Claim(make, self.thing_and_places()?),
             Keyword::Become => NodeKind::Become(self.new_root()?),
             Keyword::Run => NodeKind::Run(self.tree_to_run()?),
@@ -320,7 +324,7 @@ impl Parser<'_, '_> {
         if word != keyword {
             nearest(word, [keyword]).filter(|_| !self.next_is("("))?;
             self.names.keyword_for(word, [keyword].into_iter(), self.output.report)?;
-            self.expected(&format!("`{keyword}`"));
+            self.misspelt(keyword);
         }
         let span = self.bump();
         Some(self.expr().unwrap_or_else(|_| Expr::broken(span)))
@@ -337,7 +341,7 @@ impl Parser<'_, '_> {
     pub fn else_head(&mut self) -> Option<Box<Head>> {
         let (word, span) = (self.word()?, self.span());
         let name = if FUSED_ELSE_IF.contains(&word) {
-            self.expected("`else if`");
+            self.misspelt("else if");
             self.bump();
             "if"
         } else if word == "on" && !self.names.is_node(word) {
@@ -349,7 +353,7 @@ impl Parser<'_, '_> {
             ["if", "when"].into_iter().find(|keyword| self.eat_keyword(keyword))?
         };
         let keyword = Keyword::named(name)?;
-        let kind = self.operands(keyword).unwrap_or(NodeKind::Broken);
+        let kind = self.operands(keyword, span).unwrap_or(NodeKind::Broken);
         let end = self.span_from(span).end;
         Some(Box::new(Head { keyword: Some(keyword), kind, span, end, notes: Notes::default() }))
     }

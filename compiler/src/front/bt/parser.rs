@@ -175,7 +175,10 @@ impl<'a, 'r> Parser<'a, 'r> {
         if self.at(sign) {
             Ok(self.bump())
         } else {
-            Err(self.expected(&format!("`{sign}`")).stop())
+            let place = self.span_of(self.previous_end..self.previous_end);
+            let error = self.expected(&format!("`{sign}`"));
+            // An opening bracket alone would not be enough.
+            Err(if sign == "(" { error } else { error.insert(place, sign) }.stop())
         }
     }
 
@@ -194,7 +197,7 @@ impl<'a, 'r> Parser<'a, 'r> {
             if self.starts_line() || nearest(word, [keyword]).is_none() {
                 return false;
             }
-            self.expected(&format!("`{keyword}`"));
+            self.misspelt(keyword);
         }
         self.bump();
         true
@@ -217,6 +220,11 @@ impl<'a, 'r> Parser<'a, 'r> {
             return Entry::nothing();
         }
         self.error(span, message)
+    }
+
+    /// Whether an error at the current token would only be an echo.
+    pub fn is_quiet(&self) -> bool {
+        self.quiet_at == Some(self.start())
     }
 
     /// Lets the next token pass without an error, as part of the same mistake.
@@ -251,32 +259,5 @@ impl<'a, 'r> Parser<'a, 'r> {
             self.bump();
         }
         self.mark(SyntaxKind::Error, start);
-    }
-
-    fn report_flaw(&mut self) {
-        let Some(flaw) = self.token.flaw else { return };
-        let (written, straight) =
-            (self.written(), "write a string between straight quotes: \"...\"");
-        let (message, help) = match (flaw, self.token.kind) {
-            (Flaw::CurlyQuotes, _) => ("this string has curly quotes".into(), straight.into()),
-            (Flaw::SingleQuotes, _) => ("this string has single quotes".into(), straight.into()),
-            (Flaw::OpenText, _) => {
-                ("this string is never closed".into(), "end it with `\"` on the same line".into())
-            }
-            (Flaw::OpenComment, _) => {
-                ("this comment is never closed".into(), "end it with `*/`".into())
-            }
-            (Flaw::HashComment, _) => {
-                ("`#` does not start a comment here".into(), "write `//`".into())
-            }
-            (Flaw::Lookalike, TokenKind::Sign(sign)) => {
-                (format!("`{written}` is not a sign of this language"), format!("write `{sign}`"))
-            }
-            _ => {
-                let code = written.chars().next().map_or(0, u32::from);
-                (format!("unexpected character `{written}` (U+{code:04X})"), "remove it".to_owned())
-            }
-        };
-        self.error(self.span(), message).help(help);
     }
 }

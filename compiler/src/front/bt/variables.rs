@@ -61,7 +61,7 @@ impl Parser<'_, '_> {
         while !self.eat(close) {
             let is_foreign = self.at("{") || self.at("}") || self.at_declaration_on_new_line();
             if is_foreign || self.at_end() {
-                self.missing(&format!("`{close}`")).related(open, "to close this");
+                self.missing_sign(close).related(open, "to close this");
                 damaged = true;
                 break;
             }
@@ -164,13 +164,16 @@ impl Parser<'_, '_> {
             Some(name) if is_type(&first.text) => {
                 variable.header.name =
                     Name { text: name.to_owned(), span: self.bump_as(SyntaxKind::Name) };
-                let help = format!("write `{name}: {}`", first.text);
-                self.error(self.span_from(first.span), "the name comes before the type").help(help)
+                let (span, meant) = (self.span_from(first.span), format!("{name}: {}", first.text));
+                self.error(span, "the name comes before the type")
+                    .help(format!("write `{meant}`"))
+                    .change(span, &meant)
             }
             _ => {
-                let ty = second.filter(|word| is_type(word)).unwrap_or("int");
-                self.missing("`:` and a type")
-                    .help(format!("write it as in `{}: {ty}`", first.text))
+                let ty = second.filter(|word| is_type(word));
+                let help = format!("write it as in `{}: {}`", first.text, ty.unwrap_or("int"));
+                let error = self.missing("`:` and a type").help(help);
+                if ty.is_some() { error.insert(first.span.after(), ":") } else { error }
             }
         }
         .stop()
