@@ -8,6 +8,7 @@ use similar::{ChangeTag, TextDiff};
 use treeherd_bindings::files::Disk;
 use treeherd_compiler::{Resolver, decode_text, render};
 use treeherd_tools::wording::{counted, printable};
+use treeherd_vm::format::limits::FILE_BYTES;
 
 use crate::failure::Failure;
 use crate::files::{self, TextFile, has_extension, is_stream};
@@ -93,7 +94,14 @@ fn file(path: &Path, check: bool, out: &mut Output) -> Result<bool, Failure> {
     if differs && check {
         show_changes(&name, &saved.text, &text, out);
     } else if differs {
-        files::write(path, &saved.encode(&text))?;
+        let bytes = saved.encode(&text);
+        // The formatter keeps to the limit in UTF-8, but UTF-16 takes more.
+        if bytes.len() > FILE_BYTES {
+            let limit = FILE_BYTES >> 20;
+            let message = format!("`{name}` would be over the limit of {limit} MiB once formatted");
+            return Err(Failure::new(message).help("save it as UTF-8".to_owned()));
+        }
+        files::write(path, &bytes)?;
     }
     Ok(differs)
 }

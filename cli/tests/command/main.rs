@@ -10,6 +10,7 @@ mod compile;
 mod completions;
 mod dropped;
 mod examples;
+mod fmt;
 mod graph;
 mod host_nodes;
 mod inspect;

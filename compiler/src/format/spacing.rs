@@ -37,7 +37,7 @@ impl Neighbours<'_> {
         match kinds {
             _ if matches!(right, "," | ";") => NOTHING,
             // In `send Ping  to`, a leaf called `to` is told from the keyword by its line.
-            (Block | Node, ..) if left != "{" && first_word_is(self.right, "to") => {
+            (Block | Node, ..) if !matches!(left, "{" | ";") && first_word_is(self.right, "to") => {
                 let is_node = kinds.0 == Block;
                 match self.is_parted {
                     true => line(usize::from(is_node || kinds.1 != Allow), true),
