@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
-use treeherd_compiler::{Diagnostic, Location, Severity};
+use treeherd_compiler::{Compilation, Diagnostic, Location, Severity};
 
 use crate::failure::Failure;
 use crate::inputs::build::Build;
@@ -62,7 +62,7 @@ fn check(
         return Ok(());
     }
     if let Build::Source(compilation) = &build {
-        found.extend(compilation.diagnostics().iter().map(Entry::from));
+        found.extend(compilation.diagnostics().iter().map(|it| Entry::of(it, compilation)));
     }
     if !arguments.json {
         build.show_diagnostics();
@@ -87,6 +87,21 @@ struct Entry {
     place: Place,
     help: Option<String>,
     related: Vec<Related>,
+    fixes: Vec<Fix>,
+}
+
+#[derive(Serialize)]
+struct Fix {
+    title: String,
+    edits: Vec<Edit>,
+}
+
+#[derive(Serialize)]
+struct Edit {
+    #[serde(flatten)]
+    place: Place,
+    old: String,
+    new: String,
 }
 
 #[derive(Serialize)]
@@ -113,12 +128,23 @@ impl Entry {
         let file = if let [only] = files { Some(only.display().to_string()) } else { None };
         let place = Place { file, ..Place::default() };
         let severity = Severity::Error.to_string();
-        Self { severity, code, message, place, help, related: Vec::new() }
+        Self { severity, code, message, place, help, related: Vec::new(), fixes: Vec::new() }
     }
-}
 
-impl From<&Diagnostic> for Entry {
-    fn from(diagnostic: &Diagnostic) -> Self {
+    fn of(diagnostic: &Diagnostic, compilation: &Compilation) -> Self {
+        let edit = |treeherd_compiler::Edit { location, text, .. }: &_| {
+            let source = compilation.source(&location.file).unwrap_or_default();
+            Edit {
+                place: location.into(),
+                old: source[location.range.clone()].to_owned(),
+                new: text.clone(),
+            }
+        };
+        let fixes = diagnostic.fixes.iter();
+        let fixes = fixes.map(|fix| Fix {
+            title: fix.title.clone(),
+            edits: fix.edits.iter().map(edit).collect(),
+        });
         let related = diagnostic.related.iter().map(|related| Related {
             message: related.message.clone(),
             place: Place::from(&related.location),
@@ -130,6 +156,7 @@ impl From<&Diagnostic> for Entry {
             place: diagnostic.location.as_ref().map(Place::from).unwrap_or_default(),
             help: diagnostic.help.clone(),
             related: related.collect(),
+            fixes: fixes.collect(),
         }
     }
 }

@@ -12,6 +12,7 @@
 //! assert_eq!(definition.unwrap().range, 7..13);
 //! ```
 
+mod awake;
 mod builtin;
 mod completion;
 mod declaration;
@@ -27,10 +28,13 @@ mod rename;
 mod replay;
 mod symbol;
 mod tokens;
+mod wakes;
 mod words;
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
+pub use awake::Awake;
 pub use completion::{
     Completion, CompletionKind, Completions, Part, Signature, SignatureHelp, SignatureParameter,
 };
@@ -43,6 +47,7 @@ pub use rename::RenameError;
 use replay::Request;
 pub use symbol::{Symbol, SymbolId, SymbolKind, SymbolType, ValueType};
 pub use tokens::{Token, TokenKind};
+pub use wakes::Watcher;
 
 use crate::front::Format;
 use crate::inline::Inlined;
@@ -63,6 +68,7 @@ pub struct Analysis {
     /// `None` after an error.
     inlined: Option<Inlined>,
     request: Request,
+    costs: OnceCell<Vec<crate::lint::Cost>>,
 }
 
 /// A range of bytes in a file's text.
@@ -82,7 +88,15 @@ impl Compiler {
         let (checked, inlined) = (std::mem::take(&mut recorder.checked), recorder.inlined.take());
         let declarations = std::mem::take(&mut recorder.declarations);
         let index = Index::new(recorder, compilation.sources());
-        Analysis { compilation, index, declarations, checked, inlined, request }
+        Analysis {
+            compilation,
+            index,
+            declarations,
+            checked,
+            inlined,
+            costs: OnceCell::new(),
+            request,
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use treeherd_vm::format::{Expr as Bytecode, Home, Id, KeyId, KeyShape, Kind, Op,
 use super::scope::Symbol;
 use super::types::Sort;
 use super::{Checker, Operand, Value};
-use crate::diagnostic::Code;
+use crate::diagnostic::{Advice, Change, Code};
 use crate::model::{Call, Expr, Literal, Name, Term, TermKind};
 use crate::source::Span;
 use crate::template::count_problem;
@@ -30,15 +30,16 @@ impl Checker<'_> {
     /// `who.name`, where `who` is written at `span`.
     pub(super) fn remote(&mut self, mut who: Bytecode, span: Span, name: &Name) -> Option<Value> {
         self.at_run_time(span.to(name.span))?;
-        let key = self.remote_key(name)?;
+        let key = self.remote_key(name, span)?;
         let Sort::Out(ty) = self.sort_of_key(key) else { return None };
         who.push(Op::Remote(key));
         Some(Value::Typed(ty, who))
     }
 
-    /// The key called `name`, if other agents can read it.
-    fn remote_key(&mut self, Name { text, span }: &Name) -> Option<KeyId> {
+    /// The key called `name`, if it can be read through the agent at `who`.
+    fn remote_key(&mut self, Name { text, span }: &Name, who: Span) -> Option<KeyId> {
         let is_private = |at: usize| self.locals.list[at].sort.is_out();
+        let mut bare = None;
         let (what, help) = match self.scope.values.get(text) {
             Some(symbol @ Symbol::Key(at)) => {
                 self.scope.used.insert(symbol);
@@ -55,6 +56,8 @@ impl Checker<'_> {
                     (Home::Host, _) => "make it a `blackboard` key that the host writes".to_owned(),
                     _ => "have each agent `set` a plain key to what the others need".to_owned(),
                 };
+                let is_common = matches!(key.home, Home::Shared | Home::Group);
+                bare = is_common.then(|| Change::Replace(who.to(*span), text.clone()));
                 match key.shape {
                     KeyShape::Single => (self.describe_symbol(symbol), help),
                     KeyShape::Timer => ("a timer", help),
@@ -76,7 +79,10 @@ impl Checker<'_> {
             }
         };
         let message = format!("`{text}` is {what}, which cannot be read through an agent");
-        self.report.error(Code::Type, *span, message).help(help);
+        self.report
+            .error(Code::Type, *span, message)
+            .help(help)
+            .offer(format!("Change to `{text}`"), bare);
         None
     }
 
@@ -95,10 +101,15 @@ impl Checker<'_> {
         let (kind, to) = (self.event(call, Kind::SendTo), self.operand(to));
         let help = match to.value {
             Value::TypedList(Type::Agent, _) => {
-                Some(format!("write `for who in ... {{ send {} to who }}`", call.callee.name.text))
+                let help =
+                    format!("write `for who in ... {{ send {} to who }}`", call.callee.name.text);
+                Some(
+                    Advice::new(help)
+                        .by("Send to each, in a `for`", [Change::ForEach(to.span, "who")]),
+                )
             }
             Value::Typed(ty, _) if is_named_group && ty != Type::Agent => {
-                Some("the declared `group` hides the keyword; give it another name".to_owned())
+                Some("the declared `group` hides the keyword; give it another name".into())
             }
             _ => None,
         };
@@ -144,6 +155,10 @@ impl Checker<'_> {
                         "name it in an enum, as in `enum Post { Gate }` and `claim Post.Gate { ... }`"
                     }
                 };
+                let mut help = Advice::new(help);
+                if let Value::Typed(Type::Int | Type::Long, _) = thing.value {
+                    help = help.by_calling(Type::Handle, thing.span);
+                }
                 self.mismatch(&thing, "an `agent`, a `handle` or an enum's value").help(help);
                 None
             }

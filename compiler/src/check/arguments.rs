@@ -7,8 +7,8 @@ use super::division::division_help;
 use super::functions::decimal_comma_help;
 use super::types::{Callable, Owner, Parameter, Sort};
 use super::{Checker, Operand};
-use crate::diagnostic::Code;
 use crate::diagnostic::wording::count;
+use crate::diagnostic::{Change, Code};
 use crate::model::Callee;
 use crate::template::key_of;
 
@@ -43,18 +43,22 @@ impl Checker<'_> {
             Some(arg) => self.argument(callable, param, arg),
             None if param.sort == Sort::Node => Some(Expr::new()),
             None => param.default.clone().or_else(|| {
-                missing.push(format!("`{}`", param.name.text));
+                missing.push(param);
                 None
             }),
         });
         let codes: Vec<_> = codes.collect();
         // An argument that found no place was probably meant for what is missing.
         if all_placed && !missing.is_empty() {
-            let message =
-                format!("`{}` needs a value for {}", callee.name.text, missing.join(", "));
+            let names =
+                Vec::from_iter(missing.iter().map(|it| format!("`{}`", it.name.text))).join(", ");
+            let message = format!("`{}` needs a value for {names}", callee.name.text);
+            let values: Option<Vec<_>> = missing.iter().map(|it| self.placeholder(it)).collect();
+            let change = values.map(|it| Change::Arguments(callee.name.span, it.join(", ")));
             self.report
                 .error(Code::Arguments, callee.name.span, message)
-                .related(callable.name.span, "declared here");
+                .related(callable.name.span, "declared here")
+                .offer(format!("Add {names}"), change);
         }
         codes.into_iter().collect::<Option<_>>().filter(|_| all_placed)
     }
@@ -91,7 +95,19 @@ impl Checker<'_> {
         for (label, arg) in callee.labels[by_position..].iter().zip(args) {
             let Some(label) = label else {
                 let message = "an argument without a name cannot follow one with a name";
-                self.report.error(Code::Arguments, arg.span, message).help("name this one too");
+                let is_named =
+                    |name: &str| callee.labels.iter().flatten().any(|it| it.text == name);
+                let free = params.clone().skip(by_position).map(|(_, param)| &param.name.text);
+                let entry = self.report.error(Code::Arguments, arg.span, message);
+                free.filter(|name| !is_named(name)).take(4).fold(
+                    entry.help("name this one too"),
+                    |entry, name| {
+                        entry.offer(
+                            format!("Name it `{name}`"),
+                            [Change::Label(arg.span, name.clone())],
+                        )
+                    },
+                );
                 all_placed = false;
                 continue;
             };
@@ -124,7 +140,7 @@ impl Checker<'_> {
             let decimal = if ty == Type::Float { ty } else { Type::Double };
             let help =
                 format!("{}, and make `{}` a `{decimal}`", division_help(ty), param.name.text);
-            self.use_as_fraction(&arg.rounding, ty, help);
+            self.warn_of_division(&arg.rounding, ty, help.into());
         }
         let mut code = self.fit(arg, param.sort)?;
         if param.is_repeated && !self.require_repeatable(&code, span) {

@@ -6,7 +6,7 @@ use treeherd_vm::format::{Binary, Expr as Bytecode, KeyId, Kind, Op, Unary};
 use super::scope::Symbol;
 use super::types::Sort;
 use super::{Checker, Value};
-use crate::diagnostic::Code;
+use crate::diagnostic::{Advice, Change, Code};
 use crate::model::{Assignment, Expr, Name, Operator, Term, TermKind};
 use crate::source::Span;
 use crate::template::{Local, is_repeatable};
@@ -16,7 +16,11 @@ impl Checker<'_> {
         let Assignment { key: name, index, operator, value } = assignment;
         let Some(target) = self.target(name) else {
             // These may have mistakes of their own.
-            index.iter().chain([value]).for_each(|expr| drop(self.operand(expr)));
+            index.iter().for_each(|index| drop(self.operand(index)));
+            let value = self.operand(value).value;
+            if let (None, Some(ty)) = (index, self.plain_type_of(&value)) {
+                self.offer_key(name.span, self.type_name(ty));
+            }
             return None;
         };
         let key = target.key()?;
@@ -52,10 +56,15 @@ impl Checker<'_> {
                 return self.name(Some(symbol), &key.text, key.span);
             }
             Some(Symbol::Local(at)) if self.locals.list[at].is_item => {
-                Some("it is a copy; to change the list, write `set list[index] = ...`".to_owned())
+                Some("it is a copy; to change the list, write `set list[index] = ...`".into())
             }
-            Some(Symbol::Local(_)) => {
-                Some(format!("to write it, declare it as `out {}: ...`", key.text))
+            Some(Symbol::Local(at)) => {
+                let help = format!("to write it, declare it as `out {}: ...`", key.text);
+                let change = Change::before(self.locals.list[at].declared, "out ");
+                Some(
+                    Advice::new(help)
+                        .by(format!("Make `{}` an `out` parameter", key.text), [change]),
+                )
             }
             _ => None,
         };
@@ -116,7 +125,8 @@ impl Checker<'_> {
             {
                 (
                     "`+=` adds one item to a list, not several".to_owned(),
-                    format!("write `for item in ... {{ set {name} += item }}`"),
+                    Advice::new(format!("write `for item in ... {{ set {name} += item }}`"))
+                        .by("Add each item, in a `for`", [Change::ForEach(value.span, "item")]),
                 )
             }
             (None, Some(Binary::Add), _) => {
@@ -126,7 +136,8 @@ impl Checker<'_> {
                 "`-=` cannot take an item out of a list".to_owned(),
                 format!(
                     "empty it with `set {name} = []`, or copy the items to keep to another list"
-                ),
+                )
+                .into(),
             ),
         };
         self.report.error(Code::Type, *span, message).help(help);

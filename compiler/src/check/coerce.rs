@@ -10,7 +10,7 @@ use super::types::Sort;
 use super::value::is_number;
 use super::{Checker, Operand, Value};
 use crate::diagnostic::wording::{DECIMAL_COMMA, has_decimal_comma};
-use crate::diagnostic::{Code, Entry};
+use crate::diagnostic::{Advice, Change, Code, Entry};
 use crate::marks::Mark;
 use crate::model::{Literal, notation};
 use crate::source::Span;
@@ -21,8 +21,14 @@ impl Checker<'_> {
     /// The code of `operand` as the argument for a `sort`; for an `out` one, a reading of the key.
     pub(super) fn fit(&mut self, operand: Operand, sort: Sort) -> Option<Expr> {
         match (sort, &operand.value) {
-            (Sort::Unknown | Sort::Node, _) | (_, Value::Unknown) => None,
             (Sort::Value(ty), _) => self.coerce(operand, ty),
+            (Sort::Out(_) | Sort::Timer | Sort::OutTimer, Value::Unknown) => {
+                let ty =
+                    if let Sort::Out(ty) = sort { self.type_name(ty) } else { "timer".to_owned() };
+                self.offer_key(operand.span, ty);
+                None
+            }
+            (Sort::Unknown | Sort::Node, _) | (_, Value::Unknown) => None,
             (Sort::List(ty), &Value::List(list)) => Some(vec![Op::List(self.list(list, ty)?)]),
             (Sort::List(ty), Value::TypedList(found, code)) if ty == *found => Some(code.clone()),
             (Sort::List(ty), _) => {
@@ -86,7 +92,10 @@ impl Checker<'_> {
     pub(super) fn coerce(&mut self, operand: Operand, ty: Type) -> Option<Expr> {
         let span = operand.span;
         let value = match operand.value {
-            Value::Unknown => return None,
+            Value::Unknown => {
+                self.offer_value(span, ty);
+                return None;
+            }
             Value::Typed(found, code) if found == ty => return Some(code),
             Value::None if self.has_none(ty) => Raw::ZERO,
             Value::Timer(key) if ty == Type::Bool => return Some(vec![Op::Counting(key)]),
@@ -127,7 +136,7 @@ impl Checker<'_> {
             Value::Typed(found, _) if is_number(found) => self.coerce(operand, ty),
             Value::Number(_) | Value::Choice(_) | Value::Unknown => self.coerce(operand, ty),
             _ => {
-                self.mismatch(&operand, "a number").help_with(|| operand.value.usage());
+                self.mismatch(&operand, "a number").help_with(|| operand.usage());
                 None
             }
         }
@@ -145,9 +154,13 @@ impl Checker<'_> {
                 self.use_as_fraction(&rounding, ty, help.to_owned());
             }
         } else if ty == Type::Duration {
-            self.report
-                .error(Code::Type, span, "a duration needs a unit")
-                .help("write it as in `250ms`, `1.5s` or `2min`");
+            let help = Advice::new("write it as in `250ms`, `1.5s` or `2min`");
+            let help = [("s", "seconds"), ("ms", "milliseconds")]
+                .into_iter()
+                .fold(help, |help, (unit, name)| {
+                    help.by(format!("Make it {name}"), [Change::Unit(span, unit)])
+                });
+            self.report.error(Code::Type, span, "a duration needs a unit").help(help);
         } else if number.is_whole() || ty == Type::Float {
             let message = format!("this number does not fit in {}", self.a(ty));
             let wider = self.type_name(number.widest_type());
@@ -268,35 +281,5 @@ impl Checker<'_> {
     pub(super) fn mismatch(&mut self, found: &Operand, wanted: &str) -> Entry<'_> {
         let message = format!("expected {wanted}, but this is {}", self.describe(&found.value));
         self.report.error(Code::Type, found.span, message)
-    }
-
-    pub(super) fn conversion_help(&self, operand: &Operand, to: Type) -> Option<String> {
-        let is_quotient = operand.rounding.division.is_some();
-        Some(match (&operand.value, to) {
-            (Value::TypedList(..), Type::Bool) => "write `len(...) > 0`".to_owned(),
-            (Value::TypedList(..) | Value::Timer(_), _) => operand.value.usage()?,
-            (_, Type::Float | Type::Double) if is_quotient => division_help(to),
-            (_, Type::Duration) if is_quotient => {
-                "give it a unit before dividing, as in `a * 1s / b`".to_owned()
-            }
-            (&Value::Typed(from, _), Type::Bool) if self.has_none(from) => "compare it: `... != none`".to_owned(),
-(Value::Typed(Type::Handle, _), Type::Agent) | (Value::Typed(Type::Agent, _), Type::Handle) => {
-"a `handle` is the game's own number, and does not convert to or from an `agent`; declare both as one type".to_owned()
-}
-(Value::Typed(Type::Agent, _), Type::Vec2 | Type::Vec3) => "read one of its keys, as in `target.pos`".to_owned(),
-_ if self.roots.is_type(to) => "write the bare name of a tree, or `none`; a key or an event of the same name hides the tree".to_owned(),
-            (&Value::Typed(from, _), Type::Bool) if is_number(from) => {
-                "compare it, as in `... > 0`".to_owned()
-            }
-            (Value::Number(_), Type::Bool) => "write `true` or `false`".to_owned(),
-            (&Value::Typed(from, _), Type::Duration) if is_number(from) => {
-                "give it a unit by multiplying, as in `... * 1s`".to_owned()
-            }
-            (&Value::Typed(from, _), _) => {
-                Unary::Convert(to).result(from).map(|_| format!("convert it with `{to}(...)`"))?
-            }
-            (Value::Word(_), _) => "write it without quotes".to_owned(),
-            _ => return None,
-        })
     }
 }

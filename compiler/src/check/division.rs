@@ -11,7 +11,7 @@ use treeherd_vm::format::{Binary, Op, Raw};
 use super::scope::Symbol;
 use super::types::Sort;
 use super::{Checker, Operand, Value};
-use crate::diagnostic::Lint;
+use crate::diagnostic::{Advice, Change, Lint};
 use crate::marks::Mark;
 use crate::model::{Operator, TermKind};
 use crate::source::Span;
@@ -59,12 +59,19 @@ impl Checker<'_> {
     }
 
     /// The rounding of a term at `span` that takes `operands`, if it gives a whole number.
-    pub(super) fn rounding(&self, term: &TermKind, operands: &[Operand], span: Span) -> Rounding {
+    pub(super) fn rounding(
+        &mut self,
+        term: &TermKind,
+        operands: &[Operand],
+        span: Span,
+    ) -> Rounding {
         let inherited = Rounding::of(operands.iter().map(|operand| &operand.rounding));
         match (term, operands) {
             (TermKind::Operator(Operator::Binary(Binary::Divide)), [a, b])
                 if may_leave_remainder(&a.value, &b.value) =>
             {
+                let sides = [a, b].map(|it| (it.span, matches!(it.value, Value::Number(_))));
+                self.quotients.insert(span, sides);
                 Rounding { division: inherited.division.or(self.lint_at(span)), ..inherited }
             }
             // `seconds / 60 % 60` is meant to be whole.
@@ -96,8 +103,28 @@ impl Checker<'_> {
         }
     }
 
+    /// The `help` for a whole number with this `rounding`, with the change that divides it as a `ty`.
+    pub(super) fn keep_fraction(&self, rounding: &Rounding, ty: Type, help: String) -> Advice {
+        let help = Advice::new(help);
+        let Some(&[left, right]) = rounding.division.and_then(|at| self.quotients.get(&at)) else {
+            return help;
+        };
+        if ty == Type::Duration {
+            return help.by_adding(left.0, "* 1s");
+        }
+        // A bare number takes the type of the other side.
+        let sides = [(left.0, !left.1 || right.1), (right.0, !right.1)].into_iter();
+        let calls = sides.filter(|it| it.1).flat_map(|(side, _)| Change::call(ty, side));
+        help.by(format!("Divide as `{ty}`s"), calls)
+    }
+
     /// Notes that a whole number with this `rounding` becomes a `ty`, which has fractions.
     pub(super) fn use_as_fraction(&mut self, rounding: &Rounding, ty: Type, help: String) {
+        self.warn_of_division(rounding, ty, self.keep_fraction(rounding, ty, help));
+    }
+
+    /// The same, where converting the division alone would not do.
+    pub(super) fn warn_of_division(&mut self, rounding: &Rounding, ty: Type, help: Advice) {
         if self.allowed.contains(Lint::WholeDivision) {
             return;
         }

@@ -7,7 +7,7 @@ use super::number::Number;
 use super::scope::Symbol;
 use super::types::Sort;
 use super::{Checker, Operand, Value};
-use crate::diagnostic;
+use crate::diagnostic::{self, Advice, Change};
 use crate::model::{Callee, Expr, Literal, Name, Term, TermKind, notation};
 use crate::source::Span;
 use crate::template::Local;
@@ -151,12 +151,24 @@ impl Checker<'_> {
         let help = enums.find_map(|(def, variants)| {
             let variant = if def.name == name { def.variants.first()? } else { name };
             variants.as_ref()?.get(variant)?;
-            Some(format!("a variant is written with its enum, as in `{}.{variant}`", def.name))
+            let whole = format!("{}.{variant}", def.name);
+            Some(
+                Advice::new(format!("a variant is written with its enum, as in `{whole}`"))
+                    .by_writing(span, whole),
+            )
         });
         let help = help.or_else(|| match name {
-            "null" | "nil" => Some("write `none`".to_owned()),
-            "this" | "me" => Some("the agent that is being ticked is `self`".to_owned()),
-            "group" => Some("a group's keys are read by their bare names".to_owned()),
+            "null" | "nil" => {
+                Some(Advice::new("write `none`").by_renaming(span, Some(name), "none"))
+            }
+            "this" | "me" => {
+                Some(Advice::new("the agent that is being ticked is `self`").by_renaming(
+                    span,
+                    Some(name),
+                    "self",
+                ))
+            }
+            "group" => Some("a group's keys are read by their bare names".into()),
             _ => None,
         });
         let is_value = |checker: &Self, symbol| match symbol {
@@ -212,10 +224,15 @@ impl Checker<'_> {
         if let Some((_, op)) = members.clone().find(|(name, _)| *name == member.text) {
             return self.operate(Op::Unary(op), vec![vector]);
         }
+        let asks_length = matches!(vector.value, Value::TypedList(..))
+            && ["len", "length", "size", "count"].contains(&&*member.text);
+        let rest = vector.span.after().to(member.span);
+        let length = [Change::before(vector.span, "len("), Change::Replace(rest, ")".to_owned())];
+        let length = length.into_iter().filter(|_| asks_length);
         let message = format!("{} has no `{}`", self.describe(&vector.value), member.text);
         self.report
             .error(diagnostic::Code::UnknownName, member.span, message)
-            .help_with(|| vector.value.usage())
+            .help_with(|| Some(Advice::new(vector.value.usage()?).by("Wrap in `len(...)`", length)))
             .help_with(|| (ty == Some(Type::Handle)).then(|| HANDLE_HAS_NO_KEYS.to_owned()))
             .one_of(&member.text, members.map(|(name, _)| name));
         None

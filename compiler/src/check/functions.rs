@@ -6,8 +6,8 @@ use treeherd_vm::format::{Binary, Id, LeafId, Op, Raw, Unary};
 use super::division::{Rounding, division_help};
 use super::scope::Symbol;
 use super::{Checker, Operand, Value};
-use crate::diagnostic::Code;
 use crate::diagnostic::wording::count;
+use crate::diagnostic::{Advice, Change, Code};
 use crate::model::{Callee, Name, TYPES, notation};
 use crate::source::Span;
 
@@ -123,10 +123,32 @@ impl Checker<'_> {
                 _ => matches!(symbol, Symbol::Let(_)),
             };
             // `atan` is one letter from `atan2`, but no typo for it.
-            let elsewhere = known_elsewhere_as(name).map(|usage| format!("write `{usage}`"));
+            let elsewhere = known_elsewhere_as(name).map(|usage| {
+                let help = Advice::new(format!("write `{usage}`"));
+                let (function, params) = usage.split_once('(').unwrap_or_default();
+                // What the usage has after the one argument, as the `, 1` of `atan2(x, 1)`.
+                match (params.strip_prefix("x,"), &args[..]) {
+                    (Some(rest), [only]) => help.by(
+                        format!("Change to `{usage}`"),
+                        [
+                            Change::Replace(*name_span, function.to_owned()),
+                            Change::after(only.span, format!(",{}", rest.trim_end_matches(')'))),
+                        ],
+                    ),
+                    (None, _)
+                        if !params.contains('(') && params.split(',').count() == args.len() =>
+                    {
+                        help.by_renaming(*name_span, Some(name), function)
+                    }
+                    _ => help,
+                }
+            });
             let builtins = if elsewhere.is_some() { &[][..] } else { &builtins };
             self.not_found((name, *name_span), "a function or condition", builtins, fits)
                 .help_with(|| elsewhere);
+            if !self.constant_only {
+                self.offer_callable(&["condition"], callee, &args, None);
+            }
             return None;
         };
         if let Some(label) = callee.labels.iter().flatten().next() {
@@ -144,7 +166,7 @@ impl Checker<'_> {
             let message =
                 format!("`{name}` takes {}, not {}", count(wanted, "argument"), args.len());
             let usage = format!("write `{name}({})`", function.params().join(", "));
-            let help = decimal_comma_help(&args).unwrap_or(usage);
+            let help = decimal_comma_help(&args).unwrap_or(usage.into());
             self.report.error(Code::Arguments, span, message).help(help);
             return None;
         }
@@ -251,7 +273,7 @@ impl Checker<'_> {
 }
 
 /// Advice for one argument too many, if two numbers have nothing but a comma between them.
-pub fn decimal_comma_help(args: &[Operand]) -> Option<String> {
+pub fn decimal_comma_help(args: &[Operand]) -> Option<Advice> {
     let is_split = |pair: &[Operand]| {
         let is_whole = matches!(pair[0].value, Value::Number(number) if number.is_whole());
         let is_literal =
@@ -259,5 +281,15 @@ pub fn decimal_comma_help(args: &[Operand]) -> Option<String> {
         is_whole && is_literal && pair[0].span.end + 1 == pair[1].span.start
     };
     let help = "a comma separates arguments; the decimal mark is a point, as in `1.5`";
-    args.windows(2).any(is_split).then(|| help.to_owned())
+    let mut splits = args.windows(2).filter(|pair| is_split(pair)).peekable();
+    splits.peek()?;
+    // In `f(1,2,5)`, either comma may be meant.
+    Some(splits.take(4).enumerate().fold(Advice::new(help), |help, (at, pair)| {
+        let comma = pair[0].span.after().to(pair[1].span.before());
+        let which = ["the", "the second", "the third", "the fourth"][at];
+        help.by(
+            format!("Change {which} comma to a point"),
+            [Change::Replace(comma, ".".to_owned())],
+        )
+    }))
 }

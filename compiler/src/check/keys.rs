@@ -5,8 +5,8 @@ use treeherd_vm::format::{Home, KeyDef, KeyId, KeyShape, Op, Raw};
 
 use super::types::{Owner, Sort};
 use super::{Checker, Operand, Value};
-use crate::diagnostic::Code;
 use crate::diagnostic::wording::count;
+use crate::diagnostic::{Advice, Change, Code};
 use crate::model::{Expr, Variable};
 use crate::template::Local;
 use crate::{fold, limits};
@@ -70,6 +70,9 @@ impl Checker<'_> {
             let room = count(capacity as usize, "item");
             let message = format!("`{}` has room for {room}, so it cannot hold {items}", def.name);
             let help = format!("declare it as `list<{}, {items}>`", self.type_name(def.ty));
+            let written = key.ty.as_ref().and_then(|ty| ty.capacity.as_ref());
+            let change = written.map(|it| Change::Replace(it.span(), items.to_string()));
+            let help = Advice::new(help).by(format!("Give it room for {items} items"), change);
             self.report.error(Code::OutOfRange, span, message).help(help);
         }
         Some(Raw::from_word(list.0))

@@ -36,7 +36,7 @@ impl Checker<'_> {
             }
             Value::Unknown => None,
             _ => {
-                self.mismatch(&operand, "a list").help_with(|| help.map(str::to_owned));
+                self.mismatch(&operand, "a list").help_with(|| help);
                 None
             }
         }

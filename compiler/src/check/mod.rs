@@ -8,6 +8,7 @@ mod assignments;
 mod choice;
 mod coerce;
 mod declarations;
+mod declare;
 mod division;
 mod expressions;
 mod functions;
@@ -82,6 +83,8 @@ struct Checker<'a> {
     /// The parameters and private keys of the tree or `let` that is being checked.
     locals: Locals,
 
+    /// The sides of each division that may drop a remainder, and whether each is a number with no type yet.
+    quotients: HashMap<Span, [(Span, bool); 2]>,
     texts: HashMap<String, TextId>,
     /// The items of each list literal. They get a type where the list is used.
     written_lists: Vec<Vec<Operand>>,
@@ -119,6 +122,7 @@ impl<'a> Checker<'a> {
             constants: Vec::new(),
             constant_divisions: Vec::new(),
             lets: Vec::new(),
+            quotients: HashMap::new(),
             key_sorts: Vec::new(),
             events: Vec::new(),
             leaves: Vec::new(),

@@ -7,7 +7,7 @@ use super::number::Number;
 use super::scope::Symbol;
 use super::types::Sort;
 use super::{Checker, Operand};
-use crate::diagnostic::{self, Code::Structure};
+use crate::diagnostic::{self, Advice, Change, Code::Structure};
 use crate::fold;
 use crate::model::{Call, Expr, Name, Node, NodeKind};
 use crate::template::{CheckedKind, count_problem};
@@ -55,11 +55,11 @@ impl Checker<'_> {
             NodeKind::ServiceBetween(call, periods) => {
                 let call = self.instant(call);
                 let [least, most] = periods.each_ref().map(|time| self.expr(time, Type::Duration));
-                let (least, most, span) = (least?, most?, periods[0].span().to(periods[1].span()));
+                let (least, most) = (least?, most?);
                 self.require_ascending(
                     Type::Duration,
                     fold::constant(&least).zip(fold::constant(&most)),
-                    span,
+                    periods.each_ref().map(Expr::span),
                 )?;
                 Kind::ServiceBetween(call?, [least, most])
             }
@@ -123,6 +123,7 @@ impl Checker<'_> {
         // A parameter of the same name hides no event here, where only an event can stand.
         let Some(event @ Symbol::Event(at)) = self.scope.values.get(text) else {
             self.not_found((text, *span), "an event", &[], |_, it| matches!(it, Symbol::Event(_)));
+            self.offer_callable(&["event"], &call.callee, &args, None);
             return None;
         };
         self.scope.used.insert(event);
@@ -139,6 +140,7 @@ impl Checker<'_> {
             }
             _ => {
                 self.not_found((text, *span), "an instant", &[], is_instant);
+                self.offer_callable(&["instant"], &call.callee, &args, None);
                 None
             }
         }
@@ -172,7 +174,12 @@ impl Checker<'_> {
             }
             Some(_) => return None,
             None => {
-                self.unknown_node(name, has_block);
+                self.unknown_node(name, call.args.is_empty() && !has_block, has_block);
+                let (keywords, block): (&[_], _) = match has_block {
+                    true => (&["tree"], Some("body")),
+                    false => (&["action", "instant", "condition"], None),
+                };
+                self.offer_callable(keywords, &call.callee, &args, block);
                 return None;
             }
         };
@@ -183,20 +190,31 @@ impl Checker<'_> {
         } else if takes_block && !has_block {
             self.report
                 .error(Structure, name.span, format!("`{}` needs nodes to run", name.text))
-                .help("it has a `node` parameter, which takes the block after the call");
+                .help("it has a `node` parameter, which takes the block after the call")
+                .offer("Add a block", [Change::Append(name.span, " { success }".to_owned())]);
         }
         kind
     }
 
-    fn unknown_node(&mut self, Name { text, span }: &Name, has_block: bool) {
+    fn unknown_node(&mut self, Name { text, span }: &Name, is_bare: bool, has_block: bool) {
+        let begin = |help: Advice, keyword: &str| {
+            let change = (is_bare || keyword == "send" && !has_block)
+                .then(|| Change::before(*span, format!("{keyword} ")));
+            help.by(format!("Change to `{keyword} {text}`"), change)
+        };
         let help = match self.find_value(text) {
-            Some(Symbol::Event(_)) => format!("write `send {text}` or `wait until {text}`"),
-            Some(Symbol::Key(at)) if self.roots.is_type(self.key_sorts[at].typing().1) => {
-                format!("write `run {text}`")
+            Some(Symbol::Event(_)) => {
+                let help = Advice::new(format!("write `send {text}` or `wait until {text}`"));
+                begin(begin(help, "send"), "wait until")
             }
-            Some(_) => format!("to test it, write `check {text}`"),
-            None if has_block => format!("declare it, as in `tree {text}(body: node) {{ body }}`"),
-            None => format!("declare it, as in `action {text}`"),
+            Some(Symbol::Key(at)) if self.roots.is_type(self.key_sorts[at].typing().1) => {
+                begin(format!("write `run {text}`").into(), "run")
+            }
+            Some(_) => begin(format!("to test it, write `check {text}`").into(), "check"),
+            None if has_block => {
+                format!("declare it, as in `tree {text}(body: node) {{ body }}`").into()
+            }
+            None => format!("declare it, as in `action {text}`").into(),
         };
         let is_node = |this: &Self, symbol| match symbol {
             Symbol::Local(at) => this.locals.list[at].sort == Sort::Node,

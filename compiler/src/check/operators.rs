@@ -4,7 +4,7 @@ use treeherd_vm::Type;
 use treeherd_vm::format::{Op, Operator, Ternary};
 
 use super::choice::Choice;
-use super::division::division_help;
+use super::division::{Rounding, division_help};
 use super::number::Number;
 use super::overloads::is_scaling;
 use super::{Checker, Operand, Value};
@@ -17,6 +17,12 @@ impl Checker<'_> {
         self.settle_nones(&mut operands);
         self.coerce_tests(operator, &mut operands);
         if operands.iter().any(|operand| matches!(operand.value, Value::Unknown)) {
+            // An unknown name is most likely of the type of what it goes with.
+            let ty = operands.iter().rev().find_map(|operand| self.plain_type_of(&operand.value));
+            if let (Some(ty), [_, _]) = (ty, &operands[..]) {
+                let unknown = operands.iter().filter(|it| matches!(it.value, Value::Unknown));
+                unknown.for_each(|operand| self.offer_value(operand.span, ty));
+            }
             return None;
         }
         let untyped = match (op, &operands[..]) {
@@ -36,14 +42,16 @@ impl Checker<'_> {
             self.refuse_operands(op, operator, &operands);
             return None;
         };
-        let has_quotient = operands.iter().any(|operand| operand.rounding.division.is_some());
+        let quotient = operands.iter().find_map(|operand| operand.rounding.division);
         let is_decimal =
             |operand: &Operand| operand.value.number().is_some_and(|it| !it.is_whole());
         let codes = operands.into_iter().zip(&types).map(|(operand, &ty)| match ty {
             Type::Double if is_scaling(&types) => self.widen(operand, ty),
             // The `0.25` of `hp / max_hp < 0.25`.
-            Type::Int | Type::Long if has_quotient && is_decimal(&operand) => {
-                self.mismatch(&operand, &self.a(ty)).help(division_help(Type::Float));
+            Type::Int | Type::Long if quotient.is_some() && is_decimal(&operand) => {
+                let rounding = Rounding { division: quotient, ..Rounding::default() };
+                let help = self.keep_fraction(&rounding, Type::Float, division_help(Type::Float));
+                self.mismatch(&operand, &self.a(ty)).help(help);
                 None
             }
             _ => self.coerce(operand, ty),

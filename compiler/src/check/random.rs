@@ -8,16 +8,16 @@ use treeherd_vm::format::{Op, Raw};
 use super::choice::Choice;
 use super::value::is_number;
 use super::{Checker, Operand, Value};
-use crate::diagnostic::Code;
+use crate::diagnostic::{Change, Code};
 use crate::fold;
 use crate::source::Span;
 
 impl Checker<'_> {
     pub(super) fn random(&mut self, least: Operand, most: Operand) -> Option<Value> {
-        let span = least.span.to(most.span);
+        let spans = [least.span, most.span];
         if let (Value::Number(a), Value::Number(b)) = (&least.value, &most.value) {
             let ty = a.wider(*b).widest_type();
-            self.require_ascending(ty, a.as_type(ty).zip(b.as_type(ty)), span)?;
+            self.require_ascending(ty, a.as_type(ty).zip(b.as_type(ty)), spans)?;
         }
         if let Some(untyped) = Choice::drawn(&least, &most) {
             return Some(untyped);
@@ -33,7 +33,7 @@ impl Checker<'_> {
         };
         if let Some(unfit) = bounds.iter().find(|bound| !is_fit(bound)) {
             let help = match unfit.value {
-                Value::Typed(Type::Bool, _) => Some("for a `bool`, write `chance(0.5)`".to_owned()),
+                Value::Typed(Type::Bool, _) => Some("for a `bool`, write `chance(0.5)`".into()),
                 _ => self.conversion_help(unfit, Type::Duration),
             };
             self.mismatch(unfit, "a number, a duration or a vector").help_with(|| help);
@@ -44,17 +44,17 @@ impl Checker<'_> {
             typed.or_else(|| bounds.iter().find_map(|bound| self.evident_type(&bound.value)))?;
         let [least, most] = bounds.map(|bound| self.coerce(bound, ty));
         let (mut code, most) = (least?, most?);
-        self.require_ascending(ty, fold::constant(&code).zip(fold::constant(&most)), span)?;
+        self.require_ascending(ty, fold::constant(&code).zip(fold::constant(&most)), spans)?;
         code.extend(most.into_iter().chain([Op::Random]));
         Some(Value::Typed(ty, code))
     }
 
-    /// Reports the range of `ty`s at `span`, if its `ends` are constant and in the wrong order.
+    /// Reports the range of `ty`s from `least` to `most`, if its `ends` are constant and in the wrong order.
     pub(super) fn require_ascending(
         &mut self,
         ty: Type,
         ends: Option<(Raw, Raw)>,
-        span: Span,
+        [least, most]: [Span; 2],
     ) -> Option<()> {
         let is_vector = matches!(ty, Type::Vec2 | Type::Vec3);
         let is_reversed = ends.is_some_and(|(least, most)| match ty {
@@ -73,8 +73,9 @@ impl Checker<'_> {
                 "write the lower value first"
             };
             self.report
-                .error(Code::OutOfRange, span, "this range ends below where it begins")
-                .help(help);
+                .error(Code::OutOfRange, least.to(most), "this range ends below where it begins")
+                .help(help)
+                .offer("Swap the ends", (!is_vector).then_some(Change::Swap(least, most)));
         }
         (!is_reversed).then_some(())
     }

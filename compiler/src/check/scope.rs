@@ -9,8 +9,7 @@ use treeherd_vm::format::{Home, KeyId};
 
 use super::Checker;
 use super::types::{Parameter, Sort};
-use crate::diagnostic::wording::did_you_mean;
-use crate::diagnostic::{Code, Entry, Report};
+use crate::diagnostic::{Advice, Code, Entry, Report};
 use crate::model::{Header, Let, Model, Name};
 use crate::source::Span;
 use crate::template::Local;
@@ -245,7 +244,7 @@ impl Checker<'_> {
         let declared = locals.chain(self.scope.values.entries()).chain(self.scope.nodes.entries());
         let fitting = declared.filter(|&(_, symbol)| fits(self, symbol)).map(|(name, _)| name);
         let near = self.report.searches.nearest(name, fitting.chain(builtins.iter().copied()));
-        let help = near.map(did_you_mean);
+        let help = near.map(|near| Advice::did_you_mean((name, span), near));
         let noun = wanted.split_once(' ').map_or(wanted, |(_, noun)| noun);
         let message = format!("there is no {noun} called `{name}`");
         self.report.error(Code::UnknownName, span, message).help_with(|| help)

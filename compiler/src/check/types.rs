@@ -7,8 +7,8 @@ use treeherd_vm::{Enum, Type};
 
 use super::Checker;
 use super::scope::{Namespace, Symbol};
-use crate::diagnostic::Code;
-use crate::diagnostic::wording::{did_you_mean, with_article};
+use crate::diagnostic::wording::with_article;
+use crate::diagnostic::{Advice, Change, Code};
 use crate::limits;
 use crate::model::{Name, Signature, TYPES, TypeName, Variable};
 
@@ -175,6 +175,23 @@ fn timer_misuse(owner: Owner) -> Option<Misuse> {
     Some((problem, Some(help)))
 }
 
+/// Adds to the `help` for a misused `ty` the change that it asks for, if that is to the type alone.
+fn mend_type(help: Advice, ty: &TypeName, owner: Owner) -> Advice {
+    match (&ty.item, &ty.capacity, owner) {
+        (Some(item), None, Owner::Blackboard) => {
+            help.by("Give it room for 8 items", [Change::after(item.span, ", 8")])
+        }
+        (Some(item), Some(capacity), Owner::Constant | Owner::Leaf | Owner::Let | Owner::Tree) => {
+            let span = item.span.after().to(capacity.span());
+            help.by("Remove the capacity", [Change::Replace(span, String::new())])
+        }
+        (None, _, Owner::Constant | Owner::Event | Owner::Leaf) => {
+            help.by_renaming(ty.name.span, Some(TypeName::TIMER), "duration")
+        }
+        _ => help,
+    }
+}
+
 impl Checker<'_> {
     /// The name of `ty` with its article, as in "an `int`".
     pub(super) fn a(&self, ty: Type) -> String {
@@ -208,7 +225,10 @@ impl Checker<'_> {
             );
             let is_enum = |_: &Self, symbol| matches!(symbol, Symbol::Enum(_));
             self.not_found((&name.text, name.span), "a type", &builtins, is_enum)
-                .help_with(|| known_elsewhere_as(&name.text).map(did_you_mean))
+                .help_with(|| {
+                    let meant = known_elsewhere_as(&name.text)?;
+                    Some(Advice::did_you_mean((&name.text, name.span), meant))
+                })
                 .one_of(&name.text, builtins.iter().copied());
         }
         ty
@@ -236,7 +256,7 @@ impl Checker<'_> {
         sort.unwrap_or_else(|(problem, help)| {
             self.report
                 .error(Code::Type, ty.name.span, problem)
-                .help_with(|| help.map(str::to_owned));
+                .help_with(|| Some(mend_type(Advice::new(help?), ty, owner)));
             Sort::Unknown
         })
     }

@@ -8,6 +8,7 @@ use treeherd_vm::format::{Expr, KeyId, Op, Raw};
 use super::choice::Choice;
 use super::division::Rounding;
 use super::number::Number;
+use crate::diagnostic::Advice;
 use crate::source::Span;
 use crate::template::key_of;
 
@@ -88,6 +89,12 @@ impl Operand {
     /// One that is made from no division.
     pub fn new(value: Value, span: Span) -> Self {
         Self { value, span, rounding: Rounding::default() }
+    }
+
+    /// The [`Value::usage`], where a number or a time is wanted.
+    pub fn usage(&self) -> Option<Advice> {
+        let function = if let Value::Timer(_) = self.value { "duration" } else { "len" };
+        Some(Advice::new(self.value.usage()?).by_calling(function, self.span))
     }
 }
 

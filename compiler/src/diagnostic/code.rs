@@ -126,6 +126,10 @@ impl Lints {
         self.0 == 0
     }
 
+    pub fn without(self, lint: Lint) -> Self {
+        Self(self.0 & !(1 << lint as u8))
+    }
+
     pub fn with(self, others: Self) -> Self {
         Self(self.0 | others.0)
     }

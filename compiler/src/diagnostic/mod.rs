@@ -1,7 +1,13 @@
 //! What the compiler says about a program.
 
+mod advice;
 mod code;
+mod edits;
+mod entry;
+mod expressions;
 mod fix;
+mod items;
+mod lines;
 mod render;
 mod report;
 mod suggest;
@@ -10,10 +16,13 @@ pub(crate) mod wording;
 use std::fmt;
 use std::ops::Range;
 
+pub(crate) use advice::{Advice, Change};
 pub(crate) use code::{Code, Lint, Lints};
+pub(crate) use entry::Entry;
 pub use fix::{Edit, Fix};
+pub(crate) use items::Item;
 pub use render::render;
-pub(crate) use report::{Entry, Report, Stop};
+pub(crate) use report::{Report, Stop};
 pub use suggest::nearest;
 
 /// An error or a warning.

@@ -4,24 +4,18 @@ use std::collections::HashSet;
 
 use treeherd_vm::format::limits::DIAGNOSTICS;
 
+use super::advice::Proposal;
+use super::edits::edits;
+use super::entry::{Draft, Entry};
+use super::items::Items;
 use super::suggest::Searches;
-use super::wording::{did_you_mean, shortened};
-use super::{Code, Diagnostic, Edit, Fix, Lint, Lints, Location, Related, Severity};
+use super::wording::shortened;
+use super::{Change, Code, Diagnostic, Edit, Fix, Lint, Lints, Location, Related, Severity};
 use crate::source::{Sources, Span};
 
 /// Work was given up, and the reason has been reported.
 #[derive(Clone, Copy, Debug)]
 pub struct Stop;
-
-struct Draft {
-    severity: Severity,
-    code: &'static str,
-    message: String,
-    span: Option<Span>,
-    help: Option<String>,
-    related: Vec<(Span, String)>,
-    fixes: Vec<(String, Vec<(Span, String)>)>,
-}
 
 /// The diagnostics so far. Of those of one kind at one place, only the first is kept.
 #[derive(Default)]
@@ -32,6 +26,7 @@ pub struct Report {
     warnings: usize,
     deny_warnings: bool,
     pub searches: Searches,
+    pub items: Items,
 }
 
 impl Report {
@@ -89,7 +84,7 @@ impl Report {
         if allowed.contains(lint) {
             return Entry::nothing();
         }
-        self.add(Severity::Warning, lint.name(), Some(span), message.into())
+        self.add(Severity::Warning, lint.name(), Some(span), message.into()).of_lint(lint, span)
     }
 
     fn add(
@@ -112,8 +107,8 @@ impl Report {
             (code, span, message)
         };
         let severity = if self.deny_warnings { Severity::Error } else { severity };
-        let (related, fixes) = (Vec::new(), Vec::new());
-        self.drafts.push(Draft { severity, code, message, span, help: None, related, fixes });
+        let (help, related, proposals, lint) = Default::default();
+        self.drafts.push(Draft { severity, code, message, span, help, related, proposals, lint });
         Entry(self.drafts.last_mut().filter(|_| !is_last).map(|draft| (draft, &self.searches)))
     }
 
@@ -121,6 +116,15 @@ impl Report {
     pub fn latest(&mut self, code: Code) -> Entry<'_> {
         let draft = self.drafts.last_mut().filter(|draft| draft.code == code.name());
         Entry(draft.map(|draft| (draft, &self.searches)))
+    }
+
+    /// The error of this kind at `span`, if there is one.
+    pub fn earlier(&mut self, code: Code, span: Span) -> Entry<'_> {
+        if !self.seen.contains(&(span, code.name())) {
+            return Entry::nothing();
+        }
+        let is_it = |draft: &&mut Draft| draft.span == Some(span) && draft.code == code.name();
+        Entry(self.drafts.iter_mut().rfind(is_it).map(|draft| (draft, &self.searches)))
     }
 
     /// The diagnostics in the order of the source, then those with no place in it.
@@ -132,103 +136,22 @@ impl Report {
         let relate =
             |(span, message)| Related { message: shortened(message), location: locate(span) };
         self.drafts.sort_by_key(|draft| (draft.span.is_none(), draft.span));
-        let publish = |Draft { severity, code, message, span, help, related, fixes }| {
+        let fix = |Proposal { title, changes }| {
+            let edits = changes.iter().map(|change| edits(change, &self.items, sources));
+            let edits = edits.collect::<Option<Vec<_>>>()?.into_iter().flatten();
+            let edits = Vec::from_iter(edits.map(|(span, text)| Edit::new(locate(span), text)));
+            (!edits.is_empty()).then(|| Fix::new(shortened(title), edits))
+        };
+        let allow = |(lint, span): (Lint, Span)| {
+            Proposal::new(format!("Allow `{}`", lint.name()), [Change::Allow(span, lint)])
+        };
+        let publish = |Draft { severity, code, message, span, help, related, proposals, lint }| {
             let related = related.into_iter().map(relate).collect();
             let (message, help) = (shortened(message), help.map(shortened));
-            let edit = |(span, text)| Edit { location: locate(span), text };
-            let fix = |(title, edits): (_, Vec<_>)| {
-                Fix::new(title, edits.into_iter().map(edit).collect())
-            };
-            let fixes = fixes.into_iter().map(fix).collect();
-            Diagnostic { severity, code, message, location: span.map(locate), help, related, fixes }
+            let fixes = proposals.into_iter().chain(lint.map(allow)).filter_map(fix).collect();
+            let location = span.map(locate);
+            Diagnostic { severity, code, message, location, help, related, fixes }
         };
         self.drafts.into_iter().map(publish).collect()
-    }
-}
-
-/// A diagnostic that was just reported, to add detail to.
-pub struct Entry<'a>(Option<(&'a mut Draft, &'a Searches)>);
-
-impl Entry<'_> {
-    /// Stands for a diagnostic that is not worth reporting.
-    pub fn nothing() -> Self {
-        Self(None)
-    }
-
-    /// Says how to put it right, unless that has been said.
-    pub fn help(self, help: impl Into<String>) -> Self {
-        self.help_with(|| Some(help.into()))
-    }
-
-    /// Like [`help`](Self::help), for advice that may not exist or is costly to find.
-    pub fn help_with(mut self, find: impl FnOnce() -> Option<String>) -> Self {
-        if let Some((Draft { help: help @ None, .. }, _)) = &mut self.0 {
-            *help = find();
-        }
-        self
-    }
-
-    /// Offers the candidate nearest to `name`, if one is near.
-    pub fn suggest<'n>(self, name: &str, candidates: impl IntoIterator<Item = &'n str>) -> Self {
-        self.suggest_as(name, candidates, did_you_mean)
-    }
-
-    /// Like [`suggest`](Self::suggest), in the words that `offer` gives.
-    pub fn suggest_as<'n>(
-        self,
-        name: &str,
-        candidates: impl IntoIterator<Item = &'n str>,
-        offer: impl FnOnce(&str) -> String,
-    ) -> Self {
-        let searches = self.0.as_ref().map(|&(_, searches)| searches);
-        self.help_with(|| searches?.nearest(name, candidates).map(offer))
-    }
-
-    /// Offers the choice nearest to `name`, or else lists them.
-    pub fn one_of<'n>(
-        self,
-        name: &str,
-        choices: impl IntoIterator<Item = &'n str> + Clone,
-    ) -> Self {
-        self.suggest(name, choices.clone()).list(choices)
-    }
-
-    /// Lists the choices.
-    pub fn list<'n>(self, choices: impl IntoIterator<Item = &'n str>) -> Self {
-        const SHOWN: usize = 16;
-        self.help_with(|| {
-            let mut choices = choices.into_iter().map(|choice| format!("`{choice}`"));
-            let mut shown: Vec<String> = choices.by_ref().take(SHOWN).collect();
-            shown.extend(choices.next().map(|_| "...".to_owned()));
-            match shown.as_slice() {
-                [] => None,
-                [only] => Some(format!("the only one is {only}")),
-                _ => Some(format!("the choices are {}", shown.join(", "))),
-            }
-        })
-    }
-
-    /// Offers to replace each span with its text. A `\n` stands for the file's own line end.
-    pub fn fix<T: Into<String>>(
-        mut self,
-        title: impl Into<String>,
-        edits: impl IntoIterator<Item = (Span, T)>,
-    ) -> Self {
-        if let Some((draft, _)) = &mut self.0 {
-            let edits = edits.into_iter().map(|(span, text)| (span, text.into()));
-            draft.fixes.push((title.into(), edits.collect()));
-        }
-        self
-    }
-
-    pub fn related(mut self, span: Span, message: impl Into<String>) -> Self {
-        if let Some((draft, _)) = &mut self.0 {
-            draft.related.push((span, message.into()));
-        }
-        self
-    }
-
-    pub fn stop(self) -> Stop {
-        Stop
     }
 }

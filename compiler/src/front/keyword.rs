@@ -180,5 +180,5 @@ pub fn report_typo(written: &str, meant: &str, span: Span, report: &mut Report) 
     let message = format!("there is no node called `{written}`");
     report
         .error(diagnostic::Code::UnknownName, span, message)
-        .help(diagnostic::wording::did_you_mean(meant));
+        .help(diagnostic::Advice::did_you_mean((written, span), meant));
 }

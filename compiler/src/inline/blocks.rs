@@ -4,7 +4,7 @@
 use treeherd_vm::format::Kind;
 
 use super::Inliner;
-use crate::diagnostic::Code;
+use crate::diagnostic::{Change, Code};
 use crate::outcomes::Outcomes;
 use crate::source::Span;
 
@@ -51,6 +51,7 @@ impl Inliner<'_> {
         }
         let message =
             format!("this can take frames, but the block of a `{keyword}` must end at once");
+        let one_tick = Change::Wrap(block.runs_at, vec!["fail_if_running".to_owned()]);
         let elsewhere = match keyword {
             "then" => "move it after the block",
             _ => "move it to an `on_abort`, which may take frames",
@@ -58,6 +59,7 @@ impl Inliner<'_> {
         self.report
             .error(Code::Structure, block.runs_at, message)
             .related(span, "the block belongs to this")
-            .help(format!("{elsewhere}, or give it one tick with `fail_if_running {{ ... }}`"));
+            .help(format!("{elsewhere}, or give it one tick with `fail_if_running {{ ... }}`"))
+            .offer("Give it one tick, with `fail_if_running`", [one_tick]);
     }
 }

@@ -15,7 +15,7 @@ use treeherd_vm::format::{Declared, Descriptions, Lets, Module, NodeId, NodeSour
 use crate::diagnostic::{Code, Lints, Report};
 use crate::limits::{self, Budget};
 use crate::model::Header;
-use crate::source::{Sources, Span, path};
+use crate::source::{FileId, Sources, Span, path};
 use crate::template::Checked;
 
 /// A program with every use of a tree in place.
@@ -74,7 +74,7 @@ pub fn inline(checked: &Checked, sources: &Sources, report: &mut Report) -> Opti
         }
     }
     if inliner.module.trees.is_empty() {
-        no_root(checked, inliner.report);
+        no_root(checked, sources, inliner.report);
         return None;
     }
     let Inliner { module, descriptions, origins, .. } = inliner;
@@ -86,8 +86,8 @@ fn source(sources: &Sources, span: Span, doc: &str) -> NodeSource {
     NodeSource { file: span.file.0, line, column, doc: doc.to_owned() }
 }
 
-fn no_root(checked: &Checked, report: &mut Report) {
-    match checked.templates.first() {
+fn no_root(checked: &Checked, sources: &Sources, report: &mut Report) {
+    let entry = match checked.templates.first() {
         Some(first) => report
             .error(Code::NoTree, first.header.name.span, "no tree can be the root of an agent")
             .help("a root has no parameters, or a default for each; add such a tree"),
@@ -95,6 +95,26 @@ fn no_root(checked: &Checked, report: &mut Report) {
             .general(Code::NoTree, None, "there is no tree to compile".to_owned())
             .help("add one, as in `tree Main { success }`"),
     };
+    if let Some(text) = sources.files().next().map(|file| file.text()) {
+        let is_free = checked
+            .templates
+            .iter()
+            .map(|it| &it.header)
+            .chain(&checked.leaves)
+            .all(|it| it.name.text != "Main");
+        let gap = if text.is_empty() {
+            ""
+        } else if text.ends_with('\n') {
+            "\n"
+        } else {
+            "\n\n"
+        };
+        let end = Span::new(FileId(0), text.len()..text.len());
+        entry.fix(
+            "Add a tree `Main`",
+            is_free.then(|| (end, format!("{gap}tree Main {{ success }}\n"))),
+        );
+    }
 }
 
 /// What is wrong with a node.

@@ -1,13 +1,23 @@
 //! Finds the places that a waiting agent must be ticked for in every frame.
 
+use treeherd_vm::format::Id;
+
 use super::Linter;
 use super::guards::is_monitor;
 use super::polling::{Cause, Reason};
 use super::traits::{EachTick, Traits};
-use crate::diagnostic::Lint;
-use crate::model::{Node, NodeIndex};
+use crate::diagnostic::{Advice, Change, Lint};
+use crate::model::{Name, Node, NodeIndex};
 use crate::source::Span;
 use crate::template::{Checked, CheckedKind, Template};
+
+/// The places that keep agents awake, with or without a warning.
+pub struct Tally {
+    /// Whether those that are allowed are left out.
+    pub heeds_allows: bool,
+    /// Each has its reason, or none if it starts over, and whether no `every` slows it down.
+    pub places: Vec<(Span, Option<Reason>, bool)>,
+}
 
 /// How a tree comes to be ticked.
 #[derive(Clone, Copy, Default)]
@@ -99,46 +109,41 @@ impl Linter<'_> {
     fn polled(&mut self, cause: Option<Cause>, node: NodeIndex, (place, why): (Span, &str)) {
         let allowed = self.allowed[node];
         let Some(Cause { reason, span }) = cause else { return };
-        if !self.role.runs_every_frame || allowed.contains(Lint::KeepsAwake) {
+        let is_wanted = self.role.runs_every_frame || self.tally.is_some();
+        if !is_wanted || allowed.contains(Lint::KeepsAwake) {
             return;
         }
-        let (leaves, keys) = (&self.module.leaves, &self.module.keys);
-        let slow_down = "put it in a `service`, or add a `wait`";
-        let (what, fix) = match reason {
-            Reason::Parameter(at) => {
-                self.polled.insert(at);
-                return;
-            }
-            Reason::Condition(leaf) => (
-                format!("the condition `{}` is asked", leaves[leaf].name),
-                "declare it `cached`, or have the host write the answer to a key",
-            ),
-            Reason::Property(key) => (
-                format!("the property `{}` is read", keys[key].name),
-                "make it a `blackboard` key that the host writes",
-            ),
-            Reason::TimeLeft => (
-                "the time that is left on a timer is read".to_owned(),
-                "test a timer itself, as in `when !timer`, with a second one for an earlier moment",
-            ),
-            Reason::Draw(function) => (
-                format!("`{function}` is drawn"),
-                "draw once into a key with `set`, or after a `wait`",
-            ),
-            Reason::Instant(leaf) => (format!("`{}` is called", leaves[leaf].name), slow_down),
-            Reason::Effect(keyword) => {
-                (format!("this `{keyword}` takes effect"), "guard it, or add a `wait`")
-            }
-            Reason::Pick(keyword) => (
-                format!("this `{keyword}` picks again"),
-                "put it under a `when` that holds only if a child can run, or add a `wait`",
-            ),
-        };
+        if let Reason::Parameter(at) = reason {
+            self.polled.insert(at);
+            return;
+        }
+        self.count(span, Some(reason));
+        let (what, fix) = reason.explain(self.module);
+        let mut help = Advice::new(format!("{fix}; or poll less often, with `every` on the tree"));
+        if let Reason::Condition(leaf) = reason {
+            let Name { text, span } = &self.leaves[leaf.index()].name;
+            help = help.by(
+                format!("Declare `{text}` `cached`"),
+                [Change::Append(*span, " cached".into())],
+            );
+        }
+        let name = self.template.header.name.span;
+        let is_bare =
+            self.sources[name.file].text()[name.end as usize..].trim_start().starts_with('{');
+        if self.role.is_root() && is_bare {
+            help = help.by("Tick the tree `every 100ms`", [Change::after(name, " every 100ms")]);
+        }
         let message = format!("{what} in every frame, which keeps agents awake");
-        let entry = self.report.warn(Lint::KeepsAwake, allowed, span, message);
-        let entry = entry.help(format!("{fix}; or poll less often, with `every` on the tree"));
+        let entry = self.report.warn(Lint::KeepsAwake, allowed, span, message).help(help);
         if place != span {
             entry.related(place, why);
+        }
+    }
+
+    /// Adds a place to the [`Tally`], if one is kept.
+    pub(super) fn count(&mut self, span: Span, reason: Option<Reason>) {
+        if let Some(tally) = &mut self.tally {
+            tally.places.push((span, reason, self.role.runs_every_frame));
         }
     }
 }

@@ -10,7 +10,7 @@ use treeherd_vm::format::{Binary, KeyId, Kind, Module, Op, Order};
 use super::Linter;
 use super::bounds::{Bound, EVERYTHING, is_steady, rank, reads_remote};
 use super::logic::{is_in_order, keys_read, keys_written, split};
-use crate::diagnostic::Lint;
+use crate::diagnostic::{Advice, Lint};
 use crate::fold;
 use crate::model::NodeIndex;
 use crate::template::CheckedKind;
@@ -268,21 +268,24 @@ impl<'a> Linter<'a> {
             }
             _ => return,
         };
-        let on_entry = self.tested_on_entry(guard);
+        let help =
+            self.test_on_entry("move it out of the guard, or test that only on entry", guard);
         self.report
             .warn(Lint::ContradictsGuard, self.allowed[node], self.nodes[node].span, message)
             .related(self.nodes[guard].span, "this is tested first, in every tick")
-            .help(format!(
-                "move it out of the guard, or test that only on entry, with `{on_entry}`"
-            ));
+            .help(help);
     }
 
-    /// How `guard` would be written to be tested only on entry.
-    fn tested_on_entry(&self, guard: NodeIndex) -> String {
+    /// The `advice` to test `guard` only on entry, with how that is written.
+    fn test_on_entry(&self, advice: &str, guard: NodeIndex) -> Advice {
         let written = self.quote(guard);
         match written.strip_prefix("when") {
-            Some(test) => format!("if{test} {{ ... }}"),
-            None => format!("sequence {{ {written}  ... }}"),
+            Some(test) => Advice::new(format!("{advice}, with `if{test} {{ ... }}`")).by_renaming(
+                self.nodes[guard].span,
+                Some("when"),
+                "if",
+            ),
+            None => format!("{advice}, with `sequence {{ {written}  ... }}`").into(),
         }
     }
 
@@ -306,7 +309,7 @@ impl<'a> Linter<'a> {
             if let Some(guard) = guard.filter(|_| !writes.any_among(&(child + 1..=step), [*key])) {
                 let message =
                     "this turns a guard above it, which aborts the branch in the next tick";
-                let help = format!("test it only on entry, with `{}`", self.tested_on_entry(guard));
+                let help = self.test_on_entry("test it only on entry", guard);
                 self.report
                     .warn(
                         Lint::ContradictsGuard,

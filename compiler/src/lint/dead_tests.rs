@@ -7,8 +7,10 @@ use treeherd_vm::format::{Kind, Module, Op, Raw};
 use super::Linter;
 use super::bounds::{Bound, EVERYTHING, is_steady};
 use super::logic::split;
+use crate::diagnostic::{Advice, Change};
 use crate::fold;
-use crate::model::NodeIndex;
+use crate::model::{Node, NodeIndex};
+use crate::source::Span;
 use crate::template::CheckedKind;
 
 impl Linter<'_> {
@@ -19,6 +21,16 @@ impl Linter<'_> {
                 self.chain(first, &mut is_else);
             }
         }
+    }
+
+    /// Makes each `&&` in the test of `node` an `||`, unless a string or a comment may have one.
+    fn ors_for_ands(&self, node: NodeIndex) -> Vec<Change> {
+        let Node { span, head_end, .. } = self.nodes[node];
+        let head = Span { end: head_end.map_or(span.end, u32::from), ..span };
+        let text = &self.sources[span.file].text()[head.range()];
+        let is_plain = !["\"", "//", "/*"].iter().any(|it| text.contains(it));
+        let change = || Change::Replace(head, text.replace("&&", "||"));
+        Vec::from_iter((is_plain && text.contains("&&")).then(change))
     }
 
     fn chain(&mut self, first: NodeIndex, is_else: &mut [bool]) {
@@ -56,7 +68,9 @@ impl Linter<'_> {
                 None if !is_steady(test, module) => {}
                 None if !*tunable && contradicts_itself(test, module) => {
                     let cause = (node.span, "the parts of this test are never all true");
-                    self.unreachable(node.children[0], cause, "fix the test: is `||` meant?");
+                    let help = Advice::new("fix the test: is `||` meant?");
+                    let help = help.by("Change `&&` to `||`", self.ors_for_ands(index));
+                    self.unreachable(node.children[0], cause, help);
                 }
                 None if split(test, Op::And, module).into_iter().any(|it| known.rules_out(it)) => {
                     self.unreachable(index, earlier, "put the narrower test first");

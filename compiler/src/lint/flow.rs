@@ -7,7 +7,7 @@ use treeherd_vm::format::{Kind, Order};
 use super::Linter;
 use super::behaviour::Behaviour;
 use super::traits::{EachTick, NextChild, Traits};
-use crate::diagnostic::Lint;
+use crate::diagnostic::{Advice, Change, Lint};
 use crate::model::{Node, NodeIndex};
 use crate::template::CheckedKind;
 
@@ -29,17 +29,17 @@ impl Linter<'_> {
             NextChild::AfterSuccess if self.brief_blocks.contains(&node) => {}
             NextChild::AfterSuccess => {
                 let help = "move it up, or let the node before it succeed";
-                self.after(children, |it| !it.can.succeed, "this never succeeds", help);
+                self.after(node, |it| !it.can.succeed, "this never succeeds", help);
                 children[..children.len() - 1].iter().for_each(|&child| self.if_in_sequence(child));
             }
             NextChild::AfterFailure => {
                 let help = "move it up, or put the node before it under a `when` or an `if`";
-                self.after(children, |it| !it.can.fail, "this never fails", help);
+                self.after(node, |it| !it.can.fail, "this never fails", help);
             }
             NextChild::AfterAbort => {
                 let help = "to do something however the body ends, write `do { } finally { }`";
                 self.after(
-                    children,
+                    node,
                     |it| !it.can.run,
                     "this always ends at once, so it is never aborted",
                     help,
@@ -47,7 +47,7 @@ impl Linter<'_> {
             }
             NextChild::AfterRunning => {
                 let help = "to race against a test, write `wait until`";
-                self.after(children, |it| !it.can.run, "this always ends the race at once", help);
+                self.after(node, |it| !it.can.run, "this always ends the race at once", help);
             }
         }
         self.utility_interrupts(node);
@@ -59,13 +59,20 @@ impl Linter<'_> {
                 self.instant_interrupts(node, child);
                 continue;
             };
+            self.count(span, None);
+            let mut heads = vec!["cooldown 1s".to_owned()];
+            // While it cools down it fails, which would end a sequence.
+            if matches!(kind, Kind::Sequence(_)) {
+                heads.insert(0, "force_success".to_owned());
+            }
             let message = "this runs again in every tick, and interrupts what comes after it";
             self.report
                 .warn(Lint::RestartsEveryTick, self.allowed[child], span, message)
                 .related(self.nodes[node].span, "every tick of this begins at its first child")
                 .help(
                     "guard it with `when`, `on` or `cooldown`, or move it before the reactive node",
-                );
+                )
+                .offer("Guard it with a `cooldown`", [Change::Wrap(self.nodes[child].span, heads)]);
         }
     }
 
@@ -93,17 +100,27 @@ impl Linter<'_> {
         earlier.take_while(|(_, behaviour)| behaviour.can.succeed).collect()
     }
 
-    /// Reports the child after the first that `blocks` the way.
-    fn after(
-        &mut self,
-        children: &[NodeIndex],
-        blocks: fn(Behaviour) -> bool,
-        why: &str,
-        help: &str,
-    ) {
-        if let Some(pair) = children.windows(2).find(|pair| blocks(self.behaviours[pair[0]])) {
-            self.unreachable(pair[1], (self.nodes[pair[0]].span, why), help);
+    /// Reports the child of `parent` after the first that `blocks` the way.
+    fn after(&mut self, parent: NodeIndex, blocks: fn(Behaviour) -> bool, why: &str, help: &str) {
+        let children = &self.nodes[parent].children;
+        let blocks = |&child: &NodeIndex| blocks(self.behaviours[child]);
+        let Some(at) = children.iter().position(blocks) else { return };
+        let (cause, dead) = (self.nodes[children[at]].span, &children[at + 1..]);
+        let (Some(&first), Some(&last)) = (dead.first(), dead.last()) else { return };
+        let (mut help, spans) = (Advice::new(help), [first, last].map(|it| self.nodes[it].span));
+        let next_child = self.kind(parent).map(|kind| Traits::of(kind).next_child);
+        if matches!(next_child, Some(NextChild::AfterSuccess | NextChild::AfterFailure)) {
+            if !dead.iter().any(blocks) {
+                help = help.by("Move it up", [Change::MoveUp(spans, cause)]);
+            }
+            help = help.by("Remove what cannot be reached", [Change::Remove(spans)]);
         }
+        if next_child == Some(NextChild::AfterRunning)
+            && matches!(self.kind(children[at]), Some(Kind::Check(_)))
+        {
+            help = help.by_renaming(cause, Some("check"), "wait until");
+        }
+        self.unreachable(first, (cause, why), help);
     }
 
     fn if_in_sequence(&mut self, first: NodeIndex) {
@@ -111,10 +128,14 @@ impl Linter<'_> {
         let next = |&node: &NodeIndex| self.nodes[node].children.get(1).copied().filter(is_if);
         let last = std::iter::successors(Some(first).filter(is_if), next).last();
         if let Some(last) = last.filter(|&last| self.nodes[last].children.len() == 1) {
+            let span = self.nodes[last].span;
+            let otherwise = |node| Change::Append(span, format!(" else {{ {node} }}"));
             let message = "if this test is false, the sequence fails and the rest is skipped";
             self.report
-                .warn(Lint::IfEndsSequence, self.allowed[last], self.nodes[last].span, message)
-                .help("to go on, write `if ... else { success }`; to stop, `else { failure }`");
+                .warn(Lint::IfEndsSequence, self.allowed[last], span, message)
+                .help("to go on, write `if ... else { success }`; to stop, `else { failure }`")
+                .offer("Go on, with `else { success }`", [otherwise("success")])
+                .offer("Stop, with `else { failure }`", [otherwise("failure")]);
         }
     }
 }

@@ -9,7 +9,7 @@ use treeherd_vm::format::{Expr, KeyId, Kind, LeafKind, Op};
 
 use super::Linter;
 use super::logic::{keys_read, keys_written, needs_event};
-use crate::diagnostic::Lint;
+use crate::diagnostic::{Advice, Change, Lint};
 use crate::model::NodeIndex;
 use crate::template::{CheckedKind, Local, Template};
 
@@ -131,19 +131,28 @@ impl Linter<'_> {
         let Way::Calling { template, node, has_failed } = way else { return };
         let instant = &self.templates[template].nodes[node];
         let call = self.quote_node(instant);
+        let wrap = |heads: &[&str]| {
+            [Change::Wrap(instant.span, heads.iter().map(|&it| it.to_owned()).collect())]
+        };
         let (message, help) = if has_failed && is_selector {
             (
                 "while this fails, it is called in every tick, and each call restarts a later branch",
-                format!(
+                Advice::new(format!(
                     "if its failure does not matter, write `force_success {{ {call} }}`; to try \
                      less often, `cooldown 1s {{ {call} }}`"
-                ),
+                ))
+                .by("Ignore its failure, with `force_success`", wrap(&["force_success"]))
+                .by("Try less often, with a `cooldown`", wrap(&["cooldown 1s"])),
             )
         } else {
             (
                 "this can be called in every tick, and each call restarts a later branch",
-                format!(
+                Advice::new(format!(
                     "to call it less often, write `force_success {{ cooldown 1s {{ {call} }} }}`"
+                ))
+                .by(
+                    "Call it less often, with a `cooldown`",
+                    wrap(&["force_success", "cooldown 1s"]),
                 ),
             )
         };

@@ -9,7 +9,7 @@ use super::Linter;
 use super::endings::LastAction;
 use super::guards::is_guarded_by;
 use super::logic::{is_in_order, keys_read};
-use crate::diagnostic::Lint;
+use crate::diagnostic::{Advice, Change, Lint};
 use crate::model::NodeIndex;
 use crate::template::{CheckedKind, Local, key_of};
 
@@ -65,7 +65,7 @@ impl Linter<'_> {
         let writes = Vec::from_iter(moved.iter().flat_map(|&it| self.writes_in(it)));
         let Some(&Write { node: set, .. }) = writes.iter().find(is_credit) else { return };
 
-        let fix = self.with_then(action, moved);
+        let (fix, change) = (self.with_then(action, moved), self.move_to_then(action, moved));
         let (templates, position) = (self.templates, self.position);
         let from = if action.template == position { action.node } else { moved[0] };
         let help = || {
@@ -76,13 +76,36 @@ impl Linter<'_> {
             } else {
                 ""
             };
-            Some(format!("to count every success, {fix}{warning}"))
+            let help = Advice::new(format!("to count every success, {fix}{warning}"));
+            Some(help.by("Move it into a `then` of the action", change))
         };
         let message = "this is skipped if a guard cuts in just as the action before it ends";
         self.report
             .warn(Lint::LostSet, self.allowed[set], self.nodes[set].span, message)
             .related(guard.span, "this decides before the action's result is seen")
             .help_with(help);
+    }
+
+    /// Whether a failure among the nodes `moved` has to stop the rest, which a block does not do.
+    fn needs_sequence(&self, moved: &[NodeIndex]) -> bool {
+        let is_test = |&node: &NodeIndex| {
+            self.behaviours[node].can.fail && self.kind(node).and_then(Kind::written_key).is_none()
+        };
+        moved[..moved.len() - 1].iter().any(is_test)
+    }
+
+    /// The change that [`with_then`](Self::with_then) describes, if it is to one bare action here.
+    fn move_to_then(&self, action: LastAction, moved: &[NodeIndex]) -> Option<Change> {
+        if action.template != self.position || action.has_then || action.is_one_of_several {
+            return None;
+        }
+        let heads = ["then"].into_iter().chain(self.needs_sequence(moved).then_some("sequence"));
+        let ends = [moved[0], moved[moved.len() - 1]].map(|it| self.nodes[it].span);
+        Some(Change::MoveInto(
+            ends,
+            self.nodes[action.node].span,
+            heads.map(str::to_owned).collect(),
+        ))
     }
 
     /// How to give `action` a `then` that holds the nodes `moved`.
@@ -92,11 +115,7 @@ impl Linter<'_> {
             self.quote(node) + block
         };
         let mut block = Vec::from_iter(moved.iter().map(quote)).join("  ");
-        let is_test = |&node: &NodeIndex| {
-            self.behaviours[node].can.fail && self.kind(node).and_then(Kind::written_key).is_none()
-        };
-        if moved[..moved.len() - 1].iter().any(is_test) {
-            // A failure would not stop the block itself.
+        if self.needs_sequence(moved) {
             block = format!("sequence {{ {block} }}");
         }
         let template = &self.templates[action.template];

@@ -8,6 +8,8 @@ mod awake;
 mod behaviour;
 mod bounds;
 mod contradictions;
+#[cfg(feature = "editor")]
+mod costs;
 mod dead_tests;
 mod endings;
 mod flow;
@@ -22,6 +24,8 @@ mod traits;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use behaviour::Behaviour;
+#[cfg(feature = "editor")]
+pub use costs::{Cost, costs, roots};
 use endings::Ending;
 use guards::Guards;
 use interrupts::Ways;
@@ -29,9 +33,9 @@ use logic::keys_written;
 use lost_sets::Write;
 use treeherd_vm::format::{KeyId, KeyShape, Kind, Module};
 
-use crate::diagnostic::{Lint, Lints, Report};
+use crate::diagnostic::{Advice, Change, Lint, Lints, Report};
 use crate::inline::Inlined;
-use crate::model::{Node, NodeIndex};
+use crate::model::{Header, Node, NodeIndex};
 use crate::source::{Sources, Span};
 use crate::template::{Checked, CheckedKind, Local, Template};
 
@@ -51,10 +55,44 @@ struct Summary {
 
 /// Runs every lint on a program without errors.
 pub fn lint(checked: &Checked, inlined: &Inlined, sources: &Sources, report: &mut Report) {
+    lint_templates(checked, sources, report, None);
+
+    let roles = awake::roles(checked);
+    let roots = checked.templates.iter().zip(roles).filter(|(it, _)| it.root_args.is_some());
+    for ((tree, origins), (_, role)) in inlined.module.trees.iter().zip(&inlined.origins).zip(roots)
+    {
+        if role.is_root() {
+            maybe_none::lint(&inlined.module, tree, origins, report);
+        }
+    }
+
+    // An imported file serves other programs too, which may use the rest of it.
+    for (what, header) in checked.unused.iter().filter(|it| !sources[it.1.name.span.file].imported)
+    {
+        let message = format!("no tree uses the {what} `{}`", header.name.text);
+        report
+            .warn(Lint::Unused, header.allowed, header.name.span, message)
+            .help("remove it, or allow `unused` on it if it is there for the host")
+            .offer(format!("Remove `{}`", header.name.text), [Change::Undeclare(header.name.span)]);
+    }
+}
+
+/// Runs the lints that read one tree at a time.
+fn lint_templates(
+    checked: &Checked,
+    sources: &Sources,
+    report: &mut Report,
+    mut tally: Option<&mut awake::Tally>,
+) {
     let (roles, guards) = (awake::roles(checked), Guards::of(checked));
     let mut summaries = vec![Summary::default(); checked.templates.len()];
     for &at in &checked.order {
         let template = &checked.templates[at];
+        let mut allowed = Node::allowed_in(&template.nodes, template.header.allowed);
+        if tally.as_ref().is_some_and(|tally| !tally.heeds_allows) {
+            let costly = |it: Lints| it.without(Lint::KeepsAwake).without(Lint::RestartsEveryTick);
+            allowed.iter_mut().for_each(|it| *it = costly(*it));
+        }
         let mut linter = Linter {
             module: &checked.module,
             summaries: &summaries,
@@ -68,7 +106,9 @@ pub fn lint(checked: &Checked, inlined: &Inlined, sources: &Sources, report: &mu
             endings: Vec::with_capacity(template.nodes.len()),
             ways: Vec::with_capacity(template.nodes.len()),
             nodes: &template.nodes,
-            allowed: Node::allowed_in(&template.nodes, template.header.allowed),
+            allowed,
+            leaves: &checked.leaves,
+            tally: tally.as_deref_mut(),
             role: roles[at],
             behaviours: Vec::with_capacity(template.nodes.len()),
             polled: BTreeSet::new(),
@@ -87,23 +127,6 @@ pub fn lint(checked: &Checked, inlined: &Inlined, sources: &Sources, report: &mu
         linter.contradictions();
         linter.awake_root(template);
         summaries[at] = linter.summary();
-    }
-
-    let roots = checked.templates.iter().zip(roles).filter(|(it, _)| it.root_args.is_some());
-    for ((tree, origins), (_, role)) in inlined.module.trees.iter().zip(&inlined.origins).zip(roots)
-    {
-        if role.is_root() {
-            maybe_none::lint(&inlined.module, tree, origins, report);
-        }
-    }
-
-    // An imported file serves other programs too, which may use the rest of it.
-    for (what, header) in checked.unused.iter().filter(|it| !sources[it.1.name.span.file].imported)
-    {
-        let message = format!("no tree uses the {what} `{}`", header.name.text);
-        report
-            .warn(Lint::Unused, header.allowed, header.name.span, message)
-            .help("remove it, or allow `unused` on it if it is there for the host");
     }
 }
 
@@ -129,6 +152,9 @@ struct Linter<'a> {
     ways: Vec<Ways>,
     endings: Vec<Ending>,
     polled: BTreeSet<usize>,
+    /// How each leaf was declared.
+    leaves: &'a [Header],
+    tally: Option<&'a mut awake::Tally>,
     report: &'a mut Report,
 }
 
@@ -184,11 +210,21 @@ impl<'a> Linter<'a> {
     }
 
     /// Reports that `node` never runs, because of what is at `cause`.
-    fn unreachable(&mut self, node: NodeIndex, (cause, why): (Span, &str), help: &str) {
-        let span = self.nodes[node].span;
+    fn unreachable(
+        &mut self,
+        node: NodeIndex,
+        (cause, why): (Span, &str),
+        help: impl Into<Advice>,
+    ) {
+        let (nodes, span) = (self.nodes, self.nodes[node].span);
+        // Several nodes in a block have no place for an `@allow` but on what holds them.
+        let is_unwritten =
+            nodes[node].head_end.is_none() && matches!(self.kind(node), Some(Kind::Sequence(_)));
+        let parent = || nodes[node..].iter().find(|it| is_unwritten && it.children.contains(&node));
         self.report
             .warn(Lint::Unreachable, self.allowed[node], span, "this can never be reached")
             .related(cause, why)
+            .allow_on(|| parent().map_or(span, |parent| parent.span))
             .help(help);
     }
 }

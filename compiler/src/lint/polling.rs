@@ -1,6 +1,6 @@
 //! What the VM must do again each time that a tick passes, and so cannot sleep through.
 
-use treeherd_vm::format::{Expr, Home, KeyId, Kind, LeafId, LeafKind, Op};
+use treeherd_vm::format::{Expr, Home, KeyId, Kind, LeafId, LeafKind, Module, Op};
 
 use super::Linter;
 use super::logic::reached_without_event;
@@ -91,6 +91,39 @@ impl Linter<'_> {
 }
 
 impl Reason {
+    /// What happens, and what to do about it.
+    pub fn explain(self, module: &Module) -> (String, &'static str) {
+        let (leaves, keys) = (&module.leaves, &module.keys);
+        let slow_down = "put it in a `service`, or add a `wait`";
+        match self {
+            Self::Parameter(_) => ("a parameter is read".to_owned(), "pass it a key"),
+            Self::Condition(leaf) => (
+                format!("the condition `{}` is asked", leaves[leaf].name),
+                "declare it `cached`, or have the host write the answer to a key",
+            ),
+            Self::Property(key) => (
+                format!("the property `{}` is read", keys[key].name),
+                "make it a `blackboard` key that the host writes",
+            ),
+            Self::TimeLeft => (
+                "the time that is left on a timer is read".to_owned(),
+                "test a timer itself, as in `when !timer`, with a second one for an earlier moment",
+            ),
+            Self::Draw(function) => (
+                format!("`{function}` is drawn"),
+                "draw once into a key with `set`, or after a `wait`",
+            ),
+            Self::Instant(leaf) => (format!("`{}` is called", leaves[leaf].name), slow_down),
+            Self::Effect(keyword) => {
+                (format!("this `{keyword}` takes effect"), "guard it, or add a `wait`")
+            }
+            Self::Pick(keyword) => (
+                format!("this `{keyword}` picks again"),
+                "put it under a `when` that holds only if a child can run, or add a `wait`",
+            ),
+        }
+    }
+
     fn is_uncertain(self) -> bool {
         matches!(self, Self::Parameter(_))
     }

@@ -2,6 +2,7 @@
 
 use treeherd_compiler::compile_text;
 
+use crate::fixes::check_fixes;
 use crate::support::codes_of;
 
 const LIBRARY: &str = "
@@ -41,6 +42,7 @@ fn check(lint: &str, loud: &[&str], quiet: &[&str]) {
     };
     for body in loud {
         assert_eq!(lints("", body), [lint], "{body}");
+        check_fixes("a.bt", &format!("tree T {{ {body} }} {LIBRARY}"));
         assert_eq!(lints(&format!("@allow({lint})"), body), [""; 0], "allowed on the tree: {body}");
         assert_eq!(
             lints("", &format!("@allow({lint}) {body}")),

@@ -7,6 +7,7 @@ mod blocks;
 mod completion;
 mod docs;
 mod files;
+mod fixes;
 mod functions;
 mod hostile;
 mod json;
@@ -21,6 +22,8 @@ mod roots;
 mod saved;
 #[path = "../shapes/mod.rs"]
 mod shapes;
+#[cfg(feature = "editor")]
+mod sleep;
 mod support;
 mod syntax_fixes;
 mod timers;

@@ -6,7 +6,7 @@ use super::lexer::TokenKind::{End, Sign};
 use super::marks::SyntaxKind;
 use super::nodes::Head;
 use super::parser::Parser;
-use crate::diagnostic::nearest;
+use crate::diagnostic::{Item, nearest};
 use crate::front::keyword::{Keyword, Shape};
 use crate::limits;
 use crate::model::{Expr, NodeIndex, NodeKind, Notes, Tree};
@@ -87,6 +87,9 @@ impl Parser<'_, '_> {
                 }
             };
             self.mark(kind, start);
+            if kind == SyntaxKind::Node {
+                self.note_item(Item::Node, start);
+            }
             block.nodes.push(node);
             self.end_node();
         }

@@ -7,7 +7,7 @@ use super::lexer::{Flaw, Lexer, Token, TokenKind};
 use super::marks::SyntaxKind;
 use super::parser::{Parsed, Parser};
 use super::variables::Typed;
-use crate::diagnostic::{Code, Stop, nearest};
+use crate::diagnostic::{Code, Item, Stop, nearest};
 use crate::front::Outline;
 use crate::model::{Body, Enum, Expr, Let, Model, Name, Notes, Signature, Tree, Variable};
 
@@ -74,6 +74,7 @@ impl Parser<'_, '_> {
             let mut kind = SyntaxKind::Error;
             let parsed = self.declaration(&mut file, &mut kind);
             self.mark(kind, start);
+            self.note_item(Item::Declaration, start);
             if parsed.is_err() {
                 let skipped = self.start();
                 if self.start() == start {

@@ -3,7 +3,7 @@
 use super::lexer::TokenKind;
 use super::marks::SyntaxKind;
 use super::parser::{Parsed, Parser};
-use crate::diagnostic::{Lints, Stop};
+use crate::diagnostic::{Item, Lints, Stop};
 use crate::model::{Expr, Header, Name, Notes, TYPES, TypeName, Variable};
 
 impl Parser<'_, '_> {
@@ -40,6 +40,12 @@ impl Parser<'_, '_> {
                 return self.expect(")").map(drop);
             }
         }
+    }
+
+    /// Notes for fixes that what has been taken since `start` is an `item`.
+    pub fn note_item(&mut self, item: Item, start: usize) {
+        let span = self.span_of(start..self.previous_end.max(start));
+        self.output.report.items.add(item, span);
     }
 
     pub fn header(&mut self, notes: Notes, what: &str) -> Parsed<Header> {
@@ -93,12 +99,15 @@ impl Parser<'_, '_> {
     pub fn variables(&mut self, close: &'static str, what: &str) -> (Vec<Variable>, bool) {
         let mut variables = Vec::new();
         let damaged = self.items(close, SyntaxKind::Variable, |parser| {
-            let notes = parser.notes();
+            let (start, notes) = (parser.start(), parser.notes());
             let is_out = parser.word() == Some("out") && parser.next_is_word();
             if is_out {
                 parser.bump();
             }
             let (variable, parsed) = parser.variable(notes, what, Typed::Always)?;
+            if close == "}" {
+                parser.note_item(Item::Key, start);
+            }
             variables.push(Variable { is_out, ..variable });
             parsed
         });

@@ -6,9 +6,10 @@ use jsonc_parser::tokens::Token;
 use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ScannerOptions, parse_to_ast};
 
 use super::Reader;
-use crate::diagnostic::Code;
 use crate::diagnostic::wording::{DECIMAL_COMMA, is_curly_quote};
+use crate::diagnostic::{Change, Code};
 use crate::limits;
+use crate::model::Name;
 
 /// JSON, with the comments and trailing commas that people add to it.
 const OPTIONS: ParseOptions = ParseOptions {
@@ -69,6 +70,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn refuse(&mut self, error: &ParseError) {
+        const NEEDS_QUOTES: &str = "write it as \"...\"";
         // The parser's ranges can end inside a character, or past the text.
         let boundary =
             |at: usize| (0..=at).rfind(|&at| self.text.is_char_boundary(at)).unwrap_or(0);
@@ -94,11 +96,40 @@ impl<'a> Reader<'a, '_> {
             }
             (Some('`'), _) => ("this is not JSON".to_owned(), Some("remove the Markdown fence")),
             (_, ParseErrorKind::UnexpectedWord | ParseErrorKind::ExpectedStringObjectProperty) => {
-                ("this is not JSON: text needs quotes".to_owned(), Some("write it as \"...\""))
+                ("this is not JSON: text needs quotes".to_owned(), Some(NEEDS_QUOTES))
             }
             (_, kind) => (format!("this is not JSON: {}", kind.to_string().to_lowercase()), None),
         };
         let span = self.span_of(start..end);
-        self.output.report.error(Code::Syntax, span, message).help_with(|| help.map(str::to_owned));
+        let replace = |range, text: &str| Change::ReplaceJson(self.span_of(range), text.to_owned());
+        let (title, changes) = match first {
+            Some(first) if is_curly_quote(first) => {
+                let quotes = self.text[start..].char_indices().filter(|&(_, c)| is_curly_quote(c));
+                let quotes = quotes.take(2).map(|(at, c)| start + at..start + at + c.len_utf8());
+                ("Use straight quotes", quotes.map(|quote| replace(quote, "\"")).collect())
+            }
+            Some('0'..='9') if is_after_digits_and_comma => {
+                ("Change the comma to a point", vec![replace(start - 1..start, ".")])
+            }
+            Some('`') => {
+                let lines = self.text.split_inclusive('\n').scan(0, |end, line| {
+                    *end += line.len();
+                    Some((*end - line.len()..*end, line))
+                });
+                let fences = lines.filter(|(_, line)| line.trim_start().starts_with("```")).take(2);
+                ("Remove the Markdown fence", fences.map(|(range, _)| replace(range, "")).collect())
+            }
+            _ if help == Some(NEEDS_QUOTES) => {
+                let length = after.find(|c| !Name::can_continue_with(c)).unwrap_or(after.len());
+                let quoted = replace(start..start + length, &format!("\"{}\"", &after[..length]));
+                ("Put it in quotes", Vec::from_iter((length > 0).then_some(quoted)))
+            }
+            _ => ("", Vec::new()),
+        };
+        self.output
+            .report
+            .error(Code::Syntax, span, message)
+            .help_with(|| help)
+            .offer(title, changes);
     }
 }

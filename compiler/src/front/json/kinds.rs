@@ -7,6 +7,7 @@ use treeherd_vm::format::{Binary, Kind};
 use super::Reader;
 use super::parameters::{Parameter, Parameters};
 use super::reader::Object;
+use crate::diagnostic::Advice;
 use crate::front::Builder;
 use crate::front::keyword::{self, Keyword, Shape};
 use crate::model::{
@@ -30,9 +31,11 @@ impl Reader<'_, '_> {
     ) -> NodeIndex {
         let owner = parameters.owner.clone();
         if owner.text == "do" && !self.names.is_node("do") {
-            self.error(owner.span, "in JSON, a `do` is named for its clause").help(
-                "write `on_abort` or `do_finally`, with two children: the body, and the clean-up",
-            );
+            let help =
+                "write `on_abort` or `do_finally`, with two children: the body, and the clean-up";
+            let rename = |help: Advice, name| help.by_renaming(owner.span, Some("do"), name);
+            let help = ["on_abort", "do_finally"].into_iter().fold(help.into(), rename);
+            self.error(owner.span, "in JSON, a `do` is named for its clause").help(help);
             return builder.add(NodeKind::Broken, owner.span, children, self.output);
         }
         let builtin = self.builtin(&owner);

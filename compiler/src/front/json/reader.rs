@@ -6,7 +6,7 @@ use std::ops::Range;
 use jsonc_parser::ast::{ObjectProp, Value};
 use jsonc_parser::common::Ranged;
 
-use crate::diagnostic::{Code, Entry};
+use crate::diagnostic::{Code, Entry, Item};
 use crate::front::{Names, Output};
 use crate::limits;
 use crate::model::{Name, Notes};
@@ -107,6 +107,18 @@ impl Reader<'_, '_> {
                 )
                 .one_of(name, known.iter().copied());
             has_unknown_member = true;
+        }
+        if known.contains(&"allow") {
+            // A second `allow` would be an error, so one that is no list leaves it to an outer object.
+            let item = match members.iter().find(|it| it.name.as_str() == "allow") {
+                Some(ObjectProp { value: Value::Array(list), .. }) => {
+                    Some(Item::Object(Some(self.span(list).start + 1)))
+                }
+                Some(_) => None,
+                None => Some(Item::Object(None)),
+            };
+            let span = self.span(value);
+            item.into_iter().for_each(|item| self.output.report.items.add(item, span));
         }
         Some(Object {
             members,

@@ -4,7 +4,7 @@ use treeherd_vm::format::{Id, Kind, LeafKind, NodeId, Op, Ternary};
 
 use super::Walk;
 use super::known::Place;
-use crate::diagnostic::Lint;
+use crate::diagnostic::{Advice, Change, Lint};
 use crate::inline::Origin;
 use crate::lint::bounds::reads_remote;
 use crate::lint::traits::{EachTick, Traits};
@@ -67,12 +67,16 @@ impl Walk<'_> {
             }
             None => format!("the agent may be `none` here, and then `.{key}` is the key's default"),
         };
+        let Origin { span, allowed } = self.origins[node];
+        // In a subtree, the agent may go by the name of a parameter.
+        let guard = who.as_ref().filter(|_| place.used_at.is_none());
+        let guard = guard.map(|who| Change::Wrap(span, vec![format!("when {who} != none")]));
         let who = who.as_deref().unwrap_or("...");
         let help = format!(
             "put it under `when {who} != none {{ ... }}`, or choose another value with \
              `select({who} != none, {who}.{key}, ...)`"
         );
-        let Origin { span, allowed } = self.origins[node];
+        let help = Advice::new(help).by(format!("Put it under `when {who} != none`"), guard);
         let entry = self.report.warn(Lint::MaybeNone, allowed, span, message).help(help);
         if let Some(site) = place.used_at {
             entry.related(site, "in this use");

@@ -17,7 +17,7 @@ use super::declared::Declared;
 use super::document::{self, Attribute, Tag};
 use super::{Nav2Version, Options, Version};
 
-use crate::diagnostic::{Code, Lint, Lints, Report, Stop, nearest};
+use crate::diagnostic::{Code, Item, Lint, Lints, Report, Stop, nearest};
 use crate::front::{Format, Outline, Output};
 use crate::graph::{self, Edge};
 use crate::limits;
@@ -79,6 +79,9 @@ impl<'a> Project<'a> {
         for include in root.children_called("include") {
             outline.is_partial |= self.include(include, &mut outline, report).is_err();
         }
+        let list = root.attribute("_allow").map(|it| it.span.start);
+        let item = Item::Root { at: list.unwrap_or(root.name.span.end), has_allow: list.is_some() };
+        report.items.add(item, Span::new(id, 0..text.len()));
         let mut allowed = Lints::default();
         if let Some(Attribute { value, span, .. }) = root.attribute("_allow") {
             let names = value.split([',', ';', ' ']).filter(|name| !name.is_empty());

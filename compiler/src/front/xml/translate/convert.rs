@@ -162,9 +162,7 @@ impl Translator<'_, '_> {
         self.fit(value, ty).ok_or_else(|| {
             let what = format!("this port takes {}", self.a(ty));
             let help = "text is neither made nor parsed while a tree runs: give both one type";
-            self.wrong_entry(entry, &what, span)
-                .help_with(|| is_textual.then(|| help.into()))
-                .stop()
+            self.wrong_entry(entry, &what, span).help_with(|| is_textual.then_some(help)).stop()
         })
     }
 

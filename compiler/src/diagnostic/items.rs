@@ -1,0 +1,43 @@
+//! Where each node and declaration begins and ends, for the fixes that take one whole.
+
+use std::ops::Range;
+
+use crate::source::{FileId, Span};
+
+/// Something that a lint can be allowed on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Item {
+    /// In a `.bt` file, with its `@allow`s, its name, its blocks and its `else`s.
+    Node,
+    /// In a `.bt` file, one of those between braces.
+    Key,
+    /// At the top level of a `.bt` file.
+    Declaration,
+    /// A node or a declaration in JSON, and where the items of its `allow` begin.
+    Object(Option<u32>),
+    /// An XML file, and where the name of its root ends or the value of its `_allow` begins.
+    Root { at: u32, has_allow: bool },
+}
+
+/// The items that the front ends have read.
+#[derive(Default)]
+pub struct Items(Vec<Vec<(Item, Range<u32>)>>);
+
+impl Items {
+    pub fn add(&mut self, item: Item, span: Span) {
+        let file = span.file.0 as usize;
+        self.0.resize_with(self.0.len().max(file + 1), Vec::new);
+        self.0[file].push((item, span.start..span.end));
+    }
+
+    pub(super) fn in_file(&self, file: FileId) -> impl Iterator<Item = (Item, Range<usize>)> {
+        let items = self.0.get(file.0 as usize).into_iter().flatten();
+        items.map(|(item, range)| (*item, range.start as usize..range.end as usize))
+    }
+
+    /// The innermost item that `span` begins in.
+    pub(super) fn at(&self, span: Span) -> Option<(Item, Range<usize>)> {
+        let around = self.in_file(span.file).filter(|it| it.1.contains(&(span.start as usize)));
+        around.min_by_key(|(_, range)| range.len())
+    }
+}
