@@ -13,6 +13,8 @@ mod notation;
 mod outline;
 mod playing;
 mod squads;
+#[cfg(feature = "editor")]
+mod workspace;
 
 use treeherd_vm::{Options, Program};
 
