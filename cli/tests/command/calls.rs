@@ -8,7 +8,7 @@ use crate::sandbox::{DOOR, Sandbox};
 
 /// `<` marks a file that is read, and `>` one that is written. A word that begins with `+` is no
 /// argument, but a file that the call writes all the same.
-const CALLS: [&str; 28] = [
+const CALLS: [&str; 30] = [
     "--help",
     "--version",
     "new fresh/ai +fresh/ai/guard.bt",
@@ -17,6 +17,8 @@ const CALLS: [&str; 28] = [
     "check <door.bt",
     "check <door.bt --json",
     "check --each <door.bt <door.btc",
+    "fmt <untidy.bt +untidy.bt",
+    "fmt --check <tidy.bt",
     "bindings <door.bt --lang c",
     "bindings <door.bt --lang rust --output >out.rs",
     "model <door.bt",
@@ -75,6 +77,8 @@ pub fn sandbox() -> Sandbox {
     let uses = String::from_iter((0..40).map(|n| format!("spare{n}.x + ")));
     let more = format!("tree Spares {{ check {uses} 1.0 > 0.0 }} blackboard {{ unused: int }}");
     sandbox.write("door.bt", format!("{DOOR}{}{more}", String::from_iter(spare)));
+    sandbox.write("untidy.bt", "action  Go\n".repeat(200));
+    sandbox.write("tidy.bt", "action Go\n");
     sandbox.write("door.scenario", "tick\n> start Knock\n");
     sandbox.write("stale.scenario", format!("tick\n{}", "# and so on\n".repeat(100)));
     sandbox.write("saving.scenario", "tick\nsave out.save");

@@ -34,8 +34,8 @@ fn a_folder_in_place_of_a_file_is_named_and_left_alone() {
 
             let ran = sandbox.run(&call.line());
             let (said, name) = (ran.err + &ran.out, path.file_name().unwrap().to_str().unwrap());
-            // `test` looks inside a folder, and `new` refuses whatever is there.
-            let causes = ["it is a folder", "found no scenario", "exists already"];
+            // `test` and `fmt` look inside a folder, and `new` refuses whatever is there.
+            let causes = ["it is a folder", "found no ", "exists already"];
             assert!(causes.iter().any(|cause| said.contains(cause)), "{call:?}: {said}");
             assert!(ran.code == Some(1) && said.contains(name), "{call:?}: {said}");
             assert!(contents(&sandbox) == before, "{call:?}");
