@@ -1,6 +1,7 @@
 //! Writes a symbol's declaration on one line, as a `.bt` file would have it.
 
 use super::{Analysis, Symbol, SymbolId, SymbolKind, SymbolType, ValueType};
+use crate::front::bt;
 use crate::model::TypeName;
 
 impl Analysis {
@@ -10,7 +11,7 @@ impl Analysis {
         let keyword = match symbol.kind {
             SymbolKind::Enum => {
                 let variants = Vec::from_iter(self.children(id).map(|it| it.name.as_str()));
-                return format!("enum {} {{ {} }}", symbol.name, variants.join(", "));
+                return format!("enum {} {{ {} }}", symbol.name, on_one_line(&variants.join(", ")));
             }
             SymbolKind::Variant => {
                 let owner = symbol.parent.map_or("", |owner| &self[owner].name);
@@ -62,10 +63,14 @@ impl Analysis {
     }
 }
 
-/// `text` with spaces for its line breaks, and cut short if it is long.
+/// `text` without its line breaks and comments, and cut short if it is long.
 pub fn on_one_line(text: &str) -> String {
     const MOST: usize = 200;
-    let line = Vec::from_iter(text.lines().map(str::trim)).join(" ");
+    let (mut line, mut end) = (String::new(), 0);
+    for (_, range) in bt::tokens(text).filter(|(kind, _)| !kind.is_trivia()) {
+        line.extend([if range.start > end { " " } else { "" }, &text[range.clone()]]);
+        end = range.end;
+    }
     match line.char_indices().nth(MOST) {
         Some((cut, _)) => format!("{} ...", &line[..cut]),
         None => line,

@@ -10,6 +10,7 @@ use super::edits::Edits;
 use super::glossary::{self, WordKind};
 use super::index::Occurrence;
 use super::{Analysis, Place, Symbol, SymbolId, SymbolKind, words};
+use crate::diagnostic::Code;
 use crate::front::Format;
 use crate::model::Name;
 use crate::source::{FileId, Span};
@@ -90,15 +91,20 @@ impl Analysis {
     fn unresolved_mention(&self, symbol: &Symbol, file: FileId) -> Option<Span> {
         let (source, name) = (&self.sources()[file], symbol.name.as_str());
         let is_mentioned = |name| words::find(name, source.text()).next().is_some();
+        if !is_mentioned(name) {
+            return None;
+        }
         let may_be_unseen = match (Format::of_file(source), symbol.parent) {
             // A tree in XML is not read unless a root uses it.
             (Format::Xml, Some(owner)) if symbol.kind == SymbolKind::Parameter => {
                 is_mentioned(&self[owner].name)
             }
             (Format::Xml, _) => true,
-            (Format::Bt | Format::Json, _) => self.inlined.is_none(),
+            (Format::Bt | Format::Json, _) => {
+                self.errors().any(|(_, it)| it.code != Code::NoTree.name())
+            }
         };
-        if !may_be_unseen || !is_mentioned(name) {
+        if !may_be_unseen {
             return None;
         }
         let root = self.syntax(file);
@@ -122,7 +128,11 @@ impl Analysis {
     fn refuse_new_errors(&self, renamed: &Self, edits: &Edits) -> Result<(), RenameError> {
         let before = self.errors().map(|(span, it)| (span.map(|it| edits.moved(it)), it.code));
         let before: HashSet<_> = before.collect();
-        match renamed.errors().find(|&(span, it)| !before.contains(&(span, it.code))) {
+        // Renaming one of two duplicates lets the later stages run, and find errors of their own.
+        let clashes = [Code::Duplicate.name(), Code::Limit.name()];
+        let mut after =
+            renamed.errors().filter(|(_, it)| self.inlined.is_some() || clashes.contains(&it.code));
+        match after.find(|&(span, it)| !before.contains(&(span, it.code))) {
             Some((span, Diagnostic { message, .. })) => {
                 let place = span.map_or("the program".to_owned(), |span| renamed.cite(span));
                 Err(RenameError(format!("with that name, {place} would be an error: {message}")))
