@@ -59,11 +59,11 @@ mod template;
 pub use compilation::{Compilation, CompileError};
 pub use compiler::{Compiler, compile_text};
 pub use diagnostic::{Diagnostic, Edit, Fix, Location, Related, Severity};
-#[cfg(feature = "xml")]
-pub use front::xml::{Nav2Version, Version as XmlVersion};
 #[cfg(feature = "editor")]
 #[doc(hidden)]
 pub use front::skim;
+#[cfg(feature = "xml")]
+pub use front::xml::{Nav2Version, Version as XmlVersion};
 pub use source::Resolver;
 // What the command shares with the compiler, to read scenarios. It is not a stable API.
 #[doc(hidden)]

@@ -5,7 +5,8 @@ use std::ops::Range;
 use treeherd_vm::{Nanos, Type};
 
 use super::glossary::{self, WordKind};
-use super::{Analysis, Symbol, SymbolId, SymbolKind, SymbolType, ValueType, builtin};
+use super::{Analysis, Symbol, SymbolId, SymbolKind, SymbolType, ValueType, Watcher, builtin};
+use crate::source::Span;
 
 /// What there is to say about the word at some place.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,12 +46,30 @@ impl Analysis {
         let symbol = &self[id];
         let modifier = symbol.modifier.map(|word| meaning(WordKind::Clause, word));
         let untyped = symbol.is_untyped_number.then(|| "It takes its type from each use.".into());
-        let paragraphs = [Some(self.role(symbol)), modifier, worked_out(symbol), untyped];
+        let wakes = self.wakes(id).map(|watchers| self.what_it_wakes(&watchers));
+        let paragraphs = [Some(self.role(symbol)), modifier, worked_out(symbol), untyped, wakes];
         Description {
             code: self.declaration(id),
             paragraphs: paragraphs.into_iter().flatten().collect(),
             doc: symbol.doc.clone(),
         }
+    }
+
+    fn what_it_wakes(&self, watchers: &[Watcher]) -> String {
+        const SHOWN: usize = 8;
+        if watchers.is_empty() {
+            return "It wakes no agent, since no node watches it.".to_owned();
+        }
+        let cite = |Watcher { place, tree, keyword }: &Watcher| {
+            let span = Span::new(self.file(&place.path)?, place.range.clone());
+            let (line, _) = self.sources().position(span);
+            Some(format!("`{keyword}` in {} (line {line})", quoted(tree)))
+        };
+        let mut list = Vec::from_iter(watchers.iter().take(SHOWN).filter_map(cite));
+        list.extend(
+            (watchers.len() > SHOWN).then(|| format!("and {} more", watchers.len() - SHOWN)),
+        );
+        format!("It can wake an agent for: {}.", list.join(", "))
     }
 
     fn role(&self, symbol: &Symbol) -> String {

@@ -44,6 +44,14 @@ fn declarations() {
 }
 
 #[test]
+fn what_a_key_wakes() {
+    let tree = "action A  tree T {\n when a { A }\n else { wait until a } }";
+    let (key, wakes) = ("A key", "It can wake an agent for: `when` in `T` (line 2)");
+    check(&format!("blackboard {{ a$0: bool  n: int }}  {tree}"), &["a: bool", key, wakes]);
+    check(&format!("blackboard {{ a: bool  n$0: int }}  {tree}"), &["n: int", key, "It wakes no"]);
+}
+
+#[test]
 fn constants_are_worked_out() {
     check(
         "const A = 2s  const B$0 = A / 8",
