@@ -17,6 +17,8 @@ fn the_fields_of_json() {
     sandbox.write("twice.bt", "action Walk\naction Walk\ntree Main { Walk }");
     let mut found = Vec::new();
     list_fields("check", &sandbox.run("check twice.bt --json").json(), &mut found);
+    sandbox.write("typo.bt", "action Walk\ntree Main { Wolk }");
+    list_fields("check", &sandbox.run("check typo.bt --json").json(), &mut found);
     sandbox.write("fuel.bt", "blackboard { fuel: int } action Go tree Main { Go }");
     let report = sandbox.run("bench fuel.bt --agents 9 --drift fuel --json").json();
     list_fields("bench", &report, &mut found);

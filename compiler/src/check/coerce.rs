@@ -150,7 +150,8 @@ impl Checker<'_> {
                     Type::Duration => "give the left side a unit, as in `1s / 2`",
                     _ => "give one side a decimal point, as in `1.0 / 2`, to keep the fraction",
                 };
-                let rounding = Rounding { division: number.rounded_at, ..Rounding::default() };
+                let (division, is_direct) = (number.rounded_at, number.rounded_at == Some(span));
+                let rounding = Rounding { division, is_direct, ..Rounding::default() };
                 self.use_as_fraction(&rounding, ty, help.to_owned());
             }
         } else if ty == Type::Duration {

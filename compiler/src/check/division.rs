@@ -24,6 +24,9 @@ pub struct Rounding {
     /// The parameters of the tree or `let` at hand that it is made from, by position. Their
     /// arguments may be quotients.
     pub params: BTreeSet<usize>,
+    /// Whether it is that division as it is written, perhaps scaled by bare numbers. Only then can
+    /// the division change its type without making an error.
+    pub is_direct: bool,
 }
 
 impl Rounding {
@@ -40,7 +43,9 @@ impl Rounding {
     pub fn kept_by(self, value: &Value) -> Self {
         match value {
             Value::Typed(Type::Int | Type::Long, _) | Value::Choice(_) => self,
-            Value::Number(number) => Self { division: number.rounded_at, ..Self::default() },
+            Value::Number(number) => {
+                Self { division: number.rounded_at, is_direct: self.is_direct, ..Self::default() }
+            }
             _ => Self::default(),
         }
     }
@@ -72,7 +77,18 @@ impl Checker<'_> {
             {
                 let sides = [a, b].map(|it| (it.span, matches!(it.value, Value::Number(_))));
                 self.quotients.insert(span, sides);
-                Rounding { division: inherited.division.or(self.lint_at(span)), ..inherited }
+                let is_direct = inherited.division.is_none();
+                Rounding {
+                    division: inherited.division.or(self.lint_at(span)),
+                    is_direct,
+                    ..inherited
+                }
+            }
+            (TermKind::Operator(Operator::Binary(Binary::Multiply)), [a, b]) => {
+                let scales = |by: &Operand, it: &Operand| {
+                    it.rounding.is_direct && matches!(by.value, Value::Number(_))
+                };
+                Rounding { is_direct: scales(a, b) || scales(b, a), ..inherited }
             }
             // `seconds / 60 % 60` is meant to be whole.
             (TermKind::Operator(Operator::Binary(Binary::Remainder)), _) => Rounding::default(),
@@ -97,7 +113,7 @@ impl Checker<'_> {
                 Rounding { division: self.lets[at].rounding.division, ..Rounding::default() }
             }
             Some(Symbol::Local(at)) if matches!(self.locals.list[at].sort, Sort::Value(_)) => {
-                Rounding { division: None, params: BTreeSet::from([at]) }
+                Rounding { params: BTreeSet::from([at]), ..Rounding::default() }
             }
             _ => Rounding::default(),
         }
@@ -106,7 +122,9 @@ impl Checker<'_> {
     /// The `help` for a whole number with this `rounding`, with the change that divides it as a `ty`.
     pub(super) fn keep_fraction(&self, rounding: &Rounding, ty: Type, help: String) -> Advice {
         let help = Advice::new(help);
-        let Some(&[left, right]) = rounding.division.and_then(|at| self.quotients.get(&at)) else {
+        let Some(&[left, right]) =
+            rounding.division.filter(|_| rounding.is_direct).and_then(|at| self.quotients.get(&at))
+        else {
             return help;
         };
         if ty == Type::Duration {

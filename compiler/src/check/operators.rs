@@ -4,7 +4,7 @@ use treeherd_vm::Type;
 use treeherd_vm::format::{Op, Operator, Ternary};
 
 use super::choice::Choice;
-use super::division::{Rounding, division_help};
+use super::division::division_help;
 use super::number::Number;
 use super::overloads::is_scaling;
 use super::{Checker, Operand, Value};
@@ -42,15 +42,16 @@ impl Checker<'_> {
             self.refuse_operands(op, operator, &operands);
             return None;
         };
-        let quotient = operands.iter().find_map(|operand| operand.rounding.division);
+        let quotient =
+            operands.iter().map(|it| &it.rounding).find(|it| it.division.is_some()).cloned();
         let is_decimal =
             |operand: &Operand| operand.value.number().is_some_and(|it| !it.is_whole());
         let codes = operands.into_iter().zip(&types).map(|(operand, &ty)| match ty {
             Type::Double if is_scaling(&types) => self.widen(operand, ty),
             // The `0.25` of `hp / max_hp < 0.25`.
             Type::Int | Type::Long if quotient.is_some() && is_decimal(&operand) => {
-                let rounding = Rounding { division: quotient, ..Rounding::default() };
-                let help = self.keep_fraction(&rounding, Type::Float, division_help(Type::Float));
+                let help =
+                    self.keep_fraction(quotient.as_ref()?, Type::Float, division_help(Type::Float));
                 self.mismatch(&operand, &self.a(ty)).help(help);
                 None
             }

@@ -30,7 +30,12 @@ pub fn check_fixes(name: &str, text: &str) {
         for fix in &diagnostic.fixes {
             let new = applied(text, fix);
             let after = compile_text(name, &new);
-            let is_right = count(&after, &is_same) < count(&before, &is_same)
+            // One error can hide the next of its kind, as in `wait random(1, 3)`.
+            let start = |it: &Diagnostic| it.location.as_ref().map(|place| place.range.start);
+            let is_unmoved = |it: &Diagnostic| is_same(it) && start(it) == start(diagnostic);
+            let is_gone = count(&after, &is_same) < count(&before, &is_same)
+                || before.bytes().is_none() && count(&after, &is_unmoved) == 0;
+            let is_right = is_gone
                 && count(&after, &is_syntax) <= count(&before, &is_syntax)
                 && (after.bytes().is_some() || before.bytes().is_none());
             assert!(is_right, "{name}: {}\n{fix:?}\n{}", diagnostic.message, after.render(false));
