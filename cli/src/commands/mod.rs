@@ -8,6 +8,7 @@ mod completions;
 mod fmt;
 mod graph;
 mod inspect;
+mod lsp;
 mod model;
 mod new;
 mod output;
@@ -49,6 +50,8 @@ pub enum Command {
     View(view::Arguments),
     /// Say why a recorded agent did what it did, or did not do something
     Why(why::Arguments),
+    /// Serve an editor over the Language Server Protocol
+    Lsp(lsp::Arguments),
     /// Print a script that completes these commands in a shell
     Completions(completions::Arguments),
 }
@@ -69,6 +72,7 @@ impl Command {
             Self::Bench(arguments) => bench::execute(&arguments, out),
             Self::View(arguments) => view::execute(&arguments),
             Self::Why(arguments) => why::execute(&arguments, out),
+            Self::Lsp(arguments) => lsp::execute(&arguments),
             Self::Completions(arguments) => completions::execute(&arguments, out),
         }
     }

@@ -1,0 +1,146 @@
+//! The workspace's files as the client knows them: by URI, version, line and column.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::rc::Rc;
+
+use gen_lsp_types::{self as lsp, TextDocumentContentChangeEvent as Change, Uri};
+use treeherd_tools::editor::Workspace;
+
+use super::disk::WatchedDisk;
+use super::lines::{Encoding, Lines};
+use super::paths;
+
+pub struct Documents {
+    pub workspace: Workspace<WatchedDisk>,
+    encoding: Encoding,
+    folders: Vec<String>,
+    open: HashMap<String, Rc<Document>>,
+    /// Those on disk that the answer in hand has needed.
+    closed: HashMap<String, Rc<Document>>,
+}
+
+#[derive(Clone)]
+pub struct Document {
+    pub path: String,
+    pub uri: Uri,
+    /// `None` unless it is open.
+    pub version: Option<i32>,
+    pub lines: Lines,
+}
+
+impl Documents {
+    pub fn new(encoding: Encoding) -> Self {
+        let workspace = Workspace::new(WatchedDisk::default());
+        let (open, closed) = Default::default();
+        Self { workspace, encoding, folders: Vec::new(), open, closed }
+    }
+
+    pub fn add_folder(&mut self, uri: &Uri) {
+        if let Some(folder) = paths::of_uri(uri) {
+            self.workspace.add_folder(&folder);
+            self.folders.push(folder);
+        }
+    }
+
+    pub fn remove_folder(&mut self, uri: &Uri) {
+        if let Some(folder) = paths::of_uri(uri) {
+            self.workspace.remove_folder(&folder);
+            self.folders.retain(|other| *other != folder);
+        }
+    }
+
+    pub fn open(&mut self, item: lsp::TextDocumentItem) {
+        self.close(&item.uri);
+        let is_scenario = item.language_id.to_string() == "treeherd-scenario";
+        let made_up = paths::made_up(&item.uri, if is_scenario { "scenario" } else { "bt" });
+        // Two buffers of one file, by way of a link, can hold different texts.
+        let mut names = [self.path(&item.uri), paths::of_uri(&item.uri)].into_iter().flatten();
+        let path = names.find(|path| !self.open.contains_key(path)).unwrap_or(made_up);
+        let lines = Lines::new(item.text.into(), self.encoding);
+        self.store(Document { path, uri: item.uri, version: Some(item.version), lines });
+    }
+
+    pub fn change(&mut self, uri: &Uri, version: i32, changes: Vec<Change>) {
+        let Some(open) = self.open_at(uri).and_then(|it| self.open.remove(&it.path)) else {
+            return;
+        };
+        let mut document = Rc::unwrap_or_clone(open);
+        document.version = Some(version);
+        for change in changes {
+            document.lines = match change {
+                Change::TextDocumentContentChangePartial(part) => {
+                    document.lines.replaced(part.range, &part.text)
+                }
+                Change::TextDocumentContentChangeWholeDocument(whole) => {
+                    Lines::new(whole.text.into(), self.encoding)
+                }
+            };
+        }
+        self.store(document);
+    }
+
+    fn store(&mut self, document: Document) {
+        self.workspace.edit(&document.path, document.lines.text().to_owned());
+        self.open.insert(document.path.clone(), Rc::new(document));
+    }
+
+    pub fn close(&mut self, uri: &Uri) {
+        if let Some(document) = self.open_at(uri) {
+            self.workspace.close(&document.path);
+            self.open.remove(&document.path);
+        }
+    }
+
+    pub fn open_count(&self) -> usize {
+        self.open.len()
+    }
+
+    /// Tells the workspace what has changed on disk, and says whether anything has.
+    pub fn look_at_disk(&mut self) -> bool {
+        let changes = self.workspace.files_mut().changes();
+        changes.iter().for_each(|path| self.workspace.changed_on_disk(path));
+        !changes.is_empty()
+    }
+
+    pub fn path(&self, uri: &Uri) -> Option<String> {
+        paths::of_uri(uri).map(|path| paths::within(&self.folders, &path).unwrap_or(path))
+    }
+
+    fn open_at(&self, uri: &Uri) -> Option<Rc<Document>> {
+        self.open.values().find(|document| document.uri == *uri).cloned()
+    }
+
+    pub fn find(&mut self, uri: &Uri) -> Option<Rc<Document>> {
+        self.open_at(uri).or_else(|| self.get(&self.path(uri)?))
+    }
+
+    /// The document and the offset that a request is about.
+    pub fn at(&mut self, place: &lsp::TextDocumentPositionParams) -> Option<(Rc<Document>, usize)> {
+        let document = self.find(&place.text_document.uri)?;
+        let offset = document.lines.offset(place.position);
+        Some((document, offset))
+    }
+
+    /// A file that cannot be read counts as empty.
+    pub fn get(&mut self, path: &str) -> Option<Rc<Document>> {
+        if let Some(known) = self.open.get(path).or(self.closed.get(path)) {
+            return Some(known.clone());
+        }
+        let uri = paths::to_uri(path)?;
+        let lines = Lines::new(self.workspace.text(path).unwrap_or_default(), self.encoding);
+        let document = Rc::new(Document { path: path.to_owned(), uri, version: None, lines });
+        self.closed.insert(path.to_owned(), document.clone());
+        Some(document)
+    }
+
+    pub fn location(&mut self, path: &str, bytes: &Range<usize>) -> Option<lsp::Location> {
+        let document = self.get(path)?;
+        Some(lsp::Location::new(document.uri.clone(), document.lines.range(bytes)))
+    }
+
+    /// To be called after each answer, since the files may change before the next.
+    pub fn forget_closed(&mut self) {
+        self.closed.clear();
+    }
+}
