@@ -136,8 +136,9 @@ mod tests {
         let texts = ["", "a", "a\n", "a\na\n", "a\r\nb\r\n", "a\r\n\r\nb", "b\ra\r", TEXT];
         for (old, new) in texts.iter().flat_map(|old| texts.map(|new| (*old, new))) {
             let lines = Lines::new(old.into(), Encoding::Utf16);
-            let edited = 
-                lines.change_to(new).map(|(bytes, text)| lines.replaced(lines.range(&bytes), &text));
+            let edited = lines
+                .change_to(new)
+                .map(|(bytes, text)| lines.replaced(lines.range(&bytes), &text));
             assert_eq!(edited.as_ref().map(Lines::text), (old != new).then_some(new));
         }
     }

@@ -12,9 +12,7 @@ mod markdown;
 mod paths;
 mod server;
 
-use gen_lsp_types::{
-    ExitNotification, InitializeRequest, Notification, Request, ShutdownRequest,
-};
+use gen_lsp_types::{ExitNotification, InitializeRequest, Notification, Request, ShutdownRequest};
 use lsp_server::{ErrorCode, Message};
 use serde_json::Value;
 

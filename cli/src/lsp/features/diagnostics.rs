@@ -30,7 +30,11 @@ fn send(server: &mut Server, uri: lsp::Uri, version: Option<i32>, found: Vec<lsp
     server.notify::<lsp::PublishDiagnosticsNotification>(params);
 }
 
-pub fn convert(documents: &mut Documents, within: &Document, found: &Diagnostic) -> lsp::Diagnostic {
+pub fn convert(
+    documents: &mut Documents,
+    within: &Document,
+    found: &Diagnostic,
+) -> lsp::Diagnostic {
     let related = Vec::from_iter(found.related.iter().filter_map(|related| {
         let location = documents.location(&related.location.file, &related.location.range)?;
         Some(lsp::DiagnosticRelatedInformation { location, message: related.message.clone() })

@@ -27,7 +27,8 @@ pub fn highlights(
 ) -> Option<Vec<lsp::DocumentHighlight>> {
     let (document, offset) = server.documents.at(&place)?;
     let places = server.documents.workspace.references(&document.path, offset, true).into_iter();
-    let ranges = places.filter(|it| it.path == document.path).map(|it| document.lines.range(&it.range));
+    let ranges =
+        places.filter(|it| it.path == document.path).map(|it| document.lines.range(&it.range));
     Some(ranges.map(|range| lsp::DocumentHighlight { range, kind: None }).collect())
 }
 

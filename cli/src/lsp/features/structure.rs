@@ -106,8 +106,12 @@ pub fn folding(
             FoldKind::Imports => (end.line, Some(FoldingRangeKind::Imports)),
         };
         let start_line = start.line;
-        (start_line < end_line)
-            .then(|| lsp::FoldingRange { start_line, end_line, kind, ..Default::default() })
+        (start_line < end_line).then(|| lsp::FoldingRange {
+            start_line,
+            end_line,
+            kind,
+            ..Default::default()
+        })
     });
     Some(folds.collect())
 }

@@ -1,8 +1,6 @@
 //! Semantic tokens, in the protocol's own types so that every theme has colours for them.
 
-use gen_lsp_types::{
-    self as lsp, SemanticTokenModifiers as Modifier, SemanticTokenTypes as Type,
-};
+use gen_lsp_types::{self as lsp, SemanticTokenModifiers as Modifier, SemanticTokenTypes as Type};
 use treeherd_compiler::analysis::{SymbolKind, Token, TokenKind};
 
 use crate::lsp::server::Server;
@@ -54,7 +52,8 @@ pub fn full(server: &mut Server, params: lsp::SemanticTokensParams) -> Option<ls
 fn encode(token: &Token) -> Option<(u32, u32)> {
     let (ty, modifier) = classify(token.kind);
     let modifiers = [modifier, token.is_declaration.then_some(Modifier::Declaration)];
-    let bits = (0..).zip(MODIFIERS).filter(|(_, it)| modifiers.iter().flatten().any(|has| has == it));
+    let bits =
+        (0..).zip(MODIFIERS).filter(|(_, it)| modifiers.iter().flatten().any(|has| has == it));
     let (index, _) = (0..).zip(TYPES).find(|(_, it)| *it == ty)?;
     Some((index, bits.map(|(bit, _)| 1 << bit).sum()))
 }
