@@ -20,11 +20,9 @@ use crate::files::{self, Kind};
 pub struct WatchedDisk {
     /// With a hash of the contents, if they could be read.
     files: HashMap<String, Seen<Option<u64>>>,
-    folders: HashMap<String, Seen<Listing>>,
+    folders: HashMap<String, Seen<BTreeSet<Entry>>>,
+    changed: Vec<String>,
 }
-
-/// Names, each with whether it is a folder's.
-type Listing = BTreeSet<(String, bool)>;
 
 struct Seen<T> {
     stamp: Option<Stamp>,
@@ -40,31 +38,38 @@ struct Stamp {
 impl WatchedDisk {
     /// What has been created, changed or deleted since the last call.
     pub fn changes(&mut self) -> Vec<String> {
-        let mut changed = Vec::new();
-        for (path, seen) in &mut self.files {
-            let before = seen.update(path, || read(path).ok().as_deref().map(hash));
-            if before.is_some_and(|before| before != seen.contents) {
-                changed.push(path.clone());
+        for path in doubtful(&self.files) {
+            _ = self.read_file(&path);
+        }
+        for path in doubtful(&self.folders) {
+            self.list(&path);
+        }
+        std::mem::take(&mut self.changed)
+    }
+
+    fn read_file(&mut self, path: &str) -> io::Result<Vec<u8>> {
+        let (stamp, bytes) = (Stamp::of(path), read(path));
+        let contents = bytes.as_deref().ok().map(hash);
+        let before = self.files.insert(path.to_owned(), Seen { stamp, contents });
+        if before.is_some_and(|before| before.contents != contents) {
+            self.changed.push(path.to_owned());
+        }
+        // Typing an `import` tries many names. Their folder tells when one of them appears.
+        if bytes.is_err() && !Path::new(path).is_file() {
+            self.files.remove(path);
+            let folder = Path::new(path).ancestors().skip(1).find(|it| it.is_dir());
+            if let Some(folder) = folder.and_then(Path::to_str) {
+                self.list(folder);
             }
         }
-        for (path, seen) in &mut self.folders {
-            if let Some(before) = seen.update(path, || list(path)) {
-                let names = before.symmetric_difference(&seen.contents);
-                let folder = path.trim_end_matches('/');
-                changed.extend(names.map(|(name, _)| format!("{folder}/{name}")));
-            }
-        }
-        changed
+        bytes
     }
 }
 
-impl<T> Seen<T> {
-    /// Looks again, unless the stamp says that there is no need, and gives what it saw before.
-    fn update(&mut self, path: &str, look: impl FnOnce() -> T) -> Option<T> {
-        let stamp = Stamp::of(path);
-        let may_differ = stamp.is_none() || stamp != self.stamp;
-        may_differ.then(|| std::mem::replace(self, Self { stamp, contents: look() }).contents)
-    }
+/// The paths whose stamps do not show them to be as they were.
+fn doubtful<T>(seen: &HashMap<String, Seen<T>>) -> Vec<String> {
+    let may_differ = |path, stamp: &Option<_>| stamp.is_none() || *stamp != Stamp::of(path);
+    seen.iter().filter(|(path, it)| may_differ(path, &it.stamp)).map(|it| it.0.clone()).collect()
 }
 
 impl Stamp {
@@ -81,20 +86,11 @@ impl Stamp {
 
 impl Resolver for WatchedDisk {
     fn read(&mut self, path: &str) -> Result<Vec<u8>, String> {
-        let (stamp, bytes) = (Stamp::of(path), read(path));
-        let whole = Path::new(path);
-        if whole.is_file() {
-            let contents = bytes.as_deref().ok().map(hash);
-            self.files.entry(path.to_owned()).or_insert(Seen { stamp, contents });
-        } else if let Some(folder) = whole.ancestors().skip(1).find(|it| it.is_dir()) {
-            // Typing an `import` tries many names. Their folder tells when one of them appears.
-            self.list(&folder.to_string_lossy());
-        }
-        bytes.map_err(|error| reason(&error))
+        self.read_file(path).map_err(|error| reason(&error))
     }
 
     fn real_folder(&mut self, path: &str) -> Option<String> {
-        Disk(files::read).real_folder(path)
+        Path::new(path).is_absolute().then(|| Disk(files::read).real_folder(path))?
     }
 
     fn real_name(&mut self, path: &str) -> Option<String> {
@@ -105,13 +101,13 @@ impl Resolver for WatchedDisk {
 impl Files for WatchedDisk {
     fn list(&mut self, folder: &str) -> Vec<Entry> {
         let (stamp, contents) = (Stamp::of(folder), list(folder));
-        let entries = contents.iter().cloned().map(|(name, is_folder)| match is_folder {
-            true => Entry::Folder(name),
-            false => Entry::File(name),
-        });
-        let entries = entries.collect();
-        self.folders.entry(folder.to_owned()).or_insert(Seen { stamp, contents });
-        entries
+        let seen = Seen { stamp, contents: contents.clone() };
+        if let Some(before) = self.folders.insert(folder.to_owned(), seen) {
+            for Entry::File(name) | Entry::Folder(name) in &before.contents ^ &contents {
+                self.changed.push(format!("{}/{name}", folder.trim_end_matches('/')));
+            }
+        }
+        contents.into_iter().collect()
     }
 }
 
@@ -131,12 +127,14 @@ fn hash(bytes: &[u8]) -> u64 {
 }
 
 /// A folder's trees, scenarios and folders. A link to a folder is left out, as it may go in a circle.
-fn list(folder: &str) -> Listing {
+fn list(folder: &str) -> BTreeSet<Entry> {
     let entries = Path::new(folder).is_absolute().then(|| fs::read_dir(folder).ok()).flatten();
     let entries = entries.into_iter().flatten().flatten().filter_map(|entry| {
-        let (path, is_folder) = (entry.path(), entry.file_type().ok()?.is_dir());
-        let is_ours = is_folder || (Kind::of(&path).is_some() && path.is_file());
-        is_ours.then_some((entry.file_name().into_string().ok()?, is_folder))
+        let (path, name) = (entry.path(), entry.file_name().into_string().ok()?);
+        match entry.file_type().ok()?.is_dir() {
+            true => Some(Entry::Folder(name)),
+            false => (Kind::of(&path).is_some() && path.is_file()).then_some(Entry::File(name)),
+        }
     });
     entries.collect()
 }

@@ -14,7 +14,6 @@ use super::paths;
 pub struct Documents {
     pub workspace: Workspace<WatchedDisk>,
     encoding: Encoding,
-    folders: Vec<String>,
     open: HashMap<String, Rc<Document>>,
     /// Those on disk that the answer in hand has needed.
     closed: HashMap<String, Rc<Document>>,
@@ -33,20 +32,18 @@ impl Documents {
     pub fn new(encoding: Encoding) -> Self {
         let workspace = Workspace::new(WatchedDisk::default());
         let (open, closed) = Default::default();
-        Self { workspace, encoding, folders: Vec::new(), open, closed }
+        Self { workspace, encoding, open, closed }
     }
 
     pub fn add_folder(&mut self, uri: &Uri) {
         if let Some(folder) = paths::of_uri(uri) {
             self.workspace.add_folder(&folder);
-            self.folders.push(folder);
         }
     }
 
     pub fn remove_folder(&mut self, uri: &Uri) {
         if let Some(folder) = paths::of_uri(uri) {
             self.workspace.remove_folder(&folder);
-            self.folders.retain(|other| *other != folder);
         }
     }
 
@@ -54,9 +51,9 @@ impl Documents {
         self.close(&item.uri);
         let is_scenario = item.language_id.to_string() == "treeherd-scenario";
         let made_up = paths::made_up(&item.uri, if is_scenario { "scenario" } else { "bt" });
-        // Two buffers of one file, by way of a link, can hold different texts.
-        let mut names = [self.path(&item.uri), paths::of_uri(&item.uri)].into_iter().flatten();
-        let path = names.find(|path| !self.open.contains_key(path)).unwrap_or(made_up);
+        // Two spellings of a URI are two buffers, which can hold different texts.
+        let path = paths::of_uri(&item.uri).filter(|path| !self.open.contains_key(path));
+        let path = path.unwrap_or(made_up);
         let lines = Lines::new(item.text.into(), self.encoding);
         self.store(Document { path, uri: item.uri, version: Some(item.version), lines });
     }
@@ -103,16 +100,12 @@ impl Documents {
         !changes.is_empty()
     }
 
-    pub fn path(&self, uri: &Uri) -> Option<String> {
-        paths::of_uri(uri).map(|path| paths::within(&self.folders, &path).unwrap_or(path))
-    }
-
     fn open_at(&self, uri: &Uri) -> Option<Rc<Document>> {
         self.open.values().find(|document| document.uri == *uri).cloned()
     }
 
     pub fn find(&mut self, uri: &Uri) -> Option<Rc<Document>> {
-        self.open_at(uri).or_else(|| self.get(&self.path(uri)?))
+        self.open_at(uri).or_else(|| self.get(&paths::of_uri(uri)?))
     }
 
     /// The document and the offset that a request is about.

@@ -1,6 +1,6 @@
 //! Between URIs and the workspace's paths, which have `/` and one spelling: `/ai/a.bt`, `C:/ai/a.bt`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use gen_lsp_types::Uri;
 use url::Url;
@@ -17,27 +17,13 @@ pub fn of_uri(uri: &Uri) -> Option<String> {
     Some(path)
 }
 
-pub fn to_uri(path: impl AsRef<Path>) -> Option<Uri> {
+pub fn to_uri(path: &str) -> Option<Uri> {
     Url::from_file_path(path).ok().map(|url| Uri(url.into()))
 }
 
 /// A path for a buffer that has none. It is not absolute, so no file is mistaken for it.
 pub fn made_up(uri: &Uri, extension: &str) -> String {
     format!("{}.{extension}", uri.0.replace('%', "%25").replace('/', "%2F").replace('\\', "%5C"))
-}
-
-/// `path` as it is reached from one of `folders`, if either of them goes through a link. Otherwise
-/// the buffer would be one file, and what the folder's trees import another.
-pub fn within(folders: &[String], path: &str) -> Option<String> {
-    let path = Path::new(path);
-    if folders.iter().any(|folder| path.starts_with(folder)) {
-        return None;
-    }
-    let real = path.parent()?.canonicalize().ok()?.join(path.file_name()?);
-    folders.iter().map(Path::new).find_map(|folder| {
-        let rest = real.strip_prefix(folder.canonicalize().ok()?).ok()?;
-        of_uri(&to_uri(folder.join(rest))?)
-    })
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@ use gen_lsp_types::{self as lsp, Notification};
 use serde::de::IgnoredAny;
 use serde_json::json;
 
+use crate::lsp::paths;
 use crate::lsp::server::Server;
 
 pub fn open(server: &mut Server, params: lsp::DidOpenTextDocumentParams) {
@@ -40,12 +41,11 @@ pub fn watch_files(server: &mut Server, _: IgnoredAny) {
 
 pub fn change_files(server: &mut Server, params: lsp::DidChangeWatchedFilesParams) {
     for change in params.changes {
-        if let Some(path) = server.documents.path(&change.uri) {
+        if let Some(path) = paths::of_uri(&change.uri) {
             server.documents.workspace.changed_on_disk(&path);
         }
     }
-    // Or the next look would find the same changes, and have them checked again.
-    server.look_at_disk();
+    server.needs_refresh = true;
 }
 
 pub fn change_folders(server: &mut Server, params: lsp::DidChangeWorkspaceFoldersParams) {
