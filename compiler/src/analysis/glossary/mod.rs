@@ -61,7 +61,7 @@ mod tests {
     fn it_has_just_the_words_of_the_compilers_tables() {
         check(WordKind::Node, node_keywords().chain(["on_abort", "do_finally", "then"]));
         check(WordKind::Declaration, DECLARATIONS);
-        check(WordKind::Function, function_names());
+        check(WordKind::Function, function_names().chain(TYPES.map(|(name, _)| name)));
         check(WordKind::Value, BUILTIN_VALUES);
         check(WordKind::Member, notation::members().map(|(name, _)| name).chain(["count"]));
         let others = [TypeName::NODE, TypeName::LIST, TypeName::TIMER, TypeName::TREE];
