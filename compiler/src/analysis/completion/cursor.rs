@@ -14,7 +14,7 @@ pub struct Cursor<'a> {
     pub text: &'a str,
     /// The word that the cursor is in or touches. It may be empty.
     pub word: Range<usize>,
-    /// The last token of the tree: the marker, or the comment or string that it is in.
+    /// The marker, or the comment or string that it is in.
     pub token: SyntaxToken,
 }
 
@@ -34,8 +34,9 @@ impl Cursor<'_> {
     }
 
     pub fn starts_line(&self) -> bool {
-        let end = self.previous().map(|it| usize::from(it.text_range().end()));
-        end.is_none_or(|end| self.text[end..self.word.start].contains(['\n', '\r']))
+        let earlier = successors(self.token.prev_token(), SyntaxToken::prev_token);
+        let mut space = earlier.take_while(|it| it.kind().is_trivia());
+        self.previous().is_none() || space.any(|it| it.text().contains(['\n', '\r']))
     }
 
     /// The text after the word.
@@ -53,8 +54,10 @@ impl Cursor<'_> {
         word_at(self.text, self.word.start, |c| c == '-' || Name::can_continue_with(c))
     }
 
-    /// From `start` to the quote that closes the string, or to the end of the line.
-    pub fn path(&self, start: usize) -> Range<usize> {
+    /// The inside of the string, up to its closing quote or the end of the line.
+    pub fn path(&self) -> Range<usize> {
+        let typed = self.token.text().rsplit_once(MARKER).map_or("", |(typed, _)| typed);
+        let start = self.word.start - typed.chars().skip(1).map(char::len_utf8).sum::<usize>();
         start..self.word.end + self.rest().find(['"', '\n', '\r']).unwrap_or(self.rest().len())
     }
 }
@@ -89,4 +92,9 @@ pub fn begins_with(node: &SyntaxNode, word: &str) -> bool {
 
 pub fn has_token(node: &SyntaxNode, kind: SyntaxKind, text: &str) -> bool {
     tokens(node, kind).any(|it| it.text() == text)
+}
+
+/// Whether `node` is the arguments of a call, and has no `)`.
+pub fn is_open_call(node: &SyntaxNode) -> bool {
+    node.kind() == SyntaxKind::Arguments && !has_token(node, SyntaxKind::Sign, ")")
 }

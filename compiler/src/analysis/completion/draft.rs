@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::cursor::{Cursor, MARKER, word_at};
 use crate::analysis::Analysis;
-use crate::front;
+use crate::front::{self, bt};
 use crate::model::{Expr, Model, Name, Signature, TypeName, Variable};
 use crate::source::{FileId, Sources, Span};
-use crate::syntax::{self, SyntaxToken};
+use crate::syntax::{self, SyntaxKind, SyntaxToken};
 
 /// The most bytes of a value that a one-line declaration shows.
 const SHOWN_VALUE: usize = 48;
@@ -16,7 +16,7 @@ pub struct Draft<'a> {
     pub cursor: Cursor<'a>,
     /// This file's declarations as they are now, and the other files' as they were analysed.
     pub model: Model,
-    /// The file's text with the marker in place of the word, which its spans point into.
+    /// The file's text as it was parsed, with the marker in place of the word.
     text: String,
     file: FileId,
     sources: &'a Sources,
@@ -26,14 +26,18 @@ impl<'a> Draft<'a> {
     pub fn new(analysis: &'a Analysis, path: &str, text: &'a str, offset: usize) -> Option<Self> {
         let offset = (0..=offset.min(text.len())).rfind(|&at| text.is_char_boundary(at))?;
         let word = word_at(text, offset, Name::can_continue_with);
-        let marked = [&text[..word.start], MARKER, &text[word.end..]].concat();
+        let before = with_gaps_filled(&[&text[..word.start], MARKER].concat());
+        let marked = [&before, &text[word.end..]].concat();
 
         let sources = analysis.sources();
         let file = analysis.file(path).unwrap_or(FileId(sources.files().len() as u32));
         let mut model = analysis.declarations.declarations(Some(file));
         let names = front::draft::read(path, &marked, file, &mut model)?;
-        let root = syntax::parse_with(&marked[..word.start + MARKER.len()], &names);
-        let cursor = Cursor { text, word, token: root.last_token()? };
+        // In an open block the parser takes a `blackboard` in the first column for the tree's end.
+        let closers = if open_blocks(&marked) == 0 { open_blocks(&before) } else { 0 };
+        let root = syntax::parse_with(&[&before, "\n", &"}".repeat(closers)].concat(), &names);
+        let token = root.token_at_offset(before.len().try_into().ok()?).left_biased()?;
+        let cursor = Cursor { text, word, token };
         Some(Self { cursor, model, text: marked, file, sources })
     }
 
@@ -86,4 +90,25 @@ impl<'a> Draft<'a> {
         let is_short = |it: &&str| it.len() <= SHOWN_VALUE && !it.contains(['\n', '\r']);
         text.get(span.range()).filter(is_short).filter(|it| !it.contains(MARKER)).unwrap_or("...")
     }
+}
+
+/// `text` with a name in each gap such as that of `Move(, `, where the parser would give the call up.
+fn with_gaps_filled(text: &str) -> String {
+    let (mut filled, mut wants_value) = (String::with_capacity(text.len()), false);
+    for (kind, range) in bt::tokens(text) {
+        let token = &text[range];
+        filled.extend([if wants_value && token == "," { "_" } else { "" }, token]);
+        if !kind.is_trivia() {
+            wants_value = kind == SyntaxKind::Sign && !matches!(token, ")" | "]" | ">" | "{" | "}");
+        }
+    }
+    filled
+}
+
+fn open_blocks(text: &str) -> usize {
+    bt::tokens(text).fold(0, |open, (_, range)| match &text[range] {
+        "{" => open + 1,
+        "}" => open.saturating_sub(1),
+        _ => open,
+    })
 }

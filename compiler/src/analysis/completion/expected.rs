@@ -118,6 +118,10 @@ impl Scope<'_> {
         Some(match call.name.text() {
             "len" => Expected::AnyList,
             "changed" => Expected::Watchable,
+            "chance" => Expected::types(NUMBERS),
+            "duration" => {
+                Expected::OneOf(NUMBERS.map(Sort::Value).into_iter().chain([Sort::Timer]).collect())
+            }
             name => {
                 let expr = argument.ancestors().find(|it| it.kind() == Kind::Expr)?;
                 let (given, whole) = (self.given(&call), self.expected(&expr));
@@ -142,7 +146,11 @@ impl Scope<'_> {
         if all.iter().any(gives_wanted) {
             all.retain(gives_wanted);
         }
-        Expected::types(all.iter().filter_map(|it| actual(*it.operands.get(given.len())?)))
+        let next = |it: &Overload| match it.operands.get(given.len()) {
+            Some(Type::Double) if probe::is_scaling(&it.operands) => NUMBERS.to_vec(),
+            next => Vec::from_iter(next.copied().and_then(actual)),
+        };
+        Expected::types(all.iter().flat_map(next))
     }
 
     /// The declared enums, and `tree`.

@@ -48,7 +48,7 @@ impl Analysis {
         let mut range = cursor.word.clone();
         let offers = match Position::of(cursor) {
             Position::Nothing => Vec::new(),
-            Position::ImportPath(start) => return Completions::ImportPath(cursor.path(start)),
+            Position::ImportPath => return Completions::ImportPath(cursor.path()),
             Position::Lint => {
                 range = cursor.hyphenated_word();
                 keywords::lints()

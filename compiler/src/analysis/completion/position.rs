@@ -1,13 +1,15 @@
 //! What the grammar takes at the cursor.
 
-use super::cursor::{Cursor, MARKER, before, begins_with, child, has_token, keyword, parts};
+use super::cursor::{
+    Cursor, MARKER, before, begins_with, child, has_token, is_open_call, keyword, parts,
+};
 use crate::syntax::{SyntaxKind as Kind, SyntaxNode, SyntaxToken};
 
 pub enum Position {
     /// A comment, a string, a number, or a name that is being declared.
     Nothing,
-    /// In the string of an import, whose inside starts here.
-    ImportPath(usize),
+    /// In the string of an import.
+    ImportPath,
     Lint,
     /// Only these words.
     Keywords(&'static [&'static str]),
@@ -44,10 +46,9 @@ impl Position {
         let (token, previous) = (&cursor.token, cursor.previous());
         let after_keyword = previous.as_ref().filter(|it| it.kind() == Kind::Keyword);
         if token.kind() == Kind::Text && after_keyword.is_some_and(|it| it.text() == "import") {
-            let quote = token.text().chars().next().map_or(0, char::len_utf8);
-            return Self::ImportPath(usize::from(token.text_range().start()) + quote);
+            return Self::ImportPath;
         }
-        let is_number = cursor.text[cursor.word.clone()].starts_with(|c| matches!(c, '0'..='9'));
+        let is_number = cursor.text[cursor.word.clone()].starts_with(|c: char| c.is_ascii_digit());
         let Some(parent) = token.parent().filter(|_| token.text() == MARKER && !is_number) else {
             return Self::Nothing;
         };
@@ -77,6 +78,7 @@ impl Position {
             "send" | "broadcast" => Self::Name(Named::Event),
             "service" | "finally" => Self::Name(Named::Instant),
             "become" => Self::Name(Named::Root),
+            "import" => Self::Nothing,
             _ => return None,
         })
     }
@@ -122,7 +124,9 @@ impl Position {
                 Self::Node { block, after }
             }
             // The parser skips what follows an unknown name on its line.
-            Kind::Error if node.kind() == Kind::Node && keyword(&node).is_none() => {
+            Kind::Error
+                if keyword(&node).is_none() && !node.descendants().any(|it| is_open_call(&it)) =>
+            {
                 Self::Node { block, after: None }
             }
             _ => Self::Nothing,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use treeherd_vm::Type;
 
 use super::calls::{Callee, OpenCall};
-use super::cursor::has_token;
+use super::cursor::is_open_call;
 use super::draft::Draft;
 use super::expected::takes;
 use super::scope::Scope;
@@ -13,7 +13,6 @@ use crate::analysis::Analysis;
 use crate::analysis::glossary::{self, WordKind};
 use crate::check::probe::{self, Overload};
 use crate::diagnostic::Report;
-use crate::syntax::{SyntaxKind as Kind, SyntaxNode};
 
 /// The ways to write the call that the cursor is in.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -68,9 +67,8 @@ impl Analysis {
         let (draft, mut report) = (Draft::new(self, path, text, offset)?, Report::default());
         let cursor = &draft.cursor;
         // After a whole argument the marker is a mistake, which the parser leaves out of the call.
-        let is_open =
-            |it: &SyntaxNode| it.kind() == Kind::Arguments && !has_token(it, Kind::Sign, ")");
-        let arguments = cursor.previous()?.parent_ancestors().find(is_open)?;
+
+        let arguments = cursor.previous()?.parent_ancestors().find(is_open_call)?;
         let is_outside = !cursor.token.parent_ancestors().any(|it| it == arguments);
         if is_outside && cursor.starts_line() && !cursor.rest().trim_start().starts_with([')', ','])
         {

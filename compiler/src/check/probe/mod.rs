@@ -6,6 +6,7 @@ pub use overloads::{Overload, function_names, function_overloads, operator_overl
 use treeherd_vm::Type;
 
 pub use super::expressions::BUILTIN_VALUES;
+pub use super::overloads::is_scaling;
 use super::scope::LocalInfo;
 pub use super::scope::Symbol;
 use super::types::{Owner, Sort};

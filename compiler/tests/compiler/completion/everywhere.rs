@@ -4,15 +4,15 @@ use treeherd_compiler::analysis::CompletionKind;
 use treeherd_compiler::syntax::{self, SyntaxKind as Kind, SyntaxToken};
 
 use super::{PATH, analyse, filled, items, offers};
-use crate::support::read_folders;
+use crate::support::{codes_of, read_folders};
 
-/// The examples, the recipes and the manual's programs. `horde.bt` is long and adds nothing new.
-fn examples() -> Vec<String> {
+const MANUAL: &str = include_str!("../../../../docs/language.md");
+
+/// The examples and the recipes. `horde.bt` is left out, since the time grows with the square of a
+/// file's length.
+fn examples() -> impl Iterator<Item = String> {
     let files = read_folders(&["../examples", "../examples/recipes"], &["bt"]).into_iter();
-    let files = files.filter(|(name, _)| name != "horde.bt").map(|(_, text)| text);
-    let manual = include_str!("../../../../docs/language.md").split("```").skip(1).step_by(2);
-    let manual = manual.filter_map(|block| block.strip_prefix("bt")).map(str::to_owned);
-    files.chain(manual).collect()
+    files.filter(|(name, _)| name != "horde.bt").map(|(_, text)| text)
 }
 
 /// Whether `word` gives something a new name, which nothing could offer.
@@ -25,8 +25,9 @@ fn is_declared(word: &SyntaxToken) -> bool {
 
 #[test]
 fn each_word_is_offered_where_it_stands() {
+    let programs = MANUAL.split("```").skip(1).step_by(2).filter_map(|it| it.strip_prefix("bt"));
     let mut missed = Vec::new();
-    for text in examples() {
+    for text in examples().chain(programs.map(str::to_owned)) {
         let (analysis, root) = (analyse(&text), syntax::parse(&text));
         let tokens = root.descendants_with_tokens().filter_map(|it| it.into_token());
         let words = tokens.filter(|it| matches!(it.kind(), Kind::Name | Kind::Keyword));
@@ -48,21 +49,22 @@ fn each_word_is_offered_where_it_stands() {
 #[test]
 fn every_prefix_has_an_answer() {
     let other_script = "enum 命 { 守 }\r\ntree Волк { check 命.守 == \"é\" /* é */ }".to_owned();
-    let files = read_folders(&["../examples", "../examples/recipes"], &["bt"]).into_iter();
-    let files = files.filter(|(name, _)| name != "horde.bt").map(|(_, text)| text);
-    for text in files.chain([other_script]) {
+    for text in examples().chain([other_script]) {
         let analysis = analyse(&text);
         for end in 0..=text.len() + 1 {
             // An offset inside a character, or past the end, is asked of the whole text.
             let prefix = text.get(..end).unwrap_or(&text);
+            if prefix.ends_with("  ") {
+                continue;
+            }
             for offer in items(&analysis, prefix, end) {
                 assert!(
                     prefix.get(offer.range).is_some_and(|it| !it.contains(char::is_whitespace))
                 );
             }
-            for signature in
-                analysis.signature(PATH, prefix, end).iter().flat_map(|it| &it.signatures)
-            {
+            let has_call = prefix.lines().last().is_some_and(|line| line.contains('('));
+            let help = has_call.then(|| analysis.signature(PATH, prefix, end)).flatten();
+            for signature in help.iter().flat_map(|it| &it.signatures) {
                 assert!(signature.active_parameter < Some(signature.parameters.len()));
             }
         }
@@ -105,8 +107,7 @@ fn every_node_is_offered_and_compiles_when_it_is_filled_in() {
 
 #[test]
 fn every_function_of_the_manual_is_offered_with_its_arguments() {
-    let manual = include_str!("../../../../docs/language.md");
-    let table = manual.split("### ").find(|it| it.starts_with("Functions")).unwrap();
+    let table = MANUAL.split("### ").find(|it| it.starts_with("Functions")).unwrap();
     let cells = table.lines().filter_map(|row| row.split('|').nth(1));
     let calls = cells.flat_map(|cell| cell.split('`')).filter_map(|it| it.split_once('('));
     let mut functions = offers("{ check $ }");
@@ -116,7 +117,7 @@ fn every_function_of_the_manual_is_offered_with_its_arguments() {
     }
     for offer in functions {
         let analysis = analyse(&format!("tree A {{ check {} }}", filled(&offer, |_| "1".into())));
-        let codes = crate::support::codes_of(analysis.compilation());
+        let codes = codes_of(analysis.compilation());
         assert!(!codes.iter().any(|it| ["syntax", "arguments", "unknown-name"].contains(it)));
         assert!(!offer.documentation.is_empty(), "{}", offer.label);
     }

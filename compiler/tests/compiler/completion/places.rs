@@ -15,6 +15,7 @@ fn declarations() {
     check("condition A $", "cached ..");
     check("instant A $", "import ..");
     check("tree A e$", "every");
+    check("import $", "");
     check("action A($", "out");
     for naming in ["action $", "tree A$", "blackboard { $", "enum E { A, $ }", "{ for $", "let $"] {
         check(naming, "");
@@ -100,6 +101,7 @@ fn comments_strings_and_numbers_have_no_offers() {
 fn an_import_wants_a_path() {
     for (marked, path) in [
         ("import \"$\"", ""),
+        ("import \"a,,,$\"", "a,,,"),
         ("import \"ai/gu$ard.bt\" // \"", "ai/guard.bt"),
         ("import \"лес/$\r\naction A", "лес/"),
     ] {

@@ -26,7 +26,7 @@ fn the_active_parameter_goes_by_position_or_name() {
     for text in ["{ Move($", "{ Move(p$os, 1) }", "{ Move([1, $2]) }", "{ Move(vec2(1, 2)$) }"] {
         check(text, first);
     }
-    for text in ["{ Move(pos,\r\n$) }", "{ Move(pos, 1.$5) }", "{ Move(pos, 1 $) }"] {
+    for text in ["{ Move(pos,\r\n$) }", "{ Move(pos, 1.$5) }", "{ Move(pos, 1 $) }", "{ Move(, $"] {
         check(text, second);
     }
     for text in ["{ Move(quiet: $", "{ Move(qu$iet: true) }", "{ Move(pos, pace: 1, $"] {

@@ -39,6 +39,7 @@ fn an_operator_expects_what_suits_its_left_side() {
     check("{ check job != $ }", "job, none, Rest, Main ..");
     check("{ set pos = pos * $ }", "speed ..");
     check("{ set speed = 2 * $ }", "speed ..");
+    check("{ wait PAUSE * $ }", "hp, speed ..");
 }
 
 #[test]
@@ -54,6 +55,14 @@ fn arguments() {
     check("{ check distance(pos, $", "pos ..");
     check("{ set order = select(seen, $", "Order.Hold ..");
     check("{ check len($", "route ..");
+    check("{ wait duration($", "hp, speed, alert ..");
+}
+
+#[test]
+fn an_earlier_argument_may_be_unfinished() {
+    check("{ Move(, $) }", "speed, FAR, pace, quiet ..");
+    check("{ Move(pos +, pace: , $) }", "quiet");
+    check("{ Move(pos, pace: 1 $ }", "");
 }
 
 #[test]
@@ -68,6 +77,7 @@ fn local_names_come_first_and_hide_others() {
     check("tree A(a: vec2) { blackboard { b: vec2 } for c in route { Move($", "c, a, b, pos ..");
     check("{ for stop in route { Idle } Move($", "pos .. -stop");
     check("tree A(hp: bool) { repeat $", "round_no ..");
+    check("tree A {\nblackboard { own: int }\nrepeat $\n}", "own, hp ..");
     check("let near(reach: float) = speed < $", "reach, speed .. -near");
     check("tree A(a: int) { Idle }  tree B { check $", ".. -a");
 }
