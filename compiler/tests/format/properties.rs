@@ -79,7 +79,7 @@ fn assert_only_layout_changes(text: &str) -> bool {
             assert!(twice == once, "{text}\n-- once:\n{once}\n-- twice:\n{twice}");
             assert!(contents(&once) == before, "{text}\n-- formatted:\n{once}");
             assert!(stripped(&once) == bytes, "{text}\n-- formatted:\n{once}");
-            assert!(once.lines().all(|line| line == line.trim_end()), "{once}");
+            assert!(once.split(['\r', '\n']).all(|line| line == line.trim_end()), "{once}");
         }
         Err(error) => assert!(bytes.is_none(), "{error}"),
     }
@@ -234,4 +234,45 @@ fn indentation_cannot_make_a_file_too_large_to_compile() {
     let text = format!("const A = {}{}{}", "[".repeat(250), "1,".repeat(17_000), "]".repeat(250));
     let error = format(&text).unwrap_err().to_string();
     assert!(error.contains("too large once formatted: the limit is 16 MiB"), "{error}");
+}
+
+/// Without its import the parser may take a leaf for a keyword, and lay it out as one.
+#[test]
+fn an_import_that_is_not_read_cannot_change_the_meaning() {
+    const LEAVES: &[&str] = &["to", "check", "send", "wait", "else", "then", "finally", "s", "or"];
+    const PHRASES: &[&str] = &[
+        "send Ping",
+        "send Ping to who",
+        "send Ping\nto who",
+        "send Ping to Walk",
+        "check a",
+        "wait 1s",
+        "if a { Walk }",
+        "else { Walk }",
+        "Walk",
+        "Walk then { success }",
+    ];
+    let phrase = prop_oneof![select(LEAVES), select(PHRASES), select(PHRASES)];
+    let body = prop::collection::vec((phrase, select(&[" ", "\n", "; ", ";\n"][..])), 1..5);
+    let compared = std::cell::Cell::new(0);
+    let check = |(leaves, body): (Vec<&str>, Vec<(&str, &str)>)| {
+        let leaves = String::from_iter(leaves.iter().map(|name| format!("action {name}\n")));
+        let import = leaves + "action Walk  event Ping  blackboard { a: bool  who: agent }";
+        let compile = |text: &str| {
+            let files = &mut |path: &str| Ok(if path == "a.bt" { &import } else { text }.into());
+            Compiler::new().strip(true).compile(&["test.bt"], files).into_bytes().ok()
+        };
+        let body = String::from_iter(body.iter().flat_map(|&(phrase, gap)| [phrase, gap]));
+        let text = format!("import \"a.bt\" tree T {{ {body} }}");
+        let Some(bytes) = compile(&text) else { return Ok(()) };
+        let files = &mut |_: &str| Ok(import.clone().into());
+        let knowing = treeherd_compiler::format::format("test.bt", &text, files).unwrap();
+        for formatted in format(&text).into_iter().chain([knowing]) {
+            assert!(compile(&formatted).as_ref() == Some(&bytes), "{import}\n{text}\n{formatted}");
+            compared.set(compared.get() + 1);
+        }
+        Ok(())
+    };
+    runner(1_000).run(&(prop::sample::subsequence(LEAVES, 0..=LEAVES.len()), body), check).unwrap();
+    assert!(compared.get() > 400, "{compared:?}");
 }
