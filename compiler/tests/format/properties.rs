@@ -273,6 +273,6 @@ fn an_import_that_is_not_read_cannot_change_the_meaning() {
         }
         Ok(())
     };
-    runner(1_000).run(&(prop::sample::subsequence(LEAVES, 0..=LEAVES.len()), body), check).unwrap();
+    runner(1_500).run(&(prop::sample::subsequence(LEAVES, 0..=LEAVES.len()), body), check).unwrap();
     assert!(compared.get() > 400, "{compared:?}");
 }
