@@ -11,7 +11,8 @@ const TIDY: &str = "// Café\naction Go\ntree T { Go }\n";
 #[test]
 fn our_own_trees_are_formatted() {
     // These are wrong or odd on purpose, or are the sources of frozen files.
-    const AS_WRITTEN: [&str; 5] = [
+    const AS_WRITTEN: [&str; 6] = [
+        "compiler/tests/fixes",
         "compiler/tests/mistakes",
         "compiler/tests/format/untidy.bt",
         "engines/c/tests/awkward",
