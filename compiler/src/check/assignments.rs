@@ -134,10 +134,10 @@ impl Checker<'_> {
             }
             (None, Some(_), _) => (
                 "`-=` cannot take an item out of a list".to_owned(),
-                format!(
+                Advice::new(format!(
                     "empty it with `set {name} = []`, or copy the items to keep to another list"
-                )
-                .into(),
+                ))
+                .by("Empty it", [Change::Replace(span.after().to(value.span), " = []".to_owned())]),
             ),
         };
         self.report.error(Code::Type, *span, message).help(help);

@@ -56,9 +56,10 @@ impl Checker<'_> {
                 TermKind::Call(callee) => self.call(callee, operands, span),
                 TermKind::List(_) => Some(self.written_list(operands)),
                 TermKind::Length => operands.pop().and_then(|list| self.length(list)),
-                TermKind::Index => {
-                    operands.pop().zip(operands.pop()).and_then(|(at, list)| self.item(list, at))
-                }
+                TermKind::Index => operands
+                    .pop()
+                    .zip(operands.pop())
+                    .and_then(|(at, list)| self.item(list, at, span)),
                 TermKind::Member(member) => {
                     operands.pop().and_then(|it| self.component(it, member))
                 }

@@ -128,7 +128,7 @@ impl Checker<'_> {
                 let (function, params) = usage.split_once('(').unwrap_or_default();
                 // What the usage has after the one argument, as the `, 1` of `atan2(x, 1)`.
                 match (params.strip_prefix("x,"), &args[..]) {
-                    (Some(rest), [only]) => help.by(
+                    (Some(rest), [only]) if only.span.end + 1 == span.end => help.by(
                         format!("Change to `{usage}`"),
                         [
                             Change::Replace(*name_span, function.to_owned()),
@@ -183,10 +183,20 @@ impl Checker<'_> {
                 self.operate(Op::Binary(Binary::Min), vec![Operand { value, span, rounding }, most])
             }
             Function::Distance => {
+                let (a, b) = (args[0].span, args[1].span);
+                let difference =
+                    [(span.before().to(a.before()), "abs("), (a.after().to(b.before()), " - ")];
+                let is_simple = args[1].value.key().is_some();
                 let value = self.operate(Op::Binary(Binary::Subtract), args)?;
                 if !matches!(value, Value::Typed(Type::Vec2 | Type::Vec3, _)) {
                     let help = "between two numbers it is `abs(a - b)`";
-                    self.report.error(Code::Type, span, "`distance` takes two vectors").help(help);
+                    self.report
+                        .error(Code::Type, span, "`distance` takes two vectors")
+                        .help(help)
+                        .fix(
+                            "Change to `abs(a - b)`",
+                            difference.into_iter().filter(|_| is_simple),
+                        );
                     return None;
                 }
                 self.operate(Op::Unary(Unary::Length), vec![Operand::new(value, span)])
@@ -197,8 +207,15 @@ impl Checker<'_> {
                 code.push(Op::Chance);
                 Some(Value::Typed(Type::Bool, code))
             }
-            Function::Changed => self.changed(args.pop()?),
-            Function::Length => self.length(args.pop()?),
+            Function::Changed => self.changed(args.pop()?, span),
+            Function::Length => {
+                let list = args.pop()?;
+                let is_vector = matches!(list.value.ty(), Some(Type::Vec2 | Type::Vec3));
+                let (at, length) = (list.span, self.length(list));
+                let rename = is_vector.then_some((span.before().to(at.before()), "length("));
+                self.report.earlier(Code::Type, at).fix("Change to `length`", rename);
+                length
+            }
             Function::Random => {
                 self.at_run_time(span)?;
                 let most = args.pop()?;
@@ -208,7 +225,7 @@ impl Checker<'_> {
         }
     }
 
-    fn changed(&mut self, mut operand: Operand) -> Option<Value> {
+    fn changed(&mut self, mut operand: Operand, call: Span) -> Option<Value> {
         if let Value::Typed(_, code) = &mut operand.value {
             self.see_through_lets(code);
         }
@@ -224,7 +241,14 @@ impl Checker<'_> {
                         operand.span,
                         "`changed` cannot watch a timer, which changes in every frame",
                     )
-                    .help("test the timer itself: `!timer` is true once it has run out");
+                    .help("test the timer itself: `!timer` is true once it has run out")
+                    .fix(
+                        "Test that it has run out",
+                        [
+                            (call.before().to(operand.span.before()), "!"),
+                            (operand.span.after().to(call.after()), ""),
+                        ],
+                    );
                 return None;
             }
             (Value::Typed(_, code), None) if matches!(code.last(), Some(Op::Remote(_))) => {

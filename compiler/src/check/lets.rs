@@ -126,7 +126,20 @@ impl Checker<'_> {
                 let name = &callable.name.text;
                 let help = format!("write `vec2(...)` for a vector, or give `{name}` a type");
                 let message = "nothing says what type this list has";
-                self.report.error(Code::Type, operand.span, message).help(help);
+                let (vector, Span { start, end, .. }) =
+                    (self.evident_type(&operand.value), operand.span);
+                let brackets = vector.into_iter().flat_map(|ty| {
+                    [
+                        (Span { end: start + 1, ..operand.span }, format!("{ty}(")),
+                        (Span { start: end - 1, ..operand.span }, ")".to_owned()),
+                    ]
+                });
+                let is_written =
+                    matches!(value.0.last().map(|term| &term.kind), Some(TermKind::List(_)));
+                self.report
+                    .error(Code::Type, operand.span, message)
+                    .help(help)
+                    .fix("Make it a vector", brackets.filter(|_| is_written));
                 Value::Unknown
             }
             // Its code has to be known before it is copied.

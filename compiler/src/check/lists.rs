@@ -9,6 +9,7 @@ use super::{Checker, Operand, Value};
 use crate::diagnostic::Code;
 use crate::diagnostic::wording::count;
 use crate::fold;
+use crate::source::Span;
 use crate::template::Local;
 
 impl Checker<'_> {
@@ -82,12 +83,24 @@ impl Checker<'_> {
         Some(Value::Typed(Type::Int, code))
     }
 
-    /// `list[index]`.
-    pub(super) fn item(&mut self, list: Operand, index: Operand) -> Option<Value> {
+    /// `list[index]`, which is written at `whole`.
+    pub(super) fn item(&mut self, list: Operand, index: Operand, whole: Span) -> Option<Value> {
         let is_vector = matches!(list.value.ty(), Some(Type::Vec2 | Type::Vec3));
         let help = is_vector.then_some("a vector's components are `v.x`, `v.y` and `v.z`");
-        let span = index.span;
+        let (span, vector) = (index.span, list.span);
+        let components = if list.value.ty() == Some(Type::Vec3) {
+            &[".x", ".y", ".z"][..]
+        } else {
+            &[".x", ".y"]
+        };
         let (list, index) = (self.any_list(list, help), self.coerce(index, Type::Int));
+        let position = index.as_deref().and_then(fold::constant).filter(|_| is_vector);
+        if let Some(&component) = position.and_then(|at| components.get(at.word() as usize)) {
+            let brackets = vector.after().to(whole.after());
+            self.report
+                .earlier(Code::Type, vector)
+                .fix(format!("Change to `{component}`"), [(brackets, component)]);
+        }
         let ((ty, mut code), index) = (list?, index?);
         if let Some(problem) = self.index_problem(&code, &index) {
             self.report

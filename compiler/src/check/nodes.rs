@@ -37,7 +37,7 @@ impl Checker<'_> {
             NodeKind::Send(call) => self.event(call, Kind::Send)?,
             NodeKind::SendTo(call, to) => self.send_to(call, to)?,
             NodeKind::Claim(make, thing_and_places) => self.claim(*make, thing_and_places)?,
-            NodeKind::Become(tree) => self.new_root(tree)?,
+            NodeKind::Become(tree) => self.new_root(tree, node.span)?,
             NodeKind::Run(tree) => return self.run(tree),
             NodeKind::Broadcast(call) => self.event(call, Kind::Broadcast)?,
             NodeKind::Random { weights } => {

@@ -204,7 +204,10 @@ impl Checker<'_> {
             (Value::Word(word), _) => {
                 let is_literal = match to {
                     Type::Bool => ["true", "false"].contains(&&**word),
-                    _ => word.parse::<f64>().is_ok_and(f64::is_finite),
+                    _ => word.parse::<f64>().is_ok_and(|it| {
+                        it.is_finite()
+                            && [format!("{it}"), format!("{it:?}")].contains(&word.to_string())
+                    }),
                 };
                 let change = is_literal.then(|| Change::ReplaceJson(span, word.to_string()));
                 Advice::new("write it without quotes").by("Remove the quotes", change)

@@ -5,7 +5,7 @@ use treeherd_vm::format::{EnumDef, Kind, Raw};
 
 use super::scope::{Scope, Symbol};
 use super::{Checker, Value, trees};
-use crate::diagnostic::Code;
+use crate::diagnostic::{Advice, Code};
 use crate::model::{Expr, Header, Name, NodeKind, Tree};
 use crate::source::Span;
 use crate::template::CheckedKind;
@@ -118,12 +118,13 @@ impl Checker<'_> {
 
     /// The value of the tree that a format without bare names gives as text.
     pub(super) fn tree_named(&mut self, name: &str, span: Span) -> Option<Raw> {
-        let at = self.find_tree(name, span)?;
+        let at = self.find_tree(name, span, None)?;
         let Value::Typed(_, code) = self.tree_value(at, span)? else { return None };
         fold::constant(&code)
     }
 
-    fn find_tree(&mut self, name: &str, span: Span) -> Option<usize> {
+    /// The tree called `name`, which may follow the keyword of a `become`.
+    fn find_tree(&mut self, name: &str, span: Span, keyword: Option<Span>) -> Option<usize> {
         if let Some(Symbol::Tree(at)) = self.scope.nodes.get(name) {
             self.observe(Symbol::Tree(at), name, span);
             return Some(at);
@@ -134,7 +135,9 @@ impl Checker<'_> {
             _ => None,
         };
         let help = sort.filter(|it| self.roots.is_type(it.typing().1)).map(|_| {
-            format!("write `run {name}`, or name each tree: `when {name} == A {{ become A }}`")
+            let help =
+                format!("write `run {name}`, or name each tree: `when {name} == A {{ become A }}`");
+            keyword.into_iter().fold(Advice::new(help), |help, span| help.by_writing(span, "run"))
         });
         self.not_found((name, span), "a tree", &[], |_, it| matches!(it, Symbol::Tree(_)))
             .help_with(|| help);
@@ -142,8 +145,12 @@ impl Checker<'_> {
     }
 
     /// `become name`.
-    pub(super) fn new_root(&mut self, Name { text: name, span }: &Name) -> Option<Kind> {
-        let at = self.find_tree(name, *span)?;
+    pub(super) fn new_root(
+        &mut self,
+        Name { text: name, span }: &Name,
+        keyword: Span,
+    ) -> Option<Kind> {
+        let at = self.find_tree(name, *span, Some(keyword))?;
         if let Standing::Needs(param) = self.roots.trees[at].1 {
             self.report
                 .error(Code::Type, *span, format!("`{name}` cannot be the root of an agent"))

@@ -10,8 +10,44 @@ use crate::source::{Sources, Span, path};
 /// A range of the file, and what to put there.
 pub type Edit = (Range<usize>, String);
 
+/// Writes the fixes of one compilation.
+pub struct Writer<'a> {
+    items: &'a Items,
+    sources: &'a Sources,
+    /// The bytes that may still be read. To find a place, a change may read all of its file.
+    allowance: usize,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(items: &'a Items, sources: &'a Sources) -> Self {
+        // Enough for every diagnostic that is shown, in any file that a person keeps by hand.
+        Self { items, sources, allowance: 1 << 27 }
+    }
+
+    /// The edits that make all of `changes`, if there are any and each can be made.
+    pub fn edits(&mut self, changes: &[Change], mends_syntax: bool) -> Option<Vec<(Span, String)>> {
+        let mut all = Vec::new();
+        for change in changes {
+            if !matches!(change, Change::Rename { .. } | Change::Replace(..)) {
+                let cost = self.sources[change.span().file].text().len();
+                self.allowance = self.allowance.checked_sub(cost)?;
+            }
+            all.extend(edits(change, self.items, self.sources)?);
+        }
+        // The span of `x` in `(x).length` lacks the parentheses, so an edit could take just one.
+        let open = |text: &str| {
+            text.matches(['(', '[']).count() as isize - text.matches([')', ']']).count() as isize
+        };
+        let opened = |(span, new): &(Span, String)| {
+            open(new) - open(&self.sources[span.file].text()[span.range()])
+        };
+        let is_whole = mends_syntax || all.iter().map(opened).sum::<isize>() == 0;
+        (is_whole && !all.is_empty()).then_some(all)
+    }
+}
+
 /// The edits that make `change`; `None` if its file cannot take it.
-pub fn edits(change: &Change, items: &Items, sources: &Sources) -> Option<Vec<(Span, String)>> {
+fn edits(change: &Change, items: &Items, sources: &Sources) -> Option<Vec<(Span, String)>> {
     let id = change.span().file;
     let (text, extension) = (sources[id].text(), path::extension(&sources[id].path));
     let file = File { text, lines: Lines(text), items };
@@ -70,6 +106,10 @@ impl File<'_> {
             }
             Change::ForEach(list, item) => {
                 let (node, list) = (self.nodes([*list; 2])?, list.range());
+                // The item would hide a key of its name.
+                if self.text[node.start..list.start].contains(item) {
+                    return None;
+                }
                 let head = format!("for {item} in {} {{ ", &self.text[list.clone()]);
                 let rest = format!("{item}{} }}", self.text.get(list.end..node.end)?);
                 vec![insert(node.start, head), (list.start..node.end, rest)]

@@ -1,5 +1,6 @@
 //! Where each node and declaration begins and ends, for the fixes that take one whole.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use crate::source::{FileId, Span};
@@ -30,14 +31,23 @@ impl Items {
         self.0[file].push((item, span.start..span.end));
     }
 
+    /// Puts each item before those that begin later, and before those inside it.
+    pub(super) fn sort(&mut self) {
+        self.0
+            .iter_mut()
+            .for_each(|items| items.sort_by_key(|(_, it)| (it.start, Reverse(it.end))));
+    }
+
     pub(super) fn in_file(&self, file: FileId) -> impl Iterator<Item = (Item, Range<usize>)> {
         let items = self.0.get(file.0 as usize).into_iter().flatten();
         items.map(|(item, range)| (*item, range.start as usize..range.end as usize))
     }
 
-    /// The innermost item that `span` begins in.
+    /// The innermost item that `span` begins in. They must be sorted.
     pub(super) fn at(&self, span: Span) -> Option<(Item, Range<usize>)> {
-        let around = self.in_file(span.file).filter(|it| it.1.contains(&(span.start as usize)));
-        around.min_by_key(|(_, range)| range.len())
+        let items = self.0.get(span.file.0 as usize)?;
+        let begun = &items[..items.partition_point(|(_, it)| it.start <= span.start)];
+        let (item, range) = begun.iter().rfind(|(_, it)| span.start < it.end)?;
+        Some((*item, range.start as usize..range.end as usize))
     }
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use treeherd_vm::format::limits::DIAGNOSTICS;
 
 use super::advice::Proposal;
-use super::edits::edits;
+use super::edits::Writer;
 use super::entry::{Draft, Entry};
 use super::items::Items;
 use super::suggest::Searches;
@@ -136,18 +136,21 @@ impl Report {
         let relate =
             |(span, message)| Related { message: shortened(message), location: locate(span) };
         self.drafts.sort_by_key(|draft| (draft.span.is_none(), draft.span));
-        let fix = |Proposal { title, changes }| {
-            let edits = changes.iter().map(|change| edits(change, &self.items, sources));
-            let edits = edits.collect::<Option<Vec<_>>>()?.into_iter().flatten();
-            let edits = Vec::from_iter(edits.map(|(span, text)| Edit::new(locate(span), text)));
-            (!edits.is_empty()).then(|| Fix::new(shortened(title), edits))
-        };
+        if !self.drafts.is_empty() {
+            self.items.sort();
+        }
+        let mut writer = Writer::new(&self.items, sources);
         let allow = |(lint, span): (Lint, Span)| {
             Proposal::new(format!("Allow `{}`", lint.name()), [Change::Allow(span, lint)])
         };
         let publish = |Draft { severity, code, message, span, help, related, proposals, lint }| {
             let related = related.into_iter().map(relate).collect();
             let (message, help) = (shortened(message), help.map(shortened));
+            let fix = |Proposal { title, changes }| {
+                let edits = writer.edits(&changes, code == Code::Syntax.name())?.into_iter();
+                let edits = edits.map(|(span, text)| Edit::new(locate(span), text));
+                Some(Fix::new(shortened(title), edits.collect()))
+            };
             let fixes = proposals.into_iter().chain(lint.map(allow)).filter_map(fix).collect();
             let location = span.map(locate);
             Diagnostic { severity, code, message, location, help, related, fixes }

@@ -58,6 +58,18 @@ fn each_fix_removes_its_mistake() {
     }
 }
 
+#[test]
+fn the_fixes_of_a_half_typed_file_can_be_applied() {
+    for (name, text) in read_folders(&["tests/fixes"], &["bt", "json"]) {
+        for (end, _) in text.char_indices() {
+            let compilation = compile_text(&name, &text[..end]);
+            for fix in compilation.diagnostics().iter().flat_map(|it| &it.fixes) {
+                assert_ne!(applied(&text[..end], fix), text[..end], "{name}: {fix:?}");
+            }
+        }
+    }
+}
+
 /// Shows each fix of the files in `tests/fixes` as the lines that it changes.
 #[test]
 fn fixes_are_written_as_a_person_would() {
