@@ -10,7 +10,7 @@ use treeherd_compiler::analysis::{
 use treeherd_compiler::skim;
 
 use super::Workspace;
-use super::files::{Entry, Files, as_folder, as_path, is_scenario, kind, split, under};
+use super::files::{Entry, Files, as_path, is_scenario, kind, split, under};
 use crate::files::Kind;
 
 impl<F: Files> Workspace<F> {
@@ -52,14 +52,15 @@ impl<F: Files> Workspace<F> {
         let text = self.text(path)?;
         let typed = text.get(written.start..offset)?;
         let typed = &typed[..typed.rfind(['/', '\\']).map_or(0, |at| at + 1)];
-        let folder = as_folder(&skim::beside(path, typed, &mut self.overlay()));
+        let any_file = skim::beside(path, &format!("{typed}_"), &mut self.overlay());
+        let folder = split(&any_file).0;
 
-        let mut entries = BTreeSet::from_iter(self.files.list(as_path(&folder)));
-        let open = under(&self.buffers, &folder).map(|(path, _)| split(path));
+        let mut entries = BTreeSet::from_iter(self.files.list(as_path(folder)));
+        let open = under(&self.buffers, folder).map(|(path, _)| split(path));
         entries.extend(open.filter(|it| it.0 == folder).map(|it| Entry::File(it.1.to_owned())));
         let can_be_named = |name: &str| match kind(name) {
             Some(Kind::Compiled) => is_scenario(path),
-            kind => kind.is_some_and(Kind::is_tree) && (folder.as_str(), name) != split(path),
+            kind => kind.is_some_and(Kind::is_tree) && (folder, name) != split(path),
         };
         let labels = entries.into_iter().filter(Entry::is_of_interest).filter_map(|it| match it {
             Entry::File(name) => can_be_named(&name).then_some(name),

@@ -22,7 +22,15 @@ struct Memory {
 }
 
 fn followed(path: &str) -> String {
-    path.strip_prefix("/link").map_or(path.to_owned(), |rest| format!("/ws/lib{rest}"))
+    let mut parts = Vec::new();
+    for part in path.split('/').filter(|part| !part.is_empty()) {
+        match part {
+            "link" if parts.is_empty() => parts.extend(["ws", "lib"]),
+            ".." => _ = parts.pop(),
+            _ => parts.push(part),
+        }
+    }
+    format!("/{}", parts.join("/"))
 }
 
 impl Resolver for Memory {
@@ -32,7 +40,7 @@ impl Resolver for Memory {
     }
 
     fn real_folder(&mut self, path: &str) -> Option<String> {
-        (!path.contains("..")).then(|| followed(path))
+        Some(followed(path))
     }
 }
 
