@@ -9,20 +9,35 @@ use crate::diagnostic::{Report, nearest};
 use crate::model::Model;
 use crate::source::{Resolver, Sources, decode_text, path};
 
-/// The paths of the files that the one at `path` imports itself, as `resolver` would be given them.
-pub fn imports(path: &str, resolver: &mut dyn Resolver) -> Vec<String> {
+const SCHEMA: &str = "tree.schema.json";
+
+/// The paths that one file imports itself, as a [`Resolver`] would be given them.
+pub struct Imports {
+    /// Those that the compiler will follow.
+    pub found: Vec<String>,
+    /// One syntax error costs JSON or XML all its imports. Then these are what it seems to name.
+    pub guessed: Vec<String>,
+}
+
+/// Those of the file at `path`.
+pub fn imports(path: &str, resolver: &mut dyn Resolver) -> Imports {
     let (mut sources, mut report) = (Sources::default(), Report::new(false));
-    let options = xml::Options::default();
+    let (options, mut model) = (xml::Options::default(), Model::default());
     // A file that is past a limit still has the imports that were found.
     _ = loader::load(
         &[path],
         &mut Alone { path, resolver },
         &mut sources,
-        &mut Model::default(),
+        &mut model,
         &mut xml::Project::new(&options),
         &mut Output::new(&mut report),
     );
-    sources.files().skip(1).map(|file| file.path.clone()).collect()
+    let found = Vec::from_iter(sources.files().skip(1).map(|file| file.path.clone()));
+    let is_lost = found.is_empty() && model.incomplete && Format::of(path) != Ok(Format::Bt);
+    let text = sources.files().next().filter(|_| is_lost).map_or("", |file| file.text());
+    let is_source = |name: &&str| path::extension(name).is_some() && Format::of(name).is_ok();
+    let guessed = text.split('"').filter(is_source).map(|name| beside(path, name, resolver));
+    Imports { found, guessed: guessed.collect() }
 }
 
 /// The path of the file that the one at `path` calls `name`.
@@ -78,8 +93,6 @@ fn is_json_tree(text: &str) -> bool {
     }
     has_nodes && (declares || !is_foreign)
 }
-
-const SCHEMA: &str = "tree.schema.json";
 
 /// Gives one file, and makes every other empty.
 struct Alone<'a> {

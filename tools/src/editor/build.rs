@@ -32,7 +32,7 @@ impl Build {
             };
         }
         // The compiler calls a file by the first path that it is given for it.
-        let paths = Vec::from_iter(inputs.files.iter().chain(&members.respelt));
+        let paths = Vec::from_iter(inputs.files.iter().chain(&members.given));
         let compiler = inputs.xml_root.iter().fold(Compiler::new(), Compiler::xml_root);
         Self::Source(Box::new(compiler.analyse(&paths, overlay)), OnceCell::new())
     }

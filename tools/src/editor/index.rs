@@ -40,6 +40,8 @@ pub struct Summary {
 pub struct Links {
     /// A tree's imports, or a scenario's `file` lines.
     pub files: Vec<String>,
+    /// What broken JSON or XML seems to import.
+    pub guessed: Vec<String>,
     /// A scenario's `tree` line.
     pub tree: Option<String>,
     /// The files of each of a scenario's `reload` steps, as written.
@@ -123,6 +125,11 @@ impl Index {
             changes.are_structural |= new != *old;
             *old = new;
         }
+        if changes.are_structural {
+            // A file that has come may be one that an import spells otherwise.
+            let missing = self.files.iter().filter(|(_, (summary, _))| !summary.is_readable());
+            self.doubtful_files.extend(missing.map(|(path, _)| path.clone()));
+        }
         for path in take(&mut self.doubtful_files) {
             let Some((old, _)) = self.files.get_mut(&path) else { continue };
             let mut new = Summary::of(&path, overlay);
@@ -171,12 +178,13 @@ impl Summary {
 impl Links {
     fn of(path: &str, overlay: &mut Overlay) -> Self {
         if !is_scenario(path) {
-            return Self { files: skim::imports(path, overlay), ..Self::default() };
+            let skim::Imports { found, guessed } = skim::imports(path, overlay);
+            return Self { files: found, guessed, ..Self::default() };
         }
         let text = overlay.decoded(path).unwrap_or_default();
         let settings = scenario::settings(&text);
         let files = settings.files.iter().map(|name| skim::beside(path, name, overlay)).collect();
-        Self { files, tree: settings.tree, reloads: scenario::reloads(&text) }
+        Self { files, tree: settings.tree, reloads: scenario::reloads(&text), guessed: Vec::new() }
     }
 }
 

@@ -34,13 +34,14 @@
 //! # Ok::<(), String>(())
 //! ```
 
-// The `index` skims the `files`, and from it come the `programs` that they form. The `workspace`
-// keeps a `build` of each. The other modules answer questions from those.
+// The `index` skims the `files`, and the `finder` works out the `programs` that they form. The
+// `workspace` keeps a `build` of each. The other modules answer questions from those.
 mod build;
 mod completion;
 mod diagnostics;
 mod drawing;
 mod files;
+mod finder;
 mod index;
 mod playing;
 mod programs;

@@ -40,7 +40,8 @@ impl Resolver for Memory {
     }
 
     fn real_folder(&mut self, path: &str) -> Option<String> {
-        Some(followed(path))
+        let folder = followed(path);
+        self.files.keys().any(|file| file.starts_with(&folder)).then_some(folder)
     }
 }
 

@@ -100,6 +100,18 @@ fn a_json_tree_stays_one_while_it_is_typed() {
 }
 
 #[test]
+fn broken_json_keeps_its_parts() {
+    let json =
+        r#"{"name": "A", "imports": ["part.bt"], "doc": "data.json", "nodes": [{"type": "Part""#;
+    let part = "tree Part { wait until declared_by_the_importer }";
+    let mut editor = Editor::new(&[("a.json", json), ("part.bt", part), ("data.json", "[]")]);
+    editor.check();
+    assert_eq!(Vec::from_iter(editor.shown.keys()), ["/ws/a.json"]);
+    assert_eq!(editor.workspace.outline("/ws/part.bt").len(), 1);
+    assert!(editor.workspace.rename("/ws/part.bt", 5, "Piece").is_err());
+}
+
+#[test]
 fn xml_is_judged_with_the_declarations_of_its_name() {
     let xml = r#"<root BTCPP_format="4"><BehaviorTree ID="A"><Walk/></BehaviorTree></root>"#;
     let mut editor = Editor::new(&[("a.xml", xml), ("a.bt", "action Walk  action Run")]);
@@ -144,7 +156,9 @@ fn a_buffer_needs_no_file() {
 #[test]
 fn a_file_is_the_same_through_a_link() {
     let linked = "import \"/link/parts.bt\"  blackboard { hp: int }  tree Guard { Hide }";
-    let mut editor = Editor::new(&[("guard.bt", linked), SQUAD[2]]);
+    let mut editor = Editor::new(&[("guard.bt", linked)]);
+    assert_eq!(editor.problems(), ["guard.bt: unreadable-file at \"/link/parts.bt\""]);
+    editor.write("lib/parts.bt", SQUAD[2].1);
     assert_eq!(editor.problems(), NOTHING);
     editor.edit("lib/parts.bt", "tree Hide { when hp < 5 { Missing } }");
     assert_eq!(editor.problems(), ["lib/parts.bt: unknown-name at Missing"]);
