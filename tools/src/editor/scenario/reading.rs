@@ -6,7 +6,7 @@ use super::diagnostics::{Certainty, Problem};
 use super::expectation;
 use super::mention::{Meaning, Mention};
 use super::version::{MISSING, OWN, VersionIndex, Versions};
-use crate::scenario::lexer::Kind;
+use crate::scenario::lexer::{Kind, Token};
 use crate::scenario::lines::Line;
 use crate::scenario::mistake::{Checked, Mistake};
 use crate::scenario::reader::Reader;
@@ -107,8 +107,14 @@ impl<'a, 'program> Reading<'a, 'program> {
         };
         let names = &self.versions.all[version].names;
         let result = expectation::read(&mut tokens, names, &mut self.everyone);
-        // A trace puts no quotes around `nav::Go`, so a line that cannot be read may be right.
-        let is_odd = result.is_err() && self.versions.all[version].has_odd_names();
+        // A line that cannot be read may be right: a trace puts no quotes around `nav::Go`, and
+        // calls an agent that has no name `agent 7`.
+        let is_numbered = |pair: &[Token]| {
+            matches!(&*pair[0].text, "agent" | "group") && pair[1].text.parse::<u32>().is_ok()
+        };
+        let is_odd = result.is_err()
+            && (tokens.all.windows(2).any(is_numbered)
+                || self.versions.all[version].has_odd_names());
         let certainty = if is_odd { Certainty::Unknown } else { Certainty::Warning };
         self.conclude(line, tokens, result, version, certainty)
     }

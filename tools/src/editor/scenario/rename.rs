@@ -6,12 +6,12 @@ use std::ops::Range;
 
 use treeherd_compiler::analysis::{Analysis, Place, Symbol};
 
-use super::diagnostics::Certainty;
 use super::mention::{Meaning, Mention};
 use super::navigation::is_ordinal;
-use super::version::{Declared, OWN, Version, VersionIndex, Versions};
+use super::version::{Declared, Version, VersionIndex, Versions};
 use super::{MOST_PROBLEMS, Programs, Scenario};
 use crate::scenario::lexer::{Kind, Lexer, Token, spelling};
+use crate::scenario::lines::Line;
 use crate::scenario::roster::{Member, Roster};
 
 /// What to put in place of some of the text, in its order.
@@ -30,6 +30,7 @@ impl Scenario<'_> {
         }
         let token = Token { kind: Kind::Word, text: name.to_owned(), span: 0..name.len() };
         others.add(&token, Member::Agent).map_err(|mistake| mistake.summary())?;
+        self.require_all_read(old)?;
 
         let edits =
             Vec::from_iter(self.of_member(old).map(|it| (it.range.clone(), name.to_owned())));
@@ -69,6 +70,12 @@ impl Scenario<'_> {
         if matches_of(&self.versions) != matches_of(&after) {
             return Err(format!("that would change what a `reload` in `{}` keeps", self.path));
         }
+        for (old, new) in self.versions.all.iter().zip(&after.all) {
+            let [old, new] =
+                [old, new].map(|it| it.compiled.analysis.map_or(&[][..], Analysis::symbols));
+            let mut changed = old.iter().zip(new).filter(|(old, new)| old.name != new.name);
+            changed.try_for_each(|(old, _)| self.require_all_read(&old.name))?;
+        }
         // Which private keys there are depends on the trees that the text names, so those go first.
         let draft = self.edited(&self.respell(&after));
         let edits = self.respell(&Versions::new(&draft, renamed));
@@ -101,18 +108,32 @@ impl Scenario<'_> {
         text + &self.text[done..]
     }
 
-    /// Fails unless each word means `after` the rename what it does here.
-    fn require_same(&self, after: &Scenario<'_>) -> Result<(), String> {
+    /// Fails if `name` is among the words that a mistake has kept the reader from.
+    fn require_all_read(&self, name: &str) -> Result<(), String> {
         let path = self.path;
         if self.problems.len() == MOST_PROBLEMS {
             return Err(format!("`{path}` has too many mistakes to be read to its end"));
         }
-        let is_in_doubt = !self.versions.all[OWN].is_sound();
-        let unread =
-            self.problems.iter().find(|it| it.certainty == Certainty::Unknown && is_in_doubt);
-        if let Some(line) = unread.map(|it| it.line.number) {
-            return Err(format!("line {line} of `{path}` cannot be read until its tree compiles"));
+        let is_in_name = |c: char| c.is_alphanumeric() || c == '_';
+        let hides = |line: &Line<'_>| {
+            let text = &line.text[..line.text.len() - Lexer::new(line.text).comment().len()];
+            text.match_indices(name).any(|(at, _)| {
+                !text[..at].ends_with(is_in_name)
+                    && !text[at + name.len()..].starts_with(is_in_name)
+                    && self.mention_at(line.start + at).is_none()
+            })
+        };
+        match self.problems.iter().map(|it| it.line).find(hides) {
+            Some(Line { number, .. }) => Err(format!(
+                "line {number} of `{path}` may use `{name}`, but cannot be read that far"
+            )),
+            None => Ok(()),
         }
+    }
+
+    /// Fails unless each word means `after` the rename what it does here.
+    fn require_same(&self, after: &Scenario<'_>) -> Result<(), String> {
+        let path = self.path;
         let wrong = BTreeSet::from_iter(self.problems.iter().map(|it| it.line.number));
         let meanings = |scenario: &Scenario<'_>| {
             let all = scenario.mentions.iter().map(|it| (it.line, it.meaning));

@@ -49,6 +49,11 @@ fn the_first_fix_puts_each_mistake_right() {
 }
 
 #[test]
+fn a_trace_may_have_an_agent_with_no_name() {
+    assert_eq!(Editor::new("spawn ann\ntick\n> agent 1: abort Walk").diagnostics(), [""; 0]);
+}
+
+#[test]
 fn a_tree_with_errors_still_gives_names_and_hides_no_syntax_error() {
     let tree = format!("{GUARD}{BROKEN}");
     let editor = |text| Editor::with(&[(TREE, &tree)], text);

@@ -70,6 +70,7 @@ fn refuses_what_would_change_a_meaning() {
     for (text, name, why) in [
         ("spawn $ann\nspawn bob", "bob", "already an agent `bob`"),
         ("spawn $ann", "none", "reserved"),
+        ("spawn $ann\nann: send Hit(damge: 1, by: ann)", "amy", "line 2"),
         ("spawn $ann", "a b", "cannot be a name"),
         ("spawn $ann\nprint holders North", "North", "meaning of line 2"),
         ("set $health = 1\nprint members", "tick tock", "name"),
