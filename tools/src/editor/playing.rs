@@ -4,15 +4,13 @@ use std::path::Path;
 use std::rc::Rc;
 
 use treeherd_compiler::{Diagnostic, Resolver, decode_text, skim};
-use treeherd_vm::Program;
 
 use super::Workspace;
 use super::build::Build;
-use super::files::{Files, Overlay, split};
+use super::files::{Files, split};
 use super::programs::Inputs;
 use super::scenario::{Played, Programs, Scenario};
 use crate::files::no_tree_help;
-use crate::scenario::{Folder, NoFolder};
 
 /// How a scenario fared.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,7 +49,11 @@ impl<F: Files> Workspace<F> {
         if let Some(Diagnostic { message, help, .. }) = stage.missing_tree() {
             return Err(Vec::from_iter([message].into_iter().chain(help)).join("; "));
         }
-        Ok(stage.scenario().run(&mut Saves { scenario: path, overlay: self.overlay() }))
+        let mut overlay = self.overlay();
+        Ok(stage.scenario().run(&mut |name| {
+            let save = skim::beside(path, name, &mut overlay);
+            overlay.read(&save).map_err(|why| format!("cannot read `{save}`: {why}"))
+        }))
     }
 
     pub(super) fn scenario_diagnostics(&mut self, path: &str) -> Vec<Diagnostic> {
@@ -142,26 +144,5 @@ impl Stage<'_> {
             return Some(missing);
         };
         build.compiled().err().map(|why| Diagnostic::error("unreadable-file", why))
-    }
-}
-
-/// The saves that lie beside a scenario, for it to `load`.
-struct Saves<'a> {
-    scenario: &'a str,
-    overlay: Overlay<'a>,
-}
-
-impl Folder for Saves<'_> {
-    fn read(&mut self, name: &str) -> Result<Vec<u8>, String> {
-        let path = skim::beside(self.scenario, name, &mut self.overlay);
-        self.overlay.read(&path).map_err(|why| format!("cannot read `{path}`: {why}"))
-    }
-
-    fn write(&mut self, name: &str, save: &[u8]) -> Result<(), String> {
-        NoFolder.write(name, save)
-    }
-
-    fn program(&mut self, names: &[String]) -> Result<Program, String> {
-        NoFolder.program(names)
     }
 }

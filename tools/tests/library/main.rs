@@ -12,6 +12,8 @@ mod mistakes;
 mod notation;
 mod outline;
 mod playing;
+#[cfg(feature = "editor")]
+mod scenario_editing;
 mod squads;
 #[cfg(feature = "editor")]
 mod workspace;

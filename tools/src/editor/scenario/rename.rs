@@ -65,15 +65,15 @@ impl Scenario<'_> {
         if sound(&self.versions) != sound(&after)
             || !self.versions.all.iter().zip(&after.all).all(is_parallel)
         {
-            return Err(format!("that would change the tree of `{}`", self.path));
+            return Err("that would change what its tree declares".to_owned());
         }
         if matches_of(&self.versions) != matches_of(&after) {
-            return Err(format!("that would change what a `reload` in `{}` keeps", self.path));
+            return Err("that would change what a `reload` keeps".to_owned());
         }
         for (old, new) in self.versions.all.iter().zip(&after.all) {
-            let [old, new] =
-                [old, new].map(|it| it.compiled.analysis.map_or(&[][..], Analysis::symbols));
-            let mut changed = old.iter().zip(new).filter(|(old, new)| old.name != new.name);
+            let analyses = old.compiled.analysis.zip(new.compiled.analysis).into_iter();
+            let symbols = analyses.flat_map(|(old, new)| old.symbols().iter().zip(new.symbols()));
+            let mut changed = symbols.filter(|(old, new)| old.name != new.name);
             changed.try_for_each(|(old, _)| self.require_all_read(&old.name))?;
         }
         // Which private keys there are depends on the trees that the text names, so those go first.
@@ -110,9 +110,8 @@ impl Scenario<'_> {
 
     /// Fails if `name` is among the words that a mistake has kept the reader from.
     fn require_all_read(&self, name: &str) -> Result<(), String> {
-        let path = self.path;
         if self.problems.len() == MOST_PROBLEMS {
-            return Err(format!("`{path}` has too many mistakes to be read to its end"));
+            return Err("there are too many mistakes to read to the end".to_owned());
         }
         let is_in_name = |c: char| c.is_alphanumeric() || c == '_';
         let hides = |line: &Line<'_>| {
@@ -124,16 +123,15 @@ impl Scenario<'_> {
             })
         };
         match self.problems.iter().map(|it| it.line).find(hides) {
-            Some(Line { number, .. }) => Err(format!(
-                "line {number} of `{path}` may use `{name}`, but cannot be read that far"
-            )),
+            Some(Line { number, .. }) => {
+                Err(format!("line {number} may use `{name}`, but cannot be read that far"))
+            }
             None => Ok(()),
         }
     }
 
     /// Fails unless each word means `after` the rename what it does here.
     fn require_same(&self, after: &Scenario<'_>) -> Result<(), String> {
-        let path = self.path;
         let wrong = BTreeSet::from_iter(self.problems.iter().map(|it| it.line.number));
         let meanings = |scenario: &Scenario<'_>| {
             let all = scenario.mentions.iter().map(|it| (it.line, it.meaning));
@@ -142,9 +140,7 @@ impl Scenario<'_> {
         let (old, new) = (meanings(self), meanings(after));
         let changed = (0..old.len().max(new.len())).find(|&at| old.get(at) != new.get(at));
         match changed.and_then(|at| old.get(at).or(new.get(at))) {
-            Some((line, _)) => {
-                Err(format!("that would change the meaning of line {line} of `{path}`"))
-            }
+            Some((line, _)) => Err(format!("that would change the meaning of line {line}")),
             None => Ok(()),
         }
     }

@@ -14,6 +14,9 @@ use crate::scenario::lines::lines;
 use crate::scenario::{self, Folder, Mistakes, TraceLine};
 use crate::wording::counted;
 
+/// Gives the save of this name beside the scenario, or a whole message.
+type ReadSave<'a> = dyn FnMut(&str) -> Result<Vec<u8>, String> + 'a;
+
 /// What came of playing a scenario.
 pub struct Played {
     pub passed: bool,
@@ -26,10 +29,10 @@ pub struct Played {
 }
 
 impl Scenario<'_> {
-    /// Plays it as `treeherd test` does, except that no file is written. `folder` is only asked for
+    /// Plays it as `treeherd test` does, except that no file is written. `read` is only asked for
     /// the saves that the scenario loads and has not made itself.
-    pub fn run(&self, folder: &mut dyn Folder) -> Played {
-        let trace = match self.play(folder) {
+    pub fn run(&self, read: &mut ReadSave<'_>) -> Played {
+        let trace = match self.play(read) {
             Ok(trace) => trace,
             Err(mistakes) => {
                 let mut played = self.failed(&mistakes);
@@ -49,7 +52,7 @@ impl Scenario<'_> {
         }
     }
 
-    fn play(&self, folder: &mut dyn Folder) -> Result<Vec<TraceLine>, Mistakes> {
+    fn play(&self, read: &mut ReadSave<'_>) -> Result<Vec<TraceLine>, Mistakes> {
         let own = self.versions.all[OWN].compiled;
         let program = own.program.ok_or_else(|| match own.analysis {
             Some(_) => Mistakes::unplaced("the scenario's tree has errors"),
@@ -60,7 +63,7 @@ impl Scenario<'_> {
         }
         let settings = settings(self.text);
         let root = settings.tree.as_deref().unwrap_or(program.default_tree());
-        let mut folder = Unwritten { versions: &self.versions, saves: HashMap::new(), folder };
+        let mut folder = Unwritten { versions: &self.versions, saves: HashMap::new(), read };
         scenario::play(program, root, self.text, settings.options(), &mut folder)
     }
 
@@ -85,12 +88,12 @@ impl Scenario<'_> {
 struct Unwritten<'a, 'b> {
     versions: &'a Versions<'b>,
     saves: HashMap<Vec<String>, Vec<u8>>,
-    folder: &'a mut dyn Folder,
+    read: &'a mut ReadSave<'a>,
 }
 
 impl Folder for Unwritten<'_, '_> {
     fn read(&mut self, name: &str) -> Result<Vec<u8>, String> {
-        self.saves.get(&parts(name)).cloned().map_or_else(|| self.folder.read(name), Ok)
+        self.saves.get(&parts(name)).cloned().map_or_else(|| (self.read)(name), Ok)
     }
 
     fn write(&mut self, name: &str, save: &[u8]) -> Result<(), String> {
