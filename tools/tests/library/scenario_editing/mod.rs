@@ -96,20 +96,18 @@ fn edited(text: &str, edits: impl DoubleEndedIterator<Item = (Range<usize>, Stri
     text
 }
 
-/// Makes a rename in the buffers, and gives the texts that it replaced.
+/// Makes a rename in the buffers.
 fn rename(
     workspace: &mut Workspace<Memory>,
     path: &str,
     offset: usize,
     name: &str,
-) -> Result<Vec<(String, String)>, String> {
-    let edits = workspace.rename(path, offset, name)?;
-    let files = edits.chunk_by(|a, b| a.0.path == b.0.path).map(|edits| {
-        let path = edits[0].0.path.clone();
-        let old = workspace.text(&path).unwrap().to_string();
+) -> Result<(), String> {
+    for edits in workspace.rename(path, offset, name)?.chunk_by(|a, b| a.0.path == b.0.path) {
+        let path = &edits[0].0.path;
+        let old = workspace.text(path).unwrap();
         let edits = edits.iter().map(|(place, text)| (place.range.clone(), text.clone()));
-        workspace.edit(&path, edited(&old, edits));
-        (path, old)
-    });
-    Ok(files.collect())
+        workspace.edit(path, edited(&old, edits));
+    }
+    Ok(())
 }
