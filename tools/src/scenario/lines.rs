@@ -6,6 +6,7 @@ pub struct Line<'a> {
     /// From 1.
     pub number: usize,
     /// Where it begins in the scenario.
+    #[cfg_attr(not(feature = "editor"), allow(dead_code, reason = "only an editor needs it"))]
     pub(crate) start: usize,
     /// Without its ending.
     pub text: &'a str,

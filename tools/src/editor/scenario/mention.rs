@@ -47,9 +47,9 @@ impl Meaning {
     /// That of a `token` in this `role`, if it is among the `names` or in the `roster`.
     pub fn of(token: &Token, role: &Role, names: &Names, roster: &Roster) -> Option<Self> {
         let text = token.text.as_str();
-        let member = |is_new| match roster.get(text)? {
-            _ if text == IMPLICIT => Some(Self::Value),
-            member => Some(Self::Member { is_group: member == Member::Group, is_new }),
+        let member = |is_new| {
+            let is_group = roster.get(text)? == Member::Group;
+            Some(if text == IMPLICIT { Self::Value } else { Self::Member { is_group, is_new } })
         };
         let declared = match *role {
             _ if token.kind == Kind::Punctuation => return None,

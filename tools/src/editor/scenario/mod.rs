@@ -4,12 +4,14 @@
 //! notes become `mention`s, and each query is a look at those. A `version` is one of the programs
 //! that the lines are about: the scenario's own, or one that it reloads.
 
+#[allow(clippy::wildcard_enum_match_arm, reason = "it matches roles, and no nodes")]
 mod cursor;
 mod diagnostics;
 mod expectation;
 mod glossary;
 mod mention;
 mod navigation;
+#[allow(clippy::wildcard_enum_match_arm, reason = "`Type` is not exhaustive")]
 mod offers;
 mod reading;
 mod rename;
