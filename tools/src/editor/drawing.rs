@@ -110,12 +110,7 @@ fn places(
 ) -> Vec<(u32, Place)> {
     let mut wanted = HashMap::<_, BTreeMap<_, Vec<u32>>>::new();
     for (id, at) in nodes.iter().filter_map(|node| Some((node.id, node.position?))) {
-        wanted
-            .entry(at.file)
-            .or_default()
-            .entry((at.line, at.column))
-            .or_default()
-            .push(id.0.into());
+        wanted.entry(at.file).or_default().entry((at.line, at.column)).or_default().push(id.0);
     }
     let names = program.descriptions().into_iter().flat_map(|it| it.files.iter());
     let mut places = Vec::new();

@@ -65,11 +65,11 @@ impl Finder<'_, '_> {
         let mut by_folder = HashMap::<String, Vec<String>>::new();
         let mut pending = Vec::from_iter(folders.iter().cloned());
         while let Some(folder) = pending.pop() {
-            if !by_folder.contains_key(&folder) {
-                let names = self.list(&folder, &mut pending);
+            by_folder.entry(folder).or_insert_with_key(|folder| {
+                let names = self.list(folder, &mut pending);
                 wanted.extend(names.iter().map(|name| self.name(&format!("{folder}{name}"))));
-                by_folder.insert(folder, names);
-            }
+                names
+            });
         }
         let mut beside = BTreeSet::new();
         for (folder, name) in open.keys().map(|path| split(path)) {
