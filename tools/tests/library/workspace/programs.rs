@@ -165,6 +165,15 @@ fn a_file_is_the_same_through_a_link() {
 }
 
 #[test]
+fn an_import_can_start_from_a_godot_project() {
+    let guard = "import \"res://lib/parts.bt\"  blackboard { hp: int }  tree Guard { Hide }";
+    let mut editor = Editor::new(&[("project.godot", ""), ("ai/guard.bt", guard), SQUAD[2]]);
+    assert_eq!(editor.problems(), NOTHING);
+    editor.edit("lib/parts.bt", "tree Hide { when hp < 5 { Missing } }");
+    assert_eq!(editor.problems(), ["lib/parts.bt: unknown-name at Missing"]);
+}
+
+#[test]
 fn ranges_index_the_text_however_it_was_saved() {
     let text = "// 巡逻\r\ntree A {\r Missing }";
     let mut editor = Editor::new(&[]);
