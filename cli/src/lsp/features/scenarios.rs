@@ -56,7 +56,8 @@ pub fn execute(server: &mut Server, params: Params) -> Result<Value, Refusal> {
 
 fn run(server: &mut Server, document: &Document) -> Value {
     let Run { passed, report } = server.documents.workspace.run(&document.path);
-    let summary = report.lines().next().unwrap_or_default().to_owned();
+    let name = document.path.rsplit('/').next().unwrap_or_default();
+    let summary = format!("{name}: {}", report.lines().next().unwrap_or_default());
     server.show(if passed { MessageType::Info } else { MessageType::Error }, summary);
     json!({ "passed": passed, "report": report })
 }

@@ -203,9 +203,10 @@ pub fn position(before: &str) -> Value {
 }
 
 fn offset(text: &str, place: &Value) -> usize {
+    let wanted = ["line", "character"].map(|it| place[it].as_u64().unwrap() as usize);
     let (mut line, mut column) = (0, 0);
     for (offset, letter) in text.char_indices() {
-        if place["line"] == line && place["character"] == column {
+        if wanted == [line, column] {
             return offset;
         }
         column += letter.len_utf16();

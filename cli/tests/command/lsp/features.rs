@@ -50,11 +50,20 @@ fn a_mistake_is_shown_until_its_quick_fix_is_made() {
 
 #[test]
 fn an_unsaved_edit_has_consequences_in_closed_files() {
+    let mut editor = Editor::new(FILES);
+    editor.open("leaves.bt");
+    editor.replace("leaves.bt", "Rest", "Doze");
+    editor.shows("main.bt", &["unknown-name"]);
+    editor.close("leaves.bt");
+    editor.shows("main.bt", &[]);
+}
+
+#[test]
+fn what_is_unused_is_a_warning_that_fades_it() {
     let mut editor = editor();
-    editor.replace("main.bt", "health > 50", "random() > 0.5");
-    assert_eq!(editor.shows("leaves.bt", &["unused"])[0]["tags"], json!([1]));
-    editor.close("main.bt");
-    editor.shows("leaves.bt", &[]);
+    editor.replace("main.bt", "tree Main", "action Spare\ntree Main");
+    let shown = editor.shows("main.bt", &["unused"]);
+    assert_eq!((&shown[0]["severity"], &shown[0]["tags"]), (&json!(2), &json!([1])));
 }
 
 #[test]

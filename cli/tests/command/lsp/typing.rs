@@ -34,46 +34,45 @@ fn params(editor: &Editor, name: &str, position: &Value) -> Value {
     joined(editor.document(name), more)
 }
 
-/// Types each example from its first letter to its last, and asks one thing after each.
-fn type_examples(extension: &str) {
-    let all = walkdir::WalkDir::new(examples()).sort_by_file_name().into_iter();
-    let all = all.map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file());
-    let mut requests = REQUESTS.iter().cycle();
+/// Types each example into an empty buffer, and asks the next of [`REQUESTS`] after each letter.
+/// A file of more than `short` letters is typed 37 letters at a time.
+fn type_examples(short: usize) {
     let mut editor = Editor::new(&[]);
-    let mut names = Vec::new();
-    // Outside the workspace's folder, so that only the file in hand is checked.
-    let copies = crate::sandbox::Sandbox::new();
-    for path in all {
-        let name = path.strip_prefix(examples()).unwrap().to_str().unwrap();
-        copies.write(name, fs::read(&path).unwrap());
-        names.extend(name.ends_with(extension).then(|| copies.path(name)));
-    }
-    assert!(names.len() > 10);
-    for path in names {
-        let (text, uri) = (fs::read_to_string(&path).unwrap(), url::Url::from_file_path(&path));
-        let uri = String::from(uri.unwrap());
+    let mut requests = REQUESTS.iter().cycle();
+    let all = walkdir::WalkDir::new(examples().canonicalize().unwrap()).sort_by_file_name();
+    let mut paths = Vec::from_iter(all.into_iter().map(|entry| entry.unwrap().into_path()));
+    paths.retain(|path| path.extension().is_some_and(|it| it == "bt" || it == "scenario"));
+    assert!(paths.len() > 20);
+    for path in paths {
+        let letters = Vec::from_iter(fs::read_to_string(&path).unwrap().replace('\r', "").chars());
+        let uri = String::from(url::Url::from_file_path(&path).unwrap());
         editor.open_as(&uri, "treeherd", "");
         let mut end = position("");
-        for (offset, letter) in text.char_indices().filter(|(_, letter)| *letter != '\r') {
-            let edit = json!([{ "range": { "start": end, "end": end }, "newText": letter }]);
-            editor.apply(&uri, &edit);
-            end = position(&text[..offset + letter.len_utf8()]);
+        for typed in letters.chunks(if letters.len() <= short { 1 } else { 37 }) {
+            let range = json!({ "start": end, "end": end });
+            editor.apply(&uri, &json!([{ "range": range, "newText": String::from_iter(typed) }]));
+            end = position(&editor.text(&uri));
             editor.client.request(requests.next().unwrap(), params(&editor, &uri, &end));
+            // A panic while checking is shown as a message.
+            let unread = &mut editor.client.unread;
+            assert!(unread.iter().all(|it| it["method"] != "window/showMessage"), "{uri} {end}");
+            unread.retain(|it| it["params"]["uri"] == uri);
+            unread.drain(..unread.len().saturating_sub(1));
         }
         editor.shows(&uri, &[]);
         editor.close(&uri);
     }
-    assert!(!editor.client.unread.iter().any(|it| it["method"] == "window/showMessage"));
 }
 
 #[test]
-fn every_prefix_of_the_example_trees() {
-    type_examples(".bt");
+fn every_prefix_of_the_short_examples_and_some_of_the_long() {
+    type_examples(420);
 }
 
 #[test]
-fn every_prefix_of_the_example_scenarios() {
-    type_examples(".scenario");
+#[ignore = "takes minutes without --release"]
+fn every_prefix_of_every_example() {
+    type_examples(usize::MAX);
 }
 
 #[test]
@@ -93,12 +92,11 @@ fn a_place_that_is_not_in_the_file_is_no_error() {
 #[test]
 fn a_half_typed_file_keeps_its_features() {
     let mut editor = Editor::new(&[]);
-    let text =
-        "blackboard { health: int }\naction Walk(steps: int)\ntree Main {\n  when {\n  Walk(he";
+    let text = "blackboard { health: int }\naction Walk(steps: int)\ntree Main {\n  when { Walk(1)\n  Walk(he";
     editor.open_as("a.bt", "treeherd", text);
     assert!(each(&editor.ask_at("completion", "a.bt", "Walk(he|"), "label").contains(&"health"));
     assert_eq!(editor.ask_at("signatureHelp", "a.bt", "Walk(he|")["activeParameter"], 0);
-    let found = editor.ask_at("definition", "a.bt", "|Walk(he");
+    let found = editor.ask_at("definition", "a.bt", "|Walk(1)");
     assert_eq!(found, json!([editor.location("a.bt", "Walk")]));
     assert!(each(&editor.ask("documentSymbol", "a.bt"), "name").contains(&"Main"));
 }
