@@ -2,7 +2,7 @@
 // The tests share one window, and leave a picture each in screenshots/.
 
 import assert from "node:assert/strict";
-import { afterEach, test } from "node:test";
+import { test } from "node:test";
 import {
   command,
   configure,
@@ -27,13 +27,21 @@ page.on("console", (message) => {
   if (/violates.*Content Security Policy/.test(message.text())) refusals.push(message.text());
 });
 
-afterEach(async ({ name }) => {
-  await screenshot(name.replaceAll(/\W+/g, "-"));
-  await keyboard.press("Escape");
-  assert.deepEqual(refusals.splice(0), []);
-});
+let hasFailed = false;
 
-test("with no command, a message says what to do, and the grammar still colors", async () => {
+/** A test that builds on those before it, so that it is skipped once one has failed. */
+function step(name: string, body: () => Promise<void>): void {
+  test(name, async (context) => {
+    if (hasFailed) return context.skip();
+    hasFailed = true;
+    await body().finally(() => screenshot(name.replaceAll(/\W+/g, "-")));
+    await keyboard.press("Escape");
+    assert.deepEqual(refusals, []);
+    hasFailed = false;
+  });
+}
+
+step("with no command, a message says what to do, and the grammar still colors", async () => {
   await go("guard.bt", 27, 1);
   await see(".notification-toast", /"no-such-treeherd" was not found.*treeherd\.path/);
   await see(".statusbar-item", "Restricted Mode");
@@ -43,21 +51,22 @@ test("with no command, a message says what to do, and the grammar still colors",
   assert.equal(new Set(await Promise.all(["selector", "Each", "30"].map(color))).size, 3);
 });
 
-test("the server starts when the setting is mended, and fixes a mistake", async () => {
+step("the server starts when the setting is mended, and fixes a mistake", async () => {
   configure({});
   await command("Notifications: Clear All Notifications");
   await command("View: Close Primary Side Bar");
   await go("guard.bt", 29, 24);
   await keyboard.type("h");
   await see(".squiggly-error");
-  await keyboard.press("Control+.");
+  // Not Ctrl+., whose request VS Code drops if it is just then asking for the light bulb.
+  await editor.locator("[class*=lightbulb]").filter({ visible: true }).first().click();
   await see(".action-widget .monaco-list-row", /Change to .health/);
   await keyboard.press("Enter");
   await gone(".squiggly-error");
   await see(".view-line", /when.health.</);
 });
 
-test("completion writes a leaf, and a hint says that it keeps agents awake", async () => {
+step("completion writes a leaf, and a hint says that it keeps agents awake", async () => {
   await go("guard.bt", 10, 1);
   await keyboard.insertText("condition Слышит(noise: int)");
   await go("guard.bt", 34, 14);
@@ -74,7 +83,7 @@ test("completion writes a leaf, and a hint says that it keeps agents awake", asy
   await see(".view-line", /Слышит\(1\).*awake/);
 });
 
-test("the drawing marks the node at the cursor, beside a hover", async () => {
+step("the drawing marks the node at the cursor, beside a hover", async () => {
   await page.getByRole("button", { name: "Show Drawing" }).click();
   await marked("wary").waitFor();
   await go("guard.bt", 29, 20);
@@ -83,7 +92,7 @@ test("the drawing marks the node at the cursor, beside a hover", async () => {
   await see(".monaco-hover", /health:.int.*wake/s);
 });
 
-test("the drawing follows typing, and keeps its zoom and scroll", async () => {
+step("the drawing follows typing, and keeps its zoom and scroll", async () => {
   await drawing.getByRole("button", { name: "Zoom in" }).click({ clickCount: 3 });
   const view = async () => [
     await drawing.locator("#zoom").textContent(),
@@ -101,7 +110,7 @@ test("the drawing follows typing, and keeps its zoom and scroll", async () => {
   assert.deepEqual(await view(), before);
 });
 
-test("a tree's text stays text in the drawing", async () => {
+step("a tree's text stays text in the drawing", async () => {
   const text = "<style></style><img src=x>";
   await go("guard.bt", 35, 15);
   await keyboard.insertText(` Say("${text}")`);
@@ -109,7 +118,7 @@ test("a tree's text stays text in the drawing", async () => {
   assert.equal(await canvas.locator("img, style").count(), 0);
 });
 
-test("the drawing follows the cursor to another tree, in a light theme too", async () => {
+step("the drawing follows the cursor to another tree, in a light theme too", async () => {
   configure({ "workbench.colorTheme": "Light Modern" });
   await go("guard.bt", 43, 5);
   await node("Patrol").waitFor({ state: "detached" });
@@ -121,7 +130,7 @@ test("the drawing follows the cursor to another tree, in a light theme too", asy
   await node("Patrol").waitFor();
 });
 
-test("a click or Enter goes to the source, also in another file", async () => {
+step("a click or Enter goes to the source, also in another file", async () => {
   write("сон.bt", "action Sleep\r\n\r\ntree Rest {\r\n    /* 🐑 */ Sleep\r\n}\r\n");
   await go("guard.bt", 35, 9);
   await keyboard.insertText("Rest ");
@@ -134,7 +143,7 @@ test("a click or Enter goes to the source, also in another file", async () => {
   await isAt("guard.bt", 35, 14);
 });
 
-test("a scenario is run and blessed, also after a restart", async () => {
+step("a scenario is run and blessed, also after a restart", async () => {
   await command("Treeherd: Restart Server");
   await go("guard.scenario", 1, 1);
   await editor.locator(".codelens-decoration a", { hasText: "Run" }).click();
@@ -147,7 +156,7 @@ test("a scenario is run and blessed, also after a restart", async () => {
   await see(".notification-toast", /pass/);
 });
 
-test("the drawing comes back when the window is reloaded", async () => {
+step("the drawing comes back when the window is reloaded", async () => {
   await command("File: Save All Files");
   await gone(".tab.dirty");
   await page.reload();
