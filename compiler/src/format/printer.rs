@@ -3,7 +3,7 @@
 use treeherd_vm::format::limits::FILE_BYTES;
 use unicode_width::UnicodeWidthStr;
 
-use crate::syntax::SyntaxToken;
+use crate::syntax::{SyntaxKind, SyntaxToken};
 
 const COLUMNS: usize = 100;
 const INDENT: &str = "    ";
@@ -37,6 +37,8 @@ pub struct Break {
     pub has_blank_line: bool,
     /// Whether it stays `flat` after a broken group, as in `} else`.
     pub hugs: bool,
+    /// Whether it stays `flat` for as long as the next group fits on the line.
+    pub fills: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -65,10 +67,15 @@ pub fn print(pieces: &[Piece], line_end: &'static str) -> Option<String> {
             Piece::Begin | Piece::BeginBlock => {
                 let fits = widths.pop().is_some_and(|width| out.column + width <= COLUMNS);
                 let indent = if matches!(piece, Piece::Begin) { out.indent } else { group.indent };
+                // At the end of a test of several lines, a block on one line would be overlooked.
+                let fits = fits && out.indent <= indent;
                 open.push(group);
                 group = Group { indent, is_broken: group.is_broken && !fits };
             }
             Piece::End => (last_ended, group) = (group, open.pop().unwrap_or_default()),
+            Piece::Token(token) if out.is_line_empty && token.text().contains('\n') => {
+                out.write(&reindented(token, out.indent));
+            }
             Piece::Token(token) => out.write(token.text().trim_end()),
             Piece::Text(text) => out.write(text),
             Piece::TrailingComment(comment) => {
@@ -77,10 +84,18 @@ pub fn print(pieces: &[Piece], line_end: &'static str) -> Option<String> {
             }
             Piece::TrailingComma if group.is_broken => out.write(","),
             Piece::TrailingComma => {}
-            Piece::Break(it) if !group.is_broken || it.hugs && last_ended.is_broken => {
-                out.write(it.flat);
+            Piece::Break(it) => {
+                let next_fits = |&width: &usize| out.column + it.flat.len() + width <= COLUMNS;
+                let goes_on = match last_ended.is_broken {
+                    true => it.hugs,
+                    false => it.fills && widths.last().is_some_and(next_fits),
+                };
+                if goes_on || !group.is_broken {
+                    out.write(it.flat);
+                } else {
+                    out.end_line(group.indent + it.indent, it.has_blank_line);
+                }
             }
-            Piece::Break(it) => out.end_line(group.indent + it.indent, it.has_blank_line),
         }
         if out.text.len() > FILE_BYTES {
             return None;
@@ -115,6 +130,25 @@ fn group_widths(pieces: &[Piece]) -> Vec<usize> {
         }
     }
     widths
+}
+
+/// A `comment` of several lines that begins a line at `level`. The later lines move with the first,
+/// unless one is indented less than that was.
+fn reindented(comment: &SyntaxToken, level: usize) -> String {
+    let space = comment.prev_token().filter(|it| it.kind() == SyntaxKind::Space);
+    let old = space.as_ref().and_then(|it| it.text().rsplit('\n').next()).unwrap_or_default();
+    let (new, mut lines) = (INDENT.repeat(level), comment.text().lines());
+    let mut text = lines.next().unwrap_or_default().to_owned();
+    for line in lines {
+        match line.strip_prefix(old) {
+            _ if line.trim().is_empty() => text.extend(["\n", line]),
+            // Past the size of a file, the result is refused anyway.
+            Some(rest) if text.len() <= FILE_BYTES => text.extend(["\n", &new, rest]),
+            Some(_) => break,
+            None => return comment.text().to_owned(),
+        }
+    }
+    text
 }
 
 impl Printer {

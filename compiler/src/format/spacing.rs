@@ -1,5 +1,7 @@
 //! The style: what goes between two neighbours in the syntax tree.
 
+use std::iter::successors;
+
 use super::printer::Break;
 use crate::diagnostic::nearest;
 use crate::model::Literal;
@@ -57,7 +59,10 @@ impl Neighbours<'_> {
                 ..Break::default()
             }),
             (Let | Const, _, Expr) if !is_list(self.right) => line(1, false),
+            // In `a && // Why.` the comment is about `a`, so the operator stays between them.
+            (Expr, _, Operator) if ends_line_with_comment(self.right) => self.continued(),
             (Expr, _, Operator) => line(continuation(self.parent), false),
+            (Expr, Operator, _) => self.continued(),
             (Type | Allow, ..) if left == "," && right != ")" => SPACE,
             (Type | Allow | Group | Index, ..) | (_, _, Parameters | Arguments | Index) => NOTHING,
             // Without the space, the dot would be part of the number.
@@ -66,6 +71,11 @@ impl Neighbours<'_> {
             _ if left == ".." || matches!(right, ":" | "." | "..") => NOTHING,
             _ => SPACE,
         }
+    }
+
+    /// A space within an expression.
+    fn continued(&self) -> Gap {
+        Gap::Joined { space: " ", indent: continuation(self.parent) }
     }
 
     /// Braces stay open if they have a line break, and other brackets if one follows the first.
@@ -81,7 +91,16 @@ impl Neighbours<'_> {
             _ => " ",
         };
         let is_forced = self.is_parted && (is_braces || is_first);
-        Gap::Break(Break { flat, indent: usize::from(!is_last), is_forced, ..Break::default() })
+        // A list keeps the rows that it was written in.
+        let is_in_row = !(is_first || is_last || self.is_parted || self.has_comments);
+        let fills = self.parent.kind() == List && is_in_row;
+        Gap::Break(Break {
+            flat,
+            indent: usize::from(!is_last),
+            is_forced,
+            fills,
+            ..Break::default()
+        })
     }
 
     /// Whether a comma is to follow the left one, at least in a list that is broken.
@@ -103,6 +122,14 @@ fn continuation(expr: &SyntaxNode) -> usize {
         _ if expr.next_sibling().is_some_and(|next| next.kind() == Block) => 2,
         _ => 1,
     }
+}
+
+/// Whether a comment and then a line end come between `element` and the next.
+fn ends_line_with_comment(element: &SyntaxElement) -> bool {
+    let later = successors(element.next_sibling_or_token(), SyntaxElement::next_sibling_or_token);
+    let trivia = later.map_while(SyntaxElement::into_token).take_while(|it| it.kind().is_trivia());
+    let mut from_comment = trivia.skip_while(|it| it.kind() == Space);
+    from_comment.any(|it| it.kind() == Space && it.text().contains('\n'))
 }
 
 fn has_commas(list: &SyntaxNode) -> bool {

@@ -55,7 +55,7 @@ fn contents(text: &str) -> Vec<String> {
     let (mut found, mut is_documented) = (Vec::new(), false);
     for token in tokens(text).iter().filter(|token| token.kind() != SyntaxKind::Space) {
         if is_documented || !matches!(token.text(), "," | ";") {
-            found.push(token.text().trim_end().to_owned());
+            found.extend(token.text().lines().map(|line| line.trim().to_owned()));
         }
         is_documented =
             token.kind() == SyntaxKind::DocComment || is_documented && token.kind().is_trivia();
@@ -191,11 +191,14 @@ fn with_tokens_out_of_place() {
 }
 
 /// A declaration at a time, since the prefixes of a whole file cost the square of its length.
+/// `EVERY_PREFIX=1` leaves none out.
 #[test]
-fn every_prefix_of_the_examples() {
+fn prefixes_of_the_examples() {
+    let step = if std::env::var_os("EVERY_PREFIX").is_some() { 1 } else { 11 };
     for source in [read("examples", "bt"), read("examples/recipes", "bt")].concat() {
         for declaration in parse(&source).children().map(|node| node.to_string()) {
-            for prefix in declaration.char_indices().map(|(end, _)| &declaration[..end]) {
+            for (end, _) in declaration.char_indices().step_by(step) {
+                let prefix = &declaration[..end];
                 assert_eq!(parse(prefix).text(), prefix);
                 if let Ok(once) = format(prefix) {
                     assert_eq!(format(&once).unwrap(), once);

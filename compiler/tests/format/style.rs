@@ -35,6 +35,41 @@ fn the_margin_is_100_columns_of_a_terminal() {
 }
 
 #[test]
+fn a_list_keeps_its_rows_and_fills_its_lines() {
+    let grid = "const A = [\n    1, 0,\n    0, 1,\n\n    [2, 3], [4, 5],\n]\n";
+    assert_formats(grid, grid);
+    let row = |count| "1000, ".repeat(count).trim_end().to_owned();
+    assert_formats(
+        &format!("const A = [{}]", row(20)),
+        &format!("const A = [\n    {}\n    {}\n]\n", row(16), row(4)),
+    );
+}
+
+#[test]
+fn a_comment_after_an_operator_stays_with_its_operand() {
+    assert_formats(
+        "tree T { when a && // Near.\nb && // Seen.\nc { X } }",
+        "tree T {
+    when a && // Near.
+            b && // Seen.
+            c {
+        X
+    }
+}
+",
+    );
+}
+
+#[test]
+fn the_lines_of_a_comment_move_together() {
+    assert_formats(
+        "tree T {\n\t/*\n\t * a\n\n\t */\n\tA\n  /* b\n c */\n  B }",
+        "tree T {\n    /*\n     * a\n\n     */\n    A\n    /* b\n c */\n    B\n}\n",
+    );
+    assert_formats("  /* a\r\n  b\r  c\n  d */", "/* a\r\nb\r\nc\r\nd */\r\n");
+}
+
+#[test]
 fn lines_end_as_the_first_does() {
     for end in ["\n", "\r\n", "\r"] {
         let with = |text: &str| text.replace('\n', end);
