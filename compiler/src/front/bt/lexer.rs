@@ -70,11 +70,17 @@ impl<'a> Lexer<'a> {
         let mut line_start = (self.at == 0).then_some(0);
         let mut doc: Option<Range<usize>> = None;
         loop {
+            // Much of a file is indentation, so this is worth a loop of its own.
+            while let Some(&blank @ (b' ' | b'\t' | b'\r' | b'\n')) =
+                self.text.as_bytes().get(self.at)
+            {
+                self.at += 1;
+                if blank == b'\n' {
+                    line_start = Some(self.at);
+                }
+            }
             let rest = &self.text[self.at..];
             let skipped = trivia_length(rest);
-            if rest.starts_with('\n') {
-                line_start = Some(self.at + 1);
-            }
             if skipped == 0 {
                 let (kind, length, flaw) = scan(rest);
                 let range = self.at..self.at + length;
@@ -118,7 +124,6 @@ pub fn tokens(text: &str) -> impl Iterator<Item = (super::SyntaxKind, Range<usiz
 #[inline]
 fn trivia_length(text: &str) -> usize {
     match text.as_bytes() {
-        [b' ' | b'\t' | b'\r' | b'\n', ..] => 1,
         [b'/', b'/', ..] => line(text).len(),
         [b'/', b'*', ..] => text[2..].find("*/").map_or(0, |inside| inside + 4),
         _ => text.chars().next().filter(|&c| is_blank(c)).map_or(0, char::len_utf8),
