@@ -51,7 +51,7 @@ impl Analysis {
     }
 
     /// How a type is written.
-    pub fn type_name(&self, ty: SymbolType) -> String {
+    fn type_name(&self, ty: SymbolType) -> String {
         match ty {
             SymbolType::Value(ValueType::Builtin(ty)) => ty.to_string(),
             SymbolType::Value(ValueType::Enum(id)) => self[id].name.clone(),

@@ -5,8 +5,12 @@ use std::ops::Range;
 use treeherd_vm::{Nanos, Type};
 
 use super::glossary::{self, WordKind};
-use super::{Analysis, Symbol, SymbolId, SymbolKind, SymbolType, ValueType, Watcher, builtin};
+use super::{
+    Analysis, Symbol, SymbolId, SymbolKind, SymbolType, ValueType, Watcher, builtin, words,
+};
+use crate::diagnostic::Lint;
 use crate::source::Span;
+use crate::syntax::SyntaxKind;
 
 /// What there is to say about the word at some place.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,11 +38,22 @@ impl Analysis {
         if let Some((symbol, range)) = self.symbol_at(path, offset) {
             return Some(Hover { range, description: self.describe(symbol.id) });
         }
-        let root = self.syntax(self.file(path)?)?;
-        let offset = offset.try_into().ok().filter(|&it| it <= root.text_range().end())?;
-        let (entry, range) = root.token_at_offset(offset).find_map(|token| builtin::at(&token))?;
-        let (code, paragraphs) = (entry.usage.to_owned(), vec![entry.meaning.to_owned()]);
-        Some(Hover { range, description: Description { code, paragraphs, doc: String::new() } })
+        let file = self.file(path)?;
+        self.tokens_at(file, offset).find_map(|token| {
+            let (range, code, meaning) = match builtin::at(&token) {
+                Some((entry, range)) => (range, entry.usage.to_owned(), entry.meaning),
+                None if token.parent()?.kind() == SyntaxKind::Allow => {
+                    let text = self.sources()[file].text();
+                    let range = words::hyphenated_at(text, token.text_range().start().into());
+                    let lint =
+                        Lint::ALL.into_iter().find(|it| it.name() == &text[range.clone()])?;
+                    (range, format!("@allow({})", lint.name()), glossary::warns_of(lint))
+                }
+                None => return None,
+            };
+            let (paragraphs, doc) = (vec![meaning.to_owned()], String::new());
+            Some(Hover { range, description: Description { code, paragraphs, doc } })
+        })
     }
 
     /// What a symbol is.
@@ -90,7 +105,9 @@ impl Analysis {
             SymbolKind::GroupKey => "A key that each group has once.".to_owned(),
             SymbolKind::PrivateKey => format!("A key that each use of {owner} has to itself."),
             SymbolKind::Variant => format!("A variant of {owner}."),
-            SymbolKind::Field => format!("A field of {owner}, from the one that arrived last."),
+            SymbolKind::Field => {
+                format!("A field of {owner}, from the one that was delivered last.")
+            }
             SymbolKind::Parameter => format!("A parameter of {owner}."),
             SymbolKind::Block => format!("The block that follows a use of {owner}."),
             SymbolKind::Item => "The item of a `for`. It is a copy, so it cannot be `set`.".into(),

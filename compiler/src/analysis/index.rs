@@ -63,8 +63,9 @@ impl Index {
             }
         }
         occurrences.sort_unstable();
-        // The checker reads the key of `set key += 1` twice, and so the test of an `on`.
-        occurrences.dedup();
+        // The checker reads the key of `set key += 1` twice, and so the test of an `on`. And an
+        // argument that is added to a call in XML has the span of its parameter's declaration.
+        occurrences.dedup_by_key(|it| (it.span, it.symbol));
         Self { symbols, occurrences, names, values, nodes }
     }
 

@@ -53,7 +53,7 @@ use crate::front::Format;
 use crate::inline::Inlined;
 use crate::model::Model;
 use crate::source::{FileId, Sources, Span};
-use crate::syntax::{self, SyntaxNode};
+use crate::syntax::{self, SyntaxNode, SyntaxToken};
 use crate::template::Checked;
 use crate::{Compilation, Compiler, Resolver};
 
@@ -106,12 +106,6 @@ impl Analysis {
         &self.compilation
     }
 
-    /// The paths of the files that the one at `path` imports itself.
-    pub fn imports(&self, path: &str) -> impl Iterator<Item = &str> {
-        let imports = self.file(path).into_iter().flat_map(|file| &self.sources()[file].imports);
-        imports.map(|&(_, file)| self.sources()[file].path.as_str())
-    }
-
     fn sources(&self) -> &Sources {
         self.compilation.sources()
     }
@@ -125,6 +119,12 @@ impl Analysis {
         let file = &self.sources()[file];
         let text = file.text.as_deref().filter(|_| Format::of_file(file) == Format::Bt)?;
         Some(syntax::parse_with(text, &self.index.names))
+    }
+
+    /// The one or two tokens of a `.bt` file that touch `offset`.
+    fn tokens_at(&self, file: FileId, offset: usize) -> impl Iterator<Item = SyntaxToken> {
+        let root = self.syntax(file).filter(|root| offset <= root.text_range().end().into());
+        root.into_iter().flat_map(move |root| root.token_at_offset((offset as u32).into()))
     }
 
     fn place(&self, span: Span) -> Place {

@@ -84,7 +84,7 @@ impl Analysis {
     }
 
     /// The symbol whose declaration is `node`.
-    fn declared_by(&self, file: FileId, node: &SyntaxNode) -> Option<&Symbol> {
+    pub(super) fn declared_by(&self, file: FileId, node: &SyntaxNode) -> Option<&Symbol> {
         let mut words = node.children_with_tokens().filter_map(SyntaxElement::into_token);
         let name = words.find_map(|word| self.index.at(file, word.text_range().start().into()))?;
         (!name.is_use).then(|| &self[name.symbol])

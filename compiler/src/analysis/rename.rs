@@ -14,7 +14,7 @@ use crate::diagnostic::Code;
 use crate::front::Format;
 use crate::model::Name;
 use crate::source::{FileId, Span};
-use crate::syntax::SyntaxKind;
+use crate::syntax::{SyntaxKind, SyntaxToken};
 use crate::{Diagnostic, Severity};
 
 /// Why a symbol cannot be renamed.
@@ -110,7 +110,7 @@ impl Analysis {
         let root = self.syntax(file);
         let could_be_name = |span: &Span| {
             let token = root.as_ref().and_then(|it| it.token_at_offset(span.start.into()).last());
-            token.is_none_or(|it| matches!(it.kind(), SyntaxKind::Name | SyntaxKind::Stray))
+            token.is_none_or(|it| could_mean(&it, symbol))
         };
         let mentions = words::find(name, source.text()).map(|range| Span::new(file, range));
         mentions.filter(|span| self.index.at(file, span.start).is_none()).find(could_be_name)
@@ -177,6 +177,16 @@ fn is_visible(symbol: &Symbol, file: FileId) -> bool {
     }
 }
 
+/// Whether `token`, which has the name of `symbol`, stands where that could.
+fn could_mean(token: &SyntaxToken, symbol: &Symbol) -> bool {
+    let mut around = token.parent_ancestors().map(|it| it.kind());
+    match (token.kind(), around.next(), around.next()) {
+        (_, Some(SyntaxKind::Allow), _) => false,
+        (_, Some(SyntaxKind::Call), Some(SyntaxKind::Expr)) => symbol.kind.is_function(),
+        (kind, ..) => matches!(kind, SyntaxKind::Name | SyntaxKind::Stray),
+    }
+}
+
 /// Refuses what is not a name, or would hide a word of the language.
 fn refuse_name(kind: SymbolKind, name: &str) -> Result<(), RenameError> {
     if !Name::is_legal(name) {
@@ -191,8 +201,9 @@ fn refuse_name(kind: SymbolKind, name: &str) -> Result<(), RenameError> {
         _ if kind.is_node() => &[WordKind::Node],
         _ => &[WordKind::Value],
     };
-    let mut entries = glossary::entries().filter(|entry| hidden.contains(&entry.kind));
-    match entries.find(|entry| entry.word.split(' ').next() == Some(name)) {
+    let entries = glossary::entries().filter(|entry| hidden.contains(&entry.kind));
+    let begun = entries.filter(|entry| entry.word.split(' ').next() == Some(name));
+    match begun.min_by_key(|entry| entry.word.len()) {
         Some(entry) => Err(RenameError(format!("that would hide the built-in `{}`", entry.word))),
         None => Ok(()),
     }

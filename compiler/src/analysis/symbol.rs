@@ -28,7 +28,7 @@ pub struct Symbol {
     /// `None` if it has none, or that has an error.
     pub ty: Option<SymbolType>,
     /// Its type as it is written, with a list's capacity.
-    pub written_type: Option<String>,
+    pub(super) written_type: Option<String>,
     /// Its default, first value or expression, as that is written.
     pub value: Option<String>,
     /// Whether it is an `out` parameter.
@@ -91,6 +91,11 @@ impl SymbolKind {
     /// Whether it is written where a node can begin.
     pub(super) fn is_node(self) -> bool {
         matches!(self, Self::Action | Self::Instant | Self::Condition | Self::Tree | Self::Block)
+    }
+
+    /// Whether an expression can give it arguments.
+    pub(super) fn is_function(self) -> bool {
+        matches!(self, Self::Let | Self::Condition)
     }
 }
 

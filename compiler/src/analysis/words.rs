@@ -18,6 +18,21 @@ pub fn find<'a>(name: &'a str, text: &'a str) -> impl Iterator<Item = Range<usiz
     })
 }
 
+/// The word that `offset` is in or touches. It may be empty.
+pub fn at(text: &str, offset: usize) -> Range<usize> {
+    run_at(text, offset, Name::can_continue_with)
+}
+
+/// The same with hyphens, as in the lint `keeps-awake`.
+pub fn hyphenated_at(text: &str, offset: usize) -> Range<usize> {
+    run_at(text, offset, |c| c == '-' || Name::can_continue_with(c))
+}
+
+fn run_at(text: &str, offset: usize, in_word: fn(char) -> bool) -> Range<usize> {
+    let start = text[..offset].trim_end_matches(in_word).len();
+    start..text.len() - text[offset..].trim_start_matches(in_word).len()
+}
+
 /// Just `name`, in the `span` that the stages have for it. That can take in quotes or brackets, or
 /// all of a JSON type such as `"list<Mood, 4>"`.
 pub fn locate(name: &str, span: Span, sources: &Sources) -> Option<Span> {

@@ -5,6 +5,8 @@
 
 mod build;
 
+use std::iter::successors;
+
 use crate::diagnostic::Report;
 pub use crate::front::bt::SyntaxKind;
 use crate::front::{Names, bt};
@@ -33,6 +35,11 @@ pub(crate) fn parse_with(text: &str, program: &Names) -> SyntaxNode {
 /// As [`parse_with`]. The errors are reported as those of the first file.
 pub(crate) fn parse_reporting(text: &str, program: &Names, report: &mut Report) -> SyntaxNode {
     SyntaxNode::new_root(build::tree(text, bt::marks(text, program, report)))
+}
+
+/// The token before `token`, apart from space and comments.
+pub(crate) fn before(token: &SyntaxToken) -> Option<SyntaxToken> {
+    successors(token.prev_token(), SyntaxToken::prev_token).find(|it| !it.kind().is_trivia())
 }
 
 impl SyntaxKind {

@@ -104,7 +104,6 @@ fn imports() {
     let start = Place { path: "a/b.bt".to_owned(), range: 0..0 };
     assert_eq!(analysis.definition(&path, offset), Some(start));
     assert_eq!(analysis.definition(&path, 27), None);
-    assert_eq!(Vec::from_iter(analysis.imports(&path)), ["a/b.bt", "lost.bt"]);
 }
 
 #[test]

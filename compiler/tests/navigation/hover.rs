@@ -92,6 +92,31 @@ fn a_word_means_what_it_does_where_it_stands() {
 }
 
 #[test]
+fn lints() {
+    for name in ["kee$0ps-awake", "keeps-aw$0ake"] {
+        check(&format!("@allow(unused, {name}) action A"), &["@allow(keeps-awake)", "A place"]);
+    }
+}
+
+#[test]
+fn names_in_a_node_that_is_half_typed() {
+    let within = |body: &str| {
+        format!(
+            "blackboard {{ hp: int  abs: int  x: int }}  action Go(n: int)  event Go(m: int)
+             tree T(x: float) {{ {body} }}"
+        )
+    };
+    check(&within("G$0o(h"), &["action Go(n: int)", "Work"]);
+    check(&within("send G$0o(h"), &["event Go(m: int)", "Something"]);
+    check(&within("Go(h$0p, "), &["hp: int", "A key"]);
+    check(&within("set h$0p ="), &["hp: int", "A key"]);
+    check(&within("when x$0 < { success }"), &["x: float", "A parameter"]);
+    check(&within("for hp in [1.5] { check h$0p < }"), &["hp: float", "The item"]);
+    check(&within("check ab$0s(1"), &["abs(x)", "A number"]);
+    check(&within("check hp.x$0 <"), &["vector.x", "The first"]);
+}
+
+#[test]
 fn nothing_is_said_of_comments_strings_and_unknown_names() {
     for text in ["// wa$0it", "const A = \"wa$0it\"", "tree T { Unkn$0own }"] {
         let Fixture { analysis, path, offset, .. } = Fixture::new(text);

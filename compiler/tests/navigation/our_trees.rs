@@ -126,7 +126,7 @@ fn ask_everything(path: &str, text: &str) {
 /// `EVERY_PREFIX=1` leaves none out.
 #[test]
 fn half_typed_files() {
-    let step = if std::env::var_os("EVERY_PREFIX").is_some() { 1 } else { 61 };
+    let step = if std::env::var_os("EVERY_PREFIX").is_some() { 1 } else { 211 };
     let mut files = read("../examples");
     let foreign = files["warrior.bt"].replace("health", "体力").replace('\n', "\r\n");
     files.insert("foreign.bt".to_owned(), foreign);

@@ -25,7 +25,7 @@ fn what_is_not_a_name() {
 
 #[test]
 fn words_of_the_language() {
-    check("action A$0", "wait", "that would hide the built-in `wait until`");
+    check("action A$0", "wait", "that would hide the built-in `wait`");
     check("condition A$0", "dot", "that would hide the built-in `dot`");
     check("enum A$0 { B }", "int", "that would hide the built-in `int`");
     check("const A$0 = 1", "self", "that would hide the built-in `self`");
@@ -108,6 +108,37 @@ fn errors_matter_only_if_they_may_hide_a_use() {
         "long",
         "const long = 1 // a\ntree T { check long > \"a\"  check 1 + }",
     );
+}
+
+#[test]
+fn a_function_or_a_lint_of_the_same_name_is_no_hidden_use() {
+    check(
+        "const abs$0 = 1  tree T { check abs(abs) > 0  Nope }",
+        "b",
+        "const b = 1  tree T { check abs(b) > 0  Nope }",
+    );
+    check(
+        "const unused$0 = 1  @allow(unused) tree T { Nope }",
+        "b",
+        "const b = 1  @allow(unused) tree T { Nope }",
+    );
+    check(
+        "action A(n: int)  tree T { A$0(1 }",
+        "B",
+        "`A` cannot be renamed: an error hides whether main.bt:1:28 means it",
+    );
+}
+
+#[test]
+fn a_flag_that_xml_passes_without_naming_it() {
+    let text = r#"import "t.xml"  instant Aim(at: int = 0, at_given$0: bool)
+//- t.xml
+<root BTCPP_format="4"><BehaviorTree ID="T"><Aim/></BehaviorTree></root>"#;
+    let Fixture { analysis, path, offset, .. } = Fixture::new(text);
+    let flag = analysis.symbol_at(&path, offset).unwrap().0.id;
+    assert_eq!(analysis.references(flag), []);
+    let reason = analysis.rename(flag, "known").unwrap_err().to_string();
+    assert!(reason.contains("t.xml:1:46") && reason.contains("`known`"), "{reason}");
 }
 
 #[test]

@@ -2,14 +2,14 @@
 
 use treeherd_vm::format::LeafKind;
 
-use super::cursor::{before, has_token, tokens};
+use super::cursor::{has_token, tokens};
 use super::draft::Draft;
 use super::scope::{Scope, is_block};
 use super::{Completion, CompletionKind};
 use crate::check::probe::Symbol;
 use crate::front::bt;
 use crate::model::{Signature, Variable};
-use crate::syntax::{SyntaxKind as Kind, SyntaxNode, SyntaxToken};
+use crate::syntax::{SyntaxKind as Kind, SyntaxNode, SyntaxToken, before};
 
 /// A declaration that takes arguments.
 #[derive(Clone, Copy)]

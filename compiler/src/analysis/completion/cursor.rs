@@ -3,8 +3,7 @@
 use std::iter::successors;
 use std::ops::Range;
 
-use crate::model::Name;
-use crate::syntax::{SyntaxElement, SyntaxKind, SyntaxNode, SyntaxToken};
+use crate::syntax::{SyntaxElement, SyntaxKind, SyntaxNode, SyntaxToken, before};
 
 /// Stands for the word at the cursor. It is too long to be taken for a misspelt keyword.
 pub const MARKER: &str = "the_word_at_the_cursor";
@@ -16,12 +15,6 @@ pub struct Cursor<'a> {
     pub word: Range<usize>,
     /// The marker, or the comment or string that it is in.
     pub token: SyntaxToken,
-}
-
-/// The run of characters that are `in_word` around `offset`.
-pub fn word_at(text: &str, offset: usize, in_word: impl Fn(char) -> bool) -> Range<usize> {
-    let start = text[..offset].trim_end_matches(&in_word).len();
-    start..text.len() - text[offset..].trim_start_matches(&in_word).len()
 }
 
 impl Cursor<'_> {
@@ -49,22 +42,12 @@ impl Cursor<'_> {
         self.token.parent_ancestors().find(|node| node.kind() == kind)
     }
 
-    /// The word, if it is a lint's name such as `keeps-awake`.
-    pub fn hyphenated_word(&self) -> Range<usize> {
-        word_at(self.text, self.word.start, |c| c == '-' || Name::can_continue_with(c))
-    }
-
     /// The inside of the string, up to its closing quote or the end of the line.
     pub fn path(&self) -> Range<usize> {
         let typed = self.token.text().rsplit_once(MARKER).map_or("", |(typed, _)| typed);
         let start = self.word.start - typed.chars().skip(1).map(char::len_utf8).sum::<usize>();
         start..self.word.end + self.rest().find(['"', '\n', '\r']).unwrap_or(self.rest().len())
     }
-}
-
-/// The token before `token`, apart from space and comments.
-pub fn before(token: &SyntaxToken) -> Option<SyntaxToken> {
-    successors(token.prev_token(), SyntaxToken::prev_token).find(|it| !it.kind().is_trivia())
 }
 
 /// The children of `node`, apart from space and comments.

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use super::cursor::{Cursor, MARKER, word_at};
-use crate::analysis::Analysis;
-use crate::front::{self, bt};
+use super::cursor::{Cursor, MARKER};
+use super::repair::{open_blocks, repaired};
+use crate::analysis::{Analysis, words};
+use crate::front;
 use crate::model::{Expr, Model, Name, Signature, TypeName, Variable};
 use crate::source::{FileId, Sources, Span};
-use crate::syntax::{self, SyntaxKind, SyntaxToken};
+use crate::syntax::{self, SyntaxToken};
 
 /// The most bytes of a value that a one-line declaration shows.
 const SHOWN_VALUE: usize = 48;
@@ -25,8 +26,8 @@ pub struct Draft<'a> {
 impl<'a> Draft<'a> {
     pub fn new(analysis: &'a Analysis, path: &str, text: &'a str, offset: usize) -> Option<Self> {
         let offset = (0..=offset.min(text.len())).rfind(|&at| text.is_char_boundary(at))?;
-        let word = word_at(text, offset, Name::can_continue_with);
-        let before = with_gaps_filled(&[&text[..word.start], MARKER].concat());
+        let word = words::at(text, offset);
+        let before = repaired(&[&text[..word.start], MARKER].concat());
         let marked = [&before, &text[word.end..]].concat();
 
         let sources = analysis.sources();
@@ -90,25 +91,4 @@ impl<'a> Draft<'a> {
         let is_short = |it: &&str| it.len() <= SHOWN_VALUE && !it.contains(['\n', '\r']);
         text.get(span.range()).filter(is_short).filter(|it| !it.contains(MARKER)).unwrap_or("...")
     }
-}
-
-/// `text` with a name in each gap such as that of `Move(, `, where the parser would give the call up.
-fn with_gaps_filled(text: &str) -> String {
-    let (mut filled, mut wants_value) = (String::with_capacity(text.len()), false);
-    for (kind, range) in bt::tokens(text) {
-        let token = &text[range];
-        filled.extend([if wants_value && token == "," { "_" } else { "" }, token]);
-        if !kind.is_trivia() {
-            wants_value = kind == SyntaxKind::Sign && !matches!(token, ")" | "]" | ">" | "{" | "}");
-        }
-    }
-    filled
-}
-
-fn open_blocks(text: &str) -> usize {
-    bt::tokens(text).fold(0, |open, (_, range)| match &text[range] {
-        "{" => open + 1,
-        "}" => open.saturating_sub(1),
-        _ => open,
-    })
 }

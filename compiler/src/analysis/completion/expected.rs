@@ -4,12 +4,12 @@ use treeherd_vm::format::{Id, Op};
 use treeherd_vm::{Enum, Type};
 
 use super::calls::OpenCall;
-use super::cursor::{before, child, has_token, parts, tokens};
+use super::cursor::{child, has_token, parts, tokens};
 use super::scope::Scope;
 use crate::check::Sort;
 use crate::check::probe::{self, NUMBERS, Overload, Typing};
 use crate::model::{Header, TypeName, Variable, notation};
-use crate::syntax::{SyntaxElement, SyntaxKind as Kind, SyntaxNode};
+use crate::syntax::{SyntaxElement, SyntaxKind as Kind, SyntaxNode, before};
 
 pub enum Expected {
     Anything,

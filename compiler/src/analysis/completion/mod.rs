@@ -12,6 +12,7 @@ mod item;
 mod keywords;
 mod nodes;
 mod position;
+mod repair;
 mod scope;
 mod signature;
 mod types;
@@ -25,7 +26,7 @@ use position::Position;
 use scope::Scope;
 pub use signature::{Signature, SignatureHelp, SignatureParameter};
 
-use super::Analysis;
+use super::{Analysis, words};
 use crate::diagnostic::Report;
 
 /// What fits at a place.
@@ -50,7 +51,7 @@ impl Analysis {
             Position::Nothing => Vec::new(),
             Position::ImportPath => return Completions::ImportPath(cursor.path()),
             Position::Lint => {
-                range = cursor.hyphenated_word();
+                range = words::hyphenated_at(text, range.start);
                 keywords::lints()
             }
             Position::Keywords(words) => keywords::clauses(words),

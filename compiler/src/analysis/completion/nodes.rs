@@ -45,7 +45,9 @@ impl Scope<'_> {
         let ends_with_else =
             tokens(node, Kind::Keyword).last().is_some_and(|it| it.text() == "else");
         match keyword(node).as_ref().map(|it| it.text()) {
-            Some("if" | "when") if !ends_with_else => &["else", "else when", "else if"],
+            Some("if" | "when") if ends_with(Kind::Block) && !ends_with_else => {
+                &["else", "else when", "else if"]
+            }
             Some("do") => &["finally", "on_abort"],
             Some("send") if ends_with(Kind::Call) => &["to"],
             None if ends_with(Kind::Call) && self.calls_action(node) => &["then"],

@@ -1,9 +1,7 @@
 //! What the grammar takes at the cursor.
 
-use super::cursor::{
-    Cursor, MARKER, before, begins_with, child, has_token, is_open_call, keyword, parts,
-};
-use crate::syntax::{SyntaxKind as Kind, SyntaxNode, SyntaxToken};
+use super::cursor::{Cursor, MARKER, begins_with, child, has_token, is_open_call, keyword, parts};
+use crate::syntax::{SyntaxKind as Kind, SyntaxNode, SyntaxToken, before};
 
 pub enum Position {
     /// A comment, a string, a number, or a name that is being declared.

@@ -67,7 +67,6 @@ impl Analysis {
         let (draft, mut report) = (Draft::new(self, path, text, offset)?, Report::default());
         let cursor = &draft.cursor;
         // After a whole argument the marker is a mistake, which the parser leaves out of the call.
-
         let arguments = cursor.previous()?.parent_ancestors().find(is_open_call)?;
         let is_outside = !cursor.token.parent_ancestors().any(|it| it == arguments);
         if is_outside && cursor.starts_line() && !cursor.rest().trim_start().starts_with([')', ','])

@@ -228,7 +228,6 @@ impl Scope<'_> {
             let offer = self.variable(CompletionKind::Field, "", field);
             fields.push((offer, Typing { sorts, is_watchable: false }));
         }
-
         fields.push((keywords::word(WordKind::Member, "count"), typing([Type::Int])));
         fields
     }

@@ -2,7 +2,10 @@
 
 mod declarations;
 mod expressions;
+mod lints;
 mod nodes;
+
+pub use lints::warns_of;
 
 pub struct Entry {
     pub kind: WordKind,

@@ -37,7 +37,12 @@ pub const ENTRIES: &[Entry] = &[
         "Sends an event to every agent, for its next tick, and succeeds.",
     ),
     Node.entry("become", "become Tree", "Gives running, and changes the agent's tree for good."),
-    Node.entry("run", "run tree", "Runs the tree that a value of the type `tree` names."),
+    Node.entry(
+        "run",
+        "run tree",
+        "Runs the tree that a value of the type `tree` names, and aborts it when the value \
+         changes. It fails for `none`.",
+    ),
     Node.entry(
         "sequence",
         "sequence { ... }",
@@ -185,7 +190,8 @@ pub const ENTRIES: &[Entry] = &[
     Node.entry(
         "cooldown",
         "cooldown duration { ... }",
-        "Fails if its body ended or was aborted less than so long ago, and otherwise runs it.",
+        "Fails if its body ended or was aborted less than so long ago, and otherwise runs it. A \
+         body that fails at once, with no action or instant, does not count.",
     ),
     Node.entry(
         "service",
@@ -201,7 +207,8 @@ pub const ENTRIES: &[Entry] = &[
     Node.entry(
         "uninterruptible",
         "uninterruptible { ... }",
-        "Lets its body run to its end. Whatever would abort it has to wait.",
+        "Lets its body run to its end: a node above that would abort it has to wait. A restart \
+         or a despawn does not.",
     ),
     Node.entry(
         "do",
@@ -221,8 +228,8 @@ pub const ENTRIES: &[Entry] = &[
     Node.entry(
         "then",
         "Action then { ... }",
-        "Runs this block for every success of the action, even if a guard aborts it in that \
-         tick. It must end at once, and its result is ignored.",
+        "Runs this block for every success of the action, before any guard can cut it \
+         off. It must end at once, and its result is ignored.",
     ),
     Node.entry(
         "claim",
@@ -259,7 +266,8 @@ pub const ENTRIES: &[Entry] = &[
     Clause.entry(
         "every",
         "every duration",
-        "How often a `service` calls its instant, or a tree's agents are ticked.",
+        "The least time between a `service`'s calls. On a root, each agent gets at most one turn \
+         in that time.",
     ),
     Clause.entry(
         "in",

@@ -21,7 +21,7 @@ pub use {
     declarations::KEYWORDS as DECLARATIONS,
     lexer::tokens,
     marks::{Mark, SyntaxKind},
-    nodes::node_keywords,
+    nodes::{first_words, node_keywords},
 };
 
 use super::{Names, Outline, Output};

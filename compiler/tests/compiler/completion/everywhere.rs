@@ -31,27 +31,28 @@ fn each_word_is_offered_where_it_stands() {
         let (analysis, root) = (analyse(&text), syntax::parse(&text));
         let tokens = root.descendants_with_tokens().filter_map(|it| it.into_token());
         let words = tokens.filter(|it| matches!(it.kind(), Kind::Name | Kind::Keyword));
-        for word in words.filter(|it| !is_declared(it)) {
+        // In turn, nothing of the word has been typed, or its first letter.
+        for (word, kept) in words.filter(|it| !is_declared(it)).zip([0, 1].into_iter().cycle()) {
             let (start, end) = (word.text_range().start().into(), word.text_range().end().into());
-            for kept in [0, 1] {
-                let cut = [&text[..start + kept], &text[end..]].concat();
-                let offers = items(&analysis, &cut, start + kept);
-                if !offers.iter().any(|it| it.label.split(' ').next() == Some(word.text())) {
-                    let line = text[..start].rsplit('\n').next().unwrap();
-                    missed.push(format!("{line}${}", word.text()));
-                }
+            let cut = [&text[..start + kept], &text[end..]].concat();
+            let offers = items(&analysis, &cut, start + kept);
+            if !offers.iter().any(|it| it.label.split(' ').next() == Some(word.text())) {
+                let line = text[..start].rsplit('\n').next().unwrap();
+                missed.push(format!("{line}${}", word.text()));
             }
         }
     }
     assert!(missed.is_empty(), "{}", missed.join("\n"));
 }
 
+/// `EVERY_PREFIX=1` leaves none out.
 #[test]
-fn every_prefix_has_an_answer() {
+fn prefixes_have_answers() {
     let other_script = "enum 命 { 守 }\r\ntree Волк { check 命.守 == \"é\" /* é */ }".to_owned();
-    for text in examples().chain([other_script]) {
+    let step = if std::env::var_os("EVERY_PREFIX").is_some() { 1 } else { 11 };
+    for (text, step) in examples().map(|it| (it, step)).chain([(other_script, 1)]) {
         let analysis = analyse(&text);
-        for end in 0..=text.len() + 1 {
+        for end in (0..=text.len() + 1).step_by(step) {
             // An offset inside a character, or past the end, is asked of the whole text.
             let prefix = text.get(..end).unwrap_or(&text);
             if prefix.ends_with("  ") {

@@ -159,3 +159,15 @@ fn names_in_any_script() {
     check(marked, "命令.守る, приказ ..");
     assert_eq!(&unmark(marked).0[offers(marked)[0].range.clone()], "命令");
 }
+
+#[test]
+fn an_unfinished_line_above_does_not_take_the_keyword_below() {
+    for line in ["const A =", "let a = hp + // Soon.", "action", "action A(x:", "property a:"] {
+        check(&format!("{line}\ntree T {{ when $ }}"), "seen ..");
+    }
+    for line in ["set hp =", "Move(pos,", "check", "check seen &&", "set"] {
+        check(&format!("{{\n  {line}\n  when se$\n}}"), "seen ..");
+    }
+    check("const A =\nblackboard { new: bool }\ntree T { when $ }", ".. new");
+    check("{ when seen\n  Id$ }", "Move .. -else");
+}
