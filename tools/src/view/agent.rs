@@ -2,20 +2,35 @@
 
 use serde::Serialize;
 use treeherd_vm::Outcome;
-use treeherd_vm::internals::recording::{Phase, Picture};
+use treeherd_vm::internals::recording::{Mark, Phase, Picture};
 
 use super::pool::Pooled;
 use super::track::{FrameIndex, Track};
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Agent {
     pub slot: u32,
-    pub first: FrameIndex,
     pub name: Track<Pooled>,
     pub presence: Track<Presence>,
     pub wakes: Track<bool>,
+    /// The row of the innermost node that was aborted.
+    pub aborts: Track<u32>,
     pub doing: Track<Pooled>,
     pub why: Track<Pooled>,
+    /// For each part, if the slot was recorded in it.
+    pub parts: Vec<Option<ProgramTracks>>,
+}
+
+impl Agent {
+    pub fn new(slot: u32, parts: usize) -> Self {
+        Self { slot, parts: vec![None; parts], ..Self::default() }
+    }
+}
+
+/// The tracks that go by one part's program.
+#[derive(Clone, Serialize)]
+pub struct ProgramTracks {
+    pub first: FrameIndex,
     pub phases: Vec<Track<ShownPhase>>,
     pub verdicts: Vec<Track<Answer>>,
     pub cooldowns: Vec<Track<Pooled>>,
@@ -28,6 +43,7 @@ pub struct Agent {
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Presence {
     #[default]
+    Unknown,
     Vacant,
     Present,
     Suspended,
@@ -52,27 +68,62 @@ impl From<Presence> for u32 {
     }
 }
 
-/// A node's phase. Its numbers are those of the page's `PHASES`.
+/// A node's state. Its numbers are those of the page's `PHASES`.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum State {
+    #[default]
+    Unseen,
+    Running,
+    Succeeded,
+    Failed,
+    Aborted,
+    Skipped,
+    Dropped,
+    /// It was running already, so its start is unknown.
+    Found,
+}
+
+impl State {
+    const COUNT: u32 = Self::Found as u32 + 1;
+
+    pub fn of(mark: &Mark, is_skipped: bool) -> Self {
+        match mark.phase {
+            _ if is_skipped => Self::Skipped,
+            Phase::Unseen => Self::Unseen,
+            Phase::Running if mark.was_found => Self::Found,
+            Phase::Running => Self::Running,
+            Phase::Ended(Outcome::Success) => Self::Succeeded,
+            Phase::Ended(Outcome::Failure) => Self::Failed,
+            Phase::Aborted if mark.dropped.is_some() => Self::Dropped,
+            Phase::Aborted => Self::Aborted,
+        }
+    }
+
+    fn has_stopped(self) -> bool {
+        !matches!(self, Self::Unseen | Self::Running | Self::Found)
+    }
+}
+
+/// What became of a node in one frame. The page's `phaseOf` reads it.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct ShownPhase {
-    pub phase: Phase,
-    pub is_skipped: bool,
-    pub is_dropped: bool,
-    pub was_found: bool,
+    last: State,
+    /// How it stopped before that, if it did: by an abort if there was one.
+    earlier: State,
+}
+
+impl ShownPhase {
+    /// The same frame, once the node has come to `last`.
+    pub fn then(self, last: State) -> Self {
+        let keeps = matches!(self.earlier, State::Aborted | State::Dropped);
+        let is_entered_again = self.last.has_stopped() && last == State::Running;
+        Self { last, earlier: if is_entered_again && !keeps { self.last } else { self.earlier } }
+    }
 }
 
 impl From<ShownPhase> for u32 {
-    fn from(ShownPhase { phase, is_skipped, is_dropped, was_found }: ShownPhase) -> Self {
-        match phase {
-            _ if is_skipped => 5,
-            Phase::Unseen => 0,
-            Phase::Running if was_found => 7,
-            Phase::Running => 1,
-            Phase::Ended(Outcome::Success) => 2,
-            Phase::Ended(Outcome::Failure) => 3,
-            Phase::Aborted if is_dropped => 6,
-            Phase::Aborted => 4,
-        }
+    fn from(ShownPhase { last, earlier }: ShownPhase) -> Self {
+        last as Self + if earlier == last { 0 } else { State::COUNT * earlier as Self }
     }
 }
 

@@ -3,18 +3,21 @@
 use std::cmp::Reverse;
 
 use serde::Serialize;
+use treeherd_vm::format::NodeId;
 use treeherd_vm::internals::recording::{Cause, Recording};
 
 use super::data::Source;
 use super::pool::{Line, Pooled, Pools};
+use crate::describe::{Decorator, Flow, Leaf};
 use crate::wording::{counted, printable};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Crowd {
     work: String,
-    ticks: Vec<u64>,
     all_ticks: u64,
+    estimated: bool,
+    visits: Vec<u64>,
     causes: Vec<Tally>,
 }
 
@@ -25,15 +28,21 @@ struct Tally {
 }
 
 impl Crowd {
-    pub fn new(source: &Source, pools: &mut Pools) -> Self {
-        let Recording { counts, frames, .. } = source.recording;
+    pub fn new(source: &Source, is_one_of_several: bool, pools: &mut Pools) -> Self {
+        let Recording { counts, first_frame, .. } = source.recording;
         let tally = |(&cause, &ticks)| Tally { line: line(source, cause, pools), ticks };
         let mut causes: Vec<_> = counts.wakes.iter().map(tally).collect();
         causes.sort_by_key(|tally| Reverse(tally.ticks));
+        let mut work = work(source.recording);
+        if is_one_of_several {
+            let last = source.recording.end().0.saturating_sub(1);
+            work = format!("Under the program of frames {first_frame} to {last}: {work}");
+        }
         Self {
-            work: work(source.recording),
-            ticks: frames.iter().map(|frame| frame.ticks).collect(),
+            work,
             all_ticks: counts.ticks,
+            estimated: false,
+            visits: source.outline.nodes().iter().map(|node| counts.visits[node.id]).collect(),
             causes,
         }
     }
@@ -63,11 +72,24 @@ fn work(Recording { counts, frames, .. }: &Recording) -> String {
     work
 }
 
-fn line(
-    Source { recording, outline, explainer, .. }: &Source,
-    cause: Cause,
-    pools: &mut Pools,
-) -> Pooled {
+/// Why a node that the last tick left `Unsettled` needs another.
+fn unsettled(source: &Source, node: NodeId) -> &'static str {
+    let (shown, flow) = (&source.outline[node], source.flow(node));
+    if shown.host.is_some() {
+        "asking the host in every tick"
+    } else if flow == Flow::Leaf(Leaf::Action { updates: true }) {
+        "being updated in every tick"
+    } else if flow.is(Decorator::Loop) || flow.is(Decorator::For) {
+        "beginning another round"
+    } else if shown.parent.is_none() {
+        "beginning again from the top"
+    } else {
+        "being tried again, since it may call the host, draw, or go another way"
+    }
+}
+
+fn line(source: &Source, cause: Cause, pools: &mut Pools) -> Pooled {
+    let Source { recording, outline, explainer, .. } = source;
     let module = recording.program.module();
     let named = |kind, name| (format!("{kind} `{}`", printable(name)), None);
     let at = |node, what| (format!("`{}` {what}", outline[node].title()), Some(&outline[node]));
@@ -83,9 +105,9 @@ fn line(
         Cause::Answered(node) => at(node, "granted or refused"),
         Cause::Room(node) => at(node, "having room"),
         Cause::Unsettled(node) if explainer.is_joint(node) => {
-            ("a root left to run again".to_owned(), None)
+            ("a tree beginning again from the top".to_owned(), None)
         }
-        Cause::Unsettled(node) => at(node, "left to run again"),
+        Cause::Unsettled(node) => at(node, unsettled(source, node)),
         Cause::Fresh => ("being new or restarted".to_owned(), None),
         Cause::Review => ("the start of recording, a load or a reload".to_owned(), None),
         Cause::Polled => ("the `polling` drive".to_owned(), None),

@@ -1,22 +1,29 @@
 //! All that the page knows. `page/data.js` has the same types.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
-use treeherd_vm::format::{EventDef, EventId, Home, KeyId, Module, Op};
-use treeherd_vm::internals::recording::Recording;
+use treeherd_vm::format::{Kind, NodeId};
+use treeherd_vm::internals::recording::{FrameNumber, Recording};
 
 use super::agent::Agent;
 use super::crowd::Crowd;
 use super::derived::Derived;
 use super::pool::Pools;
-use super::timeline::tracks;
+use super::program::{Program, is_tracked};
+use super::timeline::add_history;
+use super::track::FrameIndex;
+use crate::describe::{Flow, describe};
 use crate::explain::Explainer;
 use crate::lets::Listed;
-use crate::outline::{Category, Outline};
-use crate::wording::{counted, grouped, listed, printable};
+use crate::outline::Outline;
+use crate::wording::{counted, grouped};
 
-/// A recording, and the ways to read it.
+/// One part of a recording, and the ways to read it.
 pub struct Source<'a> {
     pub recording: &'a Recording,
+    /// The first frame of the first part.
+    origin: FrameNumber,
     pub outline: &'a Outline<'a>,
     pub explainer: &'a Explainer<'a>,
     /// The `let`s whose values the page has.
@@ -25,145 +32,97 @@ pub struct Source<'a> {
     pub derived: Vec<Derived<'a>>,
 }
 
+impl<'a> Source<'a> {
+    fn new(recording: &'a Recording, explainer: &'a Explainer<'a>, origin: FrameNumber) -> Self {
+        let outline = explainer.outline();
+        let mut lets = outline.lets().list();
+        lets.retain(|it| is_tracked(recording.program.module(), it));
+        Self { recording, origin, outline, explainer, lets, derived: Derived::all(recording) }
+    }
+
+    pub fn index(&self, frame: FrameNumber) -> FrameIndex {
+        FrameIndex(frame.0.saturating_sub(self.origin.0) as i64)
+    }
+
+    pub fn kind(&self, node: NodeId) -> &'a Kind {
+        &self.recording.program.module().trees[self.recording.tree].nodes[node].kind
+    }
+
+    pub fn flow(&self, node: NodeId) -> Flow<'a> {
+        describe(self.recording.program.module(), self.kind(node)).flow
+    }
+}
+
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Page {
-    tree: String,
     summary: String,
     first_frame: String,
     steps: Vec<i64>,
-    rows: Vec<Row>,
-    keys: Vec<Declared>,
-    lets: Vec<Declared>,
-    events: Vec<Declared>,
+    ticks: Vec<u64>,
+    parts: Vec<Part>,
+    marks: Vec<Mark>,
     agents: Vec<Agent>,
-    #[serde(flatten)]
-    crowd: Crowd,
     #[serde(flatten)]
     pools: Pools,
 }
 
+/// The frames from one reload to the next.
 #[derive(Serialize)]
-struct Row {
-    text: String,
-    place: String,
-    doc: String,
-    depth: usize,
-    leaf: bool,
-    subtree: bool,
-    visits: u64,
+struct Part {
+    from: FrameIndex,
+    to: FrameIndex,
+    program: Program,
+    #[serde(flatten)]
+    crowd: Crowd,
 }
 
+/// A reload, a load or a rollback, at the first frame after it.
 #[derive(Serialize)]
-struct Declared {
-    /// Its place among an agent's tracks.
-    id: u32,
-    name: String,
-    note: String,
-    doc: String,
+struct Mark {
+    frame: FrameIndex,
+    text: &'static str,
 }
 
 impl Page {
     pub fn new(recording: &Recording) -> Self {
-        let module = recording.program.module();
-        let explainer = &Explainer::new(recording);
-        let outline = explainer.outline();
-        let mut lets = outline.lets().list();
-        lets.retain(|it| is_tracked(module, it));
-        let source =
-            Source { recording, outline, explainer, lets, derived: Derived::all(recording) };
-        let mut pools = Pools::default();
-        let event = |(id, event): (EventId, &EventDef)| Declared {
-            id: id.0,
-            name: printable(&event.name).into(),
-            note: String::new(),
-            doc: String::new(),
-        };
-        let named = |(it, id): (&Listed, u32)| Declared {
-            id,
-            name: printable(&it.name).into(),
-            note: printable(&format!("= {}", it.meaning)).into(),
-            doc: printable(it.doc.lines().next().unwrap_or_default()).into(),
-        };
-        let derived = source.derived.iter().zip(module.keys.len() as u32..).map(|(it, id)| {
-            let (name, note) = it.heading();
-            Declared { id, name: printable(name).into(), note: note.into(), doc: String::new() }
-        });
-        let members = module.members(recording.tree);
+        let all = [recording];
+        let origin = all[0].first_frame;
+        let (mut parts, marks) = (Vec::new(), Vec::new());
+        let (mut agents, mut pools) = (BTreeMap::new(), Pools::default());
+        for (index, part) in all.iter().enumerate() {
+            let explainer = Explainer::new(part);
+            let source = Source::new(part, &explainer, origin);
+            for history in &part.agents {
+                let new = || Agent::new(history.slot, all.len());
+                let agent = agents.entry(history.slot).or_insert_with(new);
+                agent.parts[index] = Some(add_history(&source, history, agent, &mut pools));
+            }
+            parts.push(Part {
+                from: source.index(part.first_frame),
+                to: source.index(part.end()),
+                program: Program::new(&source),
+                crowd: Crowd::new(&source, all.len() > 1, &mut pools),
+            });
+        }
+        let frames = Vec::from_iter(all.iter().flat_map(|part| &part.frames));
+        let mut last = 0;
+        let micros = frames.iter().map(|frame| frame.clock.0 / 1_000);
         Self {
-            tree: listed(members.iter().map(|it| printable(&module.trees[it.tree].name).into())),
-            summary: summary(recording),
-            first_frame: recording.first_frame.to_string(),
-            steps: steps(recording),
-            rows: rows(&source),
-            keys: module.keys.ids().filter_map(|id| key(recording, id)).chain(derived).collect(),
-            lets: source.lets.iter().zip(0..).map(named).collect(),
-            events: module.events.rows().map(event).collect(),
-            agents: recording.agents.iter().map(|it| tracks(&source, it, &mut pools)).collect(),
-            crowd: Crowd::new(&source, &mut pools),
+            summary: summary(recording.population, agents.len(), frames.len()),
+            first_frame: origin.to_string(),
+            steps: micros.map(|clock| clock - std::mem::replace(&mut last, clock)).collect(),
+            ticks: frames.iter().map(|frame| frame.ticks).collect(),
+            parts,
+            marks,
+            agents: agents.into_values().collect(),
             pools,
         }
     }
 }
 
-fn summary(recording: &Recording) -> String {
-    let recorded = match recording.agents.len() {
-        0 => "none".to_owned(),
-        count => grouped(count as u64),
-    };
-    let agents = counted(recording.population as usize, "agent");
-    format!("{agents}, {recorded} recorded · {}", counted(recording.frames.len(), "frame"))
-}
-
-/// The microseconds from each frame to the next, beginning from zero.
-fn steps(recording: &Recording) -> Vec<i64> {
-    let mut last = 0;
-    let clocks = recording.frames.iter().map(|frame| frame.clock.0 / 1_000);
-    clocks.map(|clock| clock - std::mem::replace(&mut last, clock)).collect()
-}
-
-fn rows(Source { recording, outline, .. }: &Source) -> Vec<Row> {
-    let mut rows: Vec<Row> = Vec::new();
-    for node in outline.nodes() {
-        rows.push(Row {
-            text: node.line(),
-            place: node.position.map(|position| position.to_string()).unwrap_or_default(),
-            doc: printable(node.doc.lines().next().unwrap_or_default()).into(),
-            depth: node.drawn_under.map_or(0, |above| rows[outline[above].index].depth + 1),
-            leaf: node.category == Category::Action,
-            subtree: node.begins_subtree,
-            visits: recording.counts.visits[node.id],
-        });
-    }
-    rows
-}
-
-/// A key, unless its values are not recorded.
-fn key(recording: &Recording, id: KeyId) -> Option<Declared> {
-    let (module, key) = (recording.program.module(), &recording.program.module().keys[id]);
-    let note = match key.home {
-        Home::Agent => "",
-        Home::Shared => "shared",
-        Home::Group => "group",
-        Home::Private(_) if module.agents_have(recording.tree, key.home) && !key.is_internal() => {
-            "private"
-        }
-        Home::Private(_) | Home::Host => return None,
-    };
-    let name = printable(&key.name).into();
-    Some(Declared { id: id.0, name, note: note.to_owned(), doc: String::new() })
-}
-
-/// Whether a `let` has a value in every frame, because it is made of recorded keys alone.
-fn is_tracked(module: &Module, listed: &Listed) -> bool {
-    /// It is worked out again in each frame with a write.
-    const LONGEST: usize = 4096;
-    let is_recorded = |&op: &Op| {
-        let is_key = matches!(op, Op::Key(key) if module.keys[key].home != Home::Host);
-        let is_of_list = matches!(op, Op::List(_) | Op::ListKey(_) | Op::Length | Op::Item);
-        let is_plain = matches!(op, Op::Const(..) | Op::Counting(_) | Op::Remote(_) | Op::Myself)
-            || op.operator().is_some();
-        is_key || is_of_list || is_plain
-    };
-    listed.code.len() <= LONGEST && listed.code.iter().all(is_recorded)
+fn summary(population: u64, recorded: usize, frames: usize) -> String {
+    let recorded = if recorded == 0 { "none".to_owned() } else { grouped(recorded as u64) };
+    let agents = counted(population as usize, "agent");
+    format!("{agents}, {recorded} recorded · {}", counted(frames, "frame"))
 }

@@ -5,6 +5,8 @@ use std::hash::Hash;
 
 use serde::{Serialize, Serializer};
 
+use super::track::FrameIndex;
+
 /// A place in a [`Pool`]. The default one holds the default value.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct Pooled(u32);
@@ -45,7 +47,7 @@ pub struct Line(pub Pooled, pub Pooled, pub Pooled, pub Option<usize>, pub Vec<L
 
 /// A link to another agent: its text, its slot, and a frame unless that is the line's own.
 #[derive(PartialEq, Eq, Hash, Serialize)]
-pub struct Link(pub Pooled, pub u32, pub Option<u64>);
+pub struct Link(pub Pooled, pub u32, pub Option<FrameIndex>);
 
 /// The explanation of a frame: the text of its headline, and its lines.
 #[derive(Default, PartialEq, Eq, Hash, Serialize)]

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use treeherd_vm::Nanos;
 use treeherd_vm::format::{EventId, Id, KeyId, NodeId};
-use treeherd_vm::internals::recording::{Fact, FrameNumber, History, Mark, Phase, Picture};
+use treeherd_vm::internals::recording::{Arrival, Fact, FrameNumber, History, Phase, Picture};
 
-use super::agent::{Agent, Answer, Presence, ShownPhase};
+use super::agent::{Agent, Answer, Presence, ProgramTracks, ShownPhase, State};
 use super::data::Source;
 use super::pool::{self, Pooled, Pools};
 use super::track::{FrameIndex, Track};
@@ -16,17 +16,17 @@ use crate::wording::printable;
 /// How many running leaves are named on the timeline.
 const MOST_NAMED: usize = 4;
 
-pub fn tracks(source: &Source, history: &History, pools: &mut Pools) -> Agent {
+/// Adds one part's `history` to the tracks of `agent`, and gives those that go by its program.
+pub fn add_history(
+    source: &Source,
+    history: &History,
+    agent: &mut Agent,
+    pools: &mut Pools,
+) -> ProgramTracks {
     let (module, rows) = (source.recording.program.module(), source.outline.nodes().len());
-    let first = history.first_frame.0.saturating_sub(source.recording.first_frame.0) as i64;
-    let tracks = Agent {
-        slot: history.slot,
-        first: FrameIndex(first),
-        name: Track::default(),
-        presence: Track::default(),
-        wakes: Track::default(),
-        doing: Track::default(),
-        why: Track::default(),
+    let first = source.index(history.first_frame);
+    let tracks = ProgramTracks {
+        first,
         phases: vec![Track::default(); rows],
         verdicts: vec![Track::default(); rows],
         cooldowns: vec![Track::default(); rows],
@@ -37,8 +37,10 @@ pub fn tracks(source: &Source, history: &History, pools: &mut Pools) -> Agent {
     let mut writer = TrackWriter {
         source,
         pools,
+        agent,
         tracks,
-        frame: FrameIndex(first - 1),
+        frame: FrameIndex(first.0 - 1),
+        is_resuming: false,
         written: BTreeMap::new(),
         has_news: false,
         timers: module.keys.ids().filter(|&key| source.explainer.is_timer(key)).collect(),
@@ -50,10 +52,16 @@ pub fn tracks(source: &Source, history: &History, pools: &mut Pools) -> Agent {
     writer.begin(&replay);
     for frame in (history.first_frame.0..source.recording.end().0).map(FrameNumber) {
         writer.frame.0 += 1;
-        let explanation =
-            tell(&mut replay, frame, |replay, fact| writer.note(&replay.picture, fact));
+        let explanation = tell(&mut replay, frame, |replay, fact| {
+            writer.note(&replay.picture, fact);
+            writer.note_resumption(replay, fact);
+        });
         writer.end_frame(&replay, explanation);
     }
+    // The next part may not have the slot.
+    let (agent, end) = (writer.agent, source.index(source.recording.end()));
+    agent.presence.set(end, Presence::Unknown);
+    agent.doing.set(end, Pooled::default());
     writer.tracks
 }
 
@@ -67,8 +75,11 @@ struct Mail {
 struct TrackWriter<'a> {
     source: &'a Source<'a>,
     pools: &'a mut Pools,
-    tracks: Agent,
+    agent: &'a mut Agent,
+    tracks: ProgramTracks,
     frame: FrameIndex,
+    /// Whether the facts are still telling what the agent has brought along from the part before.
+    is_resuming: bool,
     /// The keys that have a new value in this frame, each with whether it was written or only found.
     written: BTreeMap<KeyId, bool>,
     /// Whether anything else has changed that a `let` or a derived value may hang on.
@@ -109,8 +120,11 @@ impl TrackWriter<'_> {
             Fact::Runs(node)
             | Fact::Entered(node)
             | Fact::Ended(node, _)
-            | Fact::Aborted(node)
             | Fact::Cooling { node, .. } => self.note_phase(picture, node),
+            Fact::Aborted(node) => {
+                self.note_phase(picture, node);
+                self.note_abort(node);
+            }
             Fact::Tested(node, verdict) => self.note_verdict(node, verdict.holds),
             Fact::Received { event, count } => {
                 let mail = self.mail.entry(event).or_default();
@@ -139,7 +153,7 @@ impl TrackWriter<'_> {
             | Fact::Saw { .. }
             | Fact::LostSight { .. }
             | Fact::Cleared { .. } => self.has_news = true,
-            Fact::Woke(_) => self.tracks.wakes.mark(self.frame, true),
+            Fact::Woke(_) => self.agent.wakes.mark(self.frame, true),
             Fact::Deferred(_)
             | Fact::IsSuspended
             | Fact::IsVacant
@@ -161,9 +175,22 @@ impl TrackWriter<'_> {
         }
     }
 
+    /// Puts the keys that outlast a reload before the part's first frame, since they did not change.
+    fn note_resumption(&mut self, replay: &Replay<'_>, fact: Fact) {
+        if fact == Fact::Arrived(Arrival::Restored) {
+            self.is_resuming = self.frame == self.tracks.first && !replay.history.start.present;
+        }
+        self.is_resuming &= !matches!(fact, Fact::Wrote { .. } | Fact::Woke(_));
+        if self.is_resuming && (self.has_news || !self.written.is_empty()) {
+            self.frame.0 -= 1;
+            self.note_keys(replay);
+            self.frame.0 += 1;
+        }
+    }
+
     /// Forgets the slot's earlier state, but for its keys.
     fn forget(&mut self) {
-        let Agent { phases, verdicts, cooldowns, events, .. } = &mut self.tracks;
+        let ProgramTracks { phases, verdicts, cooldowns, events, .. } = &mut self.tracks;
         phases.iter_mut().for_each(|track| track.set(self.frame, ShownPhase::default()));
         verdicts.iter_mut().for_each(|track| track.set(self.frame, Answer::default()));
         cooldowns.iter_mut().chain(events).for_each(|it| it.set(self.frame, Pooled::default()));
@@ -174,20 +201,28 @@ impl TrackWriter<'_> {
 
     fn note_phase(&mut self, picture: &Picture, node: NodeId) {
         let shown = &self.source.outline[node];
-        let Mark { phase, was_found, cooling_until, dropped, .. } = picture.nodes[node];
-        if let Some(until) = cooling_until {
+        let mark = &picture.nodes[node];
+        if let Some(until) = mark.cooling_until {
             self.cooling.insert(shown.index, until);
         }
         if shown.id != node {
             return;
         }
-        let is_skipped = self.source.outline.was_skipped(node, picture);
-        let state = ShownPhase { phase, is_skipped, is_dropped: dropped.is_some(), was_found };
-        self.tracks.phases[shown.index].mark(self.frame, state);
-        if phase == Phase::Running && shown.children.is_empty() {
+        let state = State::of(mark, self.source.outline.was_skipped(node, picture));
+        let track = &mut self.tracks.phases[shown.index];
+        track.mark(self.frame, track.change_in(self.frame).unwrap_or_default().then(state));
+        if mark.phase == Phase::Running && shown.children.is_empty() {
             self.running.insert(shown.index);
         } else {
             self.running.remove(&shown.index);
+        }
+    }
+
+    /// An abort goes from the inside out, so the first of a frame is of the innermost node.
+    fn note_abort(&mut self, node: NodeId) {
+        let shown = &self.source.outline[node];
+        if shown.id == node && self.agent.aborts.change_in(self.frame).is_none() {
+            self.agent.aborts.mark(self.frame, shown.index as u32);
         }
     }
 
@@ -234,15 +269,17 @@ impl TrackWriter<'_> {
     fn end_frame(&mut self, replay: &Replay<'_>, explanation: Explanation) {
         let picture = &replay.picture;
         self.note_keys(replay);
-        let Self { source: Source { recording, outline, .. }, pools, tracks, frame, .. } = self;
-        tracks.presence.set(*frame, Presence::of(picture, replay.current.delay.is_some()));
+        self.is_resuming = false;
+        let Self { source, pools, agent, tracks, frame, .. } = self;
+        let Source { recording, outline, .. } = source;
+        agent.presence.set(*frame, Presence::of(picture, replay.current.delay.is_some()));
 
-        let name = replay.explainer.agent_name(tracks.slot, replay.frame);
-        tracks.name.set(*frame, pools.texts.add(name.unwrap_or_default()));
+        let name = replay.explainer.agent_name(agent.slot, replay.frame);
+        agent.name.set(*frame, pools.texts.add(name.unwrap_or_default()));
 
         let running = self.running.iter().take(MOST_NAMED).filter(|_| picture.present);
         let names: Vec<_> = running.map(|&row| outline.nodes()[row].title()).collect();
-        tracks.doing.set(*frame, pools.texts.add(names.join(", ")));
+        agent.doing.set(*frame, pools.texts.add(names.join(", ")));
 
         let now = recording.frame(explanation.frame).map(|record| record.clock);
         self.cooling.retain(|&row, &mut until| {
@@ -256,7 +293,7 @@ impl TrackWriter<'_> {
             let texts = [line.topic.label().into(), line.text, line.position.unwrap_or_default()];
             let [topic, text, position] = texts.map(|text| pools.texts.add(text));
             let row = line.node.map(|node| outline[node].index);
-            let index = |frame: FrameNumber| frame.0.saturating_sub(recording.first_frame.0);
+            let index = |frame| source.index(frame);
             let links = line.links.iter().map(|link| {
                 let name = replay.explainer.agent(link.slot, link.frame.unwrap_or(replay.frame));
                 pool::Link(pools.texts.add(name), link.slot, link.frame.map(index))
@@ -266,6 +303,6 @@ impl TrackWriter<'_> {
         });
         let lines = lines.collect();
         let headline = pools.texts.add(explanation.headline);
-        tracks.why.set(*frame, pools.explanations.add(pool::Explanation(headline, lines)));
+        agent.why.set(*frame, pools.explanations.add(pool::Explanation(headline, lines)));
     }
 }

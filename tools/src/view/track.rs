@@ -3,7 +3,7 @@
 use serde::{Serialize, Serializer};
 
 /// A frame's place among those that were kept.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct FrameIndex(pub i64);
 
 impl FrameIndex {
@@ -20,6 +20,11 @@ impl<T: Copy + Default + PartialEq> Track<T> {
     pub fn mark(&mut self, frame: FrameIndex, value: T) {
         self.0.pop_if(|(last, _)| *last == frame);
         self.0.push((frame, value));
+    }
+
+    /// The change in `frame`, if that is the latest to have one.
+    pub fn change_in(&self, frame: FrameIndex) -> Option<T> {
+        self.0.last().filter(|&&(last, _)| last == frame).map(|&(_, value)| value)
     }
 
     /// Notes a change, unless it has this value.

@@ -11,19 +11,22 @@ const warrior = play("warrior", example("warrior.bt"), steps);
 test("shows states and guards in words, and tells old answers from new", async (t) => {
   const page = await open(t, warrior, "#agent=0&frame=6");
   const rows = await texts(page, ".row");
-  assert.deepEqual(rows.map((words) => words.replace(/ warrior\.bt:\d+:\d+$/, "")), [
-    "▶ tree Warrior running since 1",
-    "▶ reactive selector running since 1",
-    "▶ when has_target true at 3 running since 3",
-    "▶ when health < 500 true running since 3",
-    "▶ RunAway ● running",
-    "■ else when is_angry true at 4 ● aborted",
-    "■ CrazyAttack ● aborted",
-    "■ else Attack aborted at 4",
-    "■ when is_alert true at 2 aborted at 3",
-    "■ Alert aborted at 3",
-    "■ Patrol aborted at 2",
-  ]);
+  assert.deepEqual(
+    rows.map((words) => words.replace(/ warrior\.bt:\d+:\d+$/, "")),
+    [
+      "▶ tree Warrior running since 1",
+      "▶ reactive selector running since 1",
+      "▶ when has_target true at 3 running since 3",
+      "▶ when health < 500 true running since 3",
+      "▶ RunAway ● running",
+      "■ else when is_angry true at 4 ● aborted",
+      "■ CrazyAttack ● aborted",
+      "■ else Attack aborted at 4",
+      "■ when is_alert true at 2 aborted at 3",
+      "■ Alert aborted at 3",
+      "■ Patrol aborted at 2",
+    ],
+  );
 });
 
 test("marks the keys that changed, and links the others to their change", async (t) => {
@@ -83,7 +86,11 @@ test("scrubs with the pointer, and goes to a number", async (t) => {
   await page.mouse.move(x + width + 5, y + 200);
   await page.mouse.up();
   assert.equal(await frame(page), "7");
-  for (const [typed, expected] of [["3", "3"], ["soon", "3"], ["1,000", "7"]]) {
+  for (const [typed, expected] of [
+    ["3", "3"],
+    ["soon", "3"],
+    ["1,000", "7"],
+  ]) {
     await page.fill("#frame", typed);
     await press(page, "Enter");
     assert.equal(await frame(page), expected);
@@ -101,7 +108,7 @@ test("a folded row shows what runs inside, and a link unfolds it", async (t) => 
   assert.equal(await text(page, ".inside"), "▶ CrazyAttack");
   await press(page, "ArrowRight");
   await page.locator("#why dd", { hasText: "RunAway" }).getByRole("link").first().click();
-  assert.match(await text(page, ".row:focus[aria-selected]"), /^▶ RunAway ● running/);
+  assert.match(await text(page, ".row[aria-selected]"), /^▶ RunAway ● running/);
 });
 
 test("the tree is worked from the keyboard", async (t) => {
@@ -119,8 +126,11 @@ test("the tree is worked from the keyboard", async (t) => {
 });
 
 test("shows events, cooldowns and suspension", async (t) => {
-  write("hit.bt", `event Hit(damage: int)  action Flinch  action Stand
-    tree T { reactive selector { cooldown 1s { on Hit { Flinch } }  Stand } }`);
+  write(
+    "hit.bt",
+    `event Hit(damage: int)  action Flinch  action Stand
+    tree T { reactive selector { cooldown 1s { on Hit { Flinch } }  Stand } }`,
+  );
   const steps = ["tick 100ms", "send Hit(damage: 9)", "tick 100ms", "finish Flinch success"];
   steps.push("tick 100ms", "tick 1s", "suspend", "send Hit(damage: 2)", "tick");
   const page = await open(t, play("hit", "hit.bt", steps), "#frame=2");

@@ -30,7 +30,10 @@ test("going back gives the pages that going forward gave", async (t) => {
     return [walk("ArrowRight"), walk("ArrowLeft").reverse()];
   });
   assert.equal(new Set(forwards).size, 150);
-  assert.equal(forwards.findIndex((seen, index) => seen !== backwards[index]), -1);
+  assert.equal(
+    forwards.findIndex((seen, index) => seen !== backwards[index]),
+    -1,
+  );
 });
 
 test("counts visits, causes and ticks", async (t) => {
@@ -45,7 +48,7 @@ test("counts visits, causes and ticks", async (t) => {
     "1 visit",
     "2 visits",
   ]);
-  const alone = parseInt(await visits("when is_alert"));
+  const alone = parseInt(await visits("when is_alert"), 10);
   await row(page, "when is_alert").dblclick();
   assert.equal(await visits("when is_alert"), `${alone + 1} visits`);
 

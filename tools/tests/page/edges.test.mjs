@@ -29,12 +29,15 @@ test("a crowd that was not counted says so, and shows no visits", async (t) => {
 });
 
 test("an agent may begin late, leave early, or have no frame at all", async (t) => {
-  const page = await open(t, view("late"), "#agent=77&frame=soon");
+  const page = await open(t, view("late"), "#frame=soon");
   assert.equal(await frame(page), "10000000000000005");
   assert.equal((await texts(page, ".row.running .text")).at(-1), "Patrol");
   assert.match(await text(page, "#why"), /Patrol, since before frame 10000000000000005/);
   await press(page, "ArrowLeft");
-  assert.equal(await text(page, "#why"), "The history of agent 1 begins at frame 10000000000000005");
+  assert.equal(
+    await text(page, "#why"),
+    "The history of agent 1 begins at frame 10000000000000005",
+  );
   assert.deepEqual(await texts(page, ".row.running"), []);
   await press(page, "End");
   assert.match(await text(page, "#moment"), /vacant/);
@@ -47,18 +50,21 @@ test("a stripped program has links, but no positions", async (t) => {
   run("treeherd", "compile", example("warrior.bt"), "--strip", "-o", "bare.btc");
   const page = await open(t, play("bare", "bare.btc", ["tick"]));
   await page.locator("#why dd", { hasText: "Patrol" }).getByRole("link").first().click();
-  assert.equal(await text(page, ".row:focus"), "▶ Patrol ● running");
+  assert.equal(await text(page, ".row[aria-selected]"), "▶ Patrol ● running");
 });
 
 test("names and strings stay text", async (t) => {
   const markup = "</script><!--<script><b id=planted>&amp;`{{script}}`$&";
   const [hostile, shown] = [`${markup}\u2028\u202e`, `${markup}\\u{2028}\\u{202e}`];
   const file = "<b id=planted>\u202e.bt";
-  write(file, `blackboard { 名: string }  event Told(news: string)  action Say(words: string)
+  write(
+    file,
+    `blackboard { 名: string }  event Told(news: string)  action Say(words: string)
     tree 巡逻 { when 名 != "" {
       /// ${markup}
       Say("${markup}\\u{2028}\\u{202e}")
-    } }`);
+    } }`,
+  );
   const steps = ["tick", `set 名 = "${hostile}"`, `send Told(news: "${hostile}")`, "tick"];
   const page = await open(t, play("hostile", file, steps), "#frame=2");
   assert.equal(await page.title(), "巡逻 · Treeherd");

@@ -10,12 +10,19 @@ const each = (length, item) => Array.from({ length }, (_, index) => item(index))
 const job = (number) => (number * 37) % (SQUADS * JOBS);
 
 const branch = (index) => `when job % ${JOBS} == ${index} { Work(squad, ${index}) }`;
-write("big.bt", `blackboard { job: int }  action Work(squad: int, task: int)
+write(
+  "big.bt",
+  `blackboard { job: int }  action Work(squad: int, task: int)
   tree Big { reactive selector {
     ${each(SQUADS, (index) => `when job / ${JOBS} == ${index} { Squad(${index}) }`).join("\n")}
   } }
-  tree Squad(squad: int) { reactive selector { ${each(JOBS, branch).join("\n")} } }`);
-const big = play("big", "big.bt", each(FRAMES, (index) => `set job = ${job(index + 1)}\ntick`));
+  tree Squad(squad: int) { reactive selector { ${each(JOBS, branch).join("\n")} } }`,
+);
+const big = play(
+  "big",
+  "big.bt",
+  each(FRAMES, (index) => `set job = ${job(index + 1)}\ntick`),
+);
 
 test("the file takes a few hundred bytes a wake-up", () => {
   assert.ok(statSync(big).size < 300 * FRAMES, `${statSync(big).size} bytes`);
@@ -57,7 +64,8 @@ test("a step touches only the rows that change", async (t) => {
     const touched = ["ArrowRight", "ArrowLeft"].flatMap((key) =>
       Array.from({ length: 20 }, () => {
         document.dispatchEvent(new KeyboardEvent("keydown", { key }));
-        return new Set(observer.takeRecords().map(({ target }) => target.closest(".row") ?? target)).size;
+        return new Set(observer.takeRecords().map(({ target }) => target.closest(".row") ?? target))
+          .size;
       }),
     );
     return { most: Math.max(...touched), elements: document.querySelectorAll("nav *").length };

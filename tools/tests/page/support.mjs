@@ -12,14 +12,18 @@ import { chromium } from "playwright-core";
 const folder = mkdtempSync(join(tmpdir(), "treeherd-page-"));
 const candidates = process.env.PATH.split(delimiter).map((place) => join(place, "chromium"));
 const executablePath = candidates.find(existsSync) ?? assert.fail("`chromium` is not on PATH");
-const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+const browser = await chromium.launch({
+  executablePath,
+  args: ["--disable-gpu", "--disable-quic"],
+});
 
 after(async () => {
   await browser.close();
   rmSync(folder, { recursive: true });
 });
 
-export const example = (name) => fileURLToPath(new URL(`../../../examples/${name}`, import.meta.url));
+export const example = (name) =>
+  fileURLToPath(new URL(`../../../examples/${name}`, import.meta.url));
 export const write = (name, text) => writeFileSync(join(folder, name), text);
 export const run = (program, ...args) =>
   execFileSync(program, args, { cwd: folder, encoding: "utf8", stdio: "pipe" });
@@ -43,7 +47,10 @@ export async function open(test, path, fragment = "", options = {}) {
   const [url, troubles] = [pathToFileURL(path).href, []];
   page.on("console", (message) => troubles.push(message.text()));
   page.on("pageerror", (error) => troubles.push(error.stack));
-  page.on("request", (request) => request.url().split("#")[0] === url || troubles.push(request.url()));
+  page.on(
+    "request",
+    (request) => request.url().split("#")[0] === url || troubles.push(request.url()),
+  );
   test.after(async () => {
     await page.close();
     assert.deepEqual(troubles, []);

@@ -12,3 +12,10 @@ function dispatch(event, actions) {
   event.preventDefault();
   action();
 }
+
+/** Whether keys that are pressed in `target` are for it alone. @param {EventTarget | null} target */
+function isField(target) {
+  const fields =
+    "input:not([type=checkbox], [type=button]), textarea, select:not(#agent), dialog *";
+  return target instanceof Element && target.matches(fields);
+}

@@ -40,17 +40,19 @@ function columns(classes, from, to, height, widest = 1) {
 }
 
 /**
- * A mark for each wake-up; taller where more of them share it.
- * @param {Agent} agent
+ * A mark for each change of `track`; taller where more of them share it.
+ * @param {string} name
+ * @param {string} classes
+ * @param {Track} track
  * @returns {Lane}
  */
-function wakeLane({ wakes }) {
+function markLane(name, classes, track) {
   /** @param {number} from @param {number} to */
   const height = (from, to) => {
-    const count = wakes.countUntil(to - 1) - wakes.countUntil(from - 1);
+    const count = track.countUntil(to - 1) - track.countUntil(from - 1);
     return count && 0.4 + (0.6 * count) / (to - from);
   };
-  return { name: "woke", draw: (from, to) => columns("wakes", from, to, height, MARK_WIDTH) };
+  return { name, draw: (from, to) => columns(classes, from, to, height, MARK_WIDTH) };
 }
 
 /**
@@ -66,15 +68,17 @@ function doingLane(agent) {
     const add = (start, end, classes, text) => {
       if (!text || end <= start) return;
       const width = (end - start) / (to - from);
-      const stretch = make("bdi", classes, width > NAME_WIDTH ? text : "");
-      stretch.title = text;
+      const stretch = make("span", classes, width > NAME_WIDTH ? text : "");
+      stretch.title = tooltip(text);
       stretch.style.left = percent((start - from) / (to - from));
       stretch.style.width = percent(width);
       lane.append(stretch);
     };
-    let drawn = Math.max(from, agent.first);
-    add(from, Math.min(drawn, to), "unknown", "not recorded");
-    for (const it of agent.doing.stretches(drawn, to)) {
+    for (const it of agent.presence.stretches(from, to)) {
+      if (PRESENCES[it.value] === "unknown") add(it.from, it.to, "unknown", "not recorded");
+    }
+    let drawn = from;
+    for (const it of agent.doing.stretches(from, to)) {
       if (it.to - it.from < MARK_WIDTH * (to - from)) continue;
       add(drawn, it.from, "brief", "brief actions");
       add(it.from, it.to, "", recording.texts[it.value]);
@@ -88,21 +92,19 @@ function doingLane(agent) {
 
 /**
  * Tall where the selected node ran, and short where it only ended.
- * @param {Agent} agent
- * @param {Row | undefined} row
+ * @param {NodeHistory | undefined} node
  * @returns {Lane}
  */
-function nodeLane(agent, row) {
-  if (!row) return { name: "node", draw: () => make("div", "hint", "Select one in the tree") };
+function nodeLane(node) {
+  if (!node) return { name: "node", draw: () => make("div", "hint", "Select one in the tree") };
   /** @param {number} from @param {number} to */
   const height = (from, to) => {
-    const [track, start] = [agent.phases[row.index], Math.max(from, agent.first)];
-    const phases = Array.from(track.stretches(start, to), ({ value }) => PHASES[value]);
+    const phases = Array.from(node.phases.stretches(from, to), (it) => phaseOf(it.value).phase);
     if (phases.includes("running")) return 1;
-    const last = track.at(to - 1);
-    return last.since >= start && PHASES[last.value] !== "unseen" ? 0.4 : 0;
+    const last = node.phases.at(to - 1);
+    return last.since >= from && last.value > 0 ? 0.4 : 0;
   };
-  return { name: row.data.text, draw: (from, to) => columns("runs", from, to, height) };
+  return { name: node.name, draw: (from, to) => columns("runs", from, to, height) };
 }
 
 /**
@@ -127,4 +129,13 @@ function tickLane() {
     return make("div", "ticks", columns("", from, to, height), make("span", "scale", scale));
   };
   return { name: "ticks", draw };
+}
+
+/** @param {Agent} agent @param {NodeHistory | undefined} node */
+function agentLanes(agent, node) {
+  const [wakes, aborts] = [
+    markLane("woke", "wakes", agent.wakes),
+    markLane("aborts", "aborts", agent.aborts),
+  ];
+  return [wakes, doingLane(agent), aborts, nodeLane(node)];
 }

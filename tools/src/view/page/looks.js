@@ -1,7 +1,13 @@
 // What the tree's rows show: one agent's states, or the crowd's visits.
 
 const MARKS = {
-  unseen: "", running: "▶", succeeded: "✓", failed: "✕", aborted: "■", skipped: "↷", dropped: "□",
+  unseen: "",
+  running: "▶",
+  succeeded: "✓",
+  failed: "✕",
+  aborted: "■",
+  skipped: "↷",
+  dropped: "□",
 };
 
 /**
@@ -15,19 +21,26 @@ function stateLooks(tree, agent, frame) {
   const latestTick = agent.latestTick(frame);
   return (row) => {
     const { value, since } = agent.phases[row.index].at(frame);
-    const phase = PHASES[value];
+    const { phase, earlier, wasFound } = phaseOf(value);
     const asked = agent.verdicts[row.index].at(frame);
     const [verdict, isFresh] = [VERDICTS[asked.value], asked.since >= latestTick];
     const cooldown = recording.texts[agent.cooldowns[row.index].at(frame).value];
     const inside = row.folded ? runningLeaves(tree.below(row), agent, frame) : [];
-    const now = phase !== "unseen" && value !== FOUND_RUNNING && since === frame;
+    const now = phase !== "unseen" && !wasFound && since === frame;
+    const isTwofold = now && earlier !== "unseen";
+    const state = wasFound ? phase : stateText(phase, since, agent, frame);
     return {
-      classes: classes({ [phase]: true, fresh: since >= latestTick, now }),
+      classes: classes({
+        [phase]: true,
+        fresh: since >= latestTick,
+        now,
+        interrupted: isTwofold && earlier === "aborted",
+      }),
       mark: MARKS[phase],
       verdict: verdict && (isFresh ? verdict : `${verdict} ${agent.when(asked.since)}`),
       verdictClasses: classes({ yes: verdict === "true", fresh: isFresh }),
       inside: [cooldown, ...inside.map((leaf) => `▶ ${leaf.data.text}`)].join("  ").trim(),
-      state: value === FOUND_RUNNING ? phase : stateText(phase, since, agent, frame),
+      state: isTwofold ? `● ${earlier}, then ${phase}` : state,
     };
   };
 }
@@ -59,7 +72,7 @@ function runningLeaves(rows, agent, frame) {
 
 /** @param {Row} row @param {Agent} agent @param {number} frame */
 function isRunning(row, agent, frame) {
-  return PHASES[agent.phases[row.index].at(frame).value] === "running";
+  return phaseOf(agent.phases[row.index].at(frame).value).phase === "running";
 }
 
 /**
@@ -71,7 +84,7 @@ function isRunning(row, agent, frame) {
 function isIdle(row, agent, frame) {
   const isActive = (/** @type {Row} */ child) => {
     const { value, since } = agent.phases[child.index].at(frame);
-    return PHASES[value] === "running" || (value > 0 && since >= agent.latestTick(frame));
+    return phaseOf(value).phase === "running" || (value > 0 && since >= agent.latestTick(frame));
   };
   return !row.children.some(isActive);
 }
@@ -79,17 +92,18 @@ function isIdle(row, agent, frame) {
 /**
  * A folded row counts the visits of all that it hides.
  * @param {Tree} tree
+ * @param {Part} part
  * @returns {(row: Row) => Look}
  */
-function visitLooks(tree) {
+function visitLooks(tree, part) {
   const visits = (/** @type {Row} */ row) =>
-    (row.folded ? tree.below(row) : []).reduce((sum, it) => sum + it.data.visits, row.data.visits);
-  const isCounted = recording.causes.length > 0;
+    part.visits.slice(row.index, row.folded ? row.end : row.index + 1).reduce((a, b) => a + b);
+  const isCounted = part.causes.length > 0;
   const most = tree.shown().reduce((most, row) => Math.max(most, visits(row)), 1);
   return (row) => ({
     classes: visits(row) > 0 ? "visited" : "unseen",
     inside: row.folded ? `with ${counted(row.end - row.index - 1, "node")}` : "",
-    state: isCounted ? counted(visits(row), "visit") : "",
+    state: isCounted ? roughly(part) + counted(visits(row), "visit") : "",
     share: visits(row) / most,
   });
 }

@@ -1,41 +1,53 @@
 // Starts the viewer, and connects the controls to it.
 
-const viewer = new Viewer();
+/** A page without one is fed by a script that extends it. @type {RecordingData | null} */
+const embedded = JSON.parse(byId("recording").textContent ?? "");
+const viewer = new Viewer(embedded === null);
 
-/** @param {Partial<Address>} change */
-const amend = (change) => viewer.open({ ...viewer.address(), ...change });
 const stepBy = (/** @type {number} */ frames) => () => viewer.seek(viewer.frame + frames);
 
-document.title = `${recording.tree} · Treeherd`;
-setText(byId("title"), recording.tree);
-setText(byId("summary"), recording.summary);
-
-for (const { slot, name, wakes } of recording.agents) {
-  const names = name.filter((_, at) => at % 2 === 1).map((text) => recording.texts[text]).join(", ");
-  const text = `Agent ${slot}${names && ` (${names})`} · ${counted(wakes.length / 2, "wake-up")}`;
-  viewer.chooser.add(new Option(text, String(slot)));
-}
-viewer.chooser.hidden = byId("show-agent").toggleAttribute("disabled", !recording.agents.length);
-viewer.chooser.onchange = () => amend({ slot: Number(viewer.chooser.value), isCrowd: false });
-
-byId("fold-subtrees").hidden = !recording.rows.some((row) => row.subtree);
-
-const frameInput = viewer.timeline.input;
-frameInput.onchange = () => viewer.seek(frameNamed(frameInput.value) ?? viewer.frame);
-
 const BUTTONS = {
-  "show-agent": () => amend({ isCrowd: false }),
-  "show-crowd": () => amend({ isCrowd: true }),
+  "show-agent": () => viewer.showView({ isCrowd: false }),
+  "show-crowd": () => viewer.showView({ isCrowd: true }),
   "frame-before": stepBy(-1),
   "frame-after": stepBy(1),
   "wake-before": () => viewer.skipToWake(-1),
   "wake-after": () => viewer.skipToWake(1),
+  "abort-before": () => viewer.skipToAbort(-1),
+  "abort-after": () => viewer.skipToAbort(1),
+  "change-before": () => viewer.skipToChange(-1),
+  "change-after": () => viewer.skipToChange(1),
+  latest: () => (viewer.isLatest ? viewer.seek(viewer.frame) : viewer.showLatest()),
+  deselect: () => viewer.tree.select(undefined),
   "fold-idle": () => (viewer.foldsIdle.checked ? viewer.show() : viewer.tree.fold(() => false)),
-  follow: stepBy(0),
+  follow: () => viewer.follow(),
   "fold-subtrees": () => viewer.tree.fold((row) => row.data.subtree),
   "unfold-all": () => viewer.tree.fold(() => false),
 };
-Object.entries(BUTTONS).forEach(([id, action]) => (byId(id).onclick = action));
+for (const [id, action] of Object.entries(BUTTONS)) byId(id).addEventListener("click", action);
+
+/** The keys that work anywhere but in a field. @type {Record<string, () => void>} */
+const SHORTCUTS = {
+  ArrowLeft: stepBy(-1),
+  ArrowRight: stepBy(1),
+  ",": stepBy(-1),
+  ".": stepBy(1),
+  "Shift+ArrowLeft": BUTTONS["wake-before"],
+  "Shift+ArrowRight": BUTTONS["wake-after"],
+  A: BUTTONS["abort-before"],
+  a: BUTTONS["abort-after"],
+  p: BUTTONS["change-before"],
+  n: BUTTONS["change-after"],
+  "[": () => viewer.skipToMark(-1),
+  "]": () => viewer.skipToMark(1),
+  Home: stepBy(-Infinity),
+  End: stepBy(Infinity),
+  Escape: BUTTONS.deselect,
+};
+document.onkeydown = (event) => {
+  const closesHelp = event.key === "Escape" && document.querySelector(":popover-open");
+  if (!isField(event.target) && !closesHelp) dispatch(event, SHORTCUTS);
+};
 
 byId("overview").onkeydown = (event) =>
   dispatch(event, {
@@ -45,21 +57,6 @@ byId("overview").onkeydown = (event) =>
     PageUp: stepBy(CLOSE_UP),
   });
 
-document.onkeydown = (event) => {
-  if (event.target === frameInput) return;
-  dispatch(event, {
-    ArrowLeft: stepBy(-1),
-    ArrowRight: stepBy(1),
-    ",": stepBy(-1),
-    ".": stepBy(1),
-    "Shift+ArrowLeft": () => viewer.skipToWake(-1),
-    "Shift+ArrowRight": () => viewer.skipToWake(1),
-    p: () => viewer.skipToChange(-1),
-    n: () => viewer.skipToChange(1),
-    Home: stepBy(-Infinity),
-    End: stepBy(Infinity),
-  });
-};
-
 window.onhashchange = () => viewer.open(readAddress());
-viewer.open(readAddress());
+if (embedded) viewer.load(embedded);
+else setText(byId("notice"), "Waiting for a recording.");

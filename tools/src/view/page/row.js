@@ -31,10 +31,10 @@ class Row {
     this.verdict = make("span");
     this.inside = make("span", "inside");
     this.state = make("span", "state");
-    const text = make("bdi", data.leaf ? "text leaf" : "text", data.text);
-    const place = make("span", "place", make("bdi", "", data.place));
-    text.title = `${data.text}\n${data.doc}`.trim();
-    place.title = data.place;
+    const text = make("span", data.leaf ? "text leaf" : "text", data.text);
+    const place = make("span", "place", make("span", "", data.place));
+    text.title = tooltip(data.text, data.doc);
+    place.title = tooltip(data.place);
     const node = make("span", "node", this.twisty, this.mark, text, this.verdict, this.inside);
     this.element = make("div", "row", node, this.state, place);
     Object.assign(this.element, { role: "treeitem", ariaLevel: data.depth + 1, tabIndex: -1 });
@@ -44,6 +44,20 @@ class Row {
   /** Whether folding this row would hide `other`. @param {Row | undefined} other */
   hides(other) {
     return other !== undefined && this.index < other.index && other.index < this.end;
+  }
+
+  /** Itself, or the folded row that hides it. @returns {Row} */
+  nearestShown() {
+    return this.element.hidden && this.parent ? this.parent.nearestShown() : this;
+  }
+
+  /** The uses of subtrees that it is in, the innermost first. */
+  uses() {
+    const uses = [];
+    for (let above = this.parent; above; above = above.parent) {
+      if (above.data.subtree) uses.push(above);
+    }
+    return uses;
   }
 
   /** @param {Look} look */

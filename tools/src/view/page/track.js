@@ -4,11 +4,25 @@
  */
 class Track {
   /** @param {Changes} changes */
-  constructor(changes) {
+  constructor(changes = []) {
     let frame = -1;
     const length = changes.length / 2;
     this.frames = Int32Array.from({ length }, (_, index) => (frame += changes[2 * index]));
     this.values = Int32Array.from({ length }, (_, index) => changes[2 * index + 1]);
+  }
+
+  /** Pieces of several tracks, end to end. @param {{track: Track, from: number, to: number}[]} pieces */
+  static joined(pieces) {
+    const changes = [];
+    let [lastFrame, lastValue] = [-1, 0];
+    for (const { track, from, to } of pieces) {
+      for (const { from: frame, value } of track.stretches(from, to)) {
+        if (value === lastValue && !track.changesIn(frame)) continue;
+        changes.push(frame - lastFrame, value);
+        [lastFrame, lastValue] = [frame, value];
+      }
+    }
+    return new Track(changes);
   }
 
   /** How many changes there have been by the end of `frame`. @param {number} frame */
@@ -37,6 +51,11 @@ class Track {
   beside(frame, direction) {
     if (direction < 0) return this.at(frame - 1).since;
     return this.frames[this.countUntil(frame)] ?? Infinity;
+  }
+
+  /** Whether it changed in `frame`. @param {number} frame */
+  changesIn(frame) {
+    return this.at(frame).since === frame;
   }
 
   /** The stretches of one value that make up `from..to`. @param {number} from @param {number} to */

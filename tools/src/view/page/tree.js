@@ -3,23 +3,42 @@ class Tree {
   /** @param {Record<"folded" | "selected", () => void>} listeners For what the user does. */
   constructor(listeners) {
     this.listeners = listeners;
+    this.element = byId("tree");
+    this.program = NO_PROGRAM;
     /** @type {Row[]} */
     this.rows = [];
     /** @type {Row | undefined} */
     this.selected = undefined;
+    // What the user chose is kept with its own program, so that it outlasts one without those nodes.
+    /** @type {Bookmark | undefined} */
+    this.bookmark = undefined;
+    /** @type {{program: Program, rows: number[]}} */
+    this.folds = { program: NO_PROGRAM, rows: [] };
+  }
+
+  /** Changes to the rows of `program`, with the folds, selection and focus that it has rows for. @param {Program} program */
+  showProgram(program) {
+    const hadFocus = this.selected?.element === document.activeElement;
+    this.program = program;
     /** @type {Row[]} */
     const path = [];
-    for (const [index, data] of recording.rows.entries()) {
+    this.rows = program.rows.map((data, index) => {
       path.length = data.depth;
       const row = new Row(data, index, path.at(-1));
       row.parent?.children.push(row);
-      path.forEach((above) => (above.end = row.end));
+      for (const above of path) above.end = row.end;
       path.push(row);
-      this.rows.push(row);
-    }
-    this.rows.forEach((row) => this.attach(row));
-    this.rows[0].element.tabIndex = 0;
-    this.arrange(() => false);
+      return row;
+    });
+    this.element.replaceChildren();
+    for (const row of this.rows) this.attach(row);
+
+    const selected = this.rows[this.bookmark?.rowIn(program) ?? -1];
+    const matches = matchRows(this.folds.program, program);
+    const folded = new Set(this.folds.rows.map((row) => matches.get(row)));
+    this.arrange((row) => folded.has(row.index) && !row.hides(selected));
+    this.highlight(selected);
+    if (hadFocus) (selected ?? this).element.focus({ preventScroll: true });
   }
 
   /** @param {Row} row */
@@ -27,16 +46,17 @@ class Tree {
     row.children.forEach((child, index) => {
       Object.assign(child.element, { ariaPosInSet: index + 1, ariaSetSize: row.children.length });
     });
-    row.element.onfocus = () => this.select(row);
+    row.element.onfocus = () => row === this.selected || this.select(row);
     row.element.onkeydown = (event) => this.press(row, event);
     row.element.ondblclick = (event) => event.target === row.twisty || this.toggle(row);
     row.twisty.onclick = () => this.toggle(row);
-    // A click leaves the focus where it is, so that the arrows go on stepping through frames.
+    // A click focuses the pane and not the row, so that the arrows step through frames.
     row.element.onmousedown = (event) => {
       event.preventDefault();
+      this.element.focus({ preventScroll: true });
       if (event.target !== row.twisty) this.select(row);
     };
-    byId("tree").append(row.element);
+    this.element.append(row.element);
   }
 
   /** The rows that no fold hides. */
@@ -52,10 +72,15 @@ class Tree {
   /** Folds as the user has asked. @param {(row: Row) => boolean} isFolded */
   fold(isFolded) {
     this.arrange(isFolded);
-    let nearest = this.selected;
-    while (nearest?.element.hidden) nearest = nearest.parent;
+    this.noteFolds();
+    const nearest = this.selected?.nearestShown();
     this.listeners.folded();
-    if (nearest && nearest !== this.selected) this.select(nearest);
+    if (nearest !== this.selected) this.select(nearest);
+  }
+
+  noteFolds() {
+    const rows = this.rows.filter((row) => row.folded).map((row) => row.index);
+    this.folds = { program: this.program, rows };
   }
 
   /** @param {Row} row */
@@ -73,28 +98,69 @@ class Tree {
     }
   }
 
-  /** @param {Row} row */
+  /** Selects a row, and unfolds down to it. @param {Row | undefined} row */
   select(row) {
-    Object.assign((this.selected ?? this.rows[0]).element, { tabIndex: -1, ariaSelected: null });
-    Object.assign(row.element, { tabIndex: 0, ariaSelected: "true" });
-    this.selected = row;
+    this.bookmark = row && new Bookmark(this.program, row.index);
+    if (row?.element.hidden) {
+      this.arrange((other) => other.folded && !other.hides(row));
+      this.noteFolds();
+    }
+    this.highlight(row);
     this.listeners.selected();
   }
 
-  /** Unfolds down to a row, and goes to it. @param {number} index */
-  reveal(index) {
-    const target = this.rows[index];
-    if (target.element.hidden) this.fold((row) => row.folded && !row.hides(target));
-    target.element.focus({ preventScroll: true });
-    target.element.scrollIntoView({ block: "center" });
+  /** `Tab` stops at the selected row, or else at the first. @param {Row | undefined} row */
+  highlight(row) {
+    if (this.rows.length === 0) return;
+    Object.assign((this.selected ?? this.rows[0]).element, { tabIndex: -1, ariaSelected: null });
+    Object.assign((row ?? this.rows[0]).element, {
+      tabIndex: 0,
+      ariaSelected: row ? "true" : null,
+    });
+    this.selected = row;
+    byId("selection").hidden = !row;
+    setText(byId("selected"), row?.data.text ?? "");
+    byId("node-controls").replaceChildren(...(row ? hooks.node(row) : []));
   }
 
-  /** Scrolls the tree, and nothing around it, if `row` is out of sight. @param {Row} row */
-  bringIntoView({ element }) {
-    const pane = byId("tree");
-    const top = element.offsetTop - pane.scrollTop;
-    if (top < 0 || top + element.offsetHeight > pane.clientHeight) {
-      pane.scrollTop = element.offsetTop - pane.clientHeight / 2;
+  /** Selects a row, and scrolls to it. @param {number} index */
+  reveal(index) {
+    this.select(this.rows[index]);
+    this.bringIntoView([this.rows[index]]);
+  }
+
+  /** The same for one of the VM's nodes. Several can share a row. @param {number} node */
+  revealNode(node) {
+    this.reveal(
+      Math.max(
+        0,
+        this.rows.findLastIndex((row) => row.data.node <= node),
+      ),
+    );
+  }
+
+  /** A link to a row. Only from the keyboard does it take the focus along. @param {string} text @param {number} index */
+  linkTo(text, index) {
+    return link(text, ({ detail: clicks }) => {
+      this.reveal(index);
+      if (clicks === 0) this.rows[index].element.focus();
+    });
+  }
+
+  /** Scrolls the tree, and nothing around it, to the first of `rows` and all others that fit. @param {Row[]} rows */
+  bringIntoView(rows) {
+    if (rows.length === 0) return;
+    const { clientHeight, scrollTop } = this.element;
+    const spans = rows.map(({ element }) => [
+      element.offsetTop,
+      element.offsetTop + element.offsetHeight,
+    ]);
+    const [top, bottom] = spans.reduce((kept, span) => {
+      const both = [Math.min(kept[0], span[0]), Math.max(kept[1], span[1])];
+      return both[1] - both[0] <= clientHeight ? both : kept;
+    });
+    if (top < scrollTop || bottom > scrollTop + clientHeight) {
+      this.element.scrollTop = (top + bottom - clientHeight) / 2;
     }
   }
 
@@ -112,6 +178,7 @@ class Tree {
       Home: () => focus(shown[0]),
       End: () => focus(shown.at(-1)),
       Enter: () => this.toggle(row),
+      Escape: () => this.element.focus(),
     };
     dispatch(event, actions);
   }

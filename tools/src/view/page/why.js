@@ -3,66 +3,89 @@
 /** A string in quotes, or code in backticks. A backtick within a string is only a character. */
 const QUOTED = /("(?:\\.|[^"\\])*"|`(?:"(?:\\.|[^"\\])*"|[^`"])*`)/;
 
-/** One of the recording's lines, with links to its node and to other agents. @param {number} line @param {Tree} tree */
-function linkedLine(line, tree) {
-  const [, text, position, row, links] = recording.lines[line];
-  const parts = recording.texts[text].split(QUOTED).map((part, index) => {
+/** One of the recording's lines, in a form that outlasts the recording. @param {number} line */
+function lineAt(line) {
+  const { texts } = recording;
+  const [topic, text, position, row, links] = recording.lines[line];
+  const agents = links.map(([name, slot, frame]) => ({
+    name: texts[name],
+    slot,
+    frame: frame === null ? undefined : frameName(frame),
+  }));
+  return { topic: texts[topic], text: texts[text], position: texts[position], row, agents };
+}
+
+/** @typedef {ReturnType<typeof lineAt>} Line */
+
+/** A line, with links to its node and to other agents. @param {Line} line @param {Viewer} viewer */
+function linkedLine({ text, position, row, agents }, viewer) {
+  const parts = text.split(QUOTED).map((part, index) => {
     const isCode = index % 2 === 1 && part.startsWith("`");
     return isCode ? make("code", "", part.slice(1, -1)) : part;
   });
-  const places = links.map(([name, slot, frame]) =>
-    link(`→\u00a0${recording.texts[name]}`, () => amend({ slot, frame: frame ?? viewer.frame })),
+  const places = agents.map(({ name, slot, frame }) =>
+    link(`→\u00a0${name}`, () => {
+      viewer.choose(slot);
+      if (frame) viewer.goTo(frame);
+    }),
   );
-  if (row !== null) places.unshift(link(recording.texts[position] || "show", () => tree.reveal(row)));
-  places.forEach((place) => (place.className = "where"));
+  if (row !== null) places.unshift(viewer.tree.linkTo(position || "show", row));
+  for (const place of places) place.className = "where";
   return [...parts, ...places.flatMap((place) => [" ", place])];
 }
 
 /** The frame's explanation and, below it while the agent sleeps, that of its latest wake-up. */
 class WhyPane {
-  /** @param {Tree} tree @param {(frame: number) => void} seek */
-  constructor(tree, seek) {
-    this.tree = tree;
-    this.seek = seek;
-    this.shown = "";
+  /** @param {Viewer} viewer */
+  constructor(viewer) {
+    this.viewer = viewer;
+    this.now = new Redrawn(byId("why"));
+    this.earlier = new Redrawn(byId("earlier"));
   }
 
   /** @param {Agent} agent @param {number} frame */
   show(agent, frame) {
-    // Left alone through quiet frames, so that a screen reader does not repeat it.
-    const [status, why, woke] = [agent.status(frame), agent.why.at(frame), agent.wakes.at(frame)];
-    const shown = [agent.slot, status, why.value, status === "asleep" && woke.since].join();
-    if (shown === this.shown) return;
-    this.shown = shown;
+    const [status, woke] = [agent.status(frame), agent.wakes.at(frame).since];
+    const explanation = (/** @type {number} */ at) =>
+      recording.explanations[agent.why.at(at).value];
+    // A screen reader could not keep up with a running game.
+    setAttribute(byId("why"), "aria-live", this.viewer.isLatest ? "off" : "polite");
 
-    const headline = recording.texts[recording.explanations[why.value][0]];
-    const name = recording.texts[agent.name.at(frame).value];
-    const title = `Agent ${agent.slot}${name && ` (${name})`}: ${headline}`;
-    const now = [make("p", "", title), this.lines(why.value)];
-    byId("why").replaceChildren(...(status === "unknown" ? [this.beginning(agent)] : now));
-    byId("earlier").replaceChildren();
-    if (status !== "asleep" || woke.since < agent.first) return;
-    const heading = make("p", "", "It last woke in ", this.frameLink(woke.since));
-    byId("earlier").append(heading, this.lines(agent.why.at(woke.since).value));
+    if (status === "unknown") {
+      const first = agent.presence.beside(frame, 1);
+      const ever = agent.presence.frames.length > 0 ? "later " : "";
+      if (first < frameCount)
+        this.say(this.now, `The history of agent ${agent.slot} begins at `, first, []);
+      else
+        this.say(this.now, `No ${ever}frame of agent ${agent.slot} was recorded.`, undefined, []);
+    } else {
+      const [headline, lines] = explanation(frame);
+      const name = recording.texts[agent.name.at(frame).value];
+      const title = `Agent ${agent.slot}${name && ` (${name})`}: ${recording.texts[headline]}`;
+      this.say(this.now, title, undefined, lines);
+    }
+    if (status === "asleep" && woke >= agent.first) {
+      this.say(this.earlier, "It last woke in ", woke, explanation(woke)[1]);
+    } else {
+      this.earlier.show(null, () => []);
+    }
   }
 
-  /** @param {number} explanation */
-  lines(explanation) {
-    const entries = recording.explanations[explanation][1].flatMap((line) => {
-      const topic = recording.texts[recording.lines[line][0]];
-      return [make("dt", "", topic), make("dd", topic === "cause" ? topic : "", ...linkedLine(line, this.tree))];
+  /**
+   * @param {Redrawn} pane
+   * @param {string} heading
+   * @param {number | undefined} frame One to link to, at the end of the heading.
+   * @param {number[]} pooled
+   */
+  say(pane, heading, frame, pooled) {
+    const [lines, names] = [pooled.map(lineAt), frame === undefined ? [] : [frameName(frame)]];
+    pane.show([heading, names, lines], () => {
+      const links = names.map((name) => link(`frame ${name}`, () => this.viewer.goTo(name)));
+      const entries = lines.flatMap((line) => [
+        make("dt", "", line.topic),
+        make("dd", classes({ cause: line.topic === "cause" }), ...linkedLine(line, this.viewer)),
+      ]);
+      return [make("p", "", heading, ...links), make("dl", "", ...entries)];
     });
-    return make("dl", "", ...entries);
-  }
-
-  /** @param {Agent} agent */
-  beginning({ slot, first }) {
-    if (first >= frameCount) return make("p", "", `No frame of agent ${slot} was recorded.`);
-    return make("p", "", `The history of agent ${slot} begins at `, this.frameLink(first));
-  }
-
-  /** @param {number} frame */
-  frameLink(frame) {
-    return link(`frame ${frameName(frame)}`, () => this.seek(frame));
   }
 }
