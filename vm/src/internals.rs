@@ -2,6 +2,12 @@
 
 pub use crate::plan::{Change, Source, Survey, Wake, survey};
 
+/// What a debugger asks of a running crowd, through the hidden methods of [`Crowd`](crate::Crowd).
+pub mod probe {
+    pub use crate::crowd::{Search, carry_node};
+    pub use crate::record::probe::{Breakpoint, Hit, Hits, Moment, ProbeError, Test};
+}
+
 /// What [`Crowd::recording`](crate::Crowd::recording) writes.
 pub mod recording {
     pub use crate::record::{

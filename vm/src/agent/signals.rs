@@ -139,7 +139,8 @@ impl<'a> Agent<'a> {
     /// the recorder will want to know which signals woke it.
     #[inline]
     pub fn settle_early(&mut self) {
-        if !self.row.flags().any(Flags::RECORDED) || self.watched().next().is_none() {
+        let is_traced = self.row.flags().any(Flags::RECORDED) || self.world.keeps_causes;
+        if !is_traced || self.watched().next().is_none() {
             self.settle();
         }
     }

@@ -155,9 +155,9 @@ impl Crowd {
 
     /// False if a visit to the agent is sure not to tick it, and so costs no budget.
     fn may_tick(&mut self, slot: usize) -> bool {
+        let is_probed = self.probing.is_some();
         let mut agent = self.agent(slot);
         agent.notice_broadcasts();
-        agent.settle_early();
         let (world, flags) = (agent.world, agent.row.flags());
         let absent = agent.row.is_vacant()
             || flags.any(Flags::LEAVING)
@@ -165,6 +165,10 @@ impl Crowd {
             || flags.any(Flags::PACED)
                 && !flags.any(Flags::OWED)
                 && world.next_turn(slot) >= world.now;
+        // A probed agent that is sure to be ticked now keeps its signals, which say why.
+        if !is_probed || absent || flags.any(Flags::CONTROL) || agent.watched().next().is_none() {
+            agent.settle_early();
+        }
         let wanted = world.options.drive == Drive::Polling
             || agent.row.is_awake()
             || flags.any(Flags::RUNG | Flags::CONTROL);

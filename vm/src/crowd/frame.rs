@@ -135,6 +135,9 @@ impl Crowd {
         self.world.before = self.world.now;
         self.world.now = self.world.now.saturating_add(Nanos::from(dt.min(LONGEST_FRAME)).0);
         self.world.claims.frame += 1;
+        if self.probing.is_some() {
+            self.prepare_probes();
+        }
         self.share_out();
         self.world.strings.free_unheld();
         self.spread_shared();
@@ -183,6 +186,9 @@ impl Crowd {
     /// Ends a frame whose agents were lent to so many `workers`.
     fn take_back(&mut self, workers: usize, stats: &mut FrameStats) {
         let has_panicked = self.mend_missed(workers);
+        if self.probing.is_some() {
+            self.collect_hits();
+        }
         self.note_frame();
         self.review_pages();
         self.pass_unread_broadcasts();

@@ -16,6 +16,7 @@ mod merge;
 mod missed;
 mod ordered;
 mod population;
+mod probe;
 mod query;
 mod recorder;
 mod references;
@@ -32,6 +33,7 @@ use core::fmt;
 
 pub use frame::Frame;
 pub use keeping::Snapshot;
+pub use probe::{Search, carry_node};
 pub use query::NodeState;
 pub use store::Write;
 
@@ -68,6 +70,7 @@ pub struct Crowd {
     tag: u32,
     workers: Vec<Worker>,
     recorder: Option<Box<recorder::Recorder>>,
+    probing: Option<Box<probe::Probing>>,
     /// The despawned agents that a load has brought, until `list_running` has shown them.
     unlisted: Vec<AgentId>,
     /// Working memory for `set_column`.
@@ -119,6 +122,7 @@ impl Crowd {
             spared: Vec::new(),
             moved: references::Moved::default(),
             recorder: None,
+            probing: None,
             workers: alloc::vec![Worker::new(&world)],
             world,
         }

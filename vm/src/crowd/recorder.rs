@@ -170,6 +170,24 @@ impl Crowd {
         }
     }
 
+    /// The next frame and the options of the recording that probes add to.
+    pub(super) fn probed_recording(&self) -> Option<(FrameNumber, RecordOptions)> {
+        self.recorder.as_ref().map(|recorder| (recorder.next_frame(), recorder.options))
+    }
+
+    /// The counts of that recording.
+    pub(super) fn probed_counts(&mut self) -> Option<&mut Counts> {
+        self.recorder.as_mut().map(|recorder| &mut recorder.counts)
+    }
+
+    /// Goes on with a `log` that was begun in this frame, unless its slot is recorded already.
+    pub(super) fn adopt_log(&mut self, log: Log) {
+        if self.recorder.iter().flat_map(|it| &it.logs).all(|it| it.slot != log.slot) {
+            self.record_slot(log.slot);
+            self.return_log(log);
+        }
+    }
+
     /// Notes that the frame has ended. What its ticks have queued belongs to the next.
     #[inline(always)]
     pub(super) fn note_frame(&mut self) {

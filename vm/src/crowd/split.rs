@@ -24,6 +24,7 @@ impl Crowd {
         let busy = if self.dirty.any { &DirtyPage::FULL } else { &self.dirty.busy };
         let (mut steady, mut first) = (&mut self.steady[..], 0);
         let mut logs = self.recorder.as_mut().map_or(&mut [][..], |recorder| &mut recorder.logs);
+        let probes = self.probing.as_ref().map(|probing| &probing.probes);
         self.workers[..count].iter_mut().enumerate().map(move |(index, worker)| {
             worker.tester.registers.forget_uniforms();
             let pages = dirty.len().div_ceil(count - index);
@@ -39,6 +40,7 @@ impl Crowd {
                 steady: take(&mut steady, pages),
                 alarms: take(&mut alarms, pages),
                 logs: take(&mut logs, chosen),
+                probes,
                 worker,
             }
         })

@@ -103,6 +103,17 @@ pub const XML_OPERATIONS: usize = 1 << 19;
 /// Errors that one compilation reports, and warnings. Nobody reads further.
 pub const DIAGNOSTICS: usize = 200;
 
+// Debugging a running crowd.
+
+/// Breakpoints of one crowd. An agent that reaches the node of one is compared with them all.
+pub const BREAKPOINTS: usize = 256;
+
+/// Hits that are listed until they are taken. Further ones are only counted.
+pub const LISTED_HITS: usize = 64;
+
+/// Values and operators in a test on keys, which may be evaluated for every agent in a frame.
+pub const TEST_OPERATIONS: usize = 1024;
+
 // Scenarios.
 
 /// Bytes of trace that `test` holds for one scenario, and `run` for one step. Blessing more would

@@ -10,6 +10,7 @@ mod file;
 mod log;
 mod options;
 mod picture;
+pub mod probe;
 mod recording;
 mod relations;
 mod texts;

@@ -1,13 +1,16 @@
 //! The part of the recorder that one range has to itself.
 
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 
+use super::probe::{Hits, Moment, Probes, Trail};
 use super::{Cause, Counts, Fact, Log};
 use crate::agent::Agent;
 use crate::format::{Kind, NodeId};
 use crate::plan::{Note, Role};
 use crate::{Nanos, Outcome};
 
+#[derive(Default)]
 pub struct Tracer {
     pub counts: Counts,
     /// The log of the agent in hand, if it is a chosen one.
@@ -16,42 +19,75 @@ pub struct Tracer {
     pub causes: Vec<Cause>,
     /// The node at work, which any write is put down to.
     at: Option<NodeId>,
+    /// How much the work of the agent in hand counts for.
+    weight: u64,
+
+    /// Those of this frame, once the range has come to an agent that they cover.
+    pub probes: Option<Arc<Probes>>,
+    pub hits: Hits,
+    /// The log that was begun for the agent of the first of those.
+    pub log_of_hit: Option<Log>,
+    trail: Trail,
+    /// Whether the agent in hand leaves a trail.
+    has_trail: bool,
+}
+
+/// What a tick tells the tracer.
+#[derive(Clone, Copy)]
+pub enum Report {
+    Fact(Fact),
+    Note(NodeId, Note),
+    Abort { deepest: NodeId, above: NodeId },
+    ReturnTo(NodeId),
+    CatchUp,
+    Deliver,
+    Wake,
+    Resume,
 }
 
 impl Tracer {
     pub fn new(nodes: usize) -> Self {
-        Self { counts: Counts::new(nodes), log: None, causes: Vec::new(), at: None }
+        Self { counts: Counts::new(nodes), ..Self::default() }
+    }
+
+    /// Begins an agent's share of the frame, with its `log` if it is a chosen one.
+    pub fn begin(&mut self, agent: &Agent<'_>, log: Option<Log>) {
+        let (slot, probes) = (agent.slot(), self.probes.as_deref());
+        let sampled = probes.map_or(0, |probes| probes.sample.weight_of(slot));
+        self.weight = if agent.world.traces_everyone { 1 } else { sampled };
+        let may_hit = |it: &Probes| it.new_log.is_some() && it.breakpoints.cover(slot..slot + 1);
+        self.has_trail = log.is_none() && self.hits.total == 0 && probes.is_some_and(may_hit);
+        if self.has_trail {
+            self.trail.begin(agent);
+        }
+        self.log = log;
     }
 
     pub fn add(&mut self, agent: &Agent<'_>, fact: Fact) {
-        if let Some(log) = &mut self.log {
-            log.catch_up(agent, self.at);
-            log.add(fact);
+        if let Fact::Aborted(node) = fact {
+            self.catch(agent, node, Moment::Abort);
         }
+        self.report(agent, Report::Fact(fact));
     }
 
     /// Logs how the agent has changed since the last fact.
     pub fn catch_up(&mut self, agent: &Agent<'_>) {
-        self.log.iter_mut().for_each(|log| log.catch_up(agent, self.at));
+        self.report(agent, Report::CatchUp);
     }
 
     /// Logs the events that the agent has just been given.
     pub fn deliver(&mut self, agent: &Agent<'_>) {
-        self.log.iter_mut().for_each(|log| log.deliver(agent));
+        self.report(agent, Report::Deliver);
     }
 
     /// Counts and logs the `causes`, since they have led to a tick.
     pub fn wake(&mut self, agent: &Agent<'_>) {
         self.causes.sort_unstable();
         self.causes.dedup();
-        if let Some(log) = &mut self.log {
-            log.catch_up(agent, self.at);
-            log.look_at_others(agent);
-            log.look_at_claims(agent);
-        }
+        self.report(agent, Report::Wake);
         for index in 0..self.causes.len() {
-            if agent.world.traces_everyone {
-                *self.counts.wakes.entry(self.causes[index]).or_default() += 1;
+            if self.weight > 0 {
+                *self.counts.wakes.entry(self.causes[index]).or_default() += self.weight;
             }
             self.add(agent, Fact::Woke(self.causes[index]));
         }
@@ -59,54 +95,35 @@ impl Tracer {
 
     #[inline(never)]
     pub fn note(&mut self, agent: &Agent<'_>, node: NodeId, note: Note) {
-        if let Some(log) = &mut self.log {
-            // A node that ends or has a verdict has just been at work. One that begins has not.
-            let by = if matches!(note, Note::Entered | Note::Resumed | Note::Spent) {
-                self.at
-            } else {
-                Some(node)
-            };
-            log.catch_up(agent, by);
-            log.look_at_others(agent);
-            if matches!(note, Note::Ended(Outcome::Failure)) {
-                log.note_denial(agent, node);
-            }
-            match note {
-                Note::Entered => log.add(Fact::Entered(node)),
-                Note::Resumed if is_utility(agent, node) => log.add(Fact::Ranked(node)),
-                Note::Resumed => {}
-                Note::Spent => log.add(Fact::Spent(node)),
-                Note::Tested(verdict) => log.add(Fact::Tested(node, verdict)),
-                Note::Ended(outcome) => stop(log, agent, node, Fact::Ended(node, outcome)),
-            }
+        match note {
+            Note::Entered => self.catch(agent, node, Moment::Enter),
+            Note::Ended(outcome) => self.catch(agent, node, outcome.into()),
+            Note::Resumed | Note::Spent | Note::Tested(_) => {}
         }
-        self.at = Some(node);
-        let is_visit = matches!(note, Note::Entered | Note::Resumed);
-        self.counts.visits[node] += u64::from(is_visit && agent.world.traces_everyone);
+        if matches!(note, Note::Entered | Note::Resumed) {
+            self.counts.visits[node] += self.weight;
+        }
+        self.report(agent, Report::Note(node, note));
     }
 
     /// Puts the writes that follow down to `node`, which is neither entered nor resumed for them.
     pub fn return_to(&mut self, agent: &Agent<'_>, node: NodeId) {
-        let by = self.at.replace(node);
-        self.log.iter_mut().for_each(|log| log.catch_up(agent, by));
+        self.report(agent, Report::ReturnTo(node));
     }
 
     /// Notes the abort of `deepest` and of its ancestors below `above`.
     #[inline(never)]
     pub fn abort(&mut self, agent: &Agent<'_>, deepest: NodeId, above: NodeId) {
-        let Some(log) = &mut self.log else { return };
-        log.catch_up(agent, Some(deepest));
-        let upwards =
-            core::iter::successors(Some(deepest), |&n| Some(agent.plan().nodes[n].parent));
-        for node in upwards.take_while(|&node| node > above) {
-            stop(log, agent, node, Fact::Aborted(node));
+        if let Some(probes) = &self.probes {
+            let catch = |node| probes.catch(agent, node, Moment::Abort, &mut self.hits);
+            upwards(agent, deepest, above).for_each(catch);
         }
+        self.report(agent, Report::Abort { deepest, above });
     }
 
     /// Notes when each cooldown now ends, since a suspension has put that off.
     pub fn resume(&mut self, agent: &Agent<'_>) {
-        let Some(log) = &mut self.log else { return };
-        agent.plan().cooldowns.iter().for_each(|&(node, _)| note_cooling(log, agent, node));
+        self.report(agent, Report::Resume);
     }
 
     /// Forgets an agent whose tick was cut short, and gives its log back.
@@ -116,11 +133,88 @@ impl Tracer {
     }
 
     /// Ends an agent's share of the frame, and gives its log back.
-    pub fn leave(&mut self, agent: &Agent<'_>) -> Option<Log> {
-        let by = self.at.take();
-        self.log.iter_mut().for_each(|log| log.catch_up(agent, by));
-        self.log.take()
+    pub fn leave(&mut self, agent: &mut Agent<'_>) -> Option<Log> {
+        self.catch_up(agent);
+        if self.has_trail && self.hits.total > 0 {
+            self.log_of_hit = self.log_from_trail(agent);
+        }
+        self.abandon()
     }
+
+    #[inline]
+    fn catch(&mut self, agent: &Agent<'_>, node: NodeId, what: Moment) {
+        self.probes.iter().for_each(|probes| probes.catch(agent, node, what, &mut self.hits));
+    }
+
+    #[inline]
+    fn report(&mut self, agent: &Agent<'_>, report: Report) {
+        if let Some(log) = &mut self.log {
+            write(log, &mut self.at, agent, report);
+        } else if self.has_trail {
+            self.trail.add(agent, report);
+        }
+    }
+
+    #[cold]
+    fn log_from_trail(&mut self, agent: &mut Agent<'_>) -> Option<Log> {
+        let (frame, options) = self.probes.as_ref()?.new_log?;
+        self.trail.rewind(agent);
+        let mut log = Log::new(agent.world, agent.slot(), Some(agent), frame, options);
+        self.trail.replay(agent, |agent, report| write(&mut log, &mut self.at, agent, report));
+        log.had_turn = true;
+        Some(log)
+    }
+}
+
+/// Adds what a `report` comes to. `at` is the node at work.
+fn write(log: &mut Log, at: &mut Option<NodeId>, agent: &Agent<'_>, report: Report) {
+    match report {
+        Report::Fact(fact) => {
+            log.catch_up(agent, *at);
+            log.add(fact);
+        }
+        Report::Note(node, note) => write_note(log, at.replace(node), agent, node, note),
+        Report::Abort { deepest, above } => {
+            log.catch_up(agent, Some(deepest));
+            upwards(agent, deepest, above).for_each(|it| stop(log, agent, it, Fact::Aborted(it)));
+        }
+        Report::ReturnTo(node) => log.catch_up(agent, at.replace(node)),
+        Report::CatchUp => log.catch_up(agent, *at),
+        Report::Deliver => log.deliver(agent),
+        Report::Wake => {
+            log.catch_up(agent, *at);
+            log.look_at_others(agent);
+            log.look_at_claims(agent);
+        }
+        Report::Resume => {
+            agent.plan().cooldowns.iter().for_each(|&(node, _)| note_cooling(log, agent, node));
+        }
+    }
+}
+
+/// Adds a `note` of `node`. The node at work until then was `before`.
+fn write_note(log: &mut Log, before: Option<NodeId>, agent: &Agent<'_>, node: NodeId, note: Note) {
+    // A node that ends or has a verdict has just been at work. One that begins has not.
+    let begins = matches!(note, Note::Entered | Note::Resumed | Note::Spent);
+    log.catch_up(agent, if begins { before } else { Some(node) });
+    log.look_at_others(agent);
+    if matches!(note, Note::Ended(Outcome::Failure)) {
+        log.note_denial(agent, node);
+    }
+    match note {
+        Note::Entered => log.add(Fact::Entered(node)),
+        Note::Resumed if is_utility(agent, node) => log.add(Fact::Ranked(node)),
+        Note::Resumed => {}
+        Note::Spent => log.add(Fact::Spent(node)),
+        Note::Tested(verdict) => log.add(Fact::Tested(node, verdict)),
+        Note::Ended(outcome) => stop(log, agent, node, Fact::Ended(node, outcome)),
+    }
+}
+
+/// `deepest` and its ancestors below `above`.
+fn upwards(agent: &Agent<'_>, deepest: NodeId, above: NodeId) -> impl Iterator<Item = NodeId> {
+    let parent = |&node: &NodeId| Some(agent.plan().nodes[node].parent);
+    core::iter::successors(Some(deepest), parent).take_while(move |&node| node > above)
 }
 
 /// Logs that `node` has stopped, and whether that leaves it cooling down.

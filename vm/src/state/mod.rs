@@ -16,6 +16,7 @@ pub mod save;
 pub use export::{Broadcasts, Exporter};
 
 pub use import::Imported;
+pub use matching::{Matching, Version};
 pub use migration::{HandleMap, Migration};
 pub use record::{Backlog, Letter, Record};
 pub use report::{Fate, Report, ReportEntry, Subject};

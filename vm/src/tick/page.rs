@@ -24,9 +24,10 @@ pub struct Page<'a, H> {
 }
 
 impl<H: Host> Page<'_, H> {
-    /// Visits the agents at `places`. Any `steady` agents get their updates in between.
+    /// Visits the agents at `places`. Any `steady` agents get their updates in between. Unless
+    /// the page is `PROBED`, none of its agents is.
     #[inline(never)]
-    pub fn run(&mut self, places: &[u32], mut steady: Option<&mut SteadyPage>) {
+    pub fn run<const PROBED: bool>(&mut self, places: &[u32], mut steady: Option<&mut SteadyPage>) {
         if !self.agents.world.posted.is_empty() {
             places
                 .iter()
@@ -39,17 +40,22 @@ impl<H: Host> Page<'_, H> {
                 self.fetch(ahead as usize);
             }
             if let Some(steady) = &mut steady {
-                self.update_steady(next..place, steady);
+                self.update_steady::<PROBED>(next..place, steady);
                 self.leave_steady(place, self.agents.world.before, steady);
                 next = place + 1;
             }
-            let is_awake = self.visit(place);
+            let is_awake = match PROBED {
+                true if self.is_probed(place) => self.walk(place, |it, logs| it.visit_probed(logs)),
+                // A second copy of `visit` would change how the host's calls are inlined in the first.
+                true => self.walk(place, |walk, logs| walk.visit(logs)),
+                false => self.visit(place),
+            };
             if !steady.as_mut().is_some_and(|steady| self.join_steady(place, steady)) {
                 self.dirty.mark_if(is_awake, place);
             }
         }
         if let Some(steady) = steady {
-            self.update_steady(next..PAGE, steady);
+            self.update_steady::<PROBED>(next..PAGE, steady);
         }
         self.track(places);
     }
@@ -67,6 +73,14 @@ impl<H: Host> Page<'_, H> {
             Rest::Quiet | Rest::Done => drive == Drive::Polling || agent.row.is_awake(),
             rest => self.walk(place, |walk, _| walk.go_on(rest)),
         }
+    }
+
+    /// Whether the agent at `place` has a breakpoint, or is in the sample.
+    #[inline]
+    pub fn is_probed(&self, place: usize) -> bool {
+        let slot = self.agents.first + place;
+        let probes = self.scratch.tracer.as_ref().and_then(|tracer| tracer.probes.as_ref());
+        probes.is_some_and(|probes| probes.cover(slot..slot + 1))
     }
 
     /// Has the interpreter do some `work` for the agent at `place`.

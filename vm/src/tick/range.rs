@@ -1,5 +1,6 @@
 //! A part of a frame that one thread can tick.
 
+use alloc::sync::Arc;
 use core::fmt;
 
 use super::page::Page;
@@ -7,6 +8,7 @@ use super::{Phase, Progress, Worker};
 use crate::agent::Agents;
 use crate::arena::{AlarmPage, DirtyPage, PAGE, SteadyPage};
 use crate::record::Log;
+use crate::record::probe::Probes;
 use crate::unwind::on_unwind;
 use crate::{Host, simd};
 
@@ -23,6 +25,7 @@ pub struct SlotRange<'a> {
     pub(crate) alarms: &'a mut [AlarmPage],
     /// Those of its agents that are being recorded.
     pub(crate) logs: &'a mut [Log],
+    pub(crate) probes: Option<&'a Arc<Probes>>,
     pub(crate) worker: &'a mut Worker,
 }
 
@@ -85,6 +88,31 @@ impl SlotRange<'_> {
     }
 
     fn tick_page(&mut self, page: usize, host: &mut impl Host) {
+        match self.probes.is_some_and(|probes| self.prepare_probed(page, probes)) {
+            true => self.run_page::<true>(page, host),
+            false => self.run_page::<false>(page, host),
+        }
+    }
+
+    /// Says whether `probes` cover any agent of `page`, and if so gives them to the tracer.
+    #[cold]
+    fn prepare_probed(&mut self, page: usize, probes: &Arc<Probes>) -> bool {
+        let first = self.agents.first + page * PAGE;
+        if !probes.cover(first..first + PAGE) {
+            return false;
+        }
+        self.worker.scratch.tracer.iter_mut().for_each(|it| it.probes = Some(probes.clone()));
+        // An update is counted only if it is made in a visit.
+        if let Some(steady) = self.steady.get(page) {
+            for slot in probes.sample.within(first..first + PAGE) {
+                self.dirty[page].mark_if(steady.members.contains(slot), slot);
+            }
+        }
+        true
+    }
+
+    #[inline(always)]
+    fn run_page<const PROBED: bool>(&mut self, page: usize, host: &mut impl Host) {
         let Worker { scratch, places, .. } = self.worker;
         let (agents, dirty) = (self.agents.page(page), &mut self.dirty[page]);
         let (alarms, steady) = (self.alarms.get_mut(page), self.steady.get_mut(page));
@@ -93,7 +121,7 @@ impl SlotRange<'_> {
             || dirty.drain(places),
         );
         Page { agents, dirty, alarms, logs: self.logs, scratch, host }
-            .run(&places[..count], steady);
+            .run::<PROBED>(&places[..count], steady);
     }
 }
 

@@ -23,13 +23,17 @@ use crate::{Call, Host, Nanos, Status};
 impl<H: Host> Page<'_, H> {
     /// Updates the steady agents among `places`.
     #[inline(always)]
-    pub fn update_steady(&mut self, mut places: Range<usize>, steady: &mut SteadyPage) {
+    pub fn update_steady<const PROBED: bool>(
+        &mut self,
+        mut places: Range<usize>,
+        steady: &mut SteadyPage,
+    ) {
         while !places.is_empty()
             && !steady.members.is_clean()
             && let Some((place, answer)) =
                 update_all(&mut self.agents, places.clone(), steady, self.host, self.scratch)
         {
-            self.go_on_from_update(place, answer, steady);
+            self.go_on_from_update::<PROBED>(place, answer, steady);
             places.start = place + 1;
         }
     }
@@ -53,10 +57,18 @@ impl<H: Host> Page<'_, H> {
     }
 
     #[inline(never)]
-    fn go_on_from_update(&mut self, place: usize, answer: Option<Status>, steady: &mut SteadyPage) {
+    fn go_on_from_update<const PROBED: bool>(
+        &mut self,
+        place: usize,
+        answer: Option<Status>,
+        steady: &mut SteadyPage,
+    ) {
         self.agents.in_first_page(place).catch_up();
         self.leave_steady(place, self.agents.world.now, steady);
-        let is_awake = self.walk(place, |walk, _| walk.after_update(answer));
+        let is_awake = match PROBED && answer != Some(Status::Running) && self.is_probed(place) {
+            true => self.walk(place, |walk, _| walk.after_probed_update(answer)),
+            false => self.walk(place, |walk, _| walk.after_update(answer)),
+        };
         if !self.join_steady(place, steady) {
             self.dirty.mark_if(is_awake, place);
         }

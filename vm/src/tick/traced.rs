@@ -1,4 +1,4 @@
-//! A recorded agent's share of a frame: as ever, but it says why it is awake.
+//! A recorded or probed agent's share of a frame: as ever, but it says why it is awake.
 
 use alloc::vec::Vec;
 
@@ -9,7 +9,7 @@ use crate::arena::{Cursor, Flags, Stale};
 use crate::format::{Id, NodeId};
 use crate::plan::{Link, Note};
 use crate::record::{Cause, Fact, Log, Tracer};
-use crate::{Drive, Host};
+use crate::{Drive, Host, Status};
 
 impl<H: Host> Walk<'_, H> {
     /// Has the tracer do something with the agent, if that is recorded.
@@ -41,10 +41,35 @@ impl<H: Host> Walk<'_, H> {
         }
     }
 
+    /// [`visit`](Self::visit), for an agent that has a breakpoint or is in the sample.
+    #[inline(never)]
+    pub(super) fn visit_probed(&mut self, logs: &mut [Log]) -> bool {
+        let at = logs.binary_search_by_key(&self.agent.slot(), |log| log.slot).ok();
+        self.take_steps_of(self.agent.world.traced.as_ref().expect("the crowd is probed"));
+        self.visit_traced(at.map(|at| &mut logs[at]))
+    }
+
+    /// [`after_update`](Self::after_update), for such an agent whose action has stopped running.
+    #[inline(never)]
+    pub(super) fn after_probed_update(&mut self, answer: Option<Status>) -> bool {
+        self.take_steps_of(self.agent.world.traced.as_ref().expect("the crowd is probed"));
+        self.trace(|tracer, agent| {
+            let action = agent.cursor_at(NodeId::ROOT).node();
+            tracer.begin(agent, None);
+            tracer.causes.clear();
+            tracer.causes.push(Cause::Unsettled(action));
+            tracer.wake(agent);
+            tracer.note(agent, action, Note::Resumed);
+        });
+        let is_awake = self.after_update(answer);
+        self.trace(|tracer, agent| _ = tracer.leave(agent));
+        is_awake
+    }
+
     fn visit_traced(&mut self, mut log: Option<&mut Log>) -> bool {
         let drive = self.agent.world.options.drive;
         self.trace(|tracer, agent| {
-            tracer.log = log.as_deref_mut().map(Log::lend);
+            tracer.begin(agent, log.as_deref_mut().map(Log::lend));
             orders(agent.row.flags()).for_each(|fact| tracer.add(agent, fact));
         });
         let (left, was_suspended) =

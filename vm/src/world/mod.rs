@@ -55,10 +55,12 @@ pub struct World {
     /// The tree of [`module`](Self::module) that is planned.
     pub tree: TreeId,
     pub plan: Plan,
-    /// Only while the crowd records.
+    /// Only while the crowd records or is probed.
     pub traced: Option<Traced>,
     /// Whether it then traces every agent, to count their work.
     pub traces_everyone: bool,
+    /// Whether a probed agent that waits for its turn keeps the signals that have woken it.
+    pub keeps_causes: bool,
     pub options: Options,
     pub lineage: Lineage,
     /// The shared keys' values. Other keys have a row only to keep the numbering.
@@ -110,6 +112,7 @@ impl World {
             plan,
             traced: None,
             traces_everyone: false,
+            keeps_causes: false,
             options,
             lineage,
             shared,

@@ -92,6 +92,7 @@ impl Crowd {
         crowd.index_all_claims();
         crowd.unlisted = core::mem::take(&mut self.unlisted);
         (crowd.tag, crowd.events.dropped) = (self.tag, self.events.dropped);
+        crowd.inherit_probing(self);
         crowd.inherit_recording(self);
         *self = crowd;
         Ok(report)

@@ -98,6 +98,7 @@ impl Crowd {
         crowd.count_strings();
         crowd.index_all_claims();
         let report = migration.report(&crowd.world, positions, true);
+        crowd.inherit_probing(self);
         crowd.inherit_recording(self);
         *self = crowd;
         Ok(report)

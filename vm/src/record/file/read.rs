@@ -242,6 +242,7 @@ impl Context<'_> {
             ticks: r.number()?,
             visits: self.tree.nodes.iter().map(|_| r.number()).collect::<Result<_>>()?,
             wakes: r.list(|r| Ok((self.cause(r)?, r.number()?)))?.into_iter().collect(),
+            ..Counts::default()
         })
     }
 
