@@ -42,6 +42,7 @@ mod fold;
 #[cfg(feature = "editor")]
 pub mod format;
 mod graph;
+mod key_test;
 mod limits;
 mod marks;
 mod observer;
@@ -65,10 +66,11 @@ pub use front::skim;
 #[cfg(feature = "xml")]
 pub use front::xml::{Nav2Version, Version as XmlVersion};
 pub use source::Resolver;
-// What the command shares with the compiler, to read scenarios. It is not a stable API.
+// What the command shares with the compiler, to read scenarios and tests. It is not a stable API.
 #[doc(hidden)]
 pub use {
     diagnostic::{nearest, render},
+    key_test::compile_test,
     model::{BadLiteral, Literal, unescape},
     source::{EncodingError, decode_text},
 };

@@ -22,6 +22,8 @@ pub mod view;
 #[doc(hidden)]
 pub mod files;
 #[doc(hidden)]
+pub mod key_test;
+#[doc(hidden)]
 pub mod notation;
 #[doc(hidden)]
 pub use treeherd_compiler::protocol;

@@ -7,6 +7,7 @@ mod arguments;
 mod assignments;
 mod choice;
 mod coerce;
+mod compiled;
 mod declarations;
 mod declare;
 mod division;
@@ -33,6 +34,7 @@ mod value;
 
 use std::collections::HashMap;
 
+pub use compiled::Compiled;
 use scope::{Locals, Namespace, Scope};
 use treeherd_vm::Type;
 use treeherd_vm::format::{ListId, TextId};

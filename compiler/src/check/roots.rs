@@ -17,7 +17,7 @@ const NONE: &str = "none";
 pub struct Roots {
     trees: Vec<(Name, Standing)>,
     /// The enum for the type `tree`, once something has needed it.
-    ty: Option<Type>,
+    pub(super) ty: Option<Type>,
 }
 
 #[derive(Clone, Copy)]

@@ -25,7 +25,7 @@ use output::Output;
 
 use crate::diagnostic::{Report, Stop};
 use crate::limits;
-use crate::model::{Model, Name};
+use crate::model::{Expr, Model, Name};
 use crate::source::{Resolver, Sources, Span, path};
 
 /// What a file is written in.
@@ -113,6 +113,11 @@ pub fn read(
     xml::compile(project, sources, &mut model, &mut output).ok()?;
     count_declarations(&model, output.report).ok()?;
     (!output.is_overdrawn()).then_some(model)
+}
+
+/// Reads a debugger's test, which is all the `text` of its file, among the declarations of `model`.
+pub fn key_test(text: &str, span: Span, model: &Model, report: &mut Report) -> Option<Expr> {
+    bt::paths::expression(text, span, model, &mut Output::new(report))
 }
 
 /// The names that the file at `path` and its imports declare, as far as they can be read.

@@ -211,7 +211,7 @@ impl Op {
 
     /// What this operation leaves when given `operands`; `None` if it does not apply to them, or
     /// names something that `module` lacks.
-    pub(crate) fn result(self, module: &Module, operands: &[Typing]) -> Option<Typing> {
+    pub fn result(self, module: &Module, operands: &[Typing]) -> Option<Typing> {
         use Passing::Value;
         let ty = match (self, operands) {
             (Self::List(list), []) => return Some((Passing::List, module.lists.row(list)?.ty)),

@@ -111,6 +111,9 @@ pub const BREAKPOINTS: usize = 256;
 /// Hits that are listed until they are taken. Further ones are only counted.
 pub const LISTED_HITS: usize = 64;
 
+/// Bytes in the text of a test on keys.
+pub const TEST_BYTES: usize = 1 << 14;
+
 /// Values and operators in a test on keys, which may be evaluated for every agent in a frame.
 pub const TEST_OPERATIONS: usize = 1024;
 

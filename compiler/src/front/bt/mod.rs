@@ -13,6 +13,7 @@ mod literals;
 mod marks;
 mod nodes;
 mod parser;
+pub(super) mod paths;
 mod variables;
 
 use parser::Parser;
