@@ -22,7 +22,7 @@ impl Recording {
         recording::Recording::is_signed(bytes)
     }
 
-    /// The program that the crowd ran.
+    /// The program that the crowd ran in the last frame.
     pub fn program(&self) -> &Program {
         self.0.program.source()
     }

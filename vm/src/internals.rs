@@ -10,9 +10,10 @@ pub mod probe {
 
 /// What [`Crowd::recording`](crate::Crowd::recording) writes.
 pub mod recording {
+    pub use crate::crowd::Feed;
     pub use crate::record::{
-        Arrival, Cause, ClaimQueue, Counts, Delay, DroppedResult, Fact, FrameNumber, FrameRecord,
-        History, Mark, Name, Named, Origin, Phase, Picture, Recording, RecordingError, Relations,
-        Rivals, Sender, Standing, Verdict,
+        Arrival, Assembler, Cause, ClaimQueue, Counts, Delay, DroppedResult, Fact, FrameNumber,
+        FrameRecord, History, Landmark, LandmarkKind, Mark, Name, Named, Origin, Phase, Picture,
+        Recording, RecordingError, Relations, Rivals, Sender, Standing, Verdict,
     };
 }

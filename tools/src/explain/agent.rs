@@ -10,8 +10,8 @@ use crate::{Error, Recording};
 
 /// One agent of a recording. [The module](super) has an example.
 pub struct Agent<'a> {
-    explainer: Explainer<'a>,
-    history: &'a History,
+    /// Each part of the recording that has it, in order. There is at least one.
+    parts: Vec<(Explainer<'a>, &'a History)>,
 }
 
 impl<'a> Agent<'a> {
@@ -21,9 +21,13 @@ impl<'a> Agent<'a> {
     ///
     /// If that agent was not recorded.
     pub fn new(recording: &'a Recording, slot: Option<u32>) -> Result<Self, Error> {
-        let mut agents = recording.0.agents.iter();
-        if let Some(history) = agents.find(|agent| slot.is_none_or(|slot| slot == agent.slot)) {
-            return Ok(Self { explainer: Explainer::new(&recording.0), history });
+        let wanted = slot.or(recording.slots().next());
+        let parts = Vec::from_iter(recording.0.parts().filter_map(|part| {
+            let history = part.agents.iter().find(|agent| Some(agent.slot) == wanted)?;
+            Some((Explainer::new(part), history))
+        }));
+        if !parts.is_empty() {
+            return Ok(Self { parts });
         }
         let slots = listed(recording.slots().map(|slot| slot.to_string()));
         let help = match recording.slots().len() {
@@ -65,18 +69,18 @@ impl<'a> Agent<'a> {
 
     /// What a scenario called the agent that had its slot in `frame`.
     pub fn name(&self, frame: FrameNumber) -> Option<String> {
-        self.explainer.agent_name(self.slot(), frame)
+        self.parts[0].0.agent_name(self.slot(), frame)
     }
 
     /// Its slot.
     pub fn slot(&self) -> u32 {
-        self.history.slot
+        self.parts[0].1.slot
     }
 
     /// What it did in each recorded frame, and why. This replays the recording once, where each
     /// call of [`why`](Self::why) replays it from the start.
     pub fn frames(&self) -> impl Iterator<Item = Explanation> {
-        self.explainer.frames(self.history)
+        self.parts.iter().flat_map(|(explainer, history)| explainer.frames(history))
     }
 
     /// What it did in `frame`, or else in the last one, and why.
@@ -85,7 +89,8 @@ impl<'a> Agent<'a> {
     ///
     /// If the recording does not have that frame of this agent.
     pub fn why(&self, frame: Option<FrameNumber>) -> Result<Explanation, Error> {
-        Ok(self.explainer.frame(self.history, self.find_frame(frame)?))
+        let (explainer, history, frame) = self.find_frame(frame)?;
+        Ok(explainer.frame(history, frame))
     }
 
     /// What kept `action` from running in `frame`, or else in the last one. It may also be an
@@ -100,16 +105,19 @@ impl<'a> Agent<'a> {
     ///
     /// If the recording does not have that frame of this agent, or the tree has no such action.
     pub fn why_not(&self, action: &str, frame: Option<FrameNumber>) -> Result<Explanation, Error> {
-        let (explanation, mut known) = (self.why(frame)?, self.explainer.places());
+        let (explainer, history, frame) = self.find_frame(frame)?;
+        let (explanation, mut known) = (explainer.frame(history, frame), explainer.places());
         let places = known.remove(action).ok_or_else(|| {
-            let Explainer { module, tree, recording, .. } = self.explainer;
+            let Explainer { module, tree, recording, .. } = explainer;
+            let then =
+                if self.parts.len() > 1 { format!(" in frame {frame}") } else { String::new() };
             Error::new(match module.joined(recording.tree) {
-                Some(_) => format!("no tree of the crowd has an action called `{action}`"),
-                None => format!("the tree `{}` has no action called `{action}`", tree.name),
+                Some(_) => format!("no tree of the crowd has an action called `{action}`{then}"),
+                None => format!("the tree `{}` has no action called `{action}`{then}", tree.name),
             })
             .with_help(suggestion(action, known.into_keys()))
         })?;
-        let mut answers = self.explainer.why_not(self.history, explanation.frame, places);
+        let mut answers = explainer.why_not(history, frame, places);
         let is_in_own_tree = |answer: &WhyNot| answer.obstacles != [Obstacle::OtherTree];
         if answers.iter().any(is_in_own_tree) {
             answers.retain(is_in_own_tree);
@@ -119,14 +127,22 @@ impl<'a> Agent<'a> {
         Ok(Explanation { lines, ..explanation })
     }
 
-    fn find_frame(&self, wanted: Option<FrameNumber>) -> Result<FrameNumber, Error> {
-        let (slot, known) = (self.slot(), self.history.first_frame..self.explainer.recording.end());
+    /// The `wanted` frame or else the last, with the part that has it.
+    fn find_frame(
+        &self,
+        wanted: Option<FrameNumber>,
+    ) -> Result<(&Explainer<'a>, &'a History, FrameNumber), Error> {
+        let (slot, (latest, _)) = (self.slot(), &self.parts[self.parts.len() - 1]);
+        let known = self.parts[0].1.first_frame..latest.recording.end();
         if known.is_empty() {
             return Err(Error::new(format!("the recording has no frame of agent {slot}")));
         }
         let last = FrameNumber(known.end.0 - 1);
         let frame = wanted.unwrap_or(last);
-        known.contains(&frame).then_some(frame).ok_or_else(|| {
+        let mut parts = self.parts.iter();
+        let part =
+            parts.find(|(it, history)| (history.first_frame..it.recording.end()).contains(&frame));
+        part.map(|(explainer, history)| (explainer, *history, frame)).ok_or_else(|| {
             Error::new(format!("the recording has no frame {frame} of agent {slot}"))
                 .with_help(format!("it has frames {} to {last}", known.start))
         })

@@ -52,7 +52,7 @@ pub struct Link {
 /// The sorts of line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Topic {
-    /// A spawn, despawn, load, suspension, restart, or change of group or tree.
+    /// A spawn, despawn, reload, load, rollback, suspension, restart, or change of group or tree.
     Host,
     /// A reason for the tick.
     Woke,

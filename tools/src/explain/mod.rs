@@ -37,6 +37,7 @@ mod contents;
 mod displacement;
 mod guards;
 mod holds;
+mod landmarks;
 mod line;
 mod naming;
 mod obstacle;
@@ -58,6 +59,7 @@ use treeherd_vm::format::{KeyId, Kind, Module, NodeId, Op, Raw, TreeDef};
 use treeherd_vm::internals::recording::{FrameNumber, History, Phase, Picture, Recording};
 
 pub use agent::Agent;
+pub(crate) use landmarks::landmark;
 pub use line::{Explanation, Line, Link, Topic};
 #[doc(hidden)]
 pub use obstacle::Obstacle;
@@ -74,7 +76,7 @@ use crate::outline::Outline;
 use crate::remote::{self, RemoteRead};
 use crate::wording::printable;
 
-/// Explains the agents of one recording, by the VM's own ids. [`Agent`] is its checked form.
+/// Explains the agents of one part of a recording, by the VM's own ids. [`Agent`] is its checked form.
 #[doc(hidden)]
 pub struct Explainer<'a> {
     recording: &'a Recording,

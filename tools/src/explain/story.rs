@@ -32,6 +32,8 @@ struct Story {
     /// The index of the latest tick's first line.
     tick: usize,
     acts: Acts,
+    /// The lines of the frame's landmarks, until the agent's arrival has been told.
+    landmarks: Vec<Line>,
 }
 
 /// Each node that may have reached another agent, with the lines of its tick up to there. Each tick is
@@ -61,7 +63,11 @@ pub fn tell_alone(
     frame: FrameNumber,
     after: impl FnMut(&Replay<'_>, Fact),
 ) -> (Explanation, Acts) {
-    let mut story = Story::default();
+    let mut story = Story { landmarks: replay.explainer.landmark_lines(frame), ..Story::default() };
+    // An agent that was chosen after them has no arrival.
+    if replay.history.during(frame).all(|fact| fact != Fact::Arrived(Arrival::Restored)) {
+        story.lines.append(&mut story.landmarks);
+    }
     replay.play(frame, |replay, fact| story.observe(replay, fact), after);
     story.end_write(replay);
     let (explainer, ticked) = (replay.explainer, replay.current.ticked);
@@ -79,7 +85,9 @@ pub fn tell_alone(
 fn headline(replay: &Replay<'_>) -> String {
     let since = |what: &str, frame: Option<FrameNumber>| match (frame, replay.restored) {
         (Some(frame), _) => format!("since {what} {frame}"),
-        (None, Some(frame)) => format!("since before the load in frame {frame}"),
+        (None, Some(frame)) => {
+            format!("since before the {} in frame {frame}", replay.explainer.landmark_noun(frame))
+        }
         (None, None) => "since before its recorded frames".to_owned(),
     };
     match (replay.current.delay, replay.explainer.recording.drive) {
@@ -129,7 +137,12 @@ impl Story {
         }
         let line = match fact {
             Fact::Arrived(Arrival::Spawned) => by_host("spawned it"),
-            Fact::Arrived(Arrival::Restored) => by_host("loaded a save or restored a snapshot"),
+            Fact::Arrived(Arrival::Restored)
+                if explainer.recording.landmarks_in(replay.frame).is_empty() =>
+            {
+                by_host("loaded a save or restored a snapshot")
+            }
+            Fact::Arrived(Arrival::Restored) => return self.lines.append(&mut self.landmarks),
             Fact::Suspended => by_host("suspended it"),
             Fact::Resumed => by_host("resumed it"),
             Fact::Restarted => by_host(&replay.restart()),

@@ -281,8 +281,8 @@ impl Player {
         if let Named::Agent(agent) = of { self.crowd.record_agent(agent) } else { Ok(()) }
     }
 
-    /// Gives the crowd the trees that the steps name. Adding one begins a recording again, so none
-    /// is left until its step.
+    /// Gives the crowd the trees that the steps name. Adding one begins another part of a recording,
+    /// so none is left until its step.
     fn add_trees(&mut self) -> Result<(), Error> {
         let program = self.crowd.program().clone();
         for tree in program.trees().filter(|&tree| self.other_trees.contains(tree)) {

@@ -1,30 +1,27 @@
-//! Turning the recorder on and off, and telling it what happens between ticks.
+//! Telling the recorder what happens between ticks.
 
-use alloc::boxed::Box;
-use alloc::collections::{BTreeMap, VecDeque};
+use alloc::collections::BTreeMap;
+use alloc::sync::Weak;
 use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::Crowd;
+use crate::Nanos;
 use crate::agent::{Agent, Agents};
 use crate::arena::{Flags, PAGE, Stale};
 use crate::format::EventId;
-use crate::plan::Traced;
 use crate::record::*;
-use crate::tick::Worker;
-use crate::world::World;
-use crate::{AgentId, Error, Nanos};
 
+#[derive(Default)]
 pub struct Recorder {
-    options: RecordOptions,
-    first_frame: FrameNumber,
-    frames: VecDeque<FrameRecord>,
+    /// For each [`Owner`] that is recording. Their counts lack what the workers have.
+    pub timelines: [Option<Timeline>; 2],
+    /// By which a [`Feed`](super::Feed) knows the crowd that records for it.
+    pub feed_token: Option<Weak<()>>,
     /// In slot order.
     pub logs: Vec<Log>,
-    /// All that the workers' own counts lack.
-    counts: Counts,
     /// A bit for each slot that has a log.
-    is_chosen: Vec<u64>,
+    pub is_chosen: Vec<u64>,
     /// The agent whose request is being merged.
     sender: Option<Sender>,
     /// The agent that made the latest of each broadcast that has yet to be announced.
@@ -32,75 +29,19 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    fn next_frame(&self) -> FrameNumber {
-        self.first_frame.plus(self.frames.len() as u64)
+    /// The log of `slot`. If that is new, it must be given a journal.
+    pub fn log(&mut self, slot: usize) -> &mut Log {
+        let at = self.logs.binary_search_by_key(&slot, |log| log.slot).unwrap_or_else(|at| {
+            self.logs.insert(at, Log { slot, ..Log::default() });
+            self.is_chosen.resize(self.is_chosen.len().max(slot / 64 + 1), 0);
+            self.is_chosen[slot / 64] |= 1 << (slot % 64);
+            at
+        });
+        &mut self.logs[at]
     }
 }
 
 impl Crowd {
-    /// Begins a new recording, which keeps all that happens to the agents that are given to
-    /// [`record_agent`](Self::record_agent). The others run at full speed, unless `options` ask to
-    /// [`count_crowd`](RecordOptions::count_crowd).
-    ///
-    /// The host is called just as it would have been, but for who waits under a budget. A [`reload`](Self::reload) begins the recording
-    /// again, with the same agents.
-    pub fn start_recording(&mut self, options: RecordOptions) {
-        self.set_recorder(Some(Box::new(Recorder {
-            options,
-            first_frame: FrameNumber(options.first_frame),
-            frames: VecDeque::new(),
-            logs: Vec::new(),
-            counts: Counts::new(self.world.plan.nodes.len()),
-            is_chosen: Vec::new(),
-            sender: None,
-            broadcasters: BTreeMap::new(),
-        })));
-    }
-
-    /// Records, from now on, what happens in an agent's slot: to it, and to any that come after it.
-    /// If the crowd is not recording, it begins to, with the default options.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::StaleAgent`] if the agent is despawned, or of another crowd.
-    pub fn record_agent(&mut self, agent: AgentId) -> Result<(), Error> {
-        let slot = self.find(agent)?;
-        if self.recorder.is_none() {
-            self.start_recording(RecordOptions::new());
-        }
-        self.record_slot(slot);
-        Ok(())
-    }
-
-    /// The frames that have been recorded, as a file for `treeherd why` and `treeherd view`;
-    /// `None` if the crowd is not recording. It goes on recording.
-    pub fn recording(&self) -> Option<Vec<u8>> {
-        let (recorder, world) = (self.recorder.as_deref()?, &self.world);
-        let mut texts = Texts::default();
-        let agents = recorder.logs.iter().map(|log| log.history(world.module(), &mut texts));
-        let agents = agents.collect();
-        let recording = Recording {
-            program: world.forest.planned.clone(),
-            tree: world.tree,
-            drive: world.options.drive,
-            population: self.len() as u64,
-            strings: texts.by_number(),
-            first_frame: recorder.first_frame,
-            frames: recorder.frames.iter().copied().collect(),
-            counts: self.counted(recorder),
-            agents,
-            names: Vec::new(),
-        };
-        Some(recording.to_bytes())
-    }
-
-    /// Drops the recording.
-    pub fn stop_recording(&mut self) {
-        if self.recorder.is_some() {
-            self.set_recorder(None);
-        }
-    }
-
     /// Notes what the host has done to the agent in `slot`.
     #[inline(always)]
     pub(super) fn note_change(&mut self, slot: usize) {
@@ -151,6 +92,17 @@ impl Crowd {
         }
     }
 
+    /// Notes that the whole crowd has come by a new state.
+    pub(super) fn note_landmark(&mut self, kind: LandmarkKind) {
+        let Some(recorder) = &mut self.recorder else { return };
+        recorder.broadcasters.clear();
+        let timelines = recorder.timelines.iter_mut().flatten();
+        timelines.for_each(|timeline| timeline.mark(kind, Nanos(self.world.now)));
+        let chosen = Vec::from_iter(recorder.logs.iter().map(|log| log.slot));
+        self.note_arrivals(ALL_SLOTS, Arrival::Restored);
+        chosen.into_iter().for_each(|slot| self.review(slot));
+    }
+
     /// Has each chosen agent visited for its broadcasts, so that their delivery is recorded.
     pub(super) fn notice_for_chosen(&mut self) {
         let Self { recorder: Some(recorder), world, rows, cells, dirty, .. } = self else { return };
@@ -170,24 +122,6 @@ impl Crowd {
         }
     }
 
-    /// The next frame and the options of the recording that probes add to.
-    pub(super) fn probed_recording(&self) -> Option<(FrameNumber, RecordOptions)> {
-        self.recorder.as_ref().map(|recorder| (recorder.next_frame(), recorder.options))
-    }
-
-    /// The counts of that recording.
-    pub(super) fn probed_counts(&mut self) -> Option<&mut Counts> {
-        self.recorder.as_mut().map(|recorder| &mut recorder.counts)
-    }
-
-    /// Goes on with a `log` that was begun in this frame, unless its slot is recorded already.
-    pub(super) fn adopt_log(&mut self, log: Log) {
-        if self.recorder.iter().flat_map(|it| &it.logs).all(|it| it.slot != log.slot) {
-            self.record_slot(log.slot);
-            self.return_log(log);
-        }
-    }
-
     /// Notes that the frame has ended. What its ticks have queued belongs to the next.
     #[inline(always)]
     pub(super) fn note_frame(&mut self) {
@@ -199,6 +133,7 @@ impl Crowd {
     #[cold]
     fn close_recorded_frame(&mut self) {
         let ticks = self.workers.iter().map(|worker| worker.scratch.stats.ticks).sum();
+        let population = self.len() as u64;
         let Self { recorder: Some(recorder), world, rows, cells, alarms, budget, .. } = self else {
             return;
         };
@@ -214,60 +149,31 @@ impl Crowd {
             log.look_at_claims(&agent);
             log.note_delay(&mut agent, hindrance);
         }
-        recorder.counts.frames += 1;
-        recorder.counts.ticks += ticks;
-        recorder.frames.push_back(FrameRecord { clock: Nanos(world.now), ticks });
-        if recorder.frames.len() > recorder.options.frames {
-            recorder.frames.pop_front();
-            recorder.first_frame = recorder.first_frame.plus(1);
+        recorder.logs.iter_mut().for_each(|log| log.had_turn = false);
+        for owner in Owner::ALL {
+            let Some(timeline) = &mut recorder.timelines[owner as usize] else { continue };
+            let part = timeline.latest_mut();
+            part.population = population;
+            part.counts.frames += 1;
+            part.counts.ticks += ticks;
+            timeline.add_frame(FrameRecord { clock: Nanos(world.now), ticks });
+            let journals = recorder.logs.iter_mut().flat_map(|it| &mut it.journals[owner as usize]);
+            journals.for_each(|journal| journal.advance(timeline.end(), timeline.first_frame()));
         }
-        let (next, first) = (recorder.next_frame(), recorder.first_frame);
-        recorder.logs.iter_mut().for_each(|log| log.advance(next, first));
-    }
-
-    /// Goes on with the recording of `old`, whose place this crowd is about to take.
-    pub(super) fn inherit_recording(&mut self, old: &mut Self) {
-        let Some(mut recorder) = old.recorder.take() else { return };
-        if self.world.forest.is_like(&old.world.forest) {
-            recorder.counts = old.counted(&recorder);
-            self.set_recorder(Some(recorder));
-            return self.note_arrivals(ALL_SLOTS, Arrival::Restored);
+        if recorder.feed_token.as_ref().is_some_and(|token| token.strong_count() == 0) {
+            self.shed_feed();
         }
-        let first_frame = recorder.next_frame().0;
-        self.start_recording(RecordOptions { first_frame, ..recorder.options });
-        recorder.logs.iter().for_each(|log| self.record_slot(log.slot));
     }
 
-    /// Has the next tick of each chosen agent look at every guard, so that their results are known.
-    pub(super) fn review_chosen(&mut self) {
-        let logs = self.recorder.iter().flat_map(|recorder| &recorder.logs);
-        Vec::from_iter(logs.map(|log| log.slot)).into_iter().for_each(|slot| self.review(slot));
-    }
-
-    fn review(&mut self, slot: usize) {
+    /// Has the next tick of a chosen agent look at every guard, so that their results are known.
+    pub(super) fn review(&mut self, slot: usize) {
         if slot < self.slots() && !self.row(slot).is_vacant() {
             self.change(slot, |agent| agent.row.invalidate(Stale::ALL));
         }
     }
 
-    fn set_recorder(&mut self, recorder: Option<Box<Recorder>>) {
-        if self.recorder.is_some() {
-            for slot in 0..self.slots() {
-                if self.row(slot).flags().any(Flags::RECORDED) {
-                    self.agent(slot).row.remove(Flags::RECORDED);
-                }
-            }
-        }
-        let World { forest, tree, literals, plan, traced, traces_everyone, .. } = &mut self.world;
-        let steps = || Traced::new(plan, forest.planned.module(), *tree, literals);
-        *traced = recorder.as_ref().map(|_| traced.take().unwrap_or_else(steps));
-        *traces_everyone = recorder.as_ref().is_some_and(|it| it.options.count_crowd);
-        (self.recorder, self.workers) = (recorder, alloc::vec![Worker::new(&self.world)]);
-        self.flag_recorded(ALL_SLOTS);
-    }
-
     /// Gives the `RECORDED` flag to those in `slots` who need it.
-    fn flag_recorded(&mut self, slots: Range<usize>) {
+    pub(super) fn flag_recorded(&mut self, slots: Range<usize>) {
         if !self.world.traces_everyone {
             return self.each_log(slots, |_, agent| {
                 agent.into_iter().for_each(|agent| agent.row.insert(Flags::RECORDED));
@@ -282,33 +188,9 @@ impl Crowd {
         }
     }
 
-    fn record_slot(&mut self, slot: usize) {
-        // A call's write to a key without room would be seen only when the frame is over.
-        self.give_room_to_all();
-        let Self { recorder: Some(recorder), world, rows, cells, .. } = self else { return };
-        if let Err(at) = recorder.logs.binary_search_by_key(&slot, |log| log.slot) {
-            let mut agents = Agents { world, rows, cells, first: 0 };
-            let (frame, agent) = (recorder.next_frame(), agents.occupant(slot));
-            recorder
-                .logs
-                .insert(at, Log::new(world, slot, agent.as_ref(), frame, recorder.options));
-            recorder.is_chosen.resize(recorder.is_chosen.len().max(slot / 64 + 1), 0);
-            recorder.is_chosen[slot / 64] |= 1 << (slot % 64);
-            self.flag_recorded(slot..slot + 1);
-            self.review(slot);
-        }
-    }
-
-    fn counted(&self, recorder: &Recorder) -> Counts {
-        let mut counts = recorder.counts.clone();
-        let tracers = self.workers.iter().flat_map(|worker| &worker.scratch.tracer);
-        tracers.for_each(|tracer| counts.add(&tracer.counts));
-        counts
-    }
-
     #[cold]
     #[inline(never)]
-    fn each_log(
+    pub(super) fn each_log(
         &mut self,
         slots: Range<usize>,
         mut visit: impl FnMut(&mut Log, Option<&mut Agent<'_>>),

@@ -44,7 +44,7 @@ impl Crowd {
     /// Lets agents run one more of the program's trees, and those that it can become.
     ///
     /// Unless the crowd has it already, this costs what a [`reload`](Self::reload) does, and like
-    /// one it makes earlier snapshots useless and begins a recording again. No agent loses anything.
+    /// one it makes earlier snapshots useless. No agent loses anything.
     ///
     /// # Errors
     ///

@@ -125,3 +125,6 @@ pub const TRACE_BYTES: usize = FILE_BYTES;
 
 /// Different programs that one scenario may `reload`. All are compiled before its first step.
 pub const SCENARIO_RELOADS: usize = 256;
+
+/// The parts of a recording. Each keeps a program alive, so a game that reloads must not pile them up.
+pub const RECORDING_PARTS: usize = 64;

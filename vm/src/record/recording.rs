@@ -4,11 +4,12 @@ use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::{Counts, Fact, FrameNumber, Picture};
+use super::{Counts, Fact, FrameNumber, Landmark, Picture};
 use crate::format::{Member, TreeId};
 use crate::{AgentId, Drive, Nanos, Program};
 
-/// What a crowd recorded. Every id in it is one of its program's.
+/// What a crowd recorded under one program, of which every id in it is. A reload begins another
+/// such part, and the latest has the [`earlier`](Self::earlier) ones.
 #[derive(Clone, Debug)]
 pub struct Recording {
     /// The program that the crowd ran.
@@ -32,6 +33,11 @@ pub struct Recording {
     pub counts: Counts,
     /// What a scenario called its agents and groups. A crowd knows no names.
     pub names: Vec<Name>,
+    /// Those before its `frames`, in order.
+    pub landmarks: Vec<Landmark>,
+    /// The parts before it, oldest first. Each has frames, ends where the next begins, and has no
+    /// `earlier` of its own.
+    pub earlier: Vec<Recording>,
 }
 
 /// The name of an agent or a group.
@@ -78,6 +84,22 @@ pub struct History {
 }
 
 impl Recording {
+    /// All of its parts, oldest first, of which it is the last.
+    pub fn parts(&self) -> impl DoubleEndedIterator<Item = &Self> + Clone {
+        self.earlier.iter().chain([self])
+    }
+
+    /// The part that has `frame`.
+    pub fn part_at(&self, frame: FrameNumber) -> Option<&Self> {
+        self.parts().find(|part| part.frame(frame).is_some())
+    }
+
+    /// Those of this part that came just before `frame`.
+    pub fn landmarks_in(&self, frame: FrameNumber) -> &[Landmark] {
+        let first = self.landmarks.partition_point(|it| it.frame < frame);
+        &self.landmarks[first..self.landmarks.partition_point(|it| it.frame <= frame)]
+    }
+
     /// The frame after the last.
     pub fn end(&self) -> FrameNumber {
         self.first_frame.plus(self.frames.len() as u64)

@@ -100,6 +100,9 @@ impl ClaimQueue {
 }
 
 impl Relations {
+    /// The keys of no more agents than this are logged for one reader.
+    pub(super) const MOST_SEEN: usize = 256;
+
     /// Moves on by one fact.
     pub(super) fn apply(&mut self, fact: Fact) {
         match fact {
@@ -115,7 +118,9 @@ impl Relations {
                 self.queues.insert(node, ClaimQueue { thing, standing, holders, ahead });
             }
             Fact::Rival { node, holds, slot } => {
-                self.rivals(node, holds).into_iter().for_each(|it| it.first.push(slot));
+                let rivals =
+                    self.rivals(node, holds).filter(|it| it.first.len() < Rivals::MOST_NAMED);
+                rivals.into_iter().for_each(|it| it.first.push(slot));
             }
             Fact::MoreRivals { node, holds, count } => {
                 self.rivals(node, holds).into_iter().for_each(|it| it.more = count);

@@ -38,6 +38,7 @@ const ROWS: &[(&str, usize)] = &[
     ("Waiting events", WAITING_EVENTS as usize),
     ("Days", FRAME_DAYS),
     ("Rounds", ROUNDS as usize),
+    ("Parts of a recording", RECORDING_PARTS),
     ("The trace", TRACE_BYTES),
     ("Programs", SCENARIO_RELOADS),
 ];

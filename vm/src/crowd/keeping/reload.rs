@@ -7,6 +7,7 @@ use super::links::SavedGroups;
 use super::slots::Slots;
 use crate::arena::{Flags, Row};
 use crate::format::{Home, KeyId, Module, TreeId};
+use crate::record::LandmarkKind;
 use crate::state::{Broadcasts, Exporter, HandleMap, Imported, Letter, Migration, Record};
 use crate::values::{Raw, Time};
 use crate::world::{Forest, OwedCall, Strings, World};
@@ -59,7 +60,7 @@ impl Crowd {
     /// agents. [`StateError::TooManyNodes`], or [`StateError::TooManyStrings`] if the new literals do not
     /// fit. The crowd is then as it was.
     pub fn reload(&mut self, program: &Program) -> Result<Report, StateError> {
-        self.move_to(self.forest_in(program)?, None)
+        self.move_to(self.forest_in(program)?, None, LandmarkKind::Reload)
     }
 
     /// Replaces each handle that the crowd holds, other than `none`, with what `map` gives for it: in
@@ -70,13 +71,15 @@ impl Crowd {
     /// made one thing of two.
     pub fn map_handles(&mut self, map: impl Fn(Handle) -> Handle) -> Report {
         let forest = self.world.forest.clone();
-        self.move_to(forest, Some(&map)).expect("its agents and its literals fit already")
+        self.move_to(forest, Some(&map), LandmarkKind::MappedHandles)
+            .expect("its agents and its literals fit already")
     }
 
     pub(super) fn move_to(
         &mut self,
         forest: Forest,
         handles: Option<HandleMap<'_>>,
+        why: LandmarkKind,
     ) -> Result<Report, StateError> {
         let (old, surroundings) = (&self.world, self.surroundings());
         let mut crowd = self.successor(forest, &surroundings)?;
@@ -92,8 +95,7 @@ impl Crowd {
         crowd.index_all_claims();
         crowd.unlisted = core::mem::take(&mut self.unlisted);
         (crowd.tag, crowd.events.dropped) = (self.tag, self.events.dropped);
-        crowd.inherit_probing(self);
-        crowd.inherit_recording(self);
+        crowd.inherit_recording(self, why);
         *self = crowd;
         Ok(report)
     }

@@ -10,6 +10,7 @@ use super::slots::{Packing, Slots};
 use crate::arena::Flags;
 use crate::format::{Envelope, Kind, Module, Op, Reader, TextId, TreeId, Writer};
 use crate::random::mix;
+use crate::record::LandmarkKind;
 use crate::state::save::{self, Extent, Saved, Schema};
 use crate::state::{Broadcasts, Exporter, Migration, Record};
 use crate::world::Strings;
@@ -98,8 +99,7 @@ impl Crowd {
         crowd.count_strings();
         crowd.index_all_claims();
         let report = migration.report(&crowd.world, positions, true);
-        crowd.inherit_probing(self);
-        crowd.inherit_recording(self);
+        crowd.inherit_recording(self, LandmarkKind::Load);
         *self = crowd;
         Ok(report)
     }

@@ -6,11 +6,10 @@ use core::fmt;
 
 use crate::arena::{DirtyPage, FreeSlots, Generations, SteadyPage, Words};
 use crate::crowd::memory::Arrays;
-use crate::crowd::recorder::ALL_SLOTS;
 use crate::crowd::store::Flips;
 use crate::format::{EventId, KeyId};
 use crate::plan::Arrangement;
-use crate::record::Arrival;
+use crate::record::LandmarkKind;
 use crate::values::{Lineage, Raw, Time};
 use crate::world::{Claims, Forest, Groups, Mailbag, OwedCalls, Published, Roster, Strings, World};
 use crate::{Crowd, Options, StateError, StringId};
@@ -249,8 +248,7 @@ impl Crowd {
             tag: self.tag,
         } = snapshot.scalars;
         self.budget.unsettle();
-        self.note_arrivals(ALL_SLOTS, Arrival::Restored);
-        self.review_chosen();
+        self.note_landmark(LandmarkKind::Rollback);
         Ok(())
     }
 }

@@ -4,6 +4,7 @@ use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
 
 use crate::format::{Module, TreeId};
+use crate::record::LandmarkKind;
 use crate::world::{Forest, Reason};
 use crate::{Crowd, Program, StateError};
 
@@ -50,7 +51,8 @@ impl Crowd {
     /// Moves the crowd to a `forest` of its own program, which has all of its trees.
     pub(in crate::crowd) fn gain_trees(&mut self, forest: Forest) {
         if !forest.is_like(&self.world.forest) {
-            self.move_to(forest, None).expect("its agents and its literals fit already");
+            self.move_to(forest, None, LandmarkKind::NewTrees)
+                .expect("its agents and its literals fit already");
         }
     }
 

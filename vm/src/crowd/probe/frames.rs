@@ -65,7 +65,7 @@ impl Crowd {
         self.adopt_log(log);
     }
 
-    pub(super) fn stop_probing(&mut self) {
+    pub(in crate::crowd) fn stop_probing(&mut self) {
         self.world.keeps_causes = false;
         if self.recorder.is_none() && self.world.traced.take().is_some() {
             self.workers = alloc::vec![Worker::new(&self.world)];

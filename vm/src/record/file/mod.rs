@@ -1,12 +1,14 @@
 //! The bytes of a recording. `docs/format.md` describes them, and their numbers never change.
 
+mod feed;
 mod read;
 mod upgrade;
 mod write;
 
 use alloc::vec::Vec;
 
-use super::{DroppedResult, Mark, Phase, Recording, RecordingError, Standing};
+pub use self::feed::{Heading, News, TapeNews};
+use super::{DroppedResult, LandmarkKind, Mark, Phase, Recording, RecordingError, Standing};
 use crate::format::Envelope;
 use crate::format::Listed;
 use crate::{Drive, Outcome};
@@ -49,6 +51,11 @@ crate::format::numbers! {
 
 impl Listed for Drive {
     const ALL: &'static [Self] = &[Self::Events, Self::Polling, Self::Hybrid];
+}
+
+impl Listed for LandmarkKind {
+    const ALL: &'static [Self] =
+        &[Self::Reload, Self::NewTrees, Self::Load, Self::Rollback, Self::MappedHandles];
 }
 
 impl Listed for Standing {

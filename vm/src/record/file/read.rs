@@ -1,47 +1,59 @@
 //! Reads a recording, and checks every id and value in it against its program.
 
 use alloc::vec::Vec;
-use core::ops::RangeInclusive;
+use core::ops::Range;
 
 use super::{StoredPhase, causes, facts, upgrade};
 use crate::format::{
-    Envelope, EventId, Id, Kind, Listed, Module, NodeId, Reader, Table, TreeDef, Word,
+    Envelope, EventId, Id, Kind, Listed, Module, NodeId, Reader, Table, TreeDef, TreeId, Word,
+    limits,
 };
 use crate::record::*;
 use crate::values::{Raw, Thing};
-use crate::{AgentId, Nanos, Program, StateError, Type};
+use crate::{AgentId, Drive, Nanos, Program, StateError, Type};
 
-type Result<T> = core::result::Result<T, StateError>;
+pub type Result<T> = core::result::Result<T, StateError>;
 
 const UNKNOWN_NUMBER: StateError = StateError::Invalid("it uses an unknown number");
-const NO_SUCH_THING: StateError = StateError::Invalid("it names something that its tree lacks");
-const OUT_OF_ORDER: StateError = StateError::Invalid("its frames or agents are out of order");
+pub const NO_SUCH_THING: StateError = StateError::Invalid("it names something that its tree lacks");
+pub const OUT_OF_ORDER: StateError = StateError::Invalid("its frames or agents are out of order");
 const TOO_LATE: StateError = StateError::Invalid("its frames run past the highest number");
+pub const TOO_MANY_PARTS: StateError = StateError::Invalid("it has too many parts, or none");
 
 pub fn recording(bytes: &[u8]) -> Result<Recording> {
     let mut reader = Reader::open(&Envelope::RECORDING, bytes)?;
     let r = &mut reader;
-    let program = Program::load(r.blob()?);
-    let program = program.map_err(|_| StateError::Invalid("the tree in it does not load"))?;
-    let (program, tree) = program.read_tree(r)?;
-    let module = program.module();
-    let (drive, population) = (listed(r)?, r.number()?);
-    let strings = r.list(|r| Ok((r.word()?, r.text()?.into())))?.into_iter().collect();
-    let (first_frame, mut clock) = (FrameNumber(r.number()?), 0);
-    let frames = r.list(|r| {
-        clock = r.time()?.wrapping_add(clock);
-        Ok(FrameRecord { clock: Nanos(clock), ticks: r.number()? })
-    })?;
+    let mut latest = part(r)?;
+    if !r.is_at_end() {
+        latest.names = r.list(name)?;
+    }
+    if !r.is_at_end() {
+        supplement(r, &mut latest)?;
+        let count = Some(r.count()?).filter(|&count| count < limits::RECORDING_PARTS);
+        for _ in 0..count.ok_or(TOO_MANY_PARTS)? {
+            let mut earlier = Recording { names: latest.names.clone(), ..part(r)? };
+            supplement(r, &mut earlier)?;
+            latest.earlier.push(earlier);
+        }
+    }
+    reader.end()?;
+    let are_in_order = latest.parts().zip(latest.parts().skip(1)).all(|(part, next)| {
+        part.end() == next.first_frame && !part.frames.is_empty() && !next.frames.is_empty()
+    });
+    are_in_order.then_some(latest).ok_or(OUT_OF_ORDER)
+}
 
-    let end = first_frame.0.checked_add(frames.len() as u64).ok_or(TOO_LATE)?;
-    let span = first_frame..=FrameNumber(end);
-    let context = Context { module, tree: &module.trees[tree], span };
-    let (agents, counts) = (r.list(|r| context.history(r))?, context.counts(r)?);
+fn part(r: &mut Reader<'_>) -> Result<Recording> {
+    let ((program, tree, drive), population) = (program(r)?, r.number()?);
+    let strings = r.list(|r| Ok((r.word()?, r.text()?.into())))?.into_iter().collect();
+    let (first_frame, frames) = (FrameNumber(r.number()?), frames(r)?);
+    let (context, span) =
+        (Context::new(&program, tree), first_frame..end_of(first_frame, &frames)?);
+    let (agents, counts) = (r.list(|r| context.history(r, &span))?, context.counts(r)?);
     if !agents.is_sorted_by(|a, b| a.slot < b.slot) {
         return Err(OUT_OF_ORDER);
     }
-    let names = if r.is_at_end() { Vec::new() } else { r.list(name)? };
-    reader.end()?;
+    let (names, landmarks, earlier) = Default::default();
     Ok(Recording {
         program,
         tree,
@@ -53,6 +65,46 @@ pub fn recording(bytes: &[u8]) -> Result<Recording> {
         agents,
         counts,
         names,
+        landmarks,
+        earlier,
+    })
+}
+
+fn supplement(r: &mut Reader<'_>, part: &mut Recording) -> Result<()> {
+    part.landmarks = landmarks(r, &(part.first_frame..part.end()))?;
+    sampling(r, &mut part.counts)
+}
+
+pub fn sampling(r: &mut Reader<'_>, counts: &mut Counts) -> Result<()> {
+    (counts.sampled_frames, counts.is_estimate) = (r.number()?, r.flag()?);
+    Ok(())
+}
+
+pub fn program(r: &mut Reader<'_>) -> Result<(Program, TreeId, Drive)> {
+    let program = Program::load(r.blob()?);
+    let program = program.map_err(|_| StateError::Invalid("the tree in it does not load"))?;
+    let (program, tree) = program.read_tree(r)?;
+    Ok((program, tree, listed(r)?))
+}
+
+pub fn frames(r: &mut Reader<'_>) -> Result<Vec<FrameRecord>> {
+    let mut clock = 0;
+    r.list(|r| {
+        clock = r.time()?.wrapping_add(clock);
+        Ok(FrameRecord { clock: Nanos(clock), ticks: r.number()? })
+    })
+}
+
+/// The frame after the last of `frames`.
+pub fn end_of(first: FrameNumber, frames: &[FrameRecord]) -> Result<FrameNumber> {
+    first.0.checked_add(frames.len() as u64).map(FrameNumber).ok_or(TOO_LATE)
+}
+
+pub fn landmarks(r: &mut Reader<'_>, span: &Range<FrameNumber>) -> Result<Vec<Landmark>> {
+    let mut frame = span.start;
+    r.list(|r| {
+        frame = Some(frame.plus(r.number()?)).filter(|it| span.contains(it)).ok_or(OUT_OF_ORDER)?;
+        Ok(Landmark { frame, kind: listed(r)?, clock: Nanos(r.time()?) })
     })
 }
 
@@ -67,7 +119,7 @@ fn name(r: &mut Reader<'_>) -> Result<Name> {
         .ok_or(StateError::Invalid("a name is too long"))
 }
 
-fn id<I: Id, T>(r: &mut Reader<'_>, table: &Table<I, T>) -> Result<I> {
+pub fn id<I: Id, T>(r: &mut Reader<'_>, table: &Table<I, T>) -> Result<I> {
     let index = r.word()? as usize;
     (index < table.len()).then(|| I::at(index)).ok_or(NO_SUCH_THING)
 }
@@ -76,15 +128,18 @@ fn listed<T: Listed>(r: &mut Reader<'_>) -> Result<T> {
     T::numbered(Word::new(r.word()?)).ok_or(UNKNOWN_NUMBER)
 }
 
-struct Context<'a> {
-    module: &'a Module,
-    tree: &'a TreeDef,
-    /// From the first frame to the one after the last.
-    span: RangeInclusive<FrameNumber>,
+/// The program and the tree that ids are checked against.
+pub struct Context<'a> {
+    pub module: &'a Module,
+    pub tree: &'a TreeDef,
 }
 
-impl Context<'_> {
-    fn history(&self, r: &mut Reader<'_>) -> Result<History> {
+impl<'a> Context<'a> {
+    pub fn new(program: &'a Program, tree: TreeId) -> Self {
+        Self { module: program.module(), tree: &program.module().trees[tree] }
+    }
+
+    fn history(&self, r: &mut Reader<'_>, span: &Range<FrameNumber>) -> Result<History> {
         let (slot, first_frame, start) = (r.word()?, FrameNumber(r.number()?), self.picture(r)?);
         let mut frame = first_frame;
         let facts = r.list(|r| {
@@ -92,12 +147,12 @@ impl Context<'_> {
             Ok((frame, self.fact(r)?))
         })?;
         let facts = upgrade::with_dropped_results(facts);
-        let fits =
-            self.span.contains(&first_frame) && (facts.is_empty() || frame < *self.span.end());
+        let fits = (span.start..=span.end).contains(&first_frame)
+            && (facts.is_empty() || frame < span.end);
         fits.then_some(History { slot, first_frame, start, facts }).ok_or(OUT_OF_ORDER)
     }
 
-    fn picture(&self, r: &mut Reader<'_>) -> Result<Picture> {
+    pub fn picture(&self, r: &mut Reader<'_>) -> Result<Picture> {
         let (present, suspended) = (r.flag()?, r.flag()?);
         let keys = self
             .module
@@ -137,7 +192,7 @@ impl Context<'_> {
         Ok(Picture { present, suspended, keys, items, nodes, runs, relations })
     }
 
-    fn fact(&self, r: &mut Reader<'_>) -> Result<Fact> {
+    pub fn fact(&self, r: &mut Reader<'_>) -> Result<Fact> {
         let Module { keys, events, .. } = self.module;
         Ok(match r.word()? {
             facts::SPAWNED => Fact::Arrived(Arrival::Spawned),
@@ -236,7 +291,7 @@ impl Context<'_> {
         })
     }
 
-    fn counts(&self, r: &mut Reader<'_>) -> Result<Counts> {
+    pub fn counts(&self, r: &mut Reader<'_>) -> Result<Counts> {
         Ok(Counts {
             frames: r.number()?,
             ticks: r.number()?,

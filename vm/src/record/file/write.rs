@@ -3,40 +3,78 @@
 use alloc::vec::Vec;
 
 use super::{StoredPhase, causes, facts};
-use crate::Outcome;
-use crate::format::{Envelope, Kind, Listed, Module, TreeDef, Writer, version_of};
-use crate::record::{
-    Arrival, Cause, Counts, Delay, DroppedResult, Fact, History, Mark, Name, Named, Origin,
-    Picture, Recording, Verdict, involves_others,
-};
+use crate::format::{Envelope, Kind, Listed, Module, TreeDef, TreeId, Writer, version_of};
+use crate::record::*;
+use crate::{Drive, Outcome, Program};
 
 pub fn recording(recording: &Recording) -> Vec<u8> {
-    let module = recording.program.module();
-    let least = version_of(module).max(1 + u32::from(!recording.names.is_empty()));
+    // What comes after the latest part is left out if it says nothing, and nor does what follows.
+    let has_parts = !recording.landmarks.is_empty()
+        || !recording.earlier.is_empty()
+        || recording.counts.sampled_frames > 0;
+    let has_names = has_parts || !recording.names.is_empty();
+    let least = version_of(recording.program.module()).max(1 + u32::from(has_names));
     let version = recording.agents.iter().map(version_needed).fold(least, u32::max);
     let mut w = Writer::begin(&Envelope::RECORDING, version);
-    w.blob(&recording.program.to_bytes());
-    recording.program.write_tree(&mut w, recording.tree);
-    w.number(recording.drive.number().get());
-    w.number(recording.population);
-    w.list(recording.strings.iter(), |w, (&id, text)| {
+    part(&mut w, recording);
+    if has_names {
+        w.list(recording.names.iter(), name);
+    }
+    if has_parts {
+        supplement(&mut w, recording);
+        w.list(recording.earlier.iter(), |w, earlier| {
+            part(w, earlier);
+            supplement(w, earlier);
+        });
+    }
+    w.finish(&Envelope::RECORDING)
+}
+
+fn part(w: &mut Writer, part: &Recording) {
+    let module = part.program.module();
+    program(w, &part.program, part.tree, part.drive);
+    w.number(part.population);
+    w.list(part.strings.iter(), |w, (&id, text)| {
         w.number(id);
         w.blob(text.as_bytes());
     });
-    w.number(recording.first_frame.0);
+    w.number(part.first_frame.0);
+    frames(w, &part.frames);
+    w.list(part.agents.iter(), |w, agent| history(w, module, &module.trees[part.tree], agent));
+    counts(w, &part.counts);
+}
+
+/// What a part has that the first version lacks.
+fn supplement(w: &mut Writer, part: &Recording) {
+    landmarks(w, part.first_frame, &part.landmarks);
+    sampling(w, &part.counts);
+}
+
+pub fn sampling(w: &mut Writer, counts: &Counts) {
+    w.number(counts.sampled_frames);
+    w.flag(counts.is_estimate);
+}
+
+pub fn program(w: &mut Writer, program: &Program, tree: TreeId, drive: Drive) {
+    w.blob(&program.to_bytes());
+    program.write_tree(w, tree);
+    w.number(drive.number().get());
+}
+
+pub fn frames(w: &mut Writer, frames: &[FrameRecord]) {
     let mut clock = 0;
-    w.list(recording.frames.iter(), |w, frame| {
+    w.list(frames.iter(), |w, frame| {
         w.time(frame.clock.0.wrapping_sub(core::mem::replace(&mut clock, frame.clock.0)));
         w.number(frame.ticks);
     });
-    w.list(recording.agents.iter(), |w, agent| {
-        history(w, module, &module.trees[recording.tree], agent)
+}
+
+pub fn landmarks(w: &mut Writer, mut latest: FrameNumber, landmarks: &[Landmark]) {
+    w.list(landmarks.iter(), |w, &Landmark { frame, kind, clock }| {
+        w.number(frame.0 - core::mem::replace(&mut latest, frame).0);
+        w.number(kind.number().get());
+        w.time(clock.0);
     });
-    counts(&mut w, &recording.counts);
-    if !recording.names.is_empty() {
-        w.list(recording.names.iter(), name);
-    }
-    w.finish(&Envelope::RECORDING)
 }
 
 fn name(w: &mut Writer, Name { of, since, text }: &Name) {
@@ -80,7 +118,7 @@ fn history(w: &mut Writer, module: &Module, tree: &TreeDef, history: &History) {
     });
 }
 
-fn picture(w: &mut Writer, module: &Module, tree: &TreeDef, picture: &Picture) {
+pub fn picture(w: &mut Writer, module: &Module, tree: &TreeDef, picture: &Picture) {
     w.flag(picture.present);
     w.flag(picture.suspended);
     picture.keys.rows().for_each(|(key, &value)| w.value(module.keys[key].stored_type(), value));
@@ -111,7 +149,7 @@ fn verdict(w: &mut Writer, Verdict { holds, term }: Verdict) {
     w.number(term);
 }
 
-fn fact(w: &mut Writer, module: &Module, fact: Fact) {
+pub fn fact(w: &mut Writer, module: &Module, fact: Fact) {
     let numbers: &[u32] = match fact {
         Fact::Arrived(Arrival::Spawned) => &[facts::SPAWNED],
         Fact::Arrived(Arrival::Restored) => &[facts::RESTORED],
@@ -206,7 +244,7 @@ fn cause(w: &mut Writer, cause: Cause) {
     numbers.iter().for_each(|&number| w.number(number));
 }
 
-fn counts(w: &mut Writer, counts: &Counts) {
+pub fn counts(w: &mut Writer, counts: &Counts) {
     w.number(counts.frames);
     w.number(counts.ticks);
     counts.visits.iter().for_each(|&visits| w.number(visits));

@@ -3,7 +3,7 @@
 use alloc::collections::{BTreeMap, BTreeSet, VecDeque};
 use alloc::vec::Vec;
 
-use super::Log;
+use super::Journal;
 use crate::agent::Agent;
 use crate::format::{EventId, KeyId, NodeId, Op};
 use crate::plan::{Bid, Claim, Stage};
@@ -12,10 +12,7 @@ use crate::values::{Raw, Thing};
 use crate::world::{Claimant, World};
 use crate::{AgentId, Type};
 
-/// The keys of no more agents than this are logged for one reader.
-const MOST_SEEN: usize = 256;
-
-/// The log's copy of these things, for a tree that involves others.
+/// The journal's copy of these things, for a tree that involves others.
 #[derive(Default)]
 pub struct Others {
     relations: Relations,
@@ -54,7 +51,7 @@ fn group_of(agent: &Agent<'_>) -> Option<u32> {
     agent.group().map(|group| group.index() as u32)
 }
 
-impl Log {
+impl Journal {
     /// Notes who an agent is that has just arrived, and its group.
     pub(super) fn introduce(&mut self, agent: &Agent<'_>) {
         let Some(others) = &mut self.others else { return };
@@ -101,8 +98,6 @@ impl Log {
         cleared.into_iter().for_each(|fact| self.add(fact));
     }
 
-    /// Notes the keys that the agent can read through its references. It is for use during a frame,
-    /// when those have been published.
     pub fn look_at_others(&mut self, agent: &Agent<'_>) {
         let Some(others) = self.others.as_deref_mut().filter(|it| !it.has_looked) else { return };
         let (world, keys) = (agent.world, &agent.world.module().keys);
@@ -116,7 +111,9 @@ impl Log {
 
         let mut pending = VecDeque::from_iter(known.map(|who| (who, others.reach)));
         let (mut visited, mut seen) = (BTreeSet::new(), BTreeMap::new());
-        while let Some((who, reach)) = pending.pop_front().filter(|_| visited.len() < MOST_SEEN) {
+        while let Some((who, reach)) =
+            pending.pop_front().filter(|_| visited.len() < Relations::MOST_SEEN)
+        {
             let slot = who.get::<Option<AgentId>>().map(|it| it.slot() as u32);
             let Some(slot) = slot.filter(|&slot| visited.insert(slot)) else { continue };
             for (key, value) in
@@ -135,7 +132,6 @@ impl Log {
         self.others.iter_mut().for_each(|others| others.has_looked = true);
     }
 
-    /// Notes where each of the agent's claims stands. It is for use during a frame, outside a tick.
     pub fn look_at_claims(&mut self, agent: &Agent<'_>) {
         for plan in agent.plan().claims.iter() {
             let (thing, standing) = match agent.plan().claim_of(agent.row, plan) {
@@ -151,7 +147,6 @@ impl Log {
         }
     }
 
-    /// Notes who was in the way, if `node` is a `try claim` that is failing for want of a place.
     pub fn note_denial(&mut self, agent: &Agent<'_>, node: NodeId) {
         if let Some(denial) = agent.plan().claim_at(node).and_then(|plan| plan.denial(agent.row)) {
             self.note_queue(agent, node, denial.thing, standing_of(denial.bid));
@@ -160,7 +155,7 @@ impl Log {
 
     fn note_queue(&mut self, agent: &Agent<'_>, node: NodeId, thing: Thing, standing: Standing) {
         let claims = &agent.world.claims;
-        let is_other = |it: &Claimant| (it.agent.slot(), it.node) != (self.slot, node);
+        let is_other = |it: &Claimant| (it.agent.slot(), it.node) != (agent.slot(), node);
         let slot = |it: Claimant| it.agent.slot() as u32;
         let holders = Rivals::new(claims.holders(thing).filter(is_other).map(slot));
         let waiters =
