@@ -70,3 +70,18 @@ fn no_output_replaces_a_product_of_another_kind() {
         assert_eq!(sandbox.read(victim), before);
     }
 }
+
+#[test]
+fn a_scenario_with_a_reload_is_recorded_whole() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old.bt", "action Walk tree Guard { Walk }");
+    sandbox.write("new.bt", "action Rest tree Guard { Rest }");
+    sandbox.write("s", "tick\nsave it.bts\ntick\nreload new.bt\ntick\nload it.bts\ntick");
+    sandbox.run("run old.bt --scenario s --record it.btr").ok();
+    let why = |flags| sandbox.run(&format!("why it.btr {flags}"));
+    assert!(why("--frame 1").ok().contains("started  `Walk`"));
+    assert!(why("--frame 3").ok().contains("host     reloaded the program"));
+    assert!(why("").ok().contains("host     loaded a save, which put the clock at 16"));
+    why("--frame 2 --not Rest").ends(1, "no action called `Rest` in frame 2");
+    why("--frame 5").ends(1, "it has frames 1 to 4");
+}

@@ -92,9 +92,16 @@ pub fn save_of(program: &Program, bytes: &[u8]) -> bool {
 pub fn recording(bytes: &[u8]) -> bool {
     let read = Recording::from_bytes(&mended(bytes));
     let Ok(recording) = read.map_err(|error| black_box(error.to_string())) else { return false };
-    let explainer = Explainer::new(&recording);
-    let nodes = &recording.program.module().trees[recording.tree].nodes;
-    for agent in recording.agents.iter().take(ROWS) {
+    recording.parts().rev().take(ROWS).for_each(explain);
+    Recording::from_bytes(&recording.to_bytes()).expect("a bad recording was written");
+    black_box(treeherd_tools::view::page(&recording.into()));
+    true
+}
+
+fn explain(part: &Recording) {
+    let explainer = Explainer::new(part);
+    let nodes = &part.program.module().trees[part.tree].nodes;
+    for agent in part.agents.iter().take(ROWS) {
         for told in explainer.frames(agent).take(ROWS * 2) {
             let answers = explainer.why_not(agent, told.frame, nodes.ids().take(ROWS * ROWS));
             for line in answers.iter().flat_map(|answer| &answer.reasons).chain(&told.lines) {
@@ -102,9 +109,6 @@ pub fn recording(bytes: &[u8]) -> bool {
             }
         }
     }
-    Recording::from_bytes(&recording.to_bytes()).expect("a bad recording was written");
-    black_box(treeherd_tools::view::page(&recording.into()));
-    true
 }
 
 /// A save or a recording, with its length and checksums made right.

@@ -1,6 +1,7 @@
 //! Plays one script on the walker and on the VM, in step, and holds them to the same behaviour.
 
 mod director;
+pub mod fed;
 mod guarantees;
 mod inspector;
 pub mod keeping;

@@ -29,7 +29,7 @@ struct Truth {
 }
 
 /// Requires that recording does not show, even as it is turned on and off and the crowd is rolled
-/// back or loaded, and that each recording replays to the crowd's own state. Returns the causes.
+/// back, loaded or reloaded, and that each recording replays to the crowd's own state. Returns the causes.
 pub fn faithful(program: &Program, script: &[Step], setup: Setup) -> Checked<Vec<Cause>> {
     let mut dice = Dice::new(setup.settings.seed);
     let drive =
@@ -55,6 +55,7 @@ pub fn faithful(program: &Program, script: &[Step], setup: Setup) -> Checked<Vec
                 frame = None;
             }
             Some(_) if dice.percent(1) => _ = crowd.load(&crowd.save()).unwrap(),
+            Some(_) if dice.percent(1) => _ = crowd.reload(&embedded(&crowd.save())).unwrap(),
             Some(_) if dice.percent(1) => {
                 let bookmark = recorded.machine.bookmark();
                 recorded.machine.roll_back(&bookmark);
@@ -78,6 +79,11 @@ pub fn faithful(program: &Program, script: &[Step], setup: Setup) -> Checked<Vec
         causes.extend(replay(recorded.machine.crowd(), &truths)?);
     }
     Ok(causes)
+}
+
+/// The copy of the program that is in a save, which to a crowd is another program.
+fn embedded(save: &[u8]) -> Program {
+    Program::load(&save[crate::hostile::embedded_file(save).unwrap()]).unwrap()
 }
 
 /// Plays `script` under `drive`, and records the first slots once `unrecorded` steps have passed.
@@ -174,11 +180,11 @@ fn replay(crowd: &Crowd, truths: &Truths) -> Checked<Vec<Cause>> {
     if recording.to_bytes() != bytes {
         return Err("the recording is not written as it was read".into());
     }
-    for history in &recording.agents {
+    for (part, history) in recording.parts().flat_map(|it| it.agents.iter().map(move |h| (it, h))) {
         let slot = history.slot as usize;
-        let known = (slot, history.first_frame)..(slot + 1, FrameNumber(0));
+        let known = (slot, history.first_frame)..(slot, part.end());
         for (&(_, frame), (truth, despawned)) in truths.range(known) {
-            let mut replayed = replayed(&recording, history, frame);
+            let mut replayed = replayed(part, history, frame);
             for (key, items) in own_keys(crowd.program(), replayed.tree).zip(&mut replayed.keys) {
                 if crowd.program().module().keys[key].ty == Type::Agent {
                     items
@@ -193,7 +199,7 @@ fn replay(crowd: &Crowd, truths: &Truths) -> Checked<Vec<Cause>> {
         }
         is_well_formed(history)?;
     }
-    Ok(recording.counts.wakes.into_keys().collect())
+    Ok(recording.parts().flat_map(|part| part.counts.wakes.keys().copied()).collect())
 }
 
 fn replayed(recording: &Recording, history: &History, frame: FrameNumber) -> Truth {

@@ -185,6 +185,7 @@ fn frames_are_numbered_and_bounded_however_high_the_first() {
     scene.crowd.start_recording(RecordOptions::new().first_frame(u64::MAX).bytes_per_agent(1000));
     let mut scene = scene.recording(0);
     scene.reload(GUARD);
+    scene.tick();
     for health in 0..100 {
         scene.set(0, "health", health);
         assert_eq!(
@@ -193,7 +194,7 @@ fn frames_are_numbered_and_bounded_however_high_the_first() {
         );
     }
     let recording = scene.recorded();
-    assert_eq!(recording.end().0, (1 << 63) + 101);
+    assert_eq!(recording.end().0, (1 << 63) + 102);
     assert!(recording.agents[0].facts.len() < 30);
 }
 
@@ -240,7 +241,7 @@ fn a_recording_of_the_first_version_still_means_the_same() {
 }
 
 #[test]
-fn a_reload_begins_the_recording_again() {
+fn a_reload_begins_a_part_with_a_review() {
     let mut scene = Scene::new(GUARD, 1).recording(0).settled();
     scene.crowd.reload(&treeherd_tests::compile(&GUARD.replace("500", "700"))).unwrap();
     assert_eq!(scene.causes(FRAME), [Cause::Review]);

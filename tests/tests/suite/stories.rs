@@ -119,7 +119,7 @@ fn a_rollback_is_not_taken_for_a_suspension_or_a_despawn() {
     }
     let expected = [
         "suspended since before the rollback in frame 3; \
-         host restored a snapshot, which put the clock at 32ms; running `Walk`, since before frame 3",
+         host restored a snapshot, which put the clock at 20ms; running `Walk`, since before frame 3",
         "not in the crowd; host restored a snapshot, which put the clock at 0s",
     ];
     assert_eq!(told(&scene)[2..], expected);

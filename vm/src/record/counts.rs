@@ -5,7 +5,7 @@ use alloc::collections::BTreeMap;
 use super::Cause;
 use crate::format::{NodeId, Table};
 
-/// Totals for the whole crowd, since recording began. It has no visits or wakes unless it was asked to
+/// Totals for the whole crowd, since a part of a recording began. It has no visits or wakes unless it was asked to
 /// [`count_crowd`](crate::RecordOptions::count_crowd), or a debugger has taken samples.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Counts {
