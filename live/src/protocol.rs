@@ -97,8 +97,6 @@ pub enum Command {
     Count(bool),
     /// Removes a breakpoint, if it is set.
     ClearBreakpoint(BreakpointId),
-    /// Asks for [`Reply::Saved`].
-    Save(Agent),
     /// A request that was made for one program, and is refused under any other.
     For(Revision, Request),
 }
@@ -212,8 +210,6 @@ pub enum Reply {
         /// How many there are in all.
         total: u64,
     },
-    /// What [`Crowd::save_agents`](treeherd_vm::Crowd::save_agents) gives for the agent.
-    Saved(Vec<u8>),
 }
 
 /// Where things stand.
