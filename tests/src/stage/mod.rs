@@ -7,6 +7,7 @@ mod inspector;
 pub mod keeping;
 mod machine;
 mod moving;
+pub mod probed;
 pub mod recorded;
 mod unserved;
 

@@ -31,6 +31,7 @@ mod meaning;
 mod memory;
 mod moved;
 mod moving;
+mod probes;
 mod ranges;
 mod recorded_parts;
 mod recording;

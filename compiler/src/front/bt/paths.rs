@@ -11,7 +11,7 @@ use crate::source::Span;
 /// Reads `text`, which is at `span`. The path of a key of `model` is one name.
 pub fn expression(text: &str, span: Span, model: &Model, output: &mut Output) -> Option<Expr> {
     let (mut names, mut masked) = (Names::of(model), text.to_owned());
-    let paths = paths(text, model, &names);
+    let paths = paths(text, model);
     // The parser is shown a word of the same length, so that every place stays where it is.
     for path in &paths {
         masked.replace_range(path.clone(), &text[path.clone()].replace('.', "_"));
@@ -27,9 +27,11 @@ pub fn expression(text: &str, span: Span, model: &Model, output: &mut Output) ->
 }
 
 /// Where `text` has a key's path, or what can only be a mistake for one.
-fn paths(text: &str, model: &Model, names: &Names) -> Vec<Range<usize>> {
+fn paths(text: &str, model: &Model) -> Vec<Range<usize>> {
     let keys = model.keys.iter().map(|(_, key)| key.header.name.text.as_str());
-    let roots: HashSet<_> = keys.filter_map(|key| Some(key.split_once('.')?.0)).collect();
+    let roots: HashSet<_> = keys.clone().filter_map(|key| Some(key.split_once('.')?.0)).collect();
+    let owners: HashSet<_> =
+        keys.chain(model.enums.iter().map(|it| &*it.header.name.text)).collect();
     let (mut lexer, mut paths, mut is_member) = (Lexer::new(text, 0), Vec::new(), false);
     loop {
         let token = lexer.token();
@@ -40,9 +42,9 @@ fn paths(text: &str, model: &Model, names: &Names) -> Vec<Range<usize>> {
         if token.kind == TokenKind::Word && !is_member && roots.contains(word) {
             let is_in_path = |c| c == '.' || Name::can_continue_with(c);
             let whole = text[start..].split(|c| !is_in_path(c)).next().unwrap_or(word);
-            // Members may follow the key, as in `Guard.post.x`.
+            // Members may follow a key, as in `Guard.post.x`, and an enum may have a tree's name.
             let mut ends = std::iter::successors(Some(whole.len()), |&end| whole[..end].rfind('.'));
-            let length = ends.find(|&end| names.is_value(&whole[..end])).unwrap_or(whole.len());
+            let length = ends.find(|&end| owners.contains(&whole[..end])).unwrap_or(whole.len());
             paths.push(start..start + length);
             lexer = Lexer::new(text, start + length);
         }

@@ -5,6 +5,7 @@ mod explanations;
 mod imported;
 mod keeping;
 mod lets;
+mod probes;
 mod regressions;
 mod together;
 
