@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use serde::Serialize;
 use treeherd_vm::format::NodeId;
-use treeherd_vm::internals::recording::{Cause, Recording};
+use treeherd_vm::internals::recording::{Cause, Counts, Recording};
 
 use super::data::Source;
 use super::pool::{Line, Pooled, Pools};
@@ -40,12 +40,22 @@ impl Crowd {
         }
         Self {
             work,
-            all_ticks: counts.ticks,
-            estimated: false,
+            all_ticks: counted_ticks(counts),
+            estimated: counts.is_estimate,
             visits: source.outline.nodes().iter().map(|node| counts.visits[node.id]).collect(),
             causes,
         }
     }
+}
+
+/// The ticks that the visits and causes are of. A debugger's samples may be of only some frames.
+fn counted_ticks(counts: &Counts) -> u64 {
+    if counts.sampled_frames == 0 {
+        return counts.ticks;
+    }
+    let share = counts.sampled_frames as f64 / counts.frames.max(1) as f64;
+    let ticks = (counts.ticks as f64 * share).round() as u64;
+    counts.wakes.values().copied().fold(ticks, u64::max)
 }
 
 fn work(Recording { counts, frames, .. }: &Recording) -> String {
@@ -60,12 +70,21 @@ fn work(Recording { counts, frames, .. }: &Recording) -> String {
         counts.ticks as f64 / counts.frames as f64,
     );
     // Every tick has a cause, so a recording with ticks and no causes did not count them.
-    work += &match counts.ticks > 0 && counts.wakes.is_empty() {
+    work += &match counts.ticks > 0 && counts.wakes.is_empty() && counts.sampled_frames == 0 {
         true => {
             ". Visits and wake-ups were not counted: record with `count_crowd` for those.".into()
         }
-        false => format!(" and {:.1} visits a tick.", visits / counts.ticks.max(1) as f64),
+        false => format!(" and {:.1} visits a tick.", visits / counted_ticks(counts).max(1) as f64),
     };
+    if counts.sampled_frames > 0 {
+        let how = if counts.is_estimate {
+            "estimates (≈), from a sample of the agents"
+        } else {
+            "those"
+        };
+        let sampled = counted(counts.sampled_frames as usize, "frame");
+        work += &format!(" Visits and wake-ups are {how} in {sampled}.");
+    }
     if counts.frames > frames.len() as u64 {
         work += &format!(" The timeline has only the latest {}.", counted(frames.len(), "frame"));
     }

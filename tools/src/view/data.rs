@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use treeherd_vm::format::{Kind, NodeId};
-use treeherd_vm::internals::recording::{FrameNumber, Recording};
+use treeherd_vm::internals::recording::{FrameNumber, Landmark, LandmarkKind, Recording};
 
 use super::agent::Agent;
 use super::crowd::Crowd;
@@ -84,11 +84,24 @@ struct Mark {
     text: &'static str,
 }
 
+impl Mark {
+    fn new(source: &Source, landmark: &Landmark) -> Self {
+        let text = match landmark.kind {
+            LandmarkKind::Reload => "reload",
+            LandmarkKind::NewTrees => "change of trees",
+            LandmarkKind::Load => "load",
+            LandmarkKind::Rollback => "rollback",
+            LandmarkKind::MappedHandles => "change of handles",
+        };
+        Self { frame: source.index(landmark.frame), text }
+    }
+}
+
 impl Page {
     pub fn new(recording: &Recording) -> Self {
-        let all = [recording];
+        let all = Vec::from_iter(recording.parts());
         let origin = all[0].first_frame;
-        let (mut parts, marks) = (Vec::new(), Vec::new());
+        let (mut parts, mut marks) = (Vec::new(), Vec::new());
         let (mut agents, mut pools) = (BTreeMap::new(), Pools::default());
         for (index, part) in all.iter().enumerate() {
             let explainer = Explainer::new(part);
@@ -98,6 +111,7 @@ impl Page {
                 let agent = agents.entry(history.slot).or_insert_with(new);
                 agent.parts[index] = Some(add_history(&source, history, agent, &mut pools));
             }
+            marks.extend(part.landmarks.iter().map(|landmark| Mark::new(&source, landmark)));
             parts.push(Part {
                 from: source.index(part.first_frame),
                 to: source.index(part.end()),

@@ -28,6 +28,16 @@ test("a crowd that was not counted says so, and shows no visits", async (t) => {
   assert.doesNotMatch((await texts(page, ".row")).join(), /visit/);
 });
 
+test("counts from a sample are called estimates", async (t) => {
+  const page = await open(t, view("sampled"));
+  assert.match(
+    await text(page, "#work"),
+    /are estimates \(≈\), from a sample of the agents in 2 frames/,
+  );
+  assert.match(await text(page, ".row.visited .state"), /^≈ [\d,]+ visits/);
+  assert.match(await text(page, "#causes .figure"), /^≈ [\d,]+/);
+});
+
 test("an agent may begin late, leave early, or have no frame at all", async (t) => {
   const page = await open(t, view("late"), "#frame=soon");
   assert.equal(await frame(page), "10000000000000005");

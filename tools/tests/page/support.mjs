@@ -24,6 +24,7 @@ after(async () => {
 
 export const example = (name) =>
   fileURLToPath(new URL(`../../../examples/${name}`, import.meta.url));
+export const pathOf = (name) => join(folder, name);
 export const write = (name, text) => writeFileSync(join(folder, name), text);
 export const run = (program, ...args) =>
   execFileSync(program, args, { cwd: folder, encoding: "utf8", stdio: "pipe" });
@@ -83,3 +84,18 @@ export const row = (page, words) =>
 export async function press(page, ...keys) {
   for (const key of keys) await page.keyboard.press(key);
 }
+
+/** Whether the whole height of an element can be seen: in the window, not clipped, and under nothing. */
+export const isInSight = (locator) =>
+  locator.evaluate(async (element) => {
+    // A row that has just been scrolled to is laid out in the next frame.
+    await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+    const { left, top, width, bottom } = element.getBoundingClientRect();
+    const isOnTop = (y) => element.contains(document.elementFromPoint(left + width / 2, y));
+    return (
+      width > 8 &&
+      element.checkVisibility({ opacityProperty: true }) &&
+      isOnTop(top + 2) &&
+      isOnTop(bottom - 2)
+    );
+  });

@@ -76,7 +76,7 @@
  * @property {number} to The frame after its last.
  * @property {Program} program
  * @property {string} work
- * @property {number} allTicks With those of forgotten frames.
+ * @property {number} allTicks Those that `causes` are of, with those of forgotten frames.
  * @property {boolean} estimated Whether `visits` and `causes` come from a sample of the crowd.
  * @property {number[]} visits For each row.
  * @property {{line: number, ticks: number}[]} causes The commonest first.

@@ -8,9 +8,10 @@
 
 /** Frames share a column when there are more of them than this. */
 const MOST_COLUMNS = 600;
-/** The shares of a lane's width that a mark takes, and that a name needs. */
+/** The share of a lane's width that a mark takes. */
 const MARK_WIDTH = 0.004;
-const NAME_WIDTH = 0.035;
+/** About the width that a name needs. */
+const NAME_PIXELS = 45;
 
 /**
  * @param {string} classes
@@ -68,7 +69,7 @@ function doingLane(agent) {
     const add = (start, end, classes, text) => {
       if (!text || end <= start) return;
       const width = (end - start) / (to - from);
-      const stretch = make("span", classes, width > NAME_WIDTH ? text : "");
+      const stretch = make("span", classes, width * innerWidth > NAME_PIXELS ? text : "");
       stretch.title = tooltip(text);
       stretch.style.left = percent((start - from) / (to - from));
       stretch.style.width = percent(width);

@@ -98,7 +98,7 @@ class Tree {
     }
   }
 
-  /** Selects a row, and unfolds down to it. @param {Row | undefined} row */
+  /** Selects a row, and unfolds and scrolls to it. @param {Row | undefined} row */
   select(row) {
     this.bookmark = row && new Bookmark(this.program, row.index);
     if (row?.element.hidden) {
@@ -107,6 +107,7 @@ class Tree {
     }
     this.highlight(row);
     this.listeners.selected();
+    if (row) this.bringIntoView([row]);
   }
 
   /** `Tab` stops at the selected row, or else at the first. @param {Row | undefined} row */
@@ -123,26 +124,15 @@ class Tree {
     byId("node-controls").replaceChildren(...(row ? hooks.node(row) : []));
   }
 
-  /** Selects a row, and scrolls to it. @param {number} index */
-  reveal(index) {
-    this.select(this.rows[index]);
-    this.bringIntoView([this.rows[index]]);
-  }
-
   /** The same for one of the VM's nodes. Several can share a row. @param {number} node */
   revealNode(node) {
-    this.reveal(
-      Math.max(
-        0,
-        this.rows.findLastIndex((row) => row.data.node <= node),
-      ),
-    );
+    this.select(this.rows.findLast((row) => row.data.node <= node) ?? this.rows[0]);
   }
 
   /** A link to a row. Only from the keyboard does it take the focus along. @param {string} text @param {number} index */
   linkTo(text, index) {
     return link(text, ({ detail: clicks }) => {
-      this.reveal(index);
+      this.select(this.rows[index]);
       if (clicks === 0) this.rows[index].element.focus();
     });
   }

@@ -82,7 +82,6 @@ class Viewer extends EventTarget {
     this.problem = row === undefined || selected ? problem : `The tree has no node ${row}.`;
     this.tree.select(selected);
     this.follow();
-    if (selected) this.tree.bringIntoView([selected]);
   }
 
   /** @param {number} slot */
@@ -132,7 +131,10 @@ class Viewer extends EventTarget {
   /** Also selects the node that was aborted. @param {1 | -1} direction */
   skipToAbort(direction) {
     const aborts = this.watched?.aborts;
-    if (aborts && this.skip([aborts], direction)) this.tree.reveal(aborts.at(this.frame).value);
+    if (aborts && this.skip([aborts], direction)) {
+      this.tree.select(this.tree.rows[aborts.at(this.frame).value]);
+      this.follow();
+    }
   }
 
   /** @param {1 | -1} direction */
