@@ -64,5 +64,5 @@ fn why_and_the_viewer_tell_of_orders_and_not_of_calls_that_succeed() {
     assert!(data.contains("the host ordered a skip") && !data.contains("succeeded"), "{data}");
     // `BestOf` runs, and a frame later is skipped.
     let data: serde_json::Value = serde_json::from_str(data).unwrap();
-    assert_eq!(data["agents"][0]["phases"][1], serde_json::json!([1, 1, 1, 5]));
+    assert_eq!(data["agents"][0]["parts"][0]["phases"][1], serde_json::json!([1, 1, 1, 5]));
 }

@@ -22,18 +22,19 @@ fn data(sandbox: &Sandbox) -> Value {
 #[test]
 fn the_page_holds_each_nodes_changes() {
     let data = data(&recorded("tick\ntick\nset open = true\ntick"));
-    let texts = Vec::from_iter(data["rows"].as_array().unwrap().iter().map(|row| &row["text"]));
+    let rows = data["parts"][0]["program"]["rows"].as_array().unwrap();
+    let texts = Vec::from_iter(rows.iter().map(|row| &row["text"]));
     assert_eq!(texts, ["tree Visitor", "when open", "Enter", "else Knock"]);
     let agent = &data["agents"][0];
     assert_eq!(agent["wakes"], json!([1, 1, 2, 1]));
-    assert_eq!(agent["verdicts"][1], json!([1, 1, 2, 2]));
-    assert_eq!(agent["phases"], json!([[1, 1], [1, 1], [3, 1], [1, 1, 2, 4]]));
+    assert_eq!(agent["parts"][0]["verdicts"][1], json!([1, 1, 2, 2]));
+    assert_eq!(agent["parts"][0]["phases"], json!([[1, 1], [1, 1], [3, 1], [1, 1, 2, 4]]));
 }
 
 #[test]
 fn a_node_that_is_found_running_is_not_shown_to_start() {
     let data = data(&recorded("tick\nsave it.save\ntick\nload it.save\ntick"));
-    assert_eq!(data["agents"][0]["phases"][3], json!([1, 1, 2, 7]));
+    assert_eq!(data["agents"][0]["parts"][0]["phases"][3], json!([1, 1, 2, 7]));
 }
 
 #[test]
@@ -43,7 +44,7 @@ fn no_string_can_end_the_data() {
     sandbox.write("say.bt", format!("action Say(words: string) tree T {{ {call} }}"));
     sandbox.write("play.scenario", "tick");
     sandbox.run("run say.bt --scenario play.scenario --record play.btr").ok();
-    assert_eq!(data(&sandbox)["rows"][1]["text"], call);
+    assert_eq!(data(&sandbox)["parts"][0]["program"]["rows"][1]["text"], call);
 }
 
 #[test]
