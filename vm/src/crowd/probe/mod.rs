@@ -92,7 +92,7 @@ impl Crowd {
     }
 
     fn change_probing<R>(&mut self, change: impl FnOnce(&mut Probing) -> R) -> R {
-        let mut probing = self.probing.take().unwrap_or_else(Box::default);
+        let mut probing = self.probing.take().unwrap_or_default();
         let result = change(&mut probing);
         if probing.is_sampling || !probing.probes.breakpoints.is_empty() || probing.hits.total > 0 {
             self.probing = Some(probing);
