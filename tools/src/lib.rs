@@ -15,6 +15,7 @@ pub mod explain;
 pub mod graph;
 pub mod inspect;
 pub mod outline;
+pub mod replay;
 #[allow(clippy::wildcard_enum_match_arm, reason = "it matches types and literals, and no nodes")]
 pub mod scenario;
 pub mod view;

@@ -12,8 +12,9 @@ pub mod probe {
 pub mod recording {
     pub use crate::crowd::Feed;
     pub use crate::record::{
-        Arrival, Assembler, Cause, ClaimQueue, Counts, Delay, DroppedResult, Fact, FrameNumber,
-        FrameRecord, History, Landmark, LandmarkKind, Mark, Name, Named, Origin, Phase, Picture,
-        Recording, RecordingError, Relations, Rivals, Sender, Standing, Verdict,
+        Arrival, Assembler, Cause, Checkpoint, ClaimQueue, Counts, Cue, Datum, Delay,
+        DroppedResult, Exchange, Fact, FrameNumber, FrameRecord, History, Landmark, LandmarkKind,
+        Mark, Name, Named, Origin, Phase, Picture, Recording, RecordingError, Relations, Rivals,
+        Sender, Standing, Verb, Verdict,
     };
 }

@@ -13,6 +13,7 @@ mod model;
 mod new;
 mod output;
 mod run;
+mod scenario;
 mod test;
 mod view;
 mod why;
@@ -50,6 +51,8 @@ pub enum Command {
     View(view::Arguments),
     /// Say why a recorded agent did what it did, or did not do something
     Why(why::Arguments),
+    /// Write a recorded agent as a scenario that replays it
+    Scenario(scenario::Arguments),
     /// Serve an editor over the Language Server Protocol
     Lsp(lsp::Arguments),
     /// Print a script that completes these commands in a shell
@@ -72,6 +75,7 @@ impl Command {
             Self::Bench(arguments) => bench::execute(&arguments, out),
             Self::View(arguments) => view::execute(&arguments),
             Self::Why(arguments) => why::execute(&arguments, out),
+            Self::Scenario(arguments) => scenario::execute(&arguments, out),
             Self::Lsp(arguments) => lsp::execute(&arguments),
             Self::Completions(arguments) => completions::execute(&arguments, out),
         }

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use anstyle::Style;
-use treeherd_tools::FrameNumber;
 use treeherd_tools::explain::{Agent, Explanation, Line, Topic};
+use treeherd_tools::{Error, FrameNumber, Recording};
 
 use crate::failure::Failure;
 use crate::inputs::recordings;
@@ -27,26 +27,35 @@ pub struct Arguments {
 }
 
 #[derive(Clone)]
-enum Which {
+pub enum Which {
     Slot(u32),
     Name(String),
 }
 
-fn which(text: &str) -> Result<Which, std::num::ParseIntError> {
+pub fn which(text: &str) -> Result<Which, std::num::ParseIntError> {
     match text.starts_with(|c: char| c.is_alphabetic() || c == '_') {
         true => Ok(Which::Name(text.to_owned())),
         false => text.parse().map(Which::Slot),
     }
 }
 
+/// The agent that `--agent` means in `frame`.
+pub fn find<'a>(
+    recording: &'a Recording,
+    which: Option<&Which>,
+    frame: Option<FrameNumber>,
+) -> Result<Agent<'a>, Error> {
+    match which {
+        None => Agent::new(recording, None),
+        Some(Which::Slot(slot)) => Agent::new(recording, Some(*slot)),
+        Some(Which::Name(name)) => Agent::named(recording, name, frame),
+    }
+}
+
 pub fn execute(arguments: &Arguments, out: &mut Output) -> Result<(), Failure> {
     let recording = recordings::load(&arguments.recording)?;
     let frame = arguments.frame.map(FrameNumber);
-    let agent = match &arguments.agent {
-        None => Agent::new(&recording, None)?,
-        Some(Which::Slot(slot)) => Agent::new(&recording, Some(*slot))?,
-        Some(Which::Name(name)) => Agent::named(&recording, name, frame)?,
-    };
+    let agent = find(&recording, arguments.agent.as_ref(), frame)?;
 
     let Explanation { frame, headline, lines, .. } = match &arguments.not {
         None => agent.why(frame)?,

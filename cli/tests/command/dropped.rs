@@ -75,6 +75,7 @@ fn a_recording_of_version_1_tells_all_but_the_outcome() {
     assert_eq!(version(&sandbox.read("it.btr")), 2);
     let mut recording = Recording::from_bytes(&sandbox.read("it.btr")).unwrap();
     recording.agents[0].facts.retain(|(_, fact)| !matches!(fact, Fact::Dropped(..)));
+    recording.agents[0].transcript.clear();
     let old = recording.to_bytes();
     assert_eq!(version(&old), 1);
     assert_eq!(Recording::from_bytes(&old).unwrap().to_bytes(), old);
@@ -91,6 +92,7 @@ fn a_drop_before_the_first_kept_frame_is_stored() {
     let mut recording = Recording::from_bytes(&sandbox.read("it.btr")).unwrap();
     let (end, history) = (recording.end(), &mut recording.agents[0]);
     (history.start, history.first_frame, history.facts) = (history.after(end), end, Vec::new());
+    history.transcript.clear();
     let dropped = Some(DroppedResult::Known(treeherd_vm::Outcome::Failure));
     assert!(history.start.nodes.iter().any(|mark| mark.dropped == dropped));
 

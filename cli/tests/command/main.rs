@@ -27,6 +27,7 @@ mod promises;
 mod record;
 mod run;
 mod sandbox;
+mod scenario;
 mod test;
 mod together;
 mod view;

@@ -226,7 +226,7 @@ fn a_recording_of_the_first_version_still_means_the_same() {
     ];
     told.extend(counts.wakes.iter().map(|(cause, ticks)| format!("{cause:?}: {ticks}")));
     told.extend(frames.iter().map(|frame| format!("{frame:?}")));
-    for History { slot, first_frame, start, facts } in &recording.agents {
+    for History { slot, first_frame, start, facts, .. } in &recording.agents {
         let Picture { present, suspended, keys, nodes, .. } = start;
         let keys = Vec::from_iter(keys.iter().map(|value| value.word()));
         told.push(format!("slot {slot} from {first_frame}: {present} {suspended} {keys:?}"));

@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::convert::Infallible;
 
-use treeherd_vm::format::{LeafDef, Passing};
+use treeherd_vm::format::{Home, KeyDef, KeyId, LeafDef, Passing};
 use treeherd_vm::{Crowd, Error, Status, Type, Value, Variant};
 
 use super::cast::Cast;
@@ -24,6 +24,7 @@ pub struct SavedAnswers {
 struct SavedAnswer {
     status: Status,
     outs: HashMap<String, Given<SavedValue>>,
+    writes: Vec<(String, Given<SavedValue>)>,
 }
 
 /// A value that depends on no program and no crowd.
@@ -97,7 +98,14 @@ impl SavedAnswer {
                 .try_map(|&it| Ok::<_, Infallible>(SavedValue::new(crowd, cast, param.ty, it)));
             (param.name.clone(), saved)
         };
-        Self { status: answer.status, outs: answer.outs.iter().map(keep).collect() }
+        let keep_write = |(key, given): &(KeyId, Given<Value>)| {
+            let key = &crowd.program().module().keys[*key];
+            let Ok(saved) =
+                given.try_map(|&it| Ok::<_, Infallible>(SavedValue::new(crowd, cast, key.ty, it)));
+            (key.name.clone(), saved)
+        };
+        let writes = answer.writes.iter().map(keep_write).collect();
+        Self { status: answer.status, outs: answer.outs.iter().map(keep).collect(), writes }
     }
 
     /// The answer, with those of its values that `leaf` still has a place for.
@@ -112,7 +120,18 @@ impl SavedAnswer {
                 outs.extend(values.try_map(|it| it.ok_or(())).map(|given| (at, given)));
             }
         }
-        Ok(Answer { status: self.status, outs })
+        let (program, mut writes) = (crowd.program().clone(), Vec::new());
+        for (name, kept) in &self.writes {
+            let fits = |(_, key): &(KeyId, &KeyDef)| {
+                key.name == *name
+                    && !matches!(key.home, Home::Shared | Home::Group)
+                    && key.capacity().is_some() == matches!(kept, Given::List(_))
+            };
+            let Some((id, key)) = program.module().keys.rows().find(fits) else { continue };
+            let values = kept.try_map(|it| it.value(crowd, cast, key.ty))?;
+            writes.extend(values.try_map(|it| it.ok_or(())).map(|given| (id, given)));
+        }
+        Ok(Answer { status: self.status, outs, writes })
     }
 }
 

@@ -18,6 +18,8 @@ pub struct Cast {
     pub groups: BTreeMap<String, GroupId>,
     /// The living agents' names. Ids cannot tell that once the crowd has been replaced.
     living: BTreeMap<AgentId, String>,
+    /// Oldest first. Some may be despawned.
+    spawned: Vec<AgentId>,
 }
 
 impl Cast {
@@ -25,10 +27,22 @@ impl Cast {
         self.agents.insert(name.to_owned(), agent);
         self.names.insert(agent, name.to_owned());
         self.living.insert(agent, name.to_owned());
+        self.spawned.push(agent);
     }
 
     pub fn note_despawn(&mut self, agent: AgentId) {
         self.living.remove(&agent);
+    }
+
+    /// The same for a crowd that has nothing to do with this one. The living have made-up ids, whose
+    /// slots are in the order of their spawns, until they [`move_to`](Self::move_to) it.
+    pub fn detached(&self) -> Self {
+        let mut cast = Self { groups: self.groups.clone(), ..Self::default() };
+        let living = self.spawned.iter().filter_map(|agent| self.living.get(agent));
+        let ids =
+            (0..).filter_map(|slot: u64| AgentId::from_bits(u64::from(u32::MAX) << 32 | slot));
+        living.zip(ids).for_each(|(name, agent)| cast.add_agent(name, agent));
+        cast
     }
 
     /// The name of `agent`, unless a later one has taken it.
@@ -75,6 +89,7 @@ impl Cast {
         }
         let mut living = Vec::from_iter(std::mem::take(&mut self.living));
         living.sort_by_key(|(agent, _)| agent.slot());
+        self.spawned.clear();
         if !living.iter().map(|(agent, _)| agent).eq(&agents) {
             // The ids of the despawned mean nothing in another's crowd, and may be in use there.
             self.agents.clear();

@@ -2,17 +2,19 @@
 
 use std::time::Duration;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use treeherd_vm::format::limits::LIST_ITEMS;
-use treeherd_vm::format::{LeafId, LeafKind, Module, Passing};
+use treeherd_vm::format::{Home, KeyId, LeafId, LeafKind, Module, Passing};
 use treeherd_vm::{Outcome, Status, Value};
 
+use super::given::Given;
 use super::lexer::Token;
 use super::literal::{self, Literal};
 use super::mistake::Checked;
 use super::names::Names;
 use super::role::{Arguments, Places, Role};
 use super::roster::Roster;
-use super::step::{Outs, Step, Subject};
+use super::step::{Calls, Outs, Reply, Step, Subject};
 use super::subject::Prefix;
 use super::tokens::Tokens;
 use crate::FRAME;
@@ -26,27 +28,32 @@ const ANSWERS: [(&str, Status); 3] =
 type Rule = fn(&mut Grammar<'_, '_>) -> Checked<Step>;
 
 /// Every step but `reload`, which changes the program that the others are checked against.
-pub const STEPS: [(&str, Rule); 20] = [
+pub const STEPS: [(&str, Rule); 25] = [
     ("tick", |it| it.tick()),
     ("set", |it| it.set()),
     ("print", |it| it.print()),
     ("send", |it| it.agent_or_group().and_then(|to| it.send(to))),
     ("broadcast", |it| it.send(Subject::Crowd)),
     ("finish", |it| it.finish()),
-    ("answer", |it| it.answer()),
+    ("answer", |it| it.answer(Calls::All)),
+    ("reply", |it| it.answer(Calls::Next)),
     ("invalidate", |it| it.invalidate()),
     ("interval", |it| Ok(Step::Interval(it.agent()?, it.time()?))),
     ("suspend", |it| it.agent().map(Step::Suspend)),
     ("resume", |it| it.agent().map(Step::Resume)),
     ("restart", |it| it.agent().map(Step::Restart)),
+    ("defer", |it| it.agent().map(Step::Defer)),
     ("become", |it| Ok(Step::Become(it.agent()?, it.tree()?))),
     ("spawn", |it| it.spawn()),
     ("despawn", |it| it.despawn()),
     ("group", |it| it.add_group()),
     ("join", |it| Ok(Step::SetGroup(it.named_agent()?, Some(it.named_group()?)))),
     ("leave", |it| Ok(Step::SetGroup(it.named_agent()?, None))),
+    ("occupy", |it| it.occupy(true)),
+    ("vacate", |it| it.occupy(false)),
     ("save", |it| it.tokens.file().map(Step::Save)),
     ("load", |it| it.tokens.file().map(Step::Load)),
+    ("restore", |it| it.restore()),
 ];
 
 /// Reads the rest of one line.
@@ -73,31 +80,68 @@ impl<'a> Grammar<'a, '_> {
         let name = self.tokens.want(Role::Key).take("a key")?;
         let key = self.names.key(&name)?;
         let owner = self.owner(key, &name)?;
+        Ok(Step::Set(owner, key, self.assigned(key)?))
+    }
+
+    /// The `=` after `key`, and its value.
+    fn assigned(&mut self, key: KeyId) -> Checked<Given<Literal>> {
         self.tokens.expect('=')?;
         self.tokens.refuse_comma_in_number()?;
         let def = &self.module().keys[key];
         let capacity = def.capacity().map(|capacity| capacity as usize);
-        let given = literal::given(self.tokens, self.names, self.roster, def.ty, capacity)?;
-        Ok(Step::Set(owner, key, given))
+        literal::given(self.tokens, self.names, self.roster, def.ty, capacity)
     }
 
     fn finish(&mut self) -> Checked<Step> {
         let leaf = self.leaf("an action", LeafKind::is_action)?;
+        let position = self.tokens.accept('[').then(|| self.position()).transpose()?;
         let outs = self.outs(leaf)?;
         let outcome = self.tokens.keyword("`success` or `failure`", &OUTCOMES)?;
-        Ok(Step::Finish(self.agent_or_all()?, leaf, outs, outcome))
+        Ok(Step::Finish(self.agent_or_all()?, leaf, position, outs, outcome))
     }
 
-    fn answer(&mut self) -> Checked<Step> {
+    /// What follows the `[` of `Walk[0]`.
+    fn position(&mut self) -> Checked<usize> {
+        let token = self.tokens.take("a position")?;
+        let wrong = |_| token.mistake("a position is a whole number, from 0");
+        let position = token.text.parse().map_err(wrong)?;
+        self.tokens.expect(']').map(|()| position)
+    }
+
+    fn answer(&mut self, calls: Calls) -> Checked<Step> {
         let leaf = self.leaf("an action, instant or condition", |_| true)?;
         let outs = self.outs(leaf)?;
-        let answer = if self.module().leaves[leaf].kind.is_action() {
+        let status = if self.module().leaves[leaf].kind.is_action() {
             self.tokens.keyword("`running`, `success` or `failure`", &ANSWERS)?
         } else {
             let what = "an answer of an instant or condition";
             self.tokens.keyword(what, &ANSWERS[1..])?
         };
-        Ok(Step::Answer(self.agent_or_all()?, leaf, outs, answer))
+        let mut writes = Vec::new();
+        while self.tokens.rest().first().is_some_and(|token| token.text == "set") {
+            self.tokens.keyword("`set`", &[("set", ())])?;
+            let name = self.tokens.want(Role::Key).take("a key")?;
+            let key = self.names.key(&name)?;
+            if matches!(self.module().keys[key].home, Home::Shared | Home::Group) {
+                let message = format!("`{}` is not the agent's own key or property", name.text);
+                return Err(name
+                    .mistake(message)
+                    .help("give it a `set` step of its own".to_owned()));
+            }
+            writes.push((key, self.assigned(key)?));
+        }
+        let agent = match calls {
+            Calls::All => self.agent_or_all()?,
+            Calls::Next => Some(self.agent()?),
+        };
+        Ok(Step::Answer(agent, leaf, calls, Reply { outs, status, writes }))
+    }
+
+    fn restore(&mut self) -> Checked<Step> {
+        let token = self.tokens.take("a save in quotes")?;
+        let help = "`treeherd scenario` writes these from a recording".to_owned();
+        let wrong = |_| token.mistake("this is not a save in Base64").help(help);
+        BASE64_STANDARD.decode(&token.text).map(Step::Restore).map_err(wrong)
     }
 
     fn invalidate(&mut self) -> Checked<Step> {

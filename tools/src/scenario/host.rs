@@ -1,6 +1,6 @@
 //! The host of a scenario: it answers as the steps have said.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use treeherd_vm::format::{Home, KeyId, LeafId, Table};
@@ -12,6 +12,8 @@ pub struct Answer {
     pub status: Status,
     /// Written to the leaf's `out` parameters at each call.
     pub outs: Vec<(usize, Given<Value>)>,
+    /// Written to the agent's keys and properties likewise.
+    pub writes: Vec<(KeyId, Given<Value>)>,
 }
 
 /// What the host answers to one leaf.
@@ -20,6 +22,8 @@ pub struct Answers {
     /// For every agent that has none of its `own`.
     pub usual: Option<Answer>,
     pub own: BTreeMap<AgentId, Answer>,
+    /// Each is for one call, and comes before the others.
+    pub replies: BTreeMap<AgentId, VecDeque<Answer>>,
 }
 
 pub struct ScriptedHost {
@@ -50,8 +54,10 @@ impl ScriptedHost {
 
     fn answer(&mut self, call: &mut Call<'_>, default: Status) -> Status {
         // A leaf that a reload has removed has no row.
-        let answers = self.answers.row(LeafId(call.leaf().index() as u32));
-        let answer = answers.and_then(|it| it.own.get(&call.agent()).or(it.usual.as_ref()));
+        let Some(answers) = self.answers.get_mut(call.leaf().index()) else { return default };
+        let (agent, program) = (call.agent(), call.program());
+        let reply = answers.replies.get_mut(&agent).and_then(VecDeque::pop_front);
+        let answer = reply.as_ref().or(answers.own.get(&agent)).or(answers.usual.as_ref());
         let Some(answer) = answer else { return default };
         for (at, given) in &answer.outs {
             let written = match given {
@@ -63,6 +69,20 @@ impl ScriptedHost {
                 Ok(()) | Err(Error::NoSuchArgument { .. }) => {}
                 Err(error) => _ = self.error.get_or_insert(error),
             }
+        }
+        for (id, given) in &answer.writes {
+            let key = &program.module().keys[*id];
+            let written = match given {
+                Given::One(value) if key.home == Home::Host => {
+                    self.properties.insert((agent, *id), *value);
+                    continue;
+                }
+                Given::One(value) => program.key(&key.name).and_then(|it| call.set(it, *value)),
+                Given::List(items) => {
+                    program.list_key(&key.name).and_then(|it| call.set_list(it, items))
+                }
+            };
+            self.error = self.error.take().or(written.err());
         }
         answer.status
     }

@@ -42,6 +42,7 @@ mod player;
 mod print;
 pub(crate) mod reader;
 mod reloads;
+mod rivals;
 pub(crate) mod role;
 pub(crate) mod roster;
 pub(crate) mod settings;

@@ -1,13 +1,13 @@
 //! Carries out a scenario on a crowd.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
 use treeherd_vm::format::{EventId, Home, KeyId, LeafId};
 use treeherd_vm::internals::recording::{FrameNumber, Name, Named, Recording};
 use treeherd_vm::{
-    Crowd, Error, Event, Leaf, Options, Outcome, Program, RecordOptions, Report, StateError,
-    Ticket, Value,
+    AgentId, Crowd, Error, Event, Leaf, Options, Outcome, Program, RecordOptions, Report,
+    StateError, Thing, Ticket, Value,
 };
 
 use super::answers::SavedAnswers;
@@ -15,14 +15,14 @@ use super::cast::Cast;
 use super::folder::Folder;
 use super::given::Given;
 use super::host::{Answer, Answers, ScriptedHost};
-use super::lines::lines;
+use super::lines::{Line, lines};
 use super::literal::Literal;
 use super::mistake::Mistakes;
 use super::names::Names;
 use super::reader::Reader;
 use super::reloads::Reloads;
 use super::roster::{IMPLICIT, Member, Preview};
-use super::step::{Outs, Step, Subject};
+use super::step::{Calls, Outs, Reply, Step, Subject};
 use super::tokens::Tokens;
 use super::trace::TraceLine;
 use crate::wording::printable;
@@ -37,7 +37,7 @@ type StepError = Box<dyn std::error::Error>;
 /// A crowd, and the host that a scenario scripts for it. Unlike [`play`](super::play), it gives
 /// the trace as it goes, and can record.
 pub struct Player {
-    pub(super) crowd: Crowd,
+    pub(crate) crowd: Crowd,
     pub(super) cast: Cast,
     pub(super) log: CallLog<ScriptedHost>,
     tree: String,
@@ -47,6 +47,10 @@ pub struct Player {
     saved_casts: HashMap<String, Cast>,
     reloads: Reloads,
     saved: SavedAnswers,
+    /// Those who sit the next frame out.
+    deferred: BTreeSet<AgentId>,
+    /// A number for each thing that a step has occupied or vacated.
+    pub(super) things: BTreeMap<Thing, u32>,
     frame: u64,
     /// The names for its recording, if the recorder is on.
     recorded_names: Option<Vec<Name>>,
@@ -70,6 +74,8 @@ impl Player {
             saved_casts: HashMap::new(),
             reloads: Reloads::default(),
             saved: SavedAnswers::default(),
+            deferred: BTreeSet::new(),
+            things: BTreeMap::new(),
             frame: 0,
             recorded_names: None,
             has_given_up: false,
@@ -144,14 +150,42 @@ impl Player {
         }
         let mut reader = Reader::new(names, roster);
         for line in instructions {
-            let (root, others) = (&self.tree, &self.other_trees);
-            let load = &mut |files: &[_]| self.reloads.names(files, root, others, folder);
-            let step = Tokens::new(line.text).and_then(|mut it| reader.read(&mut it, load));
-            let Some(step) = step.map_err(|mistake| mistake.on(line))? else { continue };
-            self.step(&step, line.number, folder, &mut tell)
-                .map_err(|error| Mistakes::at_line(line, message(&error)))?;
+            self.play_line(&mut reader, line, folder, &mut tell)?;
         }
         Ok(())
+    }
+
+    /// Gives a new player a scenario that is yet to be written, whose steps will name these `trees`,
+    /// and which either `spawns` its agents or has one. The reader is for [`play_line`](Self::play_line).
+    pub(crate) fn begin(&mut self, Preview { spawns, trees }: Preview) -> Result<Reader, Error> {
+        let names = Names::new(self.crowd.program().module(), &self.tree, &trees);
+        self.other_trees = trees;
+        self.add_trees()?;
+        if !spawns {
+            self.spawn(IMPLICIT, None)?;
+        }
+        Ok(Reader::new(names.into(), self.cast.roster()))
+    }
+
+    /// Reads a step or a setting, and plays it.
+    pub(crate) fn play_line(
+        &mut self,
+        reader: &mut Reader,
+        line: Line<'_>,
+        folder: &mut dyn Folder,
+        tell: impl FnMut(TraceLine) -> Result<(), TooLong>,
+    ) -> Result<(), Mistakes> {
+        let (root, others) = (&self.tree, &self.other_trees);
+        let load = &mut |files: &[_]| self.reloads.names(files, root, others, folder);
+        let step = Tokens::new(line.text).and_then(|mut it| reader.read(&mut it, load));
+        let Some(step) = step.map_err(|mistake| mistake.on(line))? else { return Ok(()) };
+        self.step(&step, line.number, folder, tell)
+            .map_err(|error| Mistakes::at_line(line, message(&error)))
+    }
+
+    /// The latest agent that was called `name`.
+    pub(crate) fn agent(&self, name: &str) -> Option<AgentId> {
+        self.cast.agents.get(name).copied()
     }
 
     /// Plays the step that is written on `line`.
@@ -183,6 +217,10 @@ impl Player {
         match step {
             Step::Tick(dt) => {
                 self.frame += 1;
+                // One that has been despawned since has no tick to lose.
+                std::mem::take(&mut self.deferred)
+                    .into_iter()
+                    .for_each(|it| _ = crowd.defer(it, *dt));
                 if let Err(error) = crowd.try_tick(*dt, &mut self.log) {
                     // The frame has run to its end, so its calls are told first.
                     self.log.inner_mut().error.get_or_insert(error);
@@ -204,21 +242,29 @@ impl Player {
                     }
                 }
             }
-            Step::Finish(agent, leaf, outs, outcome) => {
+            Step::Finish(agent, leaf, position, outs, outcome) => {
                 let (agent, outs) = (agent.as_ref().map(|it| agents[it]), self.outs(outs)?);
                 let running = self.crowd.running(self.leaf(*leaf)?)?;
                 let running = running.filter(|it| agent.is_none_or(|agent| it.agent() == agent));
-                for ticket in Vec::from_iter(running) {
-                    self.finish(ticket, *outcome, &outs)?;
+                for own in Vec::from_iter(running).chunk_by(|a, b| a.agent() == b.agent()) {
+                    let chosen =
+                        own.iter().zip(0..).filter(|it| position.is_none_or(|at| at == it.1));
+                    chosen.into_iter().try_for_each(|(&it, _)| self.finish(it, *outcome, &outs))?;
                 }
             }
-            Step::Answer(agent, leaf, outs, status) => {
+            Step::Answer(agent, leaf, calls, Reply { outs, status, writes }) => {
                 let agent = agent.as_ref().map(|it| agents[it]);
-                let answer = Answer { status: *status, outs: self.outs(outs)? };
+                let writes =
+                    writes.iter().map(|(key, it)| Ok((*key, it.try_map(|it| self.value(it))?)));
+                let writes = writes.collect::<Result<_, Error>>()?;
+                let answer = Answer { status: *status, outs: self.outs(outs)?, writes };
                 let answers = &mut self.log.inner_mut().answers[*leaf];
-                match agent {
-                    Some(agent) => _ = answers.own.insert(agent, answer),
-                    None => *answers = Answers { usual: Some(answer), ..Answers::default() },
+                match (agent, calls) {
+                    (Some(agent), Calls::All) => _ = answers.own.insert(agent, answer),
+                    (Some(agent), Calls::Next) => {
+                        answers.replies.entry(agent).or_default().push_back(answer)
+                    }
+                    (None, _) => *answers = Answers { usual: Some(answer), ..Answers::default() },
                 }
             }
             Step::Invalidate(Some(agent), leaf) => {
@@ -229,6 +275,8 @@ impl Player {
             Step::Suspend(agent) => crowd.suspend(agents[agent])?,
             Step::Resume(agent) => crowd.resume(agents[agent])?,
             Step::Restart(agent) => crowd.restart(agents[agent])?,
+            Step::Defer(agent) => _ = self.deferred.insert(agents[agent]),
+            Step::Occupy(ty, thing, is_occupied) => self.occupy(*ty, thing, *is_occupied)?,
             Step::Become(agent, tree) => crowd.set_tree(agents[agent], tree)?,
             Step::Spawn(agent, tree) => self.spawn(agent, tree.as_deref())?,
             Step::Despawn(agent) => {
@@ -252,6 +300,12 @@ impl Player {
                 let (save, cast) = (folder.read(name)?, self.saved_casts.get(name).cloned());
                 self.replace_state(line, cast, |crowd| crowd.load(&save))
                     .map_err(|error| format!("cannot load `{name}`: {error}"))?;
+            }
+            Step::Restore(save) => {
+                let host = ScriptedHost::new(self.crowd.program());
+                (self.log, self.saved) = (CallLog::new(host), SavedAnswers::default());
+                self.replace_state(line, Some(self.cast.detached()), |crowd| crowd.load(save))
+                    .map_err(|error| format!("cannot restore: {error}"))?;
             }
             Step::Reload(files) => {
                 let program = self.reloads.program(files);

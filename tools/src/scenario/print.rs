@@ -1,7 +1,7 @@
 //! The step `print`: what it can be asked, and how that is shown.
 
 use treeherd_vm::format::{Home, KeyId};
-use treeherd_vm::{AgentId, Error, Thing, Type, Value};
+use treeherd_vm::{AgentId, Error, Type, Value};
 
 use super::grammar::Grammar;
 use super::literal;
@@ -62,7 +62,7 @@ impl Grammar<'_, '_> {
 }
 
 impl Player {
-    pub(super) fn show(&mut self, printed: &Printed) -> Result<String, Error> {
+    pub(crate) fn show(&mut self, printed: &Printed) -> Result<String, Error> {
         Ok(match printed {
             Printed::Key(subject, key) => self.show_key(subject, *key)?,
             Printed::Tree(agent) => self.crowd.tree_of(self.cast.agents[agent])?.to_owned(),
@@ -75,12 +75,7 @@ impl Player {
             },
             Printed::Members(group) => self.show_all(self.crowd.members(self.cast.groups[group])?),
             Printed::Holders(ty, thing) | Printed::Waiters(ty, thing) => {
-                let thing = match (self.value(thing)?, *ty) {
-                    (Value::Agent(Some(agent)), _) => Thing::Agent(agent),
-                    (Value::Handle(handle), _) => Thing::Handle(handle),
-                    (Value::Enum(variant), Type::Enum(id)) => Thing::Variant(id, variant),
-                    _ => return Ok(notation::list([])),
-                };
+                let Some(thing) = self.thing(*ty, thing)? else { return Ok(notation::list([])) };
                 match printed {
                     Printed::Holders(..) => self.show_all(self.crowd.holders(thing)?),
                     _ => self.show_all(self.crowd.waiters(thing)?),

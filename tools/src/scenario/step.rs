@@ -11,6 +11,20 @@ use super::literal::Literal;
 /// Values for some of a leaf's `out` parameters, by position.
 pub type Outs = Vec<(usize, Given<Literal>)>;
 
+/// What the host says to a call, and the keys and properties that it writes in it.
+pub struct Reply {
+    pub outs: Outs,
+    pub status: Status,
+    pub writes: Vec<(KeyId, Given<Literal>)>,
+}
+
+/// The calls that a [`Reply`] is for.
+#[derive(Clone, Copy)]
+pub enum Calls {
+    All,
+    Next,
+}
+
 /// The name of an agent.
 pub type Agent = String;
 /// The name of a group.
@@ -30,13 +44,17 @@ pub enum Step {
     /// With what stands before the `=` in the trace.
     Print(Printed, String),
     Send(Subject, EventId, Vec<Literal>),
-    Finish(Option<Agent>, LeafId, Outs, Outcome),
-    Answer(Option<Agent>, LeafId, Outs, Status),
+    /// With the position, from 0, of the only one of an agent's calls that it is for.
+    Finish(Option<Agent>, LeafId, Option<usize>, Outs, Outcome),
+    Answer(Option<Agent>, LeafId, Calls, Reply),
     Invalidate(Option<Agent>, LeafId),
     Interval(Agent, Duration),
     Suspend(Agent),
     Resume(Agent),
     Restart(Agent),
+    Defer(Agent),
+    /// Whether others have taken the room at a thing.
+    Occupy(Type, Literal, bool),
     /// With its tree, unless that is the scenario's own.
     Spawn(Agent, Option<String>),
     Despawn(Agent),
@@ -45,6 +63,8 @@ pub enum Step {
     Become(Agent, String),
     Save(String),
     Load(String),
+    /// With the bytes of a save.
+    Restore(Vec<u8>),
     /// The steps after it use the numbering of the program that these files form.
     Reload(Vec<String>),
 }

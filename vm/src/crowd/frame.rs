@@ -4,7 +4,6 @@ use core::fmt;
 use core::time::Duration;
 
 use super::Crowd;
-use super::recorder::ALL_SLOTS;
 use crate::format::limits;
 use crate::values::or_panic;
 use crate::{Error, FrameStats, Host, Nanos, SlotRange};
@@ -142,7 +141,7 @@ impl Crowd {
         self.world.strings.free_unheld();
         self.spread_shared();
         self.tell_flips();
-        self.note_changes(ALL_SLOTS);
+        self.note_new_frame();
         let mut stats = self.hold_back();
         stats.tests += core::mem::take(&mut self.flips.tests);
         stats.flips += core::mem::take(&mut self.flips.told);

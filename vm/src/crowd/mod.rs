@@ -24,6 +24,7 @@ mod recording;
 mod references;
 mod spawn;
 mod split;
+mod staging;
 mod store;
 mod strings;
 mod trees;

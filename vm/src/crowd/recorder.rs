@@ -122,6 +122,36 @@ impl Crowd {
         }
     }
 
+    /// Notes what the chosen agents find as a frame begins.
+    #[inline(always)]
+    pub(super) fn note_new_frame(&mut self) {
+        if self.recorder.is_some() {
+            self.open_recorded_frame();
+        }
+    }
+
+    #[cold]
+    fn open_recorded_frame(&mut self) {
+        self.note_changes(ALL_SLOTS);
+        let Some(mut recorder) = self.recorder.take() else { return };
+        // A transcript has them as the host left them, before the frame's time had passed.
+        let now = core::mem::replace(&mut self.world.now, self.world.before);
+        self.world.claims.frame -= 1;
+        for log in &mut recorder.logs {
+            let slot = log.slot;
+            if slot < self.slots() && !self.row(slot).is_vacant() {
+                log.each(|journal| {
+                    let needs =
+                        journal.transcriber.needs_checkpoint(&self.agent(slot), journal.frame);
+                    let checkpoint = needs.then(|| self.checkpoint(slot)).flatten();
+                    journal.transcriber.open(&self.agent(slot), checkpoint);
+                });
+            }
+        }
+        self.world.claims.frame += 1;
+        (self.world.now, self.recorder) = (now, Some(recorder));
+    }
+
     /// Notes that the frame has ended. What its ticks have queued belongs to the next.
     #[inline(always)]
     pub(super) fn note_frame(&mut self) {
@@ -148,6 +178,7 @@ impl Crowd {
             log.look_at_others(&agent);
             log.look_at_claims(&agent);
             log.note_delay(&mut agent, hindrance);
+            log.each(|journal| journal.transcriber.close(&agent, hindrance.is_over_budget));
         }
         recorder.logs.iter_mut().for_each(|log| log.had_turn = false);
         for owner in Owner::ALL {

@@ -295,7 +295,7 @@ impl<'a> Call<'a> {
     }
 
     /// The key that was given for the parameter at `index`, if that is passed in this way.
-    pub(super) fn out_argument(&self, index: usize, passing: Passing) -> Option<KeyId> {
+    pub(crate) fn out_argument(&self, index: usize, passing: Passing) -> Option<KeyId> {
         self.def().params.get(index).filter(|param| param.passing == passing)?;
         let given = self.args.get(index).and_then(|&raw| self.out_key(raw));
         given.or_else(|| self.agent.plan().out_key(self.site?, index))

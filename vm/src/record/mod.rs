@@ -20,6 +20,7 @@ mod tape;
 mod texts;
 mod timeline;
 mod tracer;
+mod transcript;
 
 pub use assembler::Assembler;
 pub use counts::Counts;
@@ -37,6 +38,8 @@ pub(crate) use tape::{Entry, Place, Start, Tape, value_of};
 pub(crate) use texts::Texts;
 pub(crate) use timeline::{Part, Timeline};
 pub(crate) use tracer::Tracer;
+pub use transcript::{Checkpoint, Cue, Datum, Exchange, Verb};
+pub(crate) use transcript::{Keys, Transcriber, datum, key_data};
 
 pub use crate::plan::{Cause, Verdict};
 pub use crate::world::Sender;

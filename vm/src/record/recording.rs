@@ -1,5 +1,6 @@
 //! A whole recording, as tools read it.
 
+use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -81,6 +82,8 @@ pub struct History {
     pub start: Picture,
     /// All that happened from then on, in order.
     pub facts: Vec<(FrameNumber, Fact)>,
+    /// The [`Cue`](super::Cue)s of each of those frames that has any, unread. Format version 1 has none.
+    pub transcript: Vec<(FrameNumber, Box<[u8]>)>,
 }
 
 impl Recording {

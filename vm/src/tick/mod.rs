@@ -13,6 +13,7 @@ mod range;
 mod releases;
 mod steady;
 mod traced;
+mod transcribing;
 mod visit;
 mod wake;
 mod walk;

@@ -32,7 +32,7 @@ impl<H: Host> Walk<'_, H> {
         match world.traced.as_ref().filter(|_| at.is_some() || world.traces_everyone) {
             Some(traced) => {
                 self.take_steps_of(traced);
-                Some(self.visit_traced(at.map(|at| &mut logs[at])))
+                Some(self.visit_noted(at.map(|at| &mut logs[at])))
             }
             None => {
                 self.agent.row.remove(Flags::RECORDED);
@@ -46,7 +46,16 @@ impl<H: Host> Walk<'_, H> {
     pub(super) fn visit_probed(&mut self, logs: &mut [Log]) -> bool {
         let at = logs.binary_search_by_key(&self.agent.slot(), |log| log.slot).ok();
         self.take_steps_of(self.agent.world.traced.as_ref().expect("the crowd is probed"));
-        self.visit_traced(at.map(|at| &mut logs[at]))
+        self.visit_noted(at.map(|at| &mut logs[at]))
+    }
+
+    /// Visits the agent with the steps that have notes. If it has a `log`, its calls are transcribed.
+    fn visit_noted(&mut self, log: Option<&mut Log>) -> bool {
+        let Some(log) = log else { return self.visit_traced(None) };
+        let world = self.agent.world;
+        let (is_awake, cues) = self.transcribing(|walk| walk.visit_traced(Some(log)));
+        log.each(|journal| journal.transcriber.add(world.module(), &cues));
+        is_awake
     }
 
     /// [`after_update`](Self::after_update), for such an agent whose action has stopped running.

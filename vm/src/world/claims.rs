@@ -137,7 +137,9 @@ impl Claims {
 
     /// By seniority.
     pub fn waiters(&self, thing: Thing) -> impl Iterator<Item = Claimant> {
-        self.lists.iter(self.queue(thing).waiters).map(|((_, claimant), _)| claimant)
+        // The others of a scenario's `occupy` allow no places, and are no agent.
+        let all = self.lists.iter(self.queue(thing).waiters);
+        all.filter(|&(_, places)| places > 0).map(|((_, claimant), _)| claimant)
     }
 
     /// Has `claimant` stand as `entry` says, whatever it was before. A slot's agent has to be left

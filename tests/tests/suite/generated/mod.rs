@@ -7,6 +7,7 @@ mod keeping;
 mod lets;
 mod probes;
 mod regressions;
+mod replays;
 mod together;
 
 use proptest::strategy::Strategy;

@@ -40,7 +40,7 @@ const fn plain(usage: &'static str, meaning: &'static str) -> Entry {
 }
 
 #[rustfmt::skip]
-static STEPS: [Entry; 25] = [
+static STEPS: [Entry; 30] = [
     plain("tick [duration]", "Runs one frame, of a sixtieth of a second unless a time is given."),
     anyone("set key = value", "Writes a key or a property, at once."),
     anyone("print key", "Adds the value of a key or a property to the trace."),
@@ -48,19 +48,24 @@ static STEPS: [Entry; 25] = [
     plain("broadcast Event(field: value)", "Sends an event to every agent, for the next tick."),
     agent("finish Action(out: value) success|failure", "Ends every unfinished call of an action. There need not be one."),
     agent("answer Leaf(out: value) running|success|failure", "Sets the host's answer to a leaf from now on."),
+    agent("reply Leaf(out: value) running|success|failure", "Answers one call of a leaf. Several are used in order, before any `answer`."),
     agent("invalidate Condition", "Makes a `cached` condition ask again. `answer` alone does not."),
     agent("interval duration", "Ticks the agent at most once in each interval. `0s` is every frame."),
     agent("suspend", "Suspends the agent in the next frame."),
     agent("resume", "Resumes the agent in the next frame."),
     agent("restart", "Starts the agent's tree again in the next frame."),
+    agent("defer", "Keeps the agent from its tick in the next frame, as a budget would."),
     agent("become Tree", "Gives the agent another tree."),
     plain("spawn name [as Tree]", "Adds an agent, with the scenario's tree or another."),
     plain("despawn agent", "Removes an agent. Its name is still a value."),
     plain("group name", "Makes a group."),
     plain("join agent group", "Moves an agent to a group."),
     plain("leave agent", "Takes an agent out of its group."),
+    plain("occupy thing", "Others take all the room at an agent, a handle or an enum's value."),
+    plain("vacate thing", "The others of an `occupy` leave."),
     plain("save file", "Writes the crowd's state to a file. A run in the editor keeps it in memory."),
     plain("load file", "Replaces the crowd's state with a saved one."),
+    plain("restore save", "Loads a save that is written in the line, and forgets the host's answers and properties."),
     plain("reload file ...", "Moves the crowd to an edited tree. The lines below are about that tree."),
     plain("file path", "A file of the tree, relative to the scenario. Repeat it for several."),
     plain("tree Tree", "The root tree. By default it is the first."),
@@ -69,8 +74,9 @@ static STEPS: [Entry; 25] = [
 ];
 
 #[rustfmt::skip]
-static WORDS: [Entry; 21] = [
+static WORDS: [Entry; 22] = [
     plain("as Tree", "Chooses the new agent's tree."),
+    plain("set key = value", "The host writes this key or property inside the call."),
     plain("running", "The action goes on."),
     plain("success", "It succeeds. For a condition, it holds."),
     plain("failure", "It fails. For a condition, it does not hold."),

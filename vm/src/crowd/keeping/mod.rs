@@ -1,5 +1,6 @@
 //! Keeping a crowd's state: for a moment, on disk, or across an edit of its tree.
 
+mod checkpoints;
 mod links;
 mod reload;
 mod saves;

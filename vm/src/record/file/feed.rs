@@ -1,5 +1,6 @@
 //! The bytes of a feed's message. Only the same version of Treeherd reads them, and none is stored.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use super::read::{self, Context, NO_SUCH_THING, OUT_OF_ORDER, Result, TOO_MANY_PARTS};
@@ -34,6 +35,7 @@ pub struct TapeNews {
     /// Unless it goes on from the message before.
     pub start: Option<(FrameNumber, Start)>,
     pub entries: Vec<Entry>,
+    pub transcript: Vec<(FrameNumber, Box<[u8]>)>,
 }
 
 impl Heading {
@@ -72,6 +74,8 @@ impl Heading {
                     w.maybe(text.as_deref(), |w, text| w.blob(text.as_bytes()));
                 }
             });
+            let first = timeline.first_frame();
+            write::transcript(w, first, &tape.transcript(first, timeline.end()));
         });
         w.bytes
     }
@@ -182,7 +186,8 @@ impl News {
                 let text = has_text(context.module, fact).then(|| r.maybe(Reader::text));
                 Ok(Entry { frame, fact, text: text.transpose()?.flatten().map(Into::into) })
             })?;
-            Ok(TapeNews { slot, start, entries })
+            let transcript = read::transcript(r, &(first_frame..end))?;
+            Ok(TapeNews { slot, start, entries, transcript })
         })?;
         reader.end()?;
         let are_in_order = tapes.is_sorted_by(|a, b| a.slot < b.slot);

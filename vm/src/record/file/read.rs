@@ -1,5 +1,6 @@
 //! Reads a recording, and checks every id and value in it against its program.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -72,7 +73,23 @@ fn part(r: &mut Reader<'_>) -> Result<Recording> {
 
 fn supplement(r: &mut Reader<'_>, part: &mut Recording) -> Result<()> {
     part.landmarks = landmarks(r, &(part.first_frame..part.end()))?;
-    sampling(r, &mut part.counts)
+    sampling(r, &mut part.counts)?;
+    let end = part.end();
+    for agent in &mut part.agents {
+        agent.transcript = transcript(r, &(agent.first_frame..end))?;
+    }
+    Ok(())
+}
+
+pub fn transcript(
+    r: &mut Reader<'_>,
+    span: &Range<FrameNumber>,
+) -> Result<Vec<(FrameNumber, Box<[u8]>)>> {
+    let mut frame = span.start;
+    r.list(|r| {
+        frame = Some(frame.plus(r.number()?)).filter(|it| span.contains(it)).ok_or(OUT_OF_ORDER)?;
+        Ok((frame, r.blob()?.into()))
+    })
 }
 
 pub fn sampling(r: &mut Reader<'_>, counts: &mut Counts) -> Result<()> {
@@ -149,7 +166,8 @@ impl<'a> Context<'a> {
         let facts = upgrade::with_dropped_results(facts);
         let fits = (span.start..=span.end).contains(&first_frame)
             && (facts.is_empty() || frame < span.end);
-        fits.then_some(History { slot, first_frame, start, facts }).ok_or(OUT_OF_ORDER)
+        fits.then_some(History { slot, first_frame, start, facts, transcript: Vec::new() })
+            .ok_or(OUT_OF_ORDER)
     }
 
     pub fn picture(&self, r: &mut Reader<'_>) -> Result<Picture> {

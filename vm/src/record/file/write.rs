@@ -1,5 +1,6 @@
 //! Writes a recording.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use super::{StoredPhase, causes, facts};
@@ -11,7 +12,8 @@ pub fn recording(recording: &Recording) -> Vec<u8> {
     // What comes after the latest part is left out if it says nothing, and nor does what follows.
     let has_parts = !recording.landmarks.is_empty()
         || !recording.earlier.is_empty()
-        || recording.counts.sampled_frames > 0;
+        || recording.counts.sampled_frames > 0
+        || recording.agents.iter().any(|agent| !agent.transcript.is_empty());
     let has_names = has_parts || !recording.names.is_empty();
     let least = version_of(recording.program.module()).max(1 + u32::from(has_names));
     let version = recording.agents.iter().map(version_needed).fold(least, u32::max);
@@ -48,6 +50,14 @@ fn part(w: &mut Writer, part: &Recording) {
 fn supplement(w: &mut Writer, part: &Recording) {
     landmarks(w, part.first_frame, &part.landmarks);
     sampling(w, &part.counts);
+    part.agents.iter().for_each(|agent| transcript(w, agent.first_frame, &agent.transcript));
+}
+
+pub fn transcript(w: &mut Writer, mut latest: FrameNumber, frames: &[(FrameNumber, Box<[u8]>)]) {
+    w.list(frames.iter(), |w, (frame, cues)| {
+        w.number(frame.0 - core::mem::replace(&mut latest, *frame).0);
+        w.blob(cues);
+    });
 }
 
 pub fn sampling(w: &mut Writer, counts: &Counts) {

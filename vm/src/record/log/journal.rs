@@ -17,8 +17,9 @@ use crate::{Drive, Type};
 
 pub struct Journal {
     pub tape: Tape,
+    pub transcriber: Transcriber,
     /// The frame that facts now belong to.
-    frame: FrameNumber,
+    pub frame: FrameNumber,
     /// The agent's keys, and its counts of waiting events, as the facts so far have them.
     pub(super) keys: Table<KeyId, Raw>,
     pub(super) items: Table<KeyId, Vec<Raw>>,
@@ -43,8 +44,8 @@ impl Journal {
         options: RecordOptions,
     ) -> Self {
         let tape = Tape::new(frame, Start::vacant(world.module(), world.tree), options);
-        let (keys, items, waiting, others) = Default::default();
-        let mut journal = Self { tape, frame, keys, items, waiting, others };
+        let (transcriber, keys, items, waiting, others) = Default::default();
+        let mut journal = Self { tape, transcriber, frame, keys, items, waiting, others };
         journal.fit_to(world);
         journal.arrive(Arrival::Restored, agent);
         journal.tape.begin_at(frame);
@@ -115,6 +116,7 @@ impl Journal {
 
     /// Goes on to `frame`, keeping nothing from before `first`.
     pub fn advance(&mut self, frame: FrameNumber, first: FrameNumber) {
+        self.transcriber.take().into_iter().for_each(|cues| self.tape.transcribe(self.frame, cues));
         self.frame = frame;
         self.others.iter_mut().for_each(|others| others.has_looked = false);
         self.tape.forget_before(first);
@@ -123,6 +125,7 @@ impl Journal {
     pub fn arrive(&mut self, arrival: Arrival, agent: Option<&Agent<'_>>) {
         self.add(Fact::Arrived(arrival));
         self.waiting.fill(0);
+        self.transcriber = Transcriber::default();
         let Some(agent) = agent else { return self.add(Fact::IsVacant) };
         for (key, value) in keys(agent) {
             self.keys[key] = value;

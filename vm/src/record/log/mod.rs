@@ -57,7 +57,7 @@ impl Log {
         core::mem::replace(self, Self { slot: self.slot, ..Self::default() })
     }
 
-    fn each(&mut self, note: impl FnMut(&mut Box<Journal>)) {
+    pub fn each(&mut self, note: impl FnMut(&mut Box<Journal>)) {
         self.journals.iter_mut().flatten().for_each(note);
     }
 

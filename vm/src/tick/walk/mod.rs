@@ -25,14 +25,17 @@ mod values;
 use abort::Abort;
 use preempt::AtStake;
 
+use alloc::vec::Vec;
 use core::hint::select_unpredictable;
 
 use super::Scratch;
 use super::leaf::{self, call_site};
+use super::transcribing::Transcribing;
 use crate::agent::{Agent, Environment};
 use crate::arena::{AlarmPage, Cursor, Stale};
 use crate::format::{Id, NodeId};
 use crate::plan::{Code, Link, NodePlan, ScopeId, Step, Traced};
+use crate::record::Cue;
 use crate::table::Span;
 use crate::values::{Raw, Time};
 use crate::{Host, Outcome};
@@ -112,6 +115,18 @@ impl<'a, H: Host> Walk<'a, H> {
     pub fn take_steps_of(&mut self, traced: &'a Traced) {
         (self.nodes, self.steps, self.is_traced) = (&traced.nodes, &traced.steps, true);
         self.takes_blocks = false;
+    }
+
+    /// Has `work` done by a new walk with the same steps, and gives the cues of its calls too.
+    pub fn transcribing<R>(
+        &mut self,
+        work: impl FnOnce(&mut Walk<'_, Transcribing<'_>>) -> R,
+    ) -> (R, Vec<Cue>) {
+        let Self { nodes, steps, is_traced, takes_blocks, .. } = *self;
+        let Self { agent, scratch, host, alarms, .. } = self;
+        let mut host = Transcribing::new(&mut **host, agent.world);
+        let walk = Walk::new(agent.reborrow(), &mut host, scratch, alarms.as_deref_mut());
+        (work(&mut Walk { nodes, steps, is_traced, takes_blocks, ..walk }), host.cues)
     }
 
     /// Forgets what belonged to the agent's last tick, before another in the same frame.

@@ -1,0 +1,241 @@
+//! Finds what the game has done to an agent between two frames, by comparing it with how the first left it.
+
+use alloc::boxed::Box;
+use alloc::collections::BTreeSet;
+use alloc::vec::Vec;
+
+use super::codec::Wire;
+use super::{Checkpoint, Cue, Datum, Keys, datum, key_data};
+use crate::agent::Agent;
+use crate::arena::{Flags, Lane};
+use crate::format::{KeyId, Module, Passing, Writer};
+use crate::plan::{Bid, SiteId, Stage};
+use crate::record::FrameNumber;
+use crate::values::{Raw, Thing, Time};
+use crate::world::Queue;
+use crate::{AgentId, Nanos, Type};
+
+/// A replay can begin at a frame whose number is a multiple of this, once the earlier ones are dropped.
+const CHECKPOINT_FRAMES: u64 = 64;
+
+#[derive(Default)]
+pub struct Transcriber {
+    /// The cues of the frame in hand.
+    writer: Writer,
+    /// Whether a checkpoint and the cues since lead to the agent as it is.
+    is_following: bool,
+    keys: Keys,
+    /// The keys that the last tick changed, which the host may have put back.
+    written: BTreeSet<KeyId>,
+    /// The agents that cues have mentioned since the last checkpoint.
+    mentioned: BTreeSet<AgentId>,
+    /// The things at which it had just been given a place when the frame began.
+    granted: Vec<Thing>,
+    last: LastFrame,
+}
+
+/// How the last frame left the agent.
+#[derive(Default)]
+struct LastFrame {
+    acting: Vec<(Lane, SiteId)>,
+    /// For each event.
+    waiting: Vec<u32>,
+    /// For each cache.
+    has_answer: Vec<bool>,
+    is_grouped: bool,
+    interval: Option<Time>,
+    stream: Option<Raw>,
+}
+
+fn stream(agent: &Agent<'_>) -> Option<Raw> {
+    agent.plan().layout.stream.map(|at| agent.row.load(at, 2))
+}
+
+impl Transcriber {
+    /// Whether the `frame` that begins must be [`open`](Self::open)ed with a checkpoint.
+    pub fn needs_checkpoint(&self, agent: &Agent<'_>, frame: FrameNumber) -> bool {
+        let is_due = frame.0.is_multiple_of(CHECKPOINT_FRAMES) || self.is_broken(agent);
+        is_due && !agent.row.flags().any(Flags::LEAVING)
+    }
+
+    /// No step of a scenario seeds an agent, or clears its interval.
+    fn is_broken(&self, agent: &Agent<'_>) -> bool {
+        !self.is_following
+            || self.last.stream != stream(agent)
+            || self.last.interval.is_some() && agent.world.own_interval(agent.slot()).is_none()
+    }
+
+    /// Notes what the agent finds as a frame begins. The clock must still be that of the last.
+    pub fn open(&mut self, agent: &Agent<'_>, checkpoint: Option<Checkpoint>) {
+        let (world, is_whole) = (agent.world, checkpoint.is_some());
+        let mut cues = Vec::new();
+        self.mentioned.retain(|&other| {
+            let is_gone = world.roster.is_gone([other.slot() as u32, other.generation()]);
+            cues.extend((is_gone && other != agent.id()).then_some(Cue::Gone(other)));
+            !is_gone
+        });
+        if let Some(checkpoint) = checkpoint {
+            let is_break = self.is_broken(agent);
+            self.mentioned = checkpoint.others.iter().copied().collect();
+            cues.insert(0, Cue::Checkpoint(Checkpoint { is_break, ..checkpoint }));
+            self.is_following = true;
+            self.last.waiting.fill(0);
+        }
+        let mut changed = core::mem::take(&mut self.written);
+        self.keys.refresh(agent, |key| _ = changed.insert(key));
+        if is_whole || self.last.is_grouped != agent.group().is_some() {
+            cues.push(Cue::Grouped(agent.group().is_some()));
+        }
+        self.find_results(agent, &changed, &mut cues);
+        if is_whole {
+            Keys::default().refresh(agent, |key| _ = changed.insert(key));
+        }
+        cues.extend(changed.into_iter().map(|key| Cue::Key { key, value: key_data(agent, key) }));
+        self.find_events(agent, &mut cues);
+        self.find_orders(agent, is_whole, &mut cues);
+        self.find_answers(agent, &mut cues);
+        cues.extend(agent.row.flags().any(Flags::LEAVING).then_some(Cue::Despawned));
+        self.add(world.module(), &cues);
+    }
+
+    /// The last comes first, so that each has its position among those that are left.
+    fn find_results(&self, agent: &Agent<'_>, changed: &BTreeSet<KeyId>, cues: &mut Vec<Cue>) {
+        let (plan, acting) = (agent.plan(), &self.last.acting);
+        for (at, &(lane, site)) in acting.iter().enumerate().rev() {
+            let Some(outcome) = agent.row.cursor(lane).outcome() else { continue };
+            let (site, leaf) = (&plan.sites[site], plan.sites[site].leaf);
+            let count = |all: &[(Lane, SiteId)]| {
+                all.iter().filter(|&&(_, it)| plan.sites[it].leaf == leaf).count() as u32
+            };
+            let params = agent.world.module().leaves[leaf].params.iter().zip(0..);
+            let outs = params.filter(|it| matches!(it.0.passing, Passing::Out | Passing::OutList));
+            let outs = outs.filter_map(|(_, index)| {
+                let key = plan.out_key(site, index as usize).filter(|it| changed.contains(it))?;
+                Some((index, key_data(agent, key)))
+            });
+            let nth = (count(acting) > 1).then(|| count(&acting[..at]));
+            cues.push(Cue::Finished { leaf, nth, status: outcome.into(), outs: outs.collect() });
+        }
+    }
+
+    fn find_events(&self, agent: &Agent<'_>, cues: &mut Vec<Cue>) {
+        let world = agent.world;
+        for (event, def) in world.module().events.rows() {
+            let columns = agent.plan().event(event);
+            let waiting = agent.read(columns.waiting).word();
+            let before = self.last.waiting.get(event.0 as usize).copied().unwrap_or(0);
+            if waiting > before {
+                let queue = Queue::from_raw(columns.queue.map_or(Raw::ZERO, |it| agent.read(it)));
+                let latest = world.mailbags[event].read_all(queue).skip(before as usize);
+                let latest = latest.map(|values| {
+                    let fields = def.fields.iter().zip(world.current_fields(event, values));
+                    fields.map(|(field, value)| datum(world, field.ty, value)).collect()
+                });
+                cues.push(Cue::Sent { event, waiting, latest: latest.collect() });
+            }
+        }
+    }
+
+    fn find_orders(&self, agent: &Agent<'_>, is_whole: bool, cues: &mut Vec<Cue>) {
+        let caches = agent.plan().caches.iter().zip(&self.last.has_answer);
+        let lost = caches.filter(|&(it, &had)| had && agent.row.answer(it.state).is_none());
+        let leaves = BTreeSet::from_iter(lost.map(|(cache, _)| cache.leaf));
+        cues.extend(leaves.into_iter().map(Cue::Invalidated));
+
+        let (interval, flags) = (agent.world.own_interval(agent.slot()), agent.row.flags());
+        let interval = interval.filter(|_| is_whole || interval != self.last.interval);
+        cues.extend(interval.map(Nanos).map(Cue::Interval));
+        cues.extend(flags.any(Flags::TOGGLE).then(|| Cue::Suspend(!flags.any(Flags::SUSPENDED))));
+        cues.extend(flags.any(Flags::RESTART).then(|| Cue::Restart(agent.tree())));
+    }
+
+    /// Notes how the end of the last frame answered the claims whose bodies have yet to run.
+    fn find_answers(&mut self, agent: &Agent<'_>, cues: &mut Vec<Cue>) {
+        self.granted.clear();
+        for plan in agent.plan().claims.iter() {
+            let (thing, has_room) = match agent.plan().claim_of(agent.row, plan) {
+                Some(_) if agent.cursor_at(plan.node).node() != plan.node => continue,
+                Some(claim) => (claim.thing, claim.stage == Stage::Granted),
+                None => match plan.denial(agent.row).filter(|it| it.bid.is_made()) {
+                    Some(denial) => (denial.thing, matches!(denial.bid, Bid::Reserved(_))),
+                    None => continue,
+                },
+            };
+            self.granted.extend(has_room.then_some(thing));
+            cues.push(room(thing, has_room));
+        }
+    }
+
+    /// Notes what the agent's `try claim`s met in the frame that ends, and how that leaves it.
+    pub fn close(&mut self, agent: &Agent<'_>, is_deferred: bool) {
+        let (world, plan, row) = (agent.world, agent.plan(), &*agent.row);
+        let mut cues = Vec::from_iter(is_deferred.then_some(Cue::Deferred));
+        for claim in plan.claims.iter().filter(|claim| claim.is_try()) {
+            let bid = plan.claim_of(row, claim).filter(|it| it.stage == Stage::Waiting);
+            let denial = claim.denial(row).filter(|it| matches!(it.bid, Bid::Watching(_)));
+            let denial = denial.filter(|it| !self.granted.contains(&it.thing));
+            cues.extend(bid.map(|it| room(it.thing, true)));
+            cues.extend(denial.map(|it| room(it.thing, false)));
+        }
+        self.add(world.module(), &cues);
+        self.keys.refresh(agent, |key| _ = self.written.insert(key));
+
+        let LastFrame { acting, waiting, has_answer, .. } = &mut self.last;
+        _ = (acting.clear(), waiting.clear(), has_answer.clear());
+        acting
+            .extend(plan.layout.lanes().filter_map(|it| Some((it, plan.acting(row.cursor(it))?))));
+        waiting.extend(world.mailbags.ids().map(|it| agent.read(plan.event(it).waiting).word()));
+        has_answer.extend(plan.caches.iter().map(|cache| row.answer(cache.state).is_some()));
+        self.last.is_grouped = agent.group().is_some();
+        (self.last.interval, self.last.stream) = (world.own_interval(agent.slot()), stream(agent));
+    }
+
+    pub fn add(&mut self, module: &Module, cues: &[Cue]) {
+        for cue in cues.iter().filter(|_| self.is_following) {
+            cue.write(&mut self.writer);
+            cue.each_agent(module, |agent| _ = self.mentioned.insert(agent));
+        }
+    }
+
+    /// The cues of the frame that has ended, if it has any.
+    pub fn take(&mut self) -> Option<Box<[u8]>> {
+        let bytes = (!self.writer.bytes.is_empty()).then(|| self.writer.bytes[..].into());
+        self.writer.bytes.clear();
+        bytes
+    }
+}
+
+fn room(thing: Thing, has_room: bool) -> Cue {
+    Cue::Room { ty: thing.ty(), thing: thing.to_raw(), has_room }
+}
+
+impl Cue {
+    /// Tells of each agent among the values that the game has given in this cue.
+    pub fn each_agent(&self, module: &Module, mut visit: impl FnMut(AgentId)) {
+        let mut look = |ty: Type, data: &[Datum]| {
+            for datum in data {
+                if let (Type::Agent, Datum::Bits(bits)) = (ty, datum) {
+                    AgentId::from_bits(bits.low).into_iter().for_each(&mut visit);
+                }
+            }
+        };
+        let (leaf, outs, writes): (_, _, &[_]) = match self {
+            Self::Finished { leaf, outs, .. } => (leaf, outs, &[]),
+            Self::Call(call) => (&call.leaf, &call.outs, &call.writes),
+            Self::Key { key, value } => return look(module.keys[*key].ty, value),
+            Self::Read { key, value } => {
+                return look(module.keys[*key].ty, core::slice::from_ref(value));
+            }
+            Self::Sent { event, latest, .. } => {
+                let fields = &module.events[*event].fields;
+                let all = latest.iter().flat_map(|values| fields.iter().zip(values.chunks(1)));
+                return all.for_each(|(field, value)| look(field.ty, value));
+            }
+            _ => return,
+        };
+        for (at, value) in outs {
+            module.leaves[*leaf].params.get(*at as usize).iter().for_each(|it| look(it.ty, value));
+        }
+        writes.iter().for_each(|(key, value)| look(module.keys[*key].ty, value));
+    }
+}
