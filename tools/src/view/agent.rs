@@ -12,6 +12,7 @@ pub struct Agent {
     pub slot: u32,
     pub name: Track<Pooled>,
     pub presence: Track<Presence>,
+    pub spawns: Track<bool>,
     pub wakes: Track<bool>,
     /// The row of the innermost node that was aborted.
     pub aborts: Track<u32>,

@@ -112,7 +112,12 @@ impl TrackWriter<'_> {
     /// Notes a `fact` that `picture` already shows.
     fn note(&mut self, picture: &Picture, fact: Fact) {
         match fact {
-            Fact::Arrived(_) => self.forget(),
+            Fact::Arrived(arrival) => {
+                self.forget();
+                if arrival == Arrival::Spawned {
+                    self.agent.spawns.mark(self.frame, true);
+                }
+            }
             Fact::Has { key, .. } | Fact::Item { key, .. } => {
                 _ = self.written.entry(key).or_default()
             }

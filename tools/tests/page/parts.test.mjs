@@ -34,7 +34,7 @@ const edited = play("edited", "first.bt", [
 test("each frame has the tree, keys and why of its own program", async (t) => {
   const page = await open(t, edited, "#frame=3");
   assert.deepEqual(await texts(page, ".row .leaf"), ["Flee", "Hide", "Nap", "Walk"]);
-  assert.deepEqual(await texts(page, "#keys tr"), ["hp 4 at 2", "old false at 1"]);
+  assert.deepEqual(await texts(page, "#keys tr"), ["hp 4 at 2", "old false"]);
   assert.match(await text(page, "#why"), /Flee.* first\.bt:2:/);
   await press(page, "ArrowRight");
   assert.deepEqual(await texts(page, ".row .leaf"), ["Sing", "Flee", "Hide", "Walk"]);

@@ -8,6 +8,7 @@ class Agent {
     this.data = data;
     this.name = new Track(data?.name);
     this.presence = new Track(data?.presence);
+    this.spawns = new Track(data?.spawns);
     this.wakes = new Track(data?.wakes);
     this.aborts = new Track(data?.aborts);
     this.doing = new Track(data?.doing);

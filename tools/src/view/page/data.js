@@ -24,6 +24,7 @@
  * @property {number} slot
  * @property {Changes} name The text of what a scenario called it.
  * @property {Changes} presence Indexes `PRESENCES`.
+ * @property {Changes} spawns 1, at each frame in which the slot got a new agent.
  * @property {Changes} wakes 1, at each frame with a tick.
  * @property {Changes} aborts At each frame with an abort, the row of the innermost node.
  * @property {Changes} doing The text of the running leaves.

@@ -28,17 +28,19 @@ class ValueTable {
   /** @param {Track[]} tracks @param {Agent} agent @param {number} frame */
   show(tracks, agent, frame) {
     const isSeen = agent.isSeen(frame);
+    // What came before that was the slot's last agent's.
+    const spawned = agent.spawns.at(frame).since;
     for (const row of this.rows) {
       const track = tracks[row.id];
       const { value, since } = isSeen ? track.at(frame) : { value: 0, since: -Infinity };
       const isChanged = since === frame;
-      const old = isChanged && this.showsOld ? track.at(frame - 1).value : 0;
+      const old = isChanged && this.showsOld && spawned < frame ? track.at(frame - 1).value : 0;
       row.since = since;
       setAttribute(row.element, "class", isChanged ? "changed" : "");
       setText(row.old, old ? `${recording.texts[old]} → ` : "");
       setText(row.value, recording.texts[value] || "–");
       setText(row.when, isChanged ? "● now" : agent.when(since));
-      row.when.toggleAttribute("hidden", since < agent.first || !value);
+      row.when.toggleAttribute("hidden", since < Math.max(agent.first, spawned) || !value);
     }
   }
 }
