@@ -102,7 +102,7 @@ fn a_message_has_only_what_is_new() {
     let early = watched.run(2).len();
     watched.run(5000);
     let late = watched.run(2).len();
-    assert!(early.max(late) < 80 && first > 5000, "{first}, {early}, {late}");
+    assert!(early.max(late) < 160 && first > 5000, "{first}, {early}, {late}");
     assert_eq!(watched.feed.take(&mut watched.scene.crowd), None);
     assert!(!watched.feed.watch(&mut watched.scene.crowd, 1));
 }

@@ -19,13 +19,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// The recording's `frames` are cut into stretches, each from a checkpoint. A `stretch` is written by playing
-// it on a `stage`: a step is added wherever the stage differs from the recording, and the `calls` of each
-// frame must then be the recorded ones.
+// The recording's `frames` are cut into stretches, each from a checkpoint. The `writer` plays a `stretch` on
+// a `stage`, and adds a step wherever that differs from the recording. The `calls` of each frame must then
+// be the recorded ones.
 mod calls;
 mod frames;
 mod stage;
 mod stretch;
+mod writer;
 
 use std::collections::BTreeSet;
 use std::ops::{Range, RangeInclusive};

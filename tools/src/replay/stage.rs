@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use treeherd_vm::format::{Home, KeyId, Module};
+use treeherd_vm::format::{Home, KeyId, KeyShape, Module};
 use treeherd_vm::internals::recording::{Datum, Named, Recording};
 use treeherd_vm::{AgentId, Nanos, Type, Value};
 
@@ -13,7 +13,7 @@ use crate::scenario::lines::Line;
 use crate::scenario::reader::Reader;
 use crate::scenario::roster::{IMPLICIT, Member, Preview, Roster};
 use crate::scenario::step::{Printed, Subject};
-use crate::scenario::{NoFolder, Player, Settings};
+use crate::scenario::{NoFolder, Player, Settings, TraceLine};
 
 /// The one group that stands for any that the agent is in.
 pub const GROUP: &str = "squad";
@@ -114,7 +114,7 @@ impl<'a> Stage<'a> {
 
     fn play(&mut self, text: &str) -> Played<Vec<String>> {
         let (line, mut lines) = (Line { number: 1, start: 0, text, ending: "" }, Vec::new());
-        let tell = |line: crate::scenario::TraceLine| {
+        let tell = |line: TraceLine| {
             lines.push(line.text);
             Ok(())
         };
@@ -156,11 +156,16 @@ impl<'a> Stage<'a> {
     }
 
     pub fn despawn(&mut self, agent: AgentId) -> Played {
-        if self.living.get(&(agent.slot() as u32)) != Some(&agent) {
-            return Ok(());
-        }
-        self.living.remove(&(agent.slot() as u32));
-        self.step(&format!("despawn {}", self.names[&agent]))
+        self.living.retain(|_, it| *it != agent);
+        let is_alive = |name: &&String| self.reader.roster.get(name) == Some(Member::Agent);
+        let step = self.names.get(&agent).filter(is_alive).map(|name| format!("despawn {name}"));
+        step.map_or(Ok(()), |step| self.step(&step))
+    }
+
+    /// The agents that no step has despawned. The game may have, once nothing referred to one.
+    pub fn living_names(&self) -> Vec<String> {
+        let living = self.reader.roster.0.iter().filter(|(_, it)| **it == Member::Agent);
+        living.map(|(name, _)| name.clone()).collect()
     }
 
     /// Has the key of the agent called `name` hold `value`, with a step if it does not already.
@@ -172,7 +177,7 @@ impl<'a> Stage<'a> {
             return Err("the recording is damaged".to_owned());
         }
         // What a timer has left depends on the frames that are pending.
-        if def.shape == treeherd_vm::format::KeyShape::Timer && self.show(name, key)? != value {
+        if def.shape == KeyShape::Timer && self.show(name, key)? != value {
             self.flush()?;
         }
         if self.show(name, key)? == value {
