@@ -70,7 +70,10 @@ impl Listing {
         let (mut builder, mut options) = (DirBuilder::new(), File::options());
         // On Windows, all that is in a user's folder is private already.
         #[cfg(unix)]
-        (builder.mode(0o700), options.mode(0o600));
+        {
+            builder.mode(0o700);
+            options.mode(0o600);
+        }
         builder.recursive(true).create(folder(home))?;
         // Games that crash, and are never looked for, would otherwise pile up.
         games_of(home);
