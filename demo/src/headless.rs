@@ -1,10 +1,13 @@
 //! A run without a terminal.
 
-use std::fmt;
+use std::time::Instant;
+use std::{fmt, thread};
 
+use treeherd_live::Debugger;
 use treeherd_vm::Error;
 
 use crate::cost::Cost;
+use crate::live;
 use crate::scene::{FRAME, Scene};
 
 /// How a run ended, and its mean frame.
@@ -17,9 +20,19 @@ pub fn run<S: Scene>(
     mut scene: S,
     frames: u32,
     alarm_at: Option<u32>,
+    mut debugger: Option<Debugger>,
 ) -> Result<Summary<S>, Error> {
     let mut total = Cost::default();
+    let mut began = Instant::now();
     for frame in 0..frames {
+        // Somebody may be watching, so the game keeps to real time.
+        while let Some(debugger) = &mut debugger {
+            thread::sleep(FRAME.saturating_sub(began.elapsed()));
+            began = Instant::now();
+            if !live::is_paused(debugger, &mut scene) {
+                break;
+            }
+        }
         if alarm_at == Some(frame) {
             scene.ring_alarm()?;
         }

@@ -7,6 +7,7 @@
 mod cost;
 mod headless;
 mod horde;
+mod live;
 mod map;
 mod reload;
 mod scene;
@@ -72,6 +73,10 @@ struct Args {
     /// Do what the key `a` does before this one of those frames, counting from 0
     #[arg(long, value_name = "FRAME", requires = "frames")]
     alarm_at: Option<u32>,
+    /// Let `treeherd live` watch the agents. Without a terminal, the game then runs in real time
+    /// until it is stopped, or has run its `--frames`
+    #[arg(long)]
+    live: bool,
 }
 
 fn main() -> ExitCode {
@@ -101,13 +106,17 @@ fn play<S: Subject>(mut scene: S, args: &Args) -> anyhow::Result<()> {
     // Away from its source, the demo still has the tree that it was built with.
     let notice = Some(notice).filter(|notice| !notice.details().is_empty());
 
+    let debugger = args.live.then(live::start).transpose()?;
+
     let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
     if args.frames.is_none() && io::stdin().is_terminal() && io::stdout().is_terminal() && !is_dumb
     {
-        return screen::run(scene, source, notice, args.colours.unwrap_or_else(Depth::detect));
+        let depth = args.colours.unwrap_or_else(Depth::detect);
+        return screen::run(scene, source, notice, depth, debugger);
     }
     notice.inspect(|notice| _ = writeln!(io::stderr(), "{notice}"));
-    let summary = headless::run(scene, args.frames.unwrap_or(DEFAULT_FRAMES), args.alarm_at)?;
+    let frames = args.frames.unwrap_or(if args.live { u32::MAX } else { DEFAULT_FRAMES });
+    let summary = headless::run(scene, frames, args.alarm_at, debugger)?;
     match write!(io::stdout(), "{summary}") {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => written.context("cannot write the output"),

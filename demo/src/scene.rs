@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use treeherd_vm::{Error, Program};
+use treeherd_vm::{Crowd, Error, Program, Ticket};
 
 use crate::cost::Cost;
 
@@ -20,6 +20,12 @@ pub trait Scene {
 
     /// Runs a frame.
     fn step(&mut self, dt: Duration) -> Result<Cost, Error>;
+
+    /// Its agents, for the debugger.
+    fn crowd_mut(&mut self) -> &mut Crowd;
+
+    /// Stops the work on an action that the debugger has ended.
+    fn abandon(&mut self, ticket: Ticket);
 
     /// Broadcasts the scene's one event.
     fn ring_alarm(&mut self) -> Result<(), Error>;

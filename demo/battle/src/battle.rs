@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use glam::Vec2;
 use treeherd_vm::{
-    AgentId, Crowd, Error, FrameStats, GroupId, Options, Program, Report, StateError,
+    AgentId, Crowd, Error, FrameStats, GroupId, Options, Program, Report, StateError, Ticket,
 };
 
 use crate::leaves::Orders;
@@ -110,6 +110,16 @@ impl<S: Senses> Battle<S> {
     /// Their agents.
     pub fn crowd(&self) -> &Crowd {
         &self.crowd
+    }
+
+    /// Their agents, for a debugger. Only the battle may spawn and despawn them.
+    pub fn crowd_mut(&mut self) -> &mut Crowd {
+        &mut self.crowd
+    }
+
+    /// Stops the work on an action that a debugger has ended.
+    pub fn abandon(&mut self, ticket: Ticket) {
+        self.world.units.abandon(ticket);
     }
 
     /// Where the towns and graveyards are.

@@ -102,7 +102,7 @@ impl<S: Senses> Leaves for Orders<'_, S> {
 
     /// Something more urgent has come up, or a reload has taken the action away.
     fn abort(&mut self, _: &mut Call<'_>, ticket: Ticket, _: Action) {
-        self.world.units.task[ticket.agent().slot()].take_if(|task| task.ticket == ticket);
+        self.world.units.abandon(ticket);
     }
 
     fn scan(&mut self, call: &mut Call<'_>, within: f32, found: Out<Who>) -> Outcome {

@@ -1,7 +1,7 @@
 //! The bodies of the units, as columns. Their minds are the agents of the crowd.
 
 use glam::Vec2;
-use treeherd_vm::AgentId;
+use treeherd_vm::{AgentId, Ticket};
 
 use crate::map::Trail;
 use crate::task::Task;
@@ -76,6 +76,11 @@ impl Units {
     /// Where `who` is, if that is a living unit.
     pub(crate) fn locate(&self, who: Option<AgentId>) -> Option<Vec2> {
         who.filter(|&who| self.kind_of(who).is_some()).map(|who| self.pos[who.slot()])
+    }
+
+    /// Drops the task that has `ticket`, if a unit still has it.
+    pub(crate) fn abandon(&mut self, ticket: Ticket) {
+        self.task[ticket.agent().slot()].take_if(|task| task.ticket == ticket);
     }
 
     /// Fills the slot of `agent`, which is either free or the next after the last.

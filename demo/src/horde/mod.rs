@@ -7,7 +7,7 @@ use std::fmt;
 use std::time::{Duration, Instant};
 
 use treeherd_battle::{Activity, Battle, Kind, tree};
-use treeherd_vm::{Error, FrameStats, Program};
+use treeherd_vm::{Crowd, Error, FrameStats, Program, Ticket};
 
 use crate::cost::Cost;
 use crate::scene::Scene;
@@ -25,6 +25,14 @@ impl Scene for Battle {
         let simulation = began.elapsed();
         let FrameStats { tests, flips, ticks: woken, .. } = self.think(dt)?;
         Ok(Cost { tree: began.elapsed() - simulation, simulation, tests, flips, woken })
+    }
+
+    fn crowd_mut(&mut self) -> &mut Crowd {
+        Battle::crowd_mut(self)
+    }
+
+    fn abandon(&mut self, ticket: Ticket) {
+        Battle::abandon(self, ticket);
     }
 
     fn ring_alarm(&mut self) -> Result<(), Error> {

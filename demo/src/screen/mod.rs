@@ -21,10 +21,12 @@ use anyhow::Context;
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
 use ratatui::crossterm::event::{self, KeyCode, KeyEvent, KeyModifiers};
+use treeherd_live::Debugger;
 
 pub use palette::Depth;
 pub use subject::Subject;
 
+use crate::live;
 use crate::reload::{Notice, Source};
 use crate::scene::FRAME;
 use meter::Meter;
@@ -42,7 +44,9 @@ struct Show<S> {
     scene: S,
     meter: Meter,
     notice: Option<Notice>,
+    /// By the space bar.
     is_paused: bool,
+    is_paused_by_debugger: bool,
 }
 
 /// Gives the terminal back as it was, however the run ends.
@@ -62,6 +66,7 @@ pub fn run(
     mut source: Source,
     notice: Option<Notice>,
     depth: Depth,
+    mut debugger: Option<Debugger>,
 ) -> anyhow::Result<()> {
     let is_stopped = Arc::new(AtomicBool::new(false));
     for &signal in signal_hook::consts::TERM_SIGNALS {
@@ -73,7 +78,13 @@ pub fn run(
     let output = BufWriter::with_capacity(1 << 20, io::stdout());
     let mut terminal = Terminal::new(CrosstermBackend::new(output))?;
 
-    let mut show = Show { scene, meter: Meter::default(), notice, is_paused: false };
+    let mut show = Show {
+        scene,
+        meter: Meter::default(),
+        notice,
+        is_paused: false,
+        is_paused_by_debugger: false,
+    };
     let mut view = View::new(depth);
     let [mut began, mut watched, mut noticed] = [Instant::now(); 3];
     while !is_stopped.load(Ordering::Relaxed) {
@@ -87,7 +98,10 @@ pub fn run(
         show.notice
             .take_if(|notice| matches!(notice, Notice::Reloaded(_)) && noticed.elapsed() > NOTICE);
 
-        let cost = (!show.is_paused).then(|| show.scene.step(dt)).transpose()?;
+        show.is_paused_by_debugger =
+            debugger.as_mut().is_some_and(|debugger| live::is_paused(debugger, &mut show.scene));
+        let runs = !show.is_paused && !show.is_paused_by_debugger;
+        let cost = runs.then(|| show.scene.step(dt)).transpose()?;
         let drawing = Instant::now();
         terminal.draw(|frame| view.draw(&show, frame.buffer_mut()))?;
         cost.inspect(|&cost| show.meter.record(cost, drawing.elapsed()));

@@ -12,7 +12,7 @@ use crate::village::Village;
 fn show<S: Subject>(mut scene: S) -> Show<S> {
     let mut meter = Meter::default();
     meter.record(scene.step(FRAME).unwrap(), Duration::from_millis(3));
-    Show { scene, meter, notice: None, is_paused: false }
+    Show { scene, meter, notice: None, is_paused: false, is_paused_by_debugger: false }
 }
 
 fn village() -> Show<Village> {

@@ -49,6 +49,8 @@ fn keys<S: Subject>(show: &Show<S>) -> Line<'static> {
     let mut line = Line::default();
     if show.is_paused {
         line += " PAUSED ".bold().reversed();
+    } else if show.is_paused_by_debugger {
+        line += " PAUSED BY THE DEBUGGER ".bold().reversed();
     }
     if let Some(banner) = show.scene.banner() {
         line += format!(" {banner} ").bold().fg(palette::colour(PANIC)).reversed();

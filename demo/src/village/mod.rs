@@ -11,7 +11,7 @@ use std::fmt;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
-use treeherd_vm::{Crowd, Error, FrameStats, Options, Program};
+use treeherd_vm::{Crowd, Error, FrameStats, Options, Program, Ticket};
 
 pub use census::Census;
 pub use villager::{Activity, Villager};
@@ -77,6 +77,14 @@ impl Scene for Village {
         let frame = self.crowd.tick(dt, &mut Adapter(&mut self.world));
         let FrameStats { tests, flips, ticks: woken, .. } = frame;
         Ok(Cost { tree: began.elapsed() - simulation, simulation, tests, flips, woken })
+    }
+
+    fn crowd_mut(&mut self) -> &mut Crowd {
+        &mut self.crowd
+    }
+
+    fn abandon(&mut self, ticket: Ticket) {
+        self.world.villagers[ticket.agent().slot()].abandon(ticket);
     }
 
     fn ring_alarm(&mut self) -> Result<(), Error> {
