@@ -34,6 +34,9 @@ impl Team {
     const RESPAWN: Self = Self { name: "a despawn and a spawn", members: &[Contender::Respawn] };
     const POLLING: Self = Self { name: "the polling drive", members: &[Contender::Polling] };
     const RECORDING: Self = Self { name: "the recorder", members: &[Contender::Recording] };
+    const LISTENING: Self =
+        Self { name: "a debugger with no client", members: &[Contender::Listening] };
+    const WATCHING: Self = Self { name: "watching 8 agents live", members: &[Contender::Watching] };
     const INLINED: Self = Self { name: "inlined tree", members: &[Contender::Inlined] };
     const BOXED: Self = Self { name: "boxed tree", members: &[Contender::Boxed] };
     const BONSAI: Self =

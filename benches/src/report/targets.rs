@@ -54,6 +54,8 @@ const RECORDER: Figure = Ratio(Team::RECORDING, Team::EVENTS);
 
 const TARGETS: &[(Workload, usize, Figure, Bound)] = &[
     (Workload::Horde, 100_000, TimesAsLongAs(Team::FLAGS), AtMost(1.0)),
+    (Workload::Horde, 100_000, Ratio(Team::LISTENING, Team::EVENTS), AtMost(1.03)),
+    (Workload::Horde, 100_000, Ratio(Team::WATCHING, Team::EVENTS), AtMost(1.15)),
     (Workload::Formula(Formula::Hunter), 100_000, BY_HAND, AtMost(2.5)),
     (Workload::Formula(Formula::Needs), 100_000, BY_HAND, AtMost(2.0)),
     (Workload::Formula(Formula::Ratio), 100_000, BY_HAND, AtMost(2.0)),

@@ -21,6 +21,14 @@ pub enum Contender {
     CAbi,
     /// The `events` drive with the recorder on, and 8 agents chosen.
     Recording,
+    /// `events`, with a live debugger that has no client.
+    Listening,
+    /// `events`, with a client that watches 8 agents.
+    Watching,
+    /// The same, with the crowd's counts on.
+    Counting,
+    /// `watching`, with a breakpoint for any agent.
+    Breakpoint,
     /// The VM under its `polling` drive.
     Polling,
     /// Code for this tree alone, which looks only at agents to whom something happened.

@@ -136,7 +136,7 @@ impl Workload {
     pub fn contenders(self) -> &'static [Contender] {
         use Contender::*;
         match self {
-            Self::Horde => &[Events, Flags],
+            Self::Horde => &[Events, Flags, Listening, Watching, Counting, Breakpoint],
             Self::Squad(_) => &[Events],
             Self::Formula(_) | Self::Sparse(_) | Self::Form(_) | Self::Asking => {
                 &[Events, HandWritten]
