@@ -1,0 +1,83 @@
+//! A verified file, and what it declares.
+
+use serde_json::{Value as Json, json};
+use treeherd_vm::{self as vm, KeyKind, KeyShape, LeafKind, ParamInfo, Passing, Type};
+use wasm_bindgen::prelude::*;
+
+use crate::refusal::Result;
+
+#[wasm_bindgen]
+pub struct Program(pub(crate) vm::Program);
+
+#[wasm_bindgen]
+impl Program {
+    #[wasm_bindgen(constructor)]
+    pub fn load(bytes: &[u8]) -> Result<Self> {
+        Ok(Self(vm::Program::load(bytes)?))
+    }
+
+    /// The JSON of `Declarations`, in `src/program.ts`.
+    pub fn declarations(&self) -> String {
+        let program = &self.0;
+        let enums = Vec::from_iter(program.enums());
+        let type_name = |ty| match ty {
+            Type::Enum(id) => {
+                let at = enums.binary_search_by_key(&id, |it| it.id());
+                at.map(|at| enums[at].name().to_owned()).unwrap_or_default()
+            }
+            _ => ty.to_string(),
+        };
+        let keys = program.keys().filter(|key| !key.is_internal()).map(|key| {
+            let kind = match key.kind() {
+                KeyKind::Shared => "shared",
+                KeyKind::Group => "group",
+                KeyKind::Property => "property",
+                _ => "blackboard",
+            };
+            let shape = match key.shape() {
+                KeyShape::Timer => "timer",
+                KeyShape::List { .. } => "list",
+                _ => "single",
+            };
+            let ty = type_name(key.ty());
+            json!({ "name": key.name(), "type": ty, "kind": kind, "shape": shape, "doc": key.doc() })
+        });
+        let field = |it: ParamInfo| json!({ "name": it.name(), "type": type_name(it.ty()) });
+        let events = program.events().map(|event| {
+            let fields = Json::from_iter(event.fields().map(field));
+            json!({ "name": event.name(), "fields": fields, "doc": event.doc() })
+        });
+        let param = |it: ParamInfo| {
+            let passing = match it.passing() {
+                Passing::List => "list",
+                Passing::Out => "out",
+                Passing::OutList => "out list",
+                _ => "value",
+            };
+            json!({ "name": it.name(), "type": type_name(it.ty()), "passing": passing })
+        };
+        let leaves = program.leaves().map(|leaf| {
+            let kind = match leaf.kind() {
+                LeafKind::UpdatingAction => "updates",
+                LeafKind::Instant => "instant",
+                LeafKind::Condition => "condition",
+                LeafKind::CachedCondition => "cached",
+                _ => "action",
+            };
+            let params = Json::from_iter(leaf.params().map(param));
+            json!({ "name": leaf.name(), "kind": kind, "params": params, "doc": leaf.doc() })
+        });
+        let enums = enums.iter().map(|it| {
+            json!({ "name": it.name(), "variants": Json::from_iter(it.variants()), "doc": it.doc() })
+        });
+        let all = json!({
+            "trees": Json::from_iter(program.trees()),
+            "defaultTree": program.default_tree(),
+            "keys": Json::from_iter(keys),
+            "events": Json::from_iter(events),
+            "leaves": Json::from_iter(leaves),
+            "enums": Json::from_iter(enums),
+        });
+        all.to_string()
+    }
+}
