@@ -43,7 +43,8 @@ impl Analysis {
         let mut tokens = Vec::from_iter(words.chain(literals));
         tokens.sort_by_key(|(range, _)| range.start);
         tokens.dedup_by(|next, kept| next.0.start < kept.0.end);
-        let tokens = tokens.iter().map(|(range, kind)| text.spanning(range, json!({ "kind": kind })));
+        let tokens =
+            tokens.iter().map(|(range, kind)| text.spanning(range, json!({ "kind": kind })));
         Ok(Json::from_iter(tokens).to_string())
     }
 

@@ -16,7 +16,7 @@ impl Program {
         Ok(Self(vm::Program::load(bytes)?))
     }
 
-    /// The JSON of `Declarations`, in `src/program.ts`.
+    /// The JSON of the fields of `Program`, in `src/program.ts`.
     pub fn declarations(&self) -> String {
         let program = &self.0;
         let enums = Vec::from_iter(program.enums());

@@ -103,18 +103,33 @@ impl<'a> Host<'a> {
             requests::answer(call, self.strings, (&request, id, &name, &given))
         };
         // As `Answer` in `src/relay.ts`.
-        Some(match self.relay.run(handler, agent, serial, args, milliseconds(elapsed.into()), &mut ask) {
-            0 => Status::Running,
-            1 => Status::Success,
-            2 => Status::Failure,
-            _ => {
-                call.decline();
-                Status::Failure
-            }
-        })
+        Some(
+            match self.relay.run(
+                handler,
+                agent,
+                serial,
+                args,
+                milliseconds(elapsed.into()),
+                &mut ask,
+            ) {
+                0 => Status::Running,
+                1 => Status::Success,
+                2 => Status::Failure,
+                _ => {
+                    call.decline();
+                    Status::Failure
+                }
+            },
+        )
     }
 
-    fn tell(&mut self, table: Table, kind: Kind, call: &mut Call, ticket: Ticket) -> Option<Status> {
+    fn tell(
+        &mut self,
+        table: Table,
+        kind: Kind,
+        call: &mut Call,
+        ticket: Ticket,
+    ) -> Option<Status> {
         self.serve(table, Some(kind), call, ids::serial(ticket), Duration::ZERO)
     }
 }
@@ -181,12 +196,17 @@ impl vm::Host for Host<'_> {
     }
 
     fn tree_changed(&mut self, agent: AgentId, tree: &str) {
-        let name = self.notices.add_name(tree);
-        self.notices.push(Kind::TreeChanged, agent, 0, name);
+        if !self.relay.tree_changed(ids::of_agent(agent), tree) {
+            let name = self.notices.add_name(tree);
+            self.notices.push(Kind::TreeChanged, agent, 0, name);
+        }
     }
 
     fn root_ended(&mut self, agent: AgentId, outcome: Outcome) {
-        let kind = if outcome == Outcome::Success { Kind::RootSucceeded } else { Kind::RootFailed };
-        self.notices.push(kind, agent, 0, u32::MAX);
+        let succeeded = outcome == Outcome::Success;
+        if !self.relay.root_ended(ids::of_agent(agent), succeeded) {
+            let kind = if succeeded { Kind::RootSucceeded } else { Kind::RootFailed };
+            self.notices.push(kind, agent, 0, Notices::NO_NAME);
+        }
     }
 }

@@ -38,6 +38,10 @@ extern "C" {
     fn get(this: &Relay, property: &str, agent: f64) -> JsValue;
     #[wasm_bindgen(method)]
     fn set(this: &Relay, property: &str, agent: f64, value: JsValue);
+    #[wasm_bindgen(method, js_name = treeChanged)]
+    fn tree_changed(this: &Relay, agent: f64, tree: &str) -> bool;
+    #[wasm_bindgen(method, js_name = rootEnded)]
+    fn root_ended(this: &Relay, agent: f64, succeeded: bool) -> bool;
     #[wasm_bindgen(method)]
     fn refuse(this: &Relay, message: &str);
     #[wasm_bindgen(method)]

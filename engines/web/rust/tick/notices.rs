@@ -34,6 +34,8 @@ pub struct Notices {
 }
 
 impl Notices {
+    pub const NO_NAME: u32 = u32::MAX;
+
     pub fn add_name(&mut self, name: &str) -> u32 {
         self.names.push(&name.into()) - 1
     }

@@ -56,7 +56,9 @@ fn read(call: &Call, request: &str, name: &str) -> Result<JsValue> {
     Ok(match request {
         "get" => match AgentKey::find(program, name)? {
             AgentKey::One(key) => writer.key(key.index(), call.get(key)?),
-            AgentKey::List(key) => writer.items(key_type(program, key.index()), call.get_list(key)?),
+            AgentKey::List(key) => {
+                writer.items(key_type(program, key.index()), call.get_list(key)?)
+            }
         },
         "getShared" => {
             let key = program.shared(name)?;
