@@ -14,6 +14,7 @@ find_program(TREEHERD_CARGO cargo HINTS "$ENV{HOME}/.cargo/bin" "$ENV{USERPROFIL
     NO_CMAKE_FIND_ROOT_PATH REQUIRED)
 set(TREEHERD_PROFILE release CACHE STRING "The cargo profile: release or dev")
 option(TREEHERD_COMPILER "Put the compiler in the libraries, for an editor" OFF)
+option(TREEHERD_LIVE "Put the live debugger in the libraries, for a development build" OFF)
 set(TREEHERD_TARGET_DIR "${CMAKE_CURRENT_BINARY_DIR}/cargo" CACHE PATH "Where cargo builds")
 set(TREEHERD_RUST_TARGET "" CACHE STRING "The Rust target, if it is not this machine's")
 
@@ -34,6 +35,7 @@ include(cmake/TreeherdTargets.cmake)
 add_custom_target(treeherd_cargo ALL
     COMMAND "${TREEHERD_CARGO}" build --locked --package treeherd-c ${target_flag}
         "--features=$<$<BOOL:${TREEHERD_COMPILER}>:compiler>"
+        "--features=$<$<BOOL:${TREEHERD_LIVE}>:live>"
         --profile "${TREEHERD_PROFILE}" --target-dir "${TREEHERD_TARGET_DIR}"
     BYPRODUCTS "${treeherd_static}" "${treeherd_shared}" ${treeherd_import}
     WORKING_DIRECTORY "${workspace}"

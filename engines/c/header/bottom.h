@@ -20,6 +20,12 @@ static inline TreeherdCompiled treeherd_empty_compiled(void) { TREEHERD_SIZED(Tr
 static inline TreeherdCompileOptions treeherd_default_compile_options(void) {
     TREEHERD_SIZED(TreeherdCompileOptions);
 }
+static inline TreeherdLiveUpdate treeherd_empty_live_update(void) {
+    TREEHERD_SIZED(TreeherdLiveUpdate);
+}
+static inline TreeherdLiveOptions treeherd_default_live_options(void) {
+    TREEHERD_SIZED(TreeherdLiveOptions);
+}
 
 #undef TREEHERD_SIZED
 

@@ -57,6 +57,10 @@ typedef uint32_t TreeherdCode;
 #define TREEHERD_CODE_TOO_MANY_ITEMS 15
 // This library was built without the compiler. Since ABI version 2.
 #define TREEHERD_CODE_NO_COMPILER 16
+// This library was built without the live debugger. Since ABI version 2.
+#define TREEHERD_CODE_NO_DEBUGGER 17
+// The system refused the debugger its port. Since ABI version 2.
+#define TREEHERD_CODE_CANNOT_LISTEN 18
 
 // The host's answer for a leaf.
 typedef uint32_t TreeherdStatus;
@@ -714,6 +718,43 @@ typedef struct {
     size_t tree_change_count;
 } TreeherdFrame;
 
+// What the viewer asks of the game's next frame. The game is free to ignore it. Since ABI version 2.
+typedef uint32_t TreeherdPace;
+// To run it, as usual.
+#define TREEHERD_PACE_RUN 0
+// To run it, though the game is paused.
+#define TREEHERD_PACE_STEP 1
+// Not to run it, but to go on calling `treeherd_live_update`.
+#define TREEHERD_PACE_PAUSE 2
+
+// What the debugger tells the game. Begin with `treeherd_empty_live_update()`. Since ABI version 2.
+typedef struct {
+    // The size of this struct.
+    uint32_t size;
+    // Whether the next frame should run.
+    TreeherdPace pace;
+    // The agent that has just hit a breakpoint, or null.
+    TreeherdAgentId hit;
+    // The actions that the viewer has just ended. No abort follows, so stop the game's side of
+    // each. The crowd owns these until its next update.
+    const TreeherdFinish *forced;
+    // How many they are.
+    size_t forced_count;
+} TreeherdLiveUpdate;
+
+// The debugger's settings. Begin with `treeherd_default_live_options()`: all zero but for `size`.
+// Since ABI version 2.
+typedef struct {
+    // The size of this struct.
+    uint32_t size;
+    // Not zero to keep a bare `treeherd live` from finding the game.
+    uint32_t unlisted;
+    // What `treeherd live` calls the game. Null means the executable's name.
+    const char *name;
+    // Where to listen, such as `127.0.0.1:4400`. Null means any free port of `127.0.0.1`.
+    const char *listen;
+} TreeherdLiveOptions;
+
 // What a parameter's argument is.
 typedef uint32_t TreeherdPassing;
 // A value. An event's field is always one.
@@ -1198,6 +1239,32 @@ TreeherdCode treeherd_list_running(TreeherdCrowd crowd,
 // has not been begun by then is ticked by `treeherd_tick` itself.
 TreeherdCode treeherd_run_range(TreeherdJob job, uint32_t range);
 
+// Shows a crowd to `treeherd live` under `name`, and applies the viewer's commands to it. Call it
+// for each crowd before each frame, also while paused. It starts the debugger if none is running,
+// and never waits for the viewer. `update` may be null.
+//
+// A library without the debugger returns `TREEHERD_CODE_NO_DEBUGGER`. Since ABI version 2.
+TreeherdCode treeherd_live_update(TreeherdCrowd crowd,
+                                  const char *name,
+                                  TreeherdLiveUpdate *update);
+
+// Has the viewer show an agent of the crowd called `name`, as after a click on it. It does nothing
+// if no debugger is running. Since ABI version 2.
+TreeherdCode treeherd_live_pick(TreeherdCrowd crowd, const char *name, TreeherdAgentId agent);
+
+// Starts the debugger with settings of the game's own, after stopping any that is running.
+// `options` may be null. Since ABI version 2.
+TreeherdCode treeherd_live_start(const TreeherdLiveOptions *options);
+
+// Lists the text to give `treeherd live`, with its NUL. It has the token in it. Since ABI version 2.
+TreeherdCode treeherd_live_address(char *address,
+                                   size_t capacity,
+                                   size_t *count);
+
+// Stops the debugger, if one is running, and ends its thread. Call this before the library is
+// unloaded. Since ABI version 2.
+TreeherdCode treeherd_live_stop(void);
+
 // Verifies and loads a `.btc` file. The bytes need no alignment, and are not kept.
 TreeherdCode treeherd_program_load(const void *bytes, size_t length, TreeherdProgram *program);
 
@@ -1333,6 +1400,12 @@ static inline TreeherdRecordOptions treeherd_default_record_options(void) {
 static inline TreeherdCompiled treeherd_empty_compiled(void) { TREEHERD_SIZED(TreeherdCompiled); }
 static inline TreeherdCompileOptions treeherd_default_compile_options(void) {
     TREEHERD_SIZED(TreeherdCompileOptions);
+}
+static inline TreeherdLiveUpdate treeherd_empty_live_update(void) {
+    TREEHERD_SIZED(TreeherdLiveUpdate);
+}
+static inline TreeherdLiveOptions treeherd_default_live_options(void) {
+    TREEHERD_SIZED(TreeherdLiveOptions);
 }
 
 #undef TREEHERD_SIZED

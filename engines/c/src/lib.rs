@@ -15,6 +15,7 @@ mod boundary;
 mod compile;
 mod crowd;
 mod frame;
+mod live;
 mod program;
 mod types;
 
@@ -22,5 +23,6 @@ pub use boundary::{Code, treeherd_abi_version, treeherd_last_error};
 pub use compile::*;
 pub use crowd::*;
 pub use frame::*;
+pub use live::*;
 pub use program::*;
 pub use types::*;

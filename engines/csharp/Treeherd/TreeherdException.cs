@@ -58,5 +58,9 @@ namespace Treeherd
         TooManyItems,
         /// <summary>The native library was built without the compiler.</summary>
         NoCompiler,
+        /// <summary>The native library was built without the live debugger.</summary>
+        NoDebugger,
+        /// <summary>The system refused the debugger its port.</summary>
+        CannotListen,
     }
 }

@@ -47,6 +47,10 @@ impl Code {
     pub const TOO_MANY_ITEMS: Code = Code(15);
     /// This library was built without the compiler. Since ABI version 2.
     pub const NO_COMPILER: Code = Code(16);
+    /// This library was built without the live debugger. Since ABI version 2.
+    pub const NO_DEBUGGER: Code = Code(17);
+    /// The system refused the debugger its port. Since ABI version 2.
+    pub const CANNOT_LISTEN: Code = Code(18);
 }
 
 /// Boxed, so that success travels in a register.

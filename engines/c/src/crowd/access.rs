@@ -26,7 +26,7 @@ pub(crate) struct Herd {
     /// The first of the crowd's trees.
     pub(super) tree: String,
     pub(super) trees: TreeTable,
-    pub(super) kept: Kept,
+    pub kept: Kept,
 
     /// The keys of the latest packed batch, kept for their memory.
     pub(super) targets: Vec<Target>,

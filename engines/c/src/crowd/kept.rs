@@ -21,11 +21,13 @@ impl Bytes {
     }
 }
 
-/// What the latest `Bytes` and `Report` point to.
+/// What the latest `Bytes`, `Report` and `LiveUpdate` point to.
 #[derive(Default)]
 pub(crate) struct Kept {
     pub save: Vec<u8>,
     pub recording: Vec<u8>,
     pub text: CString,
     pub agents: Vec<AgentId>,
+    #[cfg(feature = "live")]
+    pub forced: Vec<crate::Finish>,
 }

@@ -12,6 +12,7 @@ mod groups;
 mod header;
 mod keeping;
 mod lists;
+mod live;
 mod misuse;
 mod notices;
 mod packed;

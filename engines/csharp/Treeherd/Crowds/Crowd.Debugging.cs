@@ -46,5 +46,13 @@ namespace Treeherd
                 : Native.treeherd_node_info(Id, (uint)node, ref info));
             return new NodeInfo(info);
         }
+
+        internal LiveUpdate UpdateLive(string name)
+        {
+            using var loan = new Loan(this);
+            Raw.LiveUpdate update = Raw.Sized<Raw.LiveUpdate>();
+            Check(Native.treeherd_live_update(Id, Utf8.Name(name), ref update));
+            return new LiveUpdate(update);
+        }
     }
 }

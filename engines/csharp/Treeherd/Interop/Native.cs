@@ -25,6 +25,21 @@ namespace Treeherd.Interop
         public static extern ErrorCode treeherd_compilation_destroy(ulong compilation);
 
         [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern ErrorCode treeherd_live_update(ulong crowd, byte[] name, ref Raw.LiveUpdate update);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern ErrorCode treeherd_live_pick(ulong crowd, byte[] name, AgentId agent);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern ErrorCode treeherd_live_start(in Raw.LiveOptions options);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern ErrorCode treeherd_live_address(byte* address, nuint capacity, out nuint count);
+
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern ErrorCode treeherd_live_stop();
+
+        [DllImport(Library, CallingConvention = Cdecl)]
         public static extern ErrorCode treeherd_program_load(void* bytes, nuint length, out ulong program);
 
         [DllImport(Library, CallingConvention = Cdecl)]

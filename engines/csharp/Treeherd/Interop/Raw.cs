@@ -153,6 +153,21 @@ namespace Treeherd.Interop
             public nuint TextLength;
         }
 
+        public struct LiveUpdate
+        {
+            public uint Size;
+            public Pace Pace;
+            public AgentId Hit;
+            public Result* Forced;
+            public nuint ForcedCount;
+        }
+
+        public struct LiveOptions
+        {
+            public uint Size, Unlisted;
+            public IntPtr Name, Listen;
+        }
+
         /// <summary>A struct that begins with its size, all zero but for that.</summary>
         public static T Sized<T>() where T : unmanaged
         {
