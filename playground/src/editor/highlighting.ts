@@ -1,0 +1,24 @@
+import { StateEffect, StateField, type Text } from "@codemirror/state";
+import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
+import { analysisOf } from "./analysis.ts";
+
+const setColours = StateEffect.define<DecorationSet>();
+
+/** The colours of the text. Between compilations, they move with it. */
+export const highlighting = StateField.define<DecorationSet>({
+  create: ({ doc }) => recolour(doc).value,
+  update: (colours, { effects, changes }) =>
+    effects.find((effect) => effect.is(setColours))?.value ?? colours.map(changes),
+  provide: (field) => EditorView.decorations.from(field),
+});
+
+/** An effect that colours `doc` by the compiler's tokens. */
+export function recolour(doc: Text) {
+  const marks = analysisOf(doc)
+    .tokens()
+    .filter(({ from, to }) => from < to)
+    .map(({ from, to, kind }) =>
+      Decoration.mark({ class: `token-${kind}`, inclusiveEnd: true }).range(from, to),
+    );
+  return setColours.of(Decoration.set(marks));
+}

@@ -1,0 +1,94 @@
+import assert from "node:assert/strict";
+import test from "node:test";
+import { look, open, playUntil, playUntilAll, see, write } from "./support.mjs";
+
+const WORLD = 'import "world.bt"\n';
+
+test("an edit changes the units' ways, and keeps their places and keys", async (t) => {
+  const page = await open(t);
+  const counter = (/** @type {string} */ tree, /** @type {string} */ body) =>
+    `${WORLD}blackboard { n: int }\ntree ${tree} { ${body} }`;
+  await write(page, counter("A", "set n = 7  Paint(Colour.Red)  running"));
+  await see(page, "#status", "Starling is gone");
+  await playUntilAll(page, "red");
+  const before = await look(page);
+
+  const blueIfKept = "repeat { if n == 7 { Paint(Colour.Blue) } else { failure }  wait 1s }";
+  await write(page, counter("A", blueIfKept));
+  await see(page, "#status", /Reloaded.*dropped node/);
+  await playUntilAll(page, "blue");
+
+  await write(page, counter("B", blueIfKept.replace("Blue", "Pink")));
+  await see(page, "#status", "Each kept its place and n.");
+  await playUntilAll(page, "pink");
+  assert.equal((await look(page)).places, before.places);
+
+  await write(page, counter("B", blueIfKept).replace("int", "long"));
+  await see(page, "#status", /reset key n/);
+  await page.click("#restart");
+  await see(page, "#status", "Every unit begins in B");
+  assert.notEqual((await look(page)).places, before.places);
+});
+
+test("a broken edit leaves the last good tree running", async (t) => {
+  const page = await open(t);
+  await write(page, "tree {");
+  await see(page, "#status", "The last good tree runs on");
+  await playUntil(page, ({ blue }) => blue);
+});
+
+test("what the game does not know has a stand-in and a note", async (t) => {
+  const page = await open(t);
+  await write(
+    page,
+    `enum Colour { Teal }  instant Paint(colour: Colour)  blackboard { pos: int }
+    action MoveTo(place: vec3)  instant Shout  condition Sees  property hp: int
+    tree T { not { Sees }  Shout  set hp = 3  MoveTo([1, 2, 3])  check hp + pos == 3
+      Paint(Colour.Teal)  running }`,
+  );
+  for (const note of [/pos is not the game's/, /MoveTo is not the game's/, /Sees is unknown/]) {
+    await see(page, "#status", note);
+  }
+  await playUntil(page, ({ teal }) => teal);
+});
+
+test("a tree that faults or is slow says so, and an edit mends it", async (t) => {
+  const page = await open(t);
+  await write(page, `${WORLD}blackboard { all: list<vec2, 2> }  tree T { MoveTo(all[1]) }`);
+  await see(page, "#status", "begins T");
+  await page.click("#step");
+  await see(page, "#trouble", "A tree has a fault");
+  await write(page, "blackboard { n: int }  tree T { loop { set n += 1 } }");
+  await see(page, "#status", "Reloaded");
+  await page.click("#pause");
+  await see(page, "#trouble", "wait for a turn");
+  await page.click("#pause");
+  await write(page, `${WORLD}tree T { Paint(Colour.Green)  running }`);
+  await playUntilAll(page, "green");
+});
+
+test("a chosen unit is marked and explained until it dies and its slot is reused", async (t) => {
+  const page = await open(t);
+  const mortal = (/** @type {string} */ test) =>
+    `${WORLD}tree T { when ${test} { Die } else { Orbit(home) } }`;
+  await write(page, mortal("time < 0"));
+  await see(page, "#status", "begins T");
+  await page.focus("canvas");
+  await page.keyboard.press("ArrowRight");
+  await page.keyboard.press("Enter");
+  await page.locator("#mark").waitFor();
+  const replay = page.frameLocator("#replay");
+  await replay.getByRole("treeitem").filter({ hasText: "Orbit" }).waitFor();
+
+  await write(page, mortal("time > 0"));
+  await see(page, "#status", "Reloaded");
+  await page.click("#why-tab");
+  await page.click("#pause");
+  await see(page, "#why-note", "has died");
+  await page.click("#pause");
+  assert.ok(await page.isHidden("#mark"));
+  await see(page, "#units", "20,000");
+
+  await page.click("canvas");
+  await page.locator("#why-note").waitFor({ state: "hidden" });
+});
