@@ -16,6 +16,8 @@ import { Picker } from "./texts/picker.ts";
 const STEP_MS = 1000 / 60;
 /** After a longer gap, as when the tab was hidden, the game goes on from where it was. */
 const LONGEST_FRAME_MS = 50;
+/** A text that is opened in a pause is shown as it is after this time, since it begins as noise. */
+const STILL_MS = 3000;
 
 class Playground {
   readonly #runner: Runner;
@@ -84,8 +86,8 @@ class Playground {
     this.#runner.send({ type: "replay" });
   }
 
-  #restart() {
-    if (this.#build) this.#runner.start(this.#build);
+  #restart(skipMs = 0) {
+    if (this.#build) this.#runner.start(this.#build, skipMs);
   }
 
   #run({ build, errors }: Compiled) {
@@ -98,7 +100,7 @@ class Playground {
       return showStatus("error", `${counted(errors.length, "error")}. ${outcome}`, links);
     }
     this.#build = build;
-    if (this.#isNewText || !this.#runner.isRunning) this.#restart();
+    if (this.#isNewText || !this.#runner.isRunning) this.#restart(this.#isPaused ? STILL_MS : 0);
     else this.#runner.send({ type: "reload", build });
     this.#isNewText = false;
   }

@@ -5,6 +5,8 @@ import { carriedKeys, Game } from "./game/game.ts";
 import type { Answer, Loaded, Request } from "./game/protocol.ts";
 import { Watch } from "./game/watch.ts";
 
+const SKIP_FRAME_MS = 100;
+
 let game: Game;
 let watch: Watch | undefined;
 /** Settles when the requests so far have been answered. */
@@ -25,6 +27,7 @@ async function answer(request: Request): Promise<Answer> {
     case "start": {
       replaceGame(new Game(Program.load(request.build.bytes)));
       game.namedKeys = request.build.namedKeys;
+      skip(request.skipMs);
       const summary = `Every unit begins in \`${game.crowd.program.defaultTree}\`. Edit it as they go.`;
       const loaded = { summary, isLossless: true, changes: [], notes: game.contract.notes };
       return { loaded, ...frame(0), replay: null };
@@ -50,6 +53,15 @@ async function answer(request: Request): Promise<Answer> {
 function frame(ms: number, pointer?: Game["pointer"], wantsReplay = false): Answer {
   const work = game.advance(ms, pointer);
   return { work, picture: picture(), replay: watch?.afterFrame(wantsReplay) };
+}
+
+/** Runs for `ms`, and until the budget has let every unit begin, as far as a second's work allows. */
+function skip(ms: number) {
+  const deadline = performance.now() + 1000;
+  for (let left = ms; performance.now() < deadline; left -= SKIP_FRAME_MS) {
+    const { waiting } = game.advance(left > 0 ? SKIP_FRAME_MS : 0, undefined);
+    if (left <= 0 && waiting === 0) return;
+  }
 }
 
 function picture() {

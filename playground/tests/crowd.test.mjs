@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import test from "node:test";
-import { look, open, playUntil, playUntilAll, see, write } from "./support.mjs";
+import { look, newPage, open, playUntil, playUntilAll, see, site, write } from "./support.mjs";
 
 const WORLD = 'import "world.bt"\n';
 
@@ -34,7 +34,8 @@ test("a broken edit leaves the last good tree running", async (t) => {
   const page = await open(t);
   await write(page, "tree {");
   await see(page, "#status", "The last good tree runs on");
-  await playUntil(page, ({ blue }) => blue);
+  const before = await look(page);
+  await playUntil(page, ({ green }) => green !== before.colours.green);
 });
 
 test("what the game does not know has a stand-in and a note", async (t) => {
@@ -89,6 +90,25 @@ test("a chosen unit is marked and explained until it dies and its slot is reused
   assert.ok(await page.isHidden("#mark"));
   await see(page, "#units", "20,000");
 
+  await write(page, `${mortal("time < 0")}  action Unknown`);
+  await see(page, "#status", "Unknown is unknown");
   await page.click("canvas");
-  await page.locator("#why-note").waitFor({ state: "hidden" });
+  await page.locator("#mark").waitFor();
+  assert.equal(await page.textContent("#why-note"), "");
+});
+
+test("a game that does not answer is stopped, and Restart begins it again", async (t) => {
+  const page = await newPage(t);
+  await page.clock.install();
+  await page
+    .context()
+    .route("**/worker.js", (route) => route.fulfill({ contentType: "text/javascript", body: "" }), {
+      times: 1,
+    });
+  await page.goto(site);
+  await see(page, "#editor", "Starling");
+  await page.clock.fastForward(9000);
+  await see(page, "#trouble", "took more than 8 seconds");
+  await page.click("#restart");
+  await see(page, "#units", "20,000");
 });

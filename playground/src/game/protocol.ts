@@ -12,8 +12,8 @@ export interface Build {
 export type Request =
   /** The first request. */
   | { type: "init"; wasm: WebAssembly.Module }
-  /** Begins again with new units. */
-  | { type: "start"; build: Build }
+  /** Begins again with new units, and runs the first `skipMs` unseen. */
+  | { type: "start"; build: Build; skipMs: number }
   /** Moves the units to another program. */
   | { type: "reload"; build: Build }
   | { type: "frame"; ms: number; pointer: Point | undefined; wantsReplay: boolean }

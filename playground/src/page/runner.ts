@@ -25,14 +25,14 @@ export class Runner {
   }
 
   /** Begins a new game. */
-  start(build: Build) {
+  start(build: Build, skipMs: number) {
     if (!this.#worker) {
       this.#worker = new Worker("worker.js");
       this.#worker.onmessage = ({ data }: MessageEvent<Answer>) => this.#receive(data);
       this.#worker.onerror = () => this.#receive({ failure: "worker.js could not be run" });
       this.send({ type: "init", wasm: this.#wasm });
     }
-    this.send({ type: "start", build });
+    this.send({ type: "start", build, skipMs });
   }
 
   /** Does nothing unless a game is running. */
