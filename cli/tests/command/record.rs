@@ -77,7 +77,7 @@ fn a_scenario_with_a_reload_is_recorded_whole() {
     sandbox.write("old.bt", "action Walk tree Guard { Walk }");
     sandbox.write("new.bt", "action Rest tree Guard { Rest }");
     sandbox.write("s", "tick\nsave it.bts\ntick\nreload new.bt\ntick\nload it.bts\ntick");
-    sandbox.run("run old.bt --scenario s --record it.btr").ok();
+    sandbox.run("run old.bt --scenario s --record it.btr").ends(0, "dropped node `Walk in Guard`");
     let why = |flags| sandbox.run(&format!("why it.btr {flags}"));
     assert!(why("--frame 1").ok().contains("started  `Walk`"));
     assert!(why("--frame 3").ok().contains("host     reloaded the program"));

@@ -3,7 +3,6 @@
 mod frames;
 mod search;
 
-use alloc::boxed::Box;
 use alloc::collections::BTreeSet;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
