@@ -39,8 +39,8 @@ impl Program {
                 KeyShape::List { .. } => "list",
                 _ => "single",
             };
-            let ty = type_name(key.ty());
-            json!({ "name": key.name(), "type": ty, "kind": kind, "shape": shape, "doc": key.doc() })
+            let (name, ty) = (key.name(), type_name(key.ty()));
+            json!({ "name": name, "type": ty, "kind": kind, "shape": shape, "doc": key.doc() })
         });
         let field = |it: ParamInfo| json!({ "name": it.name(), "type": type_name(it.ty()) });
         let events = program.events().map(|event| {
@@ -68,7 +68,8 @@ impl Program {
             json!({ "name": leaf.name(), "kind": kind, "params": params, "doc": leaf.doc() })
         });
         let enums = enums.iter().map(|it| {
-            json!({ "name": it.name(), "variants": Json::from_iter(it.variants()), "doc": it.doc() })
+            let variants = Json::from_iter(it.variants());
+            json!({ "name": it.name(), "variants": variants, "doc": it.doc() })
         });
         let all = json!({
             "trees": Json::from_iter(program.trees()),

@@ -72,7 +72,7 @@ export class Analysis implements Compilation {
     return JSON.parse(this.#raw.use((raw) => raw.tokens(text(file))));
   }
 
-  /** What fits at `offset`, the best first. `currentText` is the file's, if it has changed since. */
+  /** What fits at `offset`, best first. `currentText` is the file's, if it has since changed. */
   completions(offset: number, currentText?: string, file = this.#entry): Completion[] {
     const newer = optionalText(currentText);
     return JSON.parse(this.#raw.use((raw) => raw.completions(text(file), offset, newer)));

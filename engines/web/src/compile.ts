@@ -31,7 +31,7 @@ export interface Diagnostic {
   help: string | null;
   location: Location | null;
   related: { message: string; location: Location }[];
-  /** The ways to put it right, the likeliest first. Each edit replaces a stretch with its `text`. */
+  /** Ways to put it right, the likeliest first. Each edit replaces a stretch with its `text`. */
   fixes: { title: string; edits: (Location & { text: string })[] }[];
 }
 
@@ -60,7 +60,7 @@ export function compile(sources: Sources, options: CompileOptions = {}): Compila
   return guard(() => take(handOver(sources, options).compile()));
 }
 
-/** The first of `sources` in the standard layout. Throws a `CompileError` if it cannot be parsed. */
+/** The first of `sources` in the standard layout. A syntax error throws a `CompileError`. */
 export function format(sources: Sources): string {
   return new TextDecoder().decode(bytesOf(guard(() => take(handOver(sources, {}).format()))));
 }

@@ -14,6 +14,8 @@ export const NoticeKind = {
   /** Only with `reportEnds`. Its name is empty. */
   RootSucceeded: 6,
   RootFailed: 7,
+  /** The root failed in a frame with a `skip`. */
+  RootSkipped: 8,
 } as const;
 export type NoticeKind = (typeof NoticeKind)[keyof typeof NoticeKind];
 

@@ -34,7 +34,7 @@ export interface Host {
   /** A `become` has ended an agent's tree. It runs `tree` from the next frame. */
   treeChanged?(agent: AgentId, tree: string): void;
   /** An agent's root has ended. Only with `reportEnds`. */
-  rootEnded?(agent: AgentId, outcome: Outcome): void;
+  rootEnded?(agent: AgentId, outcome: Outcome | "skipped"): void;
   /** The strings that these handlers may give to the tree, besides those in its source. */
   readonly strings?: readonly string[];
 }

@@ -1,5 +1,5 @@
 import { type Ask, Call } from "./call.js";
-import { Frame, type Names } from "./frame.js";
+import { Frame, type Names, NoticeKind } from "./frame.js";
 import type { Host } from "./host.js";
 import { TreeherdError } from "./owned.js";
 import type { Program } from "./program.js";
@@ -22,7 +22,7 @@ const STATUSES = new Map<unknown, number>([
   ["failure", Answer.Failure],
 ]);
 
-/** What a handler's result means. Anything else, such as an `async` function's promise, is refused. */
+/** What a handler's result means. Anything else, such as a promise, is refused. */
 function answerOf({ table, name }: Handler, result: unknown): number {
   if (table === "actions" || table === "updates") {
     const answer = STATUSES.get(result);
@@ -110,8 +110,9 @@ export class Relay {
     return this.serves("treeChanged");
   }
 
-  rootEnded(agent: AgentId, succeeded: boolean): boolean {
-    const outcome = succeeded ? "success" : "failure";
+  rootEnded(agent: AgentId, kind: NoticeKind): boolean {
+    const failure = kind === NoticeKind.RootSkipped ? "skipped" : "failure";
+    const outcome = kind === NoticeKind.RootSucceeded ? "success" : failure;
     this.#attempt(undefined, () => this.#host.rootEnded?.(agent, outcome));
     return this.serves("rootEnded");
   }

@@ -66,6 +66,12 @@ impl<'a> Host<'a> {
         self.relay.set(self.name_of(property), ids::of_agent(agent), value);
     }
 
+    fn end_root(&mut self, agent: AgentId, kind: Kind) {
+        if !self.relay.root_ended(ids::of_agent(agent), kind as u8) {
+            self.notices.push(kind, agent, 0, Notices::NO_NAME);
+        }
+    }
+
     fn name_of(&self, property: Property) -> &'a str {
         &self.program.module().keys[KeyId(property.index() as u32)].name
     }
@@ -203,10 +209,11 @@ impl vm::Host for Host<'_> {
     }
 
     fn root_ended(&mut self, agent: AgentId, outcome: Outcome) {
-        let succeeded = outcome == Outcome::Success;
-        if !self.relay.root_ended(ids::of_agent(agent), succeeded) {
-            let kind = if succeeded { Kind::RootSucceeded } else { Kind::RootFailed };
-            self.notices.push(kind, agent, 0, Notices::NO_NAME);
-        }
+        let kind = if outcome == Outcome::Success { Kind::RootSucceeded } else { Kind::RootFailed };
+        self.end_root(agent, kind);
+    }
+
+    fn root_skipped(&mut self, agent: AgentId) {
+        self.end_root(agent, Kind::RootSkipped);
     }
 }

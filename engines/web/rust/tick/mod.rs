@@ -41,7 +41,7 @@ extern "C" {
     #[wasm_bindgen(method, js_name = treeChanged)]
     fn tree_changed(this: &Relay, agent: f64, tree: &str) -> bool;
     #[wasm_bindgen(method, js_name = rootEnded)]
-    fn root_ended(this: &Relay, agent: f64, succeeded: bool) -> bool;
+    fn root_ended(this: &Relay, agent: f64, kind: u8) -> bool;
     #[wasm_bindgen(method)]
     fn refuse(this: &Relay, message: &str);
     #[wasm_bindgen(method)]

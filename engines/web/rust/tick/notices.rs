@@ -19,6 +19,7 @@ pub enum Kind {
     TreeChanged,
     RootSucceeded,
     RootFailed,
+    RootSkipped,
 }
 
 #[derive(Default)]

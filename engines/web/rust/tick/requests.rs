@@ -8,7 +8,7 @@ use crate::ids;
 use crate::refusal::{Refusal, Result};
 use crate::values::{AgentKey, Contents, Reader, Writer, key_type};
 
-/// Does what the method `request` of `Call` in `src/call.ts` stands for. `id` is an agent or a group.
+/// Serves the method `request` of `Call` in `src/call.ts`. `id` is an agent or a group.
 pub fn answer(
     call: &mut Call,
     strings: &Strings,
