@@ -4,7 +4,7 @@ mod host;
 mod notices;
 mod requests;
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 
 use treeherd_vm::{self as vm, FrameStats, StringId};
 use wasm_bindgen::prelude::*;
@@ -106,9 +106,9 @@ impl Crowd {
         let literals = || program.literals().map(String::from);
         let mut texts = texts.into_iter().flat_map(|texts| texts.into_iter().chain(literals()));
         let interned = texts.try_for_each(|text| {
-            if !strings.0.contains_key(&text) {
-                let id = self.0.intern(&text)?;
-                strings.0.insert(text, id);
+            if let Entry::Vacant(entry) = strings.0.entry(text) {
+                let id = self.0.intern(entry.key())?;
+                entry.insert(id);
             }
             Ok(())
         });
