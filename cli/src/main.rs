@@ -5,6 +5,7 @@ mod crash;
 mod failure;
 mod files;
 mod inputs;
+mod live;
 mod lsp;
 mod terminal;
 #[cfg(windows)]

@@ -24,6 +24,9 @@ pub mod view;
 pub mod files;
 #[doc(hidden)]
 pub mod key_test;
+#[cfg(feature = "live")]
+#[doc(hidden)]
+pub mod live;
 #[doc(hidden)]
 pub mod notation;
 #[doc(hidden)]

@@ -8,6 +8,7 @@ mod completions;
 mod fmt;
 mod graph;
 mod inspect;
+mod live;
 mod lsp;
 mod model;
 mod new;
@@ -53,6 +54,8 @@ pub enum Command {
     Why(why::Arguments),
     /// Write a recorded agent as a scenario that replays it
     Scenario(scenario::Arguments),
+    /// Watch, pause and change the agents of a running game, in a browser
+    Live(live::Arguments),
     /// Serve an editor over the Language Server Protocol
     Lsp(lsp::Arguments),
     /// Print a script that completes these commands in a shell
@@ -76,6 +79,7 @@ impl Command {
             Self::View(arguments) => view::execute(&arguments),
             Self::Why(arguments) => why::execute(&arguments, out),
             Self::Scenario(arguments) => scenario::execute(&arguments, out),
+            Self::Live(arguments) => live::execute(arguments, out),
             Self::Lsp(arguments) => lsp::execute(&arguments),
             Self::Completions(arguments) => completions::execute(&arguments, out),
         }

@@ -113,8 +113,8 @@ pub fn parameters(command: &str) -> Vec<String> {
 #[test]
 fn no_command_and_no_file_is_missing_from_the_table() {
     const NOT_FILES: &str = "N NAME SHARE DRIVE VERSION NAME=FOLDER RELEASE FOLDER LANGUAGE FORMAT ACTION SHELL KEY[=LOW..HIGH]";
-    // The server is given its files over its pipes, and has tests of its own for them.
-    for command in commands().into_iter().filter(|command| command != "lsp") {
+    // The servers take no files as arguments, and have tests of their own.
+    for command in commands().into_iter().filter(|command| command != "lsp" && command != "live") {
         let rows =
             Vec::from_iter(CALLS.into_iter().filter(|it| it.starts_with(&format!("{command} "))));
         assert!(!rows.is_empty(), "`{command}` is not in the table");

@@ -17,6 +17,7 @@ mod inspect;
 mod keeping;
 mod keys;
 mod limits;
+mod live;
 mod lsp;
 mod manners;
 mod mishaps;

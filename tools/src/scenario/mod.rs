@@ -30,7 +30,7 @@ mod answers;
 mod cast;
 pub(crate) mod expectations;
 mod folder;
-mod given;
+pub(crate) mod given;
 pub(crate) mod grammar;
 mod host;
 pub(crate) mod lexer;

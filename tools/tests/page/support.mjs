@@ -9,10 +9,10 @@ import { after } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
-const folder = mkdtempSync(join(tmpdir(), "treeherd-page-"));
+export const folder = mkdtempSync(join(tmpdir(), "treeherd-page-"));
 const candidates = process.env.PATH.split(delimiter).map((place) => join(place, "chromium"));
 const executablePath = candidates.find(existsSync) ?? assert.fail("`chromium` is not on PATH");
-const browser = await chromium.launch({
+export const browser = await chromium.launch({
   executablePath,
   args: ["--disable-gpu", "--disable-quic"],
 });

@@ -1,0 +1,201 @@
+//! `treeherd live`, on a game in this process. `tools/tests/page` has the tests with a browser.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::thread;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use treeherd_live::{Address, Debugger, Options};
+use treeherd_vm::{Collector, Crowd, Program};
+
+use crate::sandbox::{DOOR, Ran, Sandbox};
+
+/// Ticks three visitors until it is dropped.
+struct Game {
+    address: Address,
+    _running: Sender<()>,
+}
+
+impl Game {
+    fn start(home: &Sandbox, name: &str) -> Self {
+        let debugger = Debugger::with_options(Options::new().name(name).home(home.path("")));
+        let (mut debugger, (running, stopped)) = (debugger.unwrap(), mpsc::channel());
+        let game = Self { address: *debugger.address(), _running: running };
+        let bytes = treeherd_compiler::compile_text("door.bt", DOOR).into_bytes().unwrap();
+        let mut crowd = Crowd::new(&Program::load(&bytes).unwrap(), "Visitor").unwrap();
+        crowd.spawn_many(3);
+        let frame = Duration::from_millis(5);
+        thread::spawn(move || {
+            while stopped.recv_timeout(frame) == Err(RecvTimeoutError::Timeout) {
+                if debugger.update("visitors", &mut crowd).should_tick() {
+                    crowd.tick(frame, &mut Collector::new());
+                }
+            }
+        });
+        game
+    }
+}
+
+/// The command, which finds only the games of this `home`.
+fn live(home: &Sandbox, arguments: &str) -> Command {
+    let mut command = home.command(&format!("live --no-open {arguments}"));
+    command.env("HOME", home.path("")).env("USERPROFILE", home.path(""));
+    command
+}
+
+/// The running command, as its page sees it.
+struct Served {
+    child: Child,
+    host: String,
+    token: String,
+}
+
+struct Response {
+    status: u16,
+    head: String,
+    body: Vec<u8>,
+}
+
+impl Served {
+    fn start(home: &Sandbox, arguments: &str) -> Self {
+        let mut child = live(home, arguments).stdout(Stdio::piped()).spawn().unwrap();
+        let url = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let (host, token) = url.strip_prefix("http://").unwrap().split_once("/?token=").unwrap();
+        Self { child, host: host.to_owned(), token: token.to_owned() }
+    }
+
+    fn exchange(&self, line: &str, headers: &str, body: &str) -> Response {
+        let (mut stream, length) = (TcpStream::connect(&self.host).unwrap(), body.len());
+        let request =
+            format!("{line} HTTP/1.0\r\n{headers}\r\nContent-Length: {length}\r\n\r\n{body}");
+        stream.write_all(request.as_bytes()).unwrap();
+        let mut bytes = Vec::new();
+        stream.read_to_end(&mut bytes).unwrap();
+        let body = bytes.split_off(bytes.windows(4).position(|it| it == b"\r\n\r\n").unwrap() + 4);
+        let head = String::from_utf8(bytes).unwrap();
+        Response { status: head.split(' ').nth(1).unwrap().parse().unwrap(), head, body }
+    }
+
+    /// `line` ends in `?` or `&`.
+    fn ask(&self, line: &str, body: &str) -> Response {
+        self.exchange(&format!("{line}token={}", self.token), &format!("Host: {}", self.host), body)
+    }
+
+    fn request(&self, request: &Value) -> Value {
+        serde_json::from_slice(&self.ask("POST /request?", &request.to_string()).body).unwrap()
+    }
+
+    /// The first update of which `holds`.
+    #[track_caller]
+    fn until(&self, holds: impl Fn(&Value) -> bool) -> Value {
+        let mut update = Value::Null;
+        for _ in 0..1_000 {
+            let body = self.ask("GET /update?change=0&recording=0&held=false&", "").body;
+            update = serde_json::from_slice(&body).unwrap();
+            if holds(&update) {
+                return update;
+            }
+            thread::sleep(Duration::from_millis(20));
+        }
+        panic!("it never came to that: {}", update["game"])
+    }
+}
+
+impl Drop for Served {
+    fn drop(&mut self) {
+        self.child.kill().and_then(|()| self.child.wait()).unwrap();
+    }
+}
+
+#[test]
+fn it_says_why_it_has_no_game_to_show() {
+    let home = Sandbox::new();
+    let run = |arguments: &str| Ran::from(&mut live(&home, arguments));
+    run("").ends(1, "no game is running").ends(1, "Debugger::start");
+    run("localhost").ends(2, "not an address");
+    run("--frames 0").ends(2, "--frames");
+
+    let games = ["Ants", "Bees"].map(|name| Game::start(&home, name));
+    let several = run("").ends(1, "several games are running");
+    for (game, name) in games.iter().zip(["Ants", "Bees"]) {
+        let line = several.err.lines().find(|line| line.contains(name)).unwrap();
+        assert!(line.ends_with(&format!("treeherd live \"{}\"", game.address)), "{line}");
+    }
+
+    let address = games[0].address;
+    run(&format!("ws://{}/?token={}", address.socket(), "0".repeat(32))).ends(1, "refused");
+    let taken = TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = taken.local_addr().unwrap().port();
+    run(&format!("{address} --port {port}")).ends(1, &format!("cannot listen on 127.0.0.1:{port}"));
+}
+
+#[test]
+fn only_its_own_page_is_served() {
+    let home = Sandbox::new();
+    let game = Game::start(&home, "Door");
+    let served = Served::start(&home, &game.address.to_string());
+    let Served { host, token, .. } = &served;
+    assert!(host.starts_with("127.0.0.1:") && !game.address.to_string().contains(token));
+
+    let (own, pause) = (format!("Host: {host}"), r#"{"do":"pause"}"#);
+    for line in ["GET /", "GET /update", "GET /recording", "POST /request", "POST /reconnect"] {
+        for (query, headers) in [
+            ("", &own),
+            (&format!("?token={}", "0".repeat(32)), &own),
+            (&format!("?token={token}"), &format!("{own}\r\nOrigin: http://other.example")),
+            (&format!("?token={token}"), &format!("{own}\r\nOrigin: null")),
+            (&format!("?token={token}"), &"Host: other.example".to_owned()),
+        ] {
+            let response = served.exchange(&format!("{line}{query}"), headers, pause);
+            assert_eq!(response.status, 403, "{line}{query} {headers}");
+        }
+    }
+    assert_ne!(served.until(|it| it["recording"].is_object())["game"]["pace"], "paused");
+
+    let page = served.ask("GET /?", "");
+    assert_eq!(page.status, 200);
+    for header in ["Referrer-Policy: no-referrer", "frame-ancestors 'none'"] {
+        assert!(page.head.contains(header), "{}", page.head);
+    }
+    assert_eq!(served.ask("GET /door.bt?", "").status, 404);
+    assert_eq!(served.ask("GET /update?", "").status, 422);
+    assert_eq!(served.ask("POST /request?", "{").status, 422);
+}
+
+#[test]
+fn a_session_breaks_explains_and_outlasts_its_game() {
+    let home = Sandbox::new();
+    let game = Game::start(&home, "Door");
+    let served = Served::start(&home, "");
+    let recording = &served.until(|it| it["recording"]["ticks"][0].is_number())["recording"];
+    let rows = recording["parts"][0]["program"]["rows"].as_array().unwrap();
+    let enter = rows.iter().find(|row| row["action"] == "Enter").unwrap();
+    let at = json!({"frame": recording["firstFrame"], "node": enter["node"]});
+
+    let set =
+        json!({"do": "setBreakpoint", "at": at, "on": "enters", "slot": null, "test": "open"});
+    let write = |slot, value| json!({"do": "write", "slot": slot, "key": "open", "value": value});
+    assert_eq!(served.request(&set)["message"], Value::Null);
+    assert_eq!(served.request(&set)["message"], "there is such a breakpoint already");
+    assert_eq!(served.request(&write(2, "yes"))["field"], 0);
+    assert_eq!(served.request(&write(2, "true"))["message"], Value::Null);
+    let hit = served.until(|it| it["game"]["focus"]["slot"] == 2);
+    assert_eq!(hit["game"]["pace"], "paused");
+    let found = served.request(&json!({"do": "find", "action": "Knock", "test": "", "from": 0}));
+    assert_eq!(found, json!({"slots": [0, 1], "total": 2}));
+
+    drop(game);
+    served.until(|it| it["game"]["pace"] == "disconnected");
+    assert_eq!(served.request(&write(2, "false"))["message"], "the game is not connected");
+    home.write("door.btr", served.ask("GET /recording?", "").body);
+    assert!(home.run("why door.btr --agent 2").ok().contains("started  `Enter`"));
+
+    let _restarted = Game::start(&home, "Door");
+    served.until(|it| it["game"]["hasEarlier"] == true && it["recording"].is_object());
+    served.request(&write(1, "true"));
+    served.until(|it| it["game"]["focus"]["slot"] == 1);
+    assert_eq!(served.ask("GET /earlier?", "").body, home.read("door.btr"));
+}

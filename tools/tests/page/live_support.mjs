@@ -1,0 +1,88 @@
+// A real game, `treeherd live` on it, and its page.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { setTimeout } from "node:timers/promises";
+import { browser, folder, text, write } from "./support.mjs";
+
+export const KEEP = readFileSync(new URL("keep.bt", import.meta.url), "utf8");
+write("keep.bt", KEEP);
+
+/** Starts a program for one test. It finds only the games that have the same `home`. */
+function start(test, home, program, ...args) {
+  const env = { ...process.env, HOME: home, USERPROFILE: home };
+  const child = spawn(program, args, { cwd: folder, env, stdio: ["pipe", "pipe", "inherit"] });
+  const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+  const ended = once(child, "exit");
+  const stop = () => {
+    child.kill();
+    return ended;
+  };
+  test.after(stop);
+  const line = async () => (await lines.next()).value;
+  const order = async (words) => {
+    child.stdin.write(`${words}\n`);
+    assert.equal(await line(), "ok");
+  };
+  return { line, order, stop };
+}
+
+/** The page of a new game, once it shows an agent. The test fails if the page has an error. */
+export async function debug(test, { viewport = { width: 1280, height: 800 }, frames = 300 } = {}) {
+  const home = mkdtempSync(join(folder, "home-"));
+  const startGame = async (file = "keep.bt") => {
+    const game = start(test, home, "live-game", file);
+    assert.equal(await game.line(), "ok");
+    return game;
+  };
+  const startDebugger = () =>
+    start(test, home, "treeherd", "live", "--no-open", "--frames", String(frames));
+  const [game, command] = [await startGame(), startDebugger()];
+  const url = await command.line();
+
+  const [page, troubles] = [await browser.newPage({ viewport }), []];
+  page.setDefaultTimeout(10_000);
+  // The browser logs each refusal of the command's, and the command's end.
+  const isExpected = (message) => message.text().startsWith("Failed to load resource");
+  page.on("console", (message) => isExpected(message) || troubles.push(message.text()));
+  page.on("pageerror", (error) => troubles.push(error.stack));
+  page.on("request", (request) => {
+    const isOwn = new URL(request.url()).origin === new URL(url).origin;
+    if (!isOwn || request.headers().referer) troubles.push(request.url());
+  });
+  test.after(async () => {
+    await page.close();
+    assert.deepEqual(troubles, []);
+  });
+  await page.goto(url);
+  await shows(page, "#why", /^Agent 0\b/);
+  return { page, game, command, startGame, startDebugger };
+}
+
+/** Waits until the words that can be seen in an element match. */
+export async function shows(page, selector, pattern) {
+  const deadline = Date.now() + 10_000;
+  let found = await text(page, selector);
+  for (; !pattern.test(found) && Date.now() < deadline; found = await text(page, selector)) {
+    await setTimeout(50);
+  }
+  assert.match(found, pattern, `${selector} has "${found}", below: ${await text(page, "#game")}`);
+}
+
+export const click = (page, name) => page.getByRole("button", { name }).click();
+
+/** Waits until the agent on show runs this action. */
+export const runs = (page, action) =>
+  shows(page, ".row.running .text.leaf", new RegExp(`^${action}`));
+
+/** Types into the open form's fields, by their labels, and presses Enter. */
+export async function submit(page, fields) {
+  for (const [label, value] of Object.entries(fields)) {
+    await page.locator("dialog").getByLabel(label).fill(value);
+  }
+  await page.keyboard.press("Enter");
+}
