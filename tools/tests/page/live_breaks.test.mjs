@@ -129,4 +129,14 @@ test("all of it can be reached in a small window", async (test) => {
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
     await press(page, "Escape");
   }
+
+  await press(page, "Escape", "c");
+  await shows(page, "#pace", /Running/);
+  await game.order("health 124 50");
+  await shows(page, "#message", /Agent 124 entered/);
+  const [pane, hit] = [
+    await page.locator("#tree").boundingBox(),
+    await row(page, "Flee").boundingBox(),
+  ];
+  assert.ok(pane.y <= hit.y && hit.y + hit.height <= pane.y + pane.height);
 });

@@ -37,7 +37,9 @@ fn main() -> Fallible<()> {
     println!("ok");
 
     let (sender, lines) = mpsc::channel();
-    thread::spawn(move || io::stdin().lines().flatten().try_for_each(|line| sender.send(line)));
+    thread::spawn(move || {
+        io::stdin().lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
+    });
     for frame in 1_u64.. {
         match lines.try_recv() {
             Ok(line) => game.obey(&line).map(|()| println!("ok"))?,

@@ -75,10 +75,11 @@ class Updates {
   /** @param {Focus} focus */
   goTo({ id, slot, text, hit }) {
     [this.focused, this.peopled] = [id, game.begun];
+    // First, since a long message leaves less room for the tree.
+    say(!hit && game.pace === "paused" ? `${text} Step to see it.` : text);
     viewer.choose(slot);
     viewer.goTo(hit?.frame);
     if (hit && viewer.isCurrent) viewer.tree.revealNode(hit.node);
-    say(!hit && game.pace === "paused" ? `${text} Step to see it.` : text);
   }
 
   /** Once for each crowd, as soon as it has agents. @param {boolean} isFirst */
