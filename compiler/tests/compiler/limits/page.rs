@@ -41,6 +41,10 @@ const ROWS: &[(&str, usize)] = &[
     ("Parts of a recording", RECORDING_PARTS),
     ("The trace", TRACE_BYTES),
     ("Programs", SCENARIO_RELOADS),
+    ("Breakpoints", BREAKPOINTS),
+    ("Hits", LISTED_HITS),
+    ("Bytes in a test", TEST_BYTES),
+    ("Values and operators in a test", TEST_OPERATIONS),
 ];
 
 /// The number in a cell such as `4,096` or `16 MiB`.
