@@ -42,7 +42,7 @@ pub enum Command {
     Inspect(inspect::Arguments),
     /// Draw a tree as text, SVG or DOT
     Graph(graph::Arguments),
-    /// Play a scenario on one agent and print the trace
+    /// Play a scenario and print the trace
     Run(run::Arguments),
     /// Check scenarios against their `>` expectations
     Test(test::Arguments),

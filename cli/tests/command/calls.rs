@@ -8,7 +8,7 @@ use crate::sandbox::{DOOR, Sandbox};
 
 /// `<` marks a file that is read, and `>` one that is written. A word that begins with `+` is no
 /// argument, but a file that the call writes all the same.
-const CALLS: [&str; 30] = [
+const CALLS: [&str; 32] = [
     "--help",
     "--version",
     "new fresh/ai +fresh/ai/guard.bt",
@@ -38,6 +38,8 @@ const CALLS: [&str; 30] = [
     "view <door.btr --output >out.html",
     "why <door.btr",
     "why <door.btr --not Enter",
+    "scenario <busy.btr",
+    "scenario <busy.btr --output >out.scenario",
     "completions bash",
 ];
 
@@ -84,6 +86,8 @@ pub fn sandbox() -> Sandbox {
     sandbox.write("saving.scenario", "tick\nsave out.save");
     sandbox.run("compile door.bt -o door.btc").ends(0, "warning");
     sandbox.run("run door.btc --scenario door.scenario --record door.btr").ok();
+    sandbox.write("busy.scenario", "set open = true\ntick\nset open = false\ntick\n".repeat(40));
+    sandbox.run("run door.btc --scenario busy.scenario --record busy.btr").ok();
     sandbox
 }
 
