@@ -6,7 +6,7 @@ use allocation_counter::measure;
 use treeherd_tests::script::sample;
 use treeherd_tests::{Obliging, compile};
 use treeherd_vm::{
-    AgentId, Collector, Crowd, Drive, Event, GroupId, Key, Options, Outcome, Program,
+    AgentId, Collector, Crowd, Drive, Event, GroupId, Key, Options, Outcome, Program, RecordOptions,
 };
 use treeherd_vm::{KeyKind, Snapshot, Type, Value, Write};
 
@@ -185,4 +185,30 @@ fn one_agent_does_not_pay_for_a_page() {
     let mut crowd = Crowd::new(&program, "T").unwrap();
     let held = measure(|| _ = crowd.spawn());
     assert!(held.bytes_current < 300_000, "{} bytes", held.bytes_current);
+}
+
+#[test]
+fn a_chosen_agent_keeps_within_bytes_per_agent_through_reloads() {
+    const BYTES: usize = 40_000;
+    let programs = [500, 600].map(|low| {
+        compile(&format!(
+            "blackboard {{ hp: int }} action Flee tree Guard {{ when hp < {low} {{ Flee }} else {{ running }} }}"
+        ))
+    });
+    let held = |bytes| {
+        let mut crowd = Crowd::new(&programs[0], "Guard").unwrap();
+        let agent = crowd.spawn();
+        crowd.start_recording(RecordOptions::new().bytes_per_agent(bytes));
+        crowd.record_agent(agent).unwrap();
+        for frame in 0..3000 {
+            if frame % 20 == 0 {
+                crowd.reload(&programs[frame / 20 % 2]).unwrap();
+            }
+            crowd.set(agent, crowd.program().key("hp").unwrap(), frame as i32 % 2 * 1000).unwrap();
+            crowd.tick(Duration::from_millis(10), &mut ());
+        }
+        measure(|| crowd.forget_agent(agent)).bytes_current.unsigned_abs() as usize
+    };
+    let more = held(BYTES) - held(0);
+    assert!((BYTES * 3 / 4..BYTES + 512).contains(&more), "{more}");
 }

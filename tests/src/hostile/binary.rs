@@ -8,9 +8,10 @@ use std::sync::LazyLock;
 use treeherd_tools::explain::Explainer;
 use treeherd_tools::graph::{Dot, Svg};
 use treeherd_tools::outline::Outline;
+use treeherd_tools::replay;
 use treeherd_vm::format;
-use treeherd_vm::internals::recording::Recording;
-use treeherd_vm::{Crowd, Drive, Options, Program, Snapshot, StateError};
+use treeherd_vm::internals::recording::{Assembler, Recording};
+use treeherd_vm::{Crowd, Drive, Options, Program, RecordOptions, Snapshot, StateError};
 
 use super::assert_printable;
 use super::drill::{
@@ -88,14 +89,39 @@ pub fn save_of(program: &Program, bytes: &[u8]) -> bool {
     true
 }
 
-/// Reads any bytes as a recording, explains it and draws it.
+/// What stands before each of a feed's messages, in an input of [`recording`].
+pub(super) const MESSAGE: &[u8] = b"<message>";
+
+/// Reads any bytes as a recording or as a feed's messages, and explains, draws and replays that.
 pub fn recording(bytes: &[u8]) -> bool {
+    if bytes.starts_with(MESSAGE) {
+        return feed(bytes);
+    }
     let read = Recording::from_bytes(&mended(bytes));
     let Ok(recording) = read.map_err(|error| black_box(error.to_string())) else { return false };
     recording.parts().rev().take(ROWS).for_each(explain);
     Recording::from_bytes(&recording.to_bytes()).expect("a bad recording was written");
-    black_box(treeherd_tools::view::page(&recording.into()));
+    let slots = Vec::from_iter(recording.agents.iter().take(2).map(|agent| agent.slot));
+    let recording = recording.into();
+    black_box(treeherd_tools::view::page(&recording));
+    for slot in slots {
+        match replay::scenario(&recording, slot) {
+            Ok(replay) => replay.omissions.iter().for_each(|it| assert_printable(it)),
+            Err(error) => assert_printable(error.help().unwrap_or_default()),
+        }
+    }
     true
+}
+
+fn feed(bytes: &[u8]) -> bool {
+    let (bytes, mut assembler) = (resealed(bytes), Assembler::new(RecordOptions::new()));
+    let starts = (0..bytes.len()).filter(|&at| bytes[at..].starts_with(MESSAGE));
+    for span in Vec::from_iter(starts.chain([bytes.len()])).windows(2) {
+        let pushed = assembler.push(&bytes[span[0] + MESSAGE.len()..span[1]]);
+        black_box(pushed.map_err(|error| error.to_string()).is_ok());
+    }
+    let file = assembler.recording().map(|it| it.to_bytes());
+    file.inspect(|file| assert!(recording(file), "a bad recording was assembled")).is_some()
 }
 
 fn explain(part: &Recording) {
@@ -113,11 +139,18 @@ fn explain(part: &Recording) {
 
 /// A save or a recording, with its length and checksums made right.
 fn mended(bytes: &[u8]) -> Vec<u8> {
+    format::seal_save(resealed(bytes))
+}
+
+/// `bytes`, with the checksum of each tree in them made right.
+fn resealed(bytes: &[u8]) -> Vec<u8> {
     let mut bytes = bytes.to_vec();
-    if let Some(file) = embedded_file(&bytes) {
-        format::reseal(&mut bytes[file]);
+    let mut rest = &mut bytes[..];
+    while let Some(file) = embedded_file(rest).filter(|file| !file.is_empty()) {
+        format::reseal(&mut rest[file.clone()]);
+        rest = &mut rest[file.end..];
     }
-    format::seal_save(bytes)
+    bytes
 }
 
 /// A number that any change to a sealed save changes.

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 use treeherd_compiler::Compiler;
+use treeherd_vm::internals::recording::Feed;
 use treeherd_vm::{Crowd, Program, RecordOptions};
 
-use super::binary::stranger_to;
+use super::binary::{MESSAGE, stranger_to};
 use super::drill::{self, FRAMES};
 use crate::btcpp::generate::{self as xml, Dialect};
 use crate::cases::{self, Conformance};
@@ -115,14 +116,23 @@ pub fn save() -> Seeds {
 }
 
 pub fn recording() -> Seeds {
-    let recordings = programs().map(|program| {
+    let recordings = programs().enumerate().map(|(number, program)| {
         let mut crowd = Crowd::new(&program, program.default_tree()).unwrap();
         let agents = crowd.spawn_many(2);
         drill::band_together(&mut crowd, &agents);
         crowd.start_recording(RecordOptions::new().count_crowd(true));
         crowd.record_agent(agents[0]).unwrap();
-        drill::live(&mut crowd, &agents, 0..FRAMES);
-        crowd.recording().unwrap()
+        let (mut feed, mut messages) = (Feed::new(RecordOptions::new()), Vec::new());
+        feed.watch(&mut crowd, 0);
+        for frames in [0..FRAMES / 2, FRAMES / 2..FRAMES] {
+            drill::live(&mut crowd, &agents, frames);
+            messages.extend([MESSAGE, &feed.take(&mut crowd).unwrap()].concat());
+            match stranger_to(&program).filter(|_| number % 5 == 0) {
+                Some(stranger) => crowd.reload(stranger).unwrap(),
+                None => crowd.load(&crowd.save()).unwrap(),
+            };
+        }
+        if number % 3 == 0 { messages } else { crowd.recording().unwrap() }
     });
     contents("btr").chain(recordings).collect()
 }

@@ -22,7 +22,7 @@ pub struct Naming<'a> {
 impl<'a> Naming<'a> {
     pub fn new(recording: &'a Recording) -> Self {
         let mut naming = Self::default();
-        for name in &recording.names {
+        for name in recording.names.iter() {
             match name.of {
                 Named::Agent(id) => {
                     naming.agents.insert((id.slot() as u32, name.since), &name.text);

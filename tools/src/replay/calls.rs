@@ -18,13 +18,14 @@ pub struct Answers(BTreeMap<LeafId, String>);
 impl Answers {
     /// Writes the steps that have the host say what it did in the `cues` of a frame.
     pub fn give(&mut self, stage: &mut Stage<'_>, cues: &[Cue]) -> Played {
-        let mut replies: Vec<(LeafId, String)> = Vec::new();
+        let mut replies: Vec<(&Exchange, String)> = Vec::new();
         let mut properties: BTreeMap<KeyId, &Datum> = BTreeMap::new();
         for cue in cues {
-            if let Cue::Call(call @ Exchange { status: Some(status), .. }) = cue {
+            if let Cue::Call(call) = cue {
                 let writes = call.writes.iter().map(|(key, value)| write(stage, *key, value));
-                let reply = reply(stage, call.leaf, "", &call.outs, *status);
-                replies.push((call.leaf, reply + &String::from_iter(writes)));
+                let word = call.status.map_or(verb_word(call.verb), status_word);
+                let reply = reply(stage, call.leaf, "", &call.outs, word);
+                replies.push((call, reply + &String::from_iter(writes)));
             } else if let Cue::Wrote { key, value } = cue {
                 properties.insert(*key, value);
             } else if let Cue::Read { key, value } = cue {
@@ -41,16 +42,29 @@ impl Answers {
                 }
             }
         }
+        let (answers, notices): (Vec<_>, Vec<_>) =
+            replies.into_iter().partition(|(call, _)| call.status.is_some());
+        self.answer(stage, &answers)?;
+        // An `abort` that writes nothing needs a `reply` only to keep its place before one that does.
+        let writes = |(call, text): &(&Exchange, String)| {
+            *text != reply(stage, call.leaf, "", &[], verb_word(call.verb))
+        };
+        let needed = notices.iter().rposition(writes).map_or(0, |last| last + 1);
+        notices[..needed].iter().try_for_each(|(_, text)| stage.own_step(&format!("reply {text}")))
+    }
+
+    /// Writes one `answer` for a leaf whose `replies` are all alike, and otherwise a `reply` for each.
+    fn answer(&mut self, stage: &mut Stage<'_>, replies: &[(&Exchange, String)]) -> Played {
         let mut common = BTreeMap::new();
-        for (leaf, reply) in &replies {
-            let all = common.entry(*leaf).or_insert(Some(reply));
+        for (call, reply) in replies {
+            let all = common.entry(call.leaf).or_insert(Some(reply));
             *all = all.filter(|&it| it == reply);
         }
-        for (leaf, text) in &replies {
-            let is_action = stage.module.leaves[*leaf].kind.is_action();
-            let usual = if is_action { Status::Running } else { Status::Success };
-            let given = self.0.entry(*leaf).or_insert_with(|| reply(stage, *leaf, "", &[], usual));
-            if common[leaf].is_none() {
+        for &(&Exchange { leaf, .. }, ref text) in replies {
+            let is_action = stage.module.leaves[leaf].kind.is_action();
+            let usual = status_word(if is_action { Status::Running } else { Status::Success });
+            let given = self.0.entry(leaf).or_insert_with(|| reply(stage, leaf, "", &[], usual));
+            if common[&leaf].is_none() {
                 stage.own_step(&format!("reply {text}"))?;
             } else if given != text {
                 given.clone_from(text);
@@ -67,17 +81,31 @@ pub fn reply(
     leaf: LeafId,
     position: &str,
     outs: &[(u32, Vec<Datum>)],
-    status: Status,
+    word: &str,
 ) -> String {
     let def = &stage.module.leaves[leaf];
     let outs = outs.iter().filter_map(|(at, data)| Some((def.params.get(*at as usize)?, data)));
     let outs = outs.map(|(param, data)| (spelling(&param.name), argument(stage, param, data)));
-    let status = match status {
+    format!("{} {word}", notation::call(&(spelling(&def.name) + position), outs))
+}
+
+pub fn status_word(status: Status) -> &'static str {
+    match status {
         Status::Running => "running",
         Status::Success => "success",
         Status::Failure => "failure",
-    };
-    format!("{} {status}", notation::call(&(spelling(&def.name) + position), outs))
+    }
+}
+
+fn verb_word(verb: Verb) -> &'static str {
+    match verb {
+        Verb::Start => "start",
+        Verb::Update => "update",
+        Verb::Abort => "abort",
+        Verb::Suspend => "suspend",
+        Verb::Resume => "resume",
+        Verb::Call => "call",
+    }
 }
 
 fn write(stage: &Stage<'_>, key: KeyId, data: &[Datum]) -> String {
@@ -108,15 +136,7 @@ pub fn compare(stage: &Stage<'_>, cues: &[Cue], given: Vec<String>) -> Played {
 }
 
 fn line(stage: &Stage<'_>, Exchange { verb, leaf, args, .. }: &Exchange) -> String {
-    let verb = match verb {
-        Verb::Start => "start",
-        Verb::Update => "update",
-        Verb::Abort => "abort",
-        Verb::Suspend => "suspend",
-        Verb::Resume => "resume",
-        Verb::Call => "call",
-    };
-    let def = &stage.module.leaves[*leaf];
+    let (verb, def) = (verb_word(*verb), &stage.module.leaves[*leaf]);
     let args = def.params.iter().zip(args).map(|(it, data)| (&it.name, argument(stage, it, data)));
     format!("{}{verb} {}", stage.prefix(), printable(&notation::call(&def.name, args)))
 }

@@ -1,5 +1,7 @@
 //! What a recording has of each of one slot's frames.
 
+use std::collections::BTreeMap;
+
 use treeherd_vm::Nanos;
 use treeherd_vm::format::{KeyId, Raw};
 use treeherd_vm::internals::recording::{Checkpoint, Cue, Delay, Fact, History, Recording};
@@ -9,6 +11,7 @@ use crate::{Error, FrameNumber};
 
 pub struct Frame<'a> {
     pub part: &'a Recording,
+    history: &'a History,
     pub number: FrameNumber,
     pub clock: Nanos,
     pub cues: Vec<Cue>,
@@ -18,7 +21,7 @@ pub struct Frame<'a> {
     pub woke: bool,
     /// Whether the budget or the host kept it from that.
     pub is_deferred: bool,
-    /// The keys that it could newly read of others, by their slots, after all the older ones at a checkpoint.
+    /// The keys of others that it has newly read, by their slots.
     pub seen: Vec<(u32, KeyId, Raw)>,
 }
 
@@ -31,9 +34,17 @@ impl Frame<'_> {
         }
     }
 
-    /// Whether the frames before it do not lead to it.
+    /// Whether the frames before it do not lead to it. Those of another part never do.
     pub fn is_break(&self) -> bool {
-        self.checkpoint().is_some_and(|it| it.is_break)
+        self.number == self.history.first_frame || self.checkpoint().is_some_and(|it| it.is_break)
+    }
+
+    /// The keys of others that the agent had read before it, by their slots.
+    pub fn seen_before(&self) -> BTreeMap<(u32, KeyId), Raw> {
+        let mut picture = self.history.start.clone();
+        let earlier = self.history.facts.iter().take_while(|&&(then, _)| then < self.number);
+        earlier.for_each(|&(then, fact)| picture.apply(then, fact));
+        picture.relations.seen
     }
 }
 
@@ -63,7 +74,7 @@ fn find(part: &Recording, slot: u32) -> Option<&History> {
 
 fn add<'a>(
     part: &'a Recording,
-    history: &History,
+    history: &'a History,
     frames: &mut Vec<Frame<'a>>,
 ) -> Result<(), Error> {
     let (mut picture, mut transcript) =
@@ -73,11 +84,9 @@ fn add<'a>(
         let bytes = transcript.next_if(|(frame, _)| *frame == number).map_or(&[][..], |it| &it.1);
         let cues = Cue::read_all(bytes, part.program.module()).map_err(Error::new)?;
         let is_deferred = cues.contains(&Cue::Deferred);
-        let known = picture.relations.seen.iter().map(|(&(slot, key), &value)| (slot, key, value));
-        let is_whole = matches!(cues.first(), Some(Cue::Checkpoint(_)));
-        let seen = known.take_while(|_| is_whole).collect();
+        let (is_present, woke, seen) = Default::default();
         let mut frame =
-            Frame { part, number, clock, cues, is_present: false, woke: false, is_deferred, seen };
+            Frame { part, history, number, clock, cues, is_present, woke, is_deferred, seen };
         for fact in history.during(number) {
             picture.apply(number, fact);
             frame.woke |= matches!(fact, Fact::Woke(_));

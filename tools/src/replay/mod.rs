@@ -19,9 +19,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// The recording's `frames` are cut into stretches, each from a checkpoint. The `writer` plays a `stretch` on
-// a `stage`, and adds a step wherever that differs from the recording. The `calls` of each frame must then
-// be the recorded ones.
+// The recording's frames are cut into stretches, each of which begins at a checkpoint. `Writer` plays one
+// on a `Stage`, and adds a step wherever the agent's input differs from the recorded one. The calls of each
+// frame must then be those that were recorded.
 mod calls;
 mod frames;
 mod stage;
@@ -51,6 +51,9 @@ pub const OPENING: &str = "# Written by Treeherd from a recording";
 
 /// Each holds a copy of the tree, and a game with rollback could need one for every frame.
 const MOST_STRETCHES: usize = 32;
+
+/// Enough to write the longest scenario in each manner, three times over. See [`Setting::work_left`].
+const MOST_WORK: usize = 8 * FILE_BYTES;
 
 /// A scenario that has been played, and makes the calls that were recorded.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -88,7 +91,7 @@ pub fn scenario(recording: &Recording, slot: u32) -> Result<Replay, Error> {
     let mut at = checkpoint_from(0);
     omit(0..at, "the recording lacks the agent's state before that");
     let breaks = (at + 1..frames.len()).filter(|&it| frames[it].is_break());
-    if let Some(first) = breaks.rev().nth(MOST_STRETCHES - 1) {
+    if let Some(first) = breaks.rev().nth(MOST_STRETCHES - 1).map(checkpoint_from) {
         omit(
             at..first,
             &format!("only the latest {MOST_STRETCHES} loads, rollbacks or spawns are kept"),
@@ -97,7 +100,7 @@ pub fn scenario(recording: &Recording, slot: u32) -> Result<Replay, Error> {
     }
 
     let setting = setting(&frames[at..]);
-    let (mut stretches, mut room) = (Vec::<Stretch>::new(), FILE_BYTES / 2);
+    let (mut stretches, mut room, mut attempts) = (Vec::<Stretch>::new(), FILE_BYTES / 2, 0);
     while let Some(setting) = setting.as_ref().filter(|_| at < frames.len()) {
         let end = (at + 1..frames.len()).find(|&it| frames[it].is_break()).unwrap_or(frames.len());
         let stretch = Stretch::longest(setting, &frames[at..end], stretches.last(), room);
@@ -109,7 +112,8 @@ pub fn scenario(recording: &Recording, slot: u32) -> Result<Replay, Error> {
         );
         room = room.saturating_sub(stretch.text.len());
         stretches.extend((stretch.frames > 0).then_some(stretch));
-        if stretches.len() == 2 * MOST_STRETCHES || room < FILE_BYTES / 16 {
+        attempts += 1;
+        if attempts == 2 * MOST_STRETCHES || room < FILE_BYTES / 16 {
             omit(at..frames.len(), "the scenario is long enough already");
             break;
         }
@@ -134,7 +138,8 @@ fn setting(frames: &[Frame<'_>]) -> Option<Setting> {
     let (first, module) = (frames.first()?.checkpoint()?, frames.first()?.part.program.module());
     let root = module.trees[first.tree].name.clone();
     let (mut trees, mut is_alone, mut own) = (BTreeSet::new(), true, first.agent);
-    for cue in frames.iter().flat_map(|frame| &frame.cues) {
+    for (frame, cue) in frames.iter().flat_map(|it| it.cues.iter().map(move |cue| (it, cue))) {
+        let module = frame.part.program.module();
         if let Cue::Checkpoint(checkpoint) = cue {
             own = checkpoint.agent;
             let is_same = own == first.agent && module.trees[checkpoint.tree].name == root;
@@ -146,7 +151,7 @@ fn setting(frames: &[Frame<'_>]) -> Option<Setting> {
         cue.each_agent(module, |agent| is_alone &= agent == own);
     }
     is_alone &= trees.len() == 1 && frames.iter().all(|it| !it.cues.contains(&Cue::Despawned));
-    Some(Setting { root, trees, name: is_alone.then_some(IMPLICIT) })
+    Some(Setting { root, trees, name: is_alone.then_some(IMPLICIT), work_left: MOST_WORK.into() })
 }
 
 fn assemble(

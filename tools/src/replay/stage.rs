@@ -1,5 +1,6 @@
 //! A scenario that is played as it is written.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use treeherd_vm::format::{Home, KeyId, KeyShape, Module};
@@ -28,9 +29,21 @@ pub struct Setting {
     pub trees: BTreeSet<String>,
     /// The agent's name, if it needs none because it is alone.
     pub name: Option<&'static str>,
+    /// The work that is left for all attempts together. A unit is a byte of a step, or one item of a search.
+    pub work_left: Cell<usize>,
+}
+
+impl Setting {
+    /// Takes `work` from what is left, so that a small damaged recording cannot ask for hours of it.
+    pub fn spend(&self, work: usize) -> Played {
+        let left = self.work_left.get().checked_sub(work);
+        self.work_left.set(left.unwrap_or(0));
+        left.map(drop).ok_or_else(|| "the scenario would take too long to write".to_owned())
+    }
 }
 
 pub struct Stage<'a> {
+    pub setting: &'a Setting,
     pub part: &'a Recording,
     pub module: &'a Module,
     pub player: Player,
@@ -54,7 +67,7 @@ pub struct Tick {
 }
 
 impl<'a> Stage<'a> {
-    pub fn new(part: &'a Recording, setting: &Setting) -> Played<Self> {
+    pub fn new(part: &'a Recording, setting: &'a Setting) -> Played<Self> {
         let options = Settings { drive: Some(part.drive), ..Settings::default() }.options();
         let preview = Preview { spawns: setting.name.is_none(), trees: setting.trees.clone() };
         let player = Player::new(part.program.source(), &setting.root, options);
@@ -62,6 +75,7 @@ impl<'a> Stage<'a> {
         let reader = player.begin(preview).map_err(|error| error.to_string())?;
         let (text, own, names, living, pending) = Default::default();
         Ok(Self {
+            setting,
             part,
             module: part.program.module(),
             player,
@@ -113,6 +127,7 @@ impl<'a> Stage<'a> {
     }
 
     fn play(&mut self, text: &str) -> Played<Vec<String>> {
+        self.setting.spend(text.len())?;
         let (line, mut lines) = (Line { number: 1, start: 0, text, ending: "" }, Vec::new());
         let tell = |line: TraceLine| {
             lines.push(line.text);
@@ -127,9 +142,11 @@ impl<'a> Stage<'a> {
 
     /// Adds an agent that has a name of its own.
     pub fn spawn(&mut self, agent: AgentId, tree: Option<&str>) -> Played<String> {
+        self.setting.spend(self.part.names.len() + self.names.len())?;
         let given = self.part.names.iter().find(|name| name.of == Named::Agent(agent));
         let usual = format!("agent_{}", agent.slot());
-        let numbered = (2..).map(|number| format!("{usual}_{number}"));
+        let earlier = self.names.keys().filter(|it| it.slot() == agent.slot()).count();
+        let numbered = (earlier.max(1) + 1..).map(|number| format!("{usual}_{number}"));
         let mut choices =
             given.map(|it| it.text.clone()).into_iter().chain([usual.clone()]).chain(numbered);
         let name = choices
@@ -156,7 +173,10 @@ impl<'a> Stage<'a> {
     }
 
     pub fn despawn(&mut self, agent: AgentId) -> Played {
-        self.living.retain(|_, it| *it != agent);
+        let slot = agent.slot() as u32;
+        if self.living.get(&slot) == Some(&agent) {
+            self.living.remove(&slot);
+        }
         let is_alive = |name: &&String| self.reader.roster.get(name) == Some(Member::Agent);
         let step = self.names.get(&agent).filter(is_alive).map(|name| format!("despawn {name}"));
         step.map_or(Ok(()), |step| self.step(&step))
@@ -176,6 +196,7 @@ impl<'a> Stage<'a> {
         {
             return Err("the recording is damaged".to_owned());
         }
+        self.setting.spend(value.len())?;
         // What a timer has left depends on the frames that are pending.
         if def.shape == KeyShape::Timer && self.show(name, key)? != value {
             self.flush()?;

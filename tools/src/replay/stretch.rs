@@ -72,7 +72,7 @@ impl Stretch {
                         if writer.stage.text.len() > room {
                             return Err("the scenario would be too long".to_owned());
                         }
-                        // The second time, it must be the pending frames that are at fault.
+                        // A second problem is in pending frames, so fall back to the last written one.
                         if stretch.problem.is_none() || writer.stage.pending.is_none() {
                             played = count;
                         }

@@ -35,7 +35,7 @@ pub struct Writer<'a> {
     pub has_group: bool,
     is_grouped: bool,
     interval: Option<Nanos>,
-    /// The shared and group keys. The agent's own writes to them may have been overwritten at once.
+    /// The shared and group keys. They are checked in every frame, as another agent may have undone this one's write.
     common: BTreeMap<KeyId, Vec<Datum>>,
     occupied: BTreeSet<String>,
     /// The keys of others that are read before anyone stands in for them.
@@ -44,13 +44,13 @@ pub struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     pub fn begin(
-        setting: &Setting,
+        setting: &'a Setting,
         frame: &Frame<'a>,
         previous: Option<&Stretch>,
         manner: Manner,
     ) -> Played<Self> {
         let checkpoint = frame.checkpoint().ok_or("there is no checkpoint")?;
-        let Checkpoint { agent, clock, tree, ref others, .. } = *checkpoint;
+        let Checkpoint { agent, clock, tree, ref others, ref gone, .. } = *checkpoint;
         let mut stage = Stage::new(frame.part, setting)?;
         stage.text = format!("# Frame {}\n", frame.number);
         let had_group = previous.is_some_and(|it| it.has_group);
@@ -81,11 +81,14 @@ impl<'a> Writer<'a> {
         }
         let has_group = had_group || is_grouped;
         if manner.restores {
+            // The save's crowd has every slot up to the highest of these.
+            let slots = others.iter().chain(gone).chain([&agent]).map(|it| it.slot());
+            setting.spend(slots.max().unwrap_or(0))?;
             let save =
                 Crowd::save_of(frame.part, checkpoint, has_group).map_err(|it| it.to_string())?;
             stage.step(&format!("restore \"{}\"", BASE64_STANDARD.encode(save)))?;
         }
-        let (answers, interval, common, occupied, unseen) = Default::default();
+        let (answers, interval, common, occupied) = Default::default();
         Ok(Self {
             stage,
             manner,
@@ -97,7 +100,7 @@ impl<'a> Writer<'a> {
             interval,
             common,
             occupied,
-            unseen,
+            unseen: frame.seen_before(),
         })
     }
 
@@ -113,7 +116,12 @@ impl<'a> Writer<'a> {
         }
         mentioned.into_iter().try_for_each(|agent| self.stage.introduce(agent))?;
         self.see(frame)?;
-        cues.iter().try_for_each(|cue| self.follow(cue))?;
+        // One claim may have a place at a thing while another of the agent's waits. `occupy` would
+        // take that place away, so the agent's own claims are left to keep each other out.
+        let has_place = Vec::from_iter(cues.iter().filter_map(|cue| room(cue, true)));
+        self.stage.setting.spend(has_place.len().saturating_mul(cues.len()))?;
+        let is_moot = |cue| room(cue, false).is_some_and(|it| has_place.contains(&it));
+        cues.iter().filter(|&cue| !is_moot(cue)).try_for_each(|cue| self.follow(cue))?;
         let own = self.stage.own.clone();
         for (&key, value) in &self.common {
             if self.is_grouped || module.keys[key].home == Home::Shared {
@@ -154,12 +162,14 @@ impl<'a> Writer<'a> {
     fn see(&mut self, frame: &Frame<'_>) -> Played {
         self.unseen.extend(frame.seen.iter().map(|&(slot, key, value)| ((slot, key), value)));
         let stage = &mut self.stage;
+        stage.setting.spend(self.unseen.len())?;
         // One stand-in's key can bring another in.
         while let Some(&(slot, key)) =
             self.unseen.keys().find(|it| stage.living.contains_key(&it.0))
         {
             let (value, ty) =
                 (self.unseen.remove(&(slot, key)).unwrap_or_default(), stage.module.keys[key].ty);
+            stage.setting.spend(self.unseen.len())?;
             let other = stage.living[&slot];
             if other == self.agent {
                 continue;
@@ -195,7 +205,7 @@ impl<'a> Writer<'a> {
                 let position = nth.map(|nth| format!("[{nth}]")).unwrap_or_default();
                 stage.own_step(&format!(
                     "finish {}",
-                    calls::reply(stage, leaf, &position, outs, status)
+                    calls::reply(stage, leaf, &position, outs, calls::status_word(status))
                 ))
             }
             Cue::Key { key, ref value }
@@ -266,4 +276,10 @@ impl<'a> Writer<'a> {
         }
         Ok(())
     }
+}
+
+/// The thing of a [`Cue::Room`] that says `wanted`.
+fn room(cue: &Cue, wanted: bool) -> Option<(Type, Raw)> {
+    let &Cue::Room { ty, thing, has_room } = cue else { return None };
+    (has_room == wanted).then_some((ty, thing))
 }

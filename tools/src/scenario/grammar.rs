@@ -5,6 +5,7 @@ use std::time::Duration;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use treeherd_vm::format::limits::LIST_ITEMS;
 use treeherd_vm::format::{Home, KeyId, LeafId, LeafKind, Module, Passing};
+use treeherd_vm::internals::recording::Verb;
 use treeherd_vm::{Outcome, Status, Value};
 
 use super::given::Given;
@@ -22,6 +23,9 @@ use crate::wording::counted;
 
 const OUTCOMES: [(&str, Outcome); 2] =
     [("success", Outcome::Success), ("failure", Outcome::Failure)];
+const NOTICES: [(&str, Verb); 3] =
+    [("abort", Verb::Abort), ("suspend", Verb::Suspend), ("resume", Verb::Resume)];
+
 const ANSWERS: [(&str, Status); 3] =
     [("running", Status::Running), ("success", Status::Success), ("failure", Status::Failure)];
 
@@ -108,10 +112,16 @@ impl<'a> Grammar<'a, '_> {
         self.tokens.expect(']').map(|()| position)
     }
 
-    fn answer(&mut self, calls: Calls) -> Checked<Step> {
+    fn answer(&mut self, mut calls: Calls) -> Checked<Step> {
         let leaf = self.leaf("an action, instant or condition", |_| true)?;
         let outs = self.outs(leaf)?;
-        let status = if self.module().leaves[leaf].kind.is_action() {
+        let is_action = self.module().leaves[leaf].kind.is_action();
+        let next = self.tokens.rest().first();
+        let is_notice = next.is_some_and(|token| NOTICES.iter().any(|it| token.text == it.0));
+        let status = if is_action && is_notice && matches!(calls, Calls::Next) {
+            calls = Calls::Notice(self.tokens.keyword("`abort`, `suspend` or `resume`", &NOTICES)?);
+            Status::Running
+        } else if is_action {
             self.tokens.keyword("`running`, `success` or `failure`", &ANSWERS)?
         } else {
             let what = "an answer of an instant or condition";
@@ -132,7 +142,7 @@ impl<'a> Grammar<'a, '_> {
         }
         let agent = match calls {
             Calls::All => self.agent_or_all()?,
-            Calls::Next => Some(self.agent()?),
+            Calls::Next | Calls::Notice(_) => Some(self.agent()?),
         };
         Ok(Step::Answer(agent, leaf, calls, Reply { outs, status, writes }))
     }

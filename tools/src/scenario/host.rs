@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use treeherd_vm::format::{Home, KeyId, LeafId, Table};
+use treeherd_vm::internals::recording::Verb;
 use treeherd_vm::{AgentId, Call, Error, Host, Outcome, Program, Property, Status, Ticket, Value};
 
 use super::given::Given;
@@ -24,6 +25,8 @@ pub struct Answers {
     pub own: BTreeMap<AgentId, Answer>,
     /// Each is for one call, and comes before the others.
     pub replies: BTreeMap<AgentId, VecDeque<Answer>>,
+    /// Each is for one `abort`, `suspend` or `resume`.
+    pub notices: BTreeMap<(AgentId, Verb), VecDeque<Answer>>,
 }
 
 pub struct ScriptedHost {
@@ -52,13 +55,22 @@ impl ScriptedHost {
         self.properties.get(&(agent, key)).copied()
     }
 
-    fn answer(&mut self, call: &mut Call<'_>, default: Status) -> Status {
+    /// Makes the writes of the answer to `call`, and gives its status.
+    fn answer(&mut self, call: &mut Call<'_>, verb: Verb) -> Option<Status> {
         // A leaf that a reload has removed has no row.
-        let Some(answers) = self.answers.get_mut(call.leaf().index()) else { return default };
+        let answers = self.answers.get_mut(call.leaf().index())?;
         let (agent, program) = (call.agent(), call.program());
-        let reply = answers.replies.get_mut(&agent).and_then(VecDeque::pop_front);
-        let answer = reply.as_ref().or(answers.own.get(&agent)).or(answers.usual.as_ref());
-        let Some(answer) = answer else { return default };
+        let (queue, standing) = match verb {
+            Verb::Abort | Verb::Suspend | Verb::Resume => {
+                (answers.notices.get_mut(&(agent, verb)), None)
+            }
+            Verb::Start | Verb::Update | Verb::Call => (
+                answers.replies.get_mut(&agent),
+                answers.own.get(&agent).or(answers.usual.as_ref()),
+            ),
+        };
+        let reply = queue.and_then(VecDeque::pop_front);
+        let answer = reply.as_ref().or(standing)?;
         for (at, given) in &answer.outs {
             let written = match given {
                 Given::One(value) => call.set_out(*at, *value),
@@ -84,17 +96,29 @@ impl ScriptedHost {
             };
             self.error = self.error.take().or(written.err());
         }
-        answer.status
+        Some(answer.status)
     }
 }
 
 impl Host for ScriptedHost {
     fn start(&mut self, call: &mut Call<'_>, _: Ticket) -> Status {
-        self.answer(call, Status::Running)
+        self.answer(call, Verb::Start).unwrap_or(Status::Running)
     }
 
     fn update(&mut self, call: &mut Call<'_>, _: Ticket, _: Duration) -> Status {
-        self.answer(call, Status::Running)
+        self.answer(call, Verb::Update).unwrap_or(Status::Running)
+    }
+
+    fn abort(&mut self, call: &mut Call<'_>, _: Ticket) {
+        self.answer(call, Verb::Abort);
+    }
+
+    fn suspend(&mut self, call: &mut Call<'_>, _: Ticket) {
+        self.answer(call, Verb::Suspend);
+    }
+
+    fn resume(&mut self, call: &mut Call<'_>, _: Ticket) {
+        self.answer(call, Verb::Resume);
     }
 
     fn instant(&mut self, call: &mut Call<'_>) -> Outcome {
@@ -102,7 +126,7 @@ impl Host for ScriptedHost {
     }
 
     fn condition(&mut self, call: &mut Call<'_>) -> bool {
-        self.answer(call, Status::Success) == Status::Success
+        self.answer(call, Verb::Call).is_none_or(|it| it == Status::Success)
     }
 
     fn get_property(

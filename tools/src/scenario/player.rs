@@ -107,7 +107,7 @@ impl Player {
             return Some(bytes);
         }
         let recording = Recording::from_bytes(&bytes).expect("a crowd's own recording loads");
-        Some(Recording { names, ..recording }.to_bytes())
+        Some(Recording { names: names.into(), ..recording }.to_bytes())
     }
 
     /// Whether a scenario has stopped at a tick that gave up, as one does that reads past the end of a
@@ -263,6 +263,9 @@ impl Player {
                     (Some(agent), Calls::All) => _ = answers.own.insert(agent, answer),
                     (Some(agent), Calls::Next) => {
                         answers.replies.entry(agent).or_default().push_back(answer)
+                    }
+                    (Some(agent), &Calls::Notice(verb)) => {
+                        answers.notices.entry((agent, verb)).or_default().push_back(answer)
                     }
                     (None, _) => *answers = Answers { usual: Some(answer), ..Answers::default() },
                 }

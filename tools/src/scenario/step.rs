@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use treeherd_vm::format::{EventId, KeyId, LeafId};
+use treeherd_vm::internals::recording::Verb;
 use treeherd_vm::{Outcome, Status, Type};
 
 use super::given::Given;
@@ -23,6 +24,8 @@ pub struct Reply {
 pub enum Calls {
     All,
     Next,
+    /// The next `abort`, `suspend` or `resume`, which takes writes but no status.
+    Notice(Verb),
 }
 
 /// The name of an agent.

@@ -134,7 +134,7 @@ impl Crowd {
     fn open_recorded_frame(&mut self) {
         self.note_changes(ALL_SLOTS);
         let Some(mut recorder) = self.recorder.take() else { return };
-        // A transcript has them as the host left them, before the frame's time had passed.
+        // The clock goes back for a moment, as a transcript has each agent as the host left it.
         let now = core::mem::replace(&mut self.world.now, self.world.before);
         self.world.claims.frame -= 1;
         for log in &mut recorder.logs {

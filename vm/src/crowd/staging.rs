@@ -78,6 +78,6 @@ impl Crowd {
 fn outsider(ticket: u32) -> Claimant {
     Claimant {
         agent: AgentId::from_bits(1 << 32).expect("it is odd"),
-        node: NodeId(u32::MAX - ticket),
+        node: NodeId(ticket | 1 << 31),
     }
 }

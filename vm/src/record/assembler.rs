@@ -34,7 +34,7 @@ impl Assembler {
         let (heading, news) = self.read(message).map_err(RecordingError)?;
         let mut known = core::mem::take(&mut self.tapes);
         let new_parts = &news.parts[usize::from(heading.continues_part)..];
-        for TapeNews { slot, start, entries, transcript } in news.tapes {
+        for TapeNews { slot, start, entries, has_gap, transcript } in news.tapes {
             // A start that is in the message is under the program of its own frame already.
             let begun = start.as_ref().map(|&(frame, _)| frame);
             let mut tape = match start {
@@ -50,7 +50,10 @@ impl Assembler {
                 tape.push(entry);
             }
             later.for_each(|part| tape.begin_part(part));
-            transcript.into_iter().for_each(|(frame, cues)| tape.transcribe(frame, cues));
+            if has_gap {
+                tape.transcript.forget_before(news.first_frame);
+            }
+            transcript.iter().for_each(|(frame, cues)| tape.transcript.push(*frame, cues));
             self.tapes.insert(slot, tape);
         }
 

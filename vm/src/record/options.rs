@@ -30,8 +30,9 @@ impl RecordOptions {
         Self { frames, ..self }
     }
 
-    /// The memory for what one chosen agent did. A node that runs takes about 150 bytes of it.
-    /// The text of its strings is kept besides, even if the host releases them.
+    /// The memory for what one chosen agent did. A node that runs takes about 150 bytes of it, and
+    /// a quarter is set aside for what `treeherd scenario` needs. Copies of the agent's state and the
+    /// text of its strings are kept besides, even if the host releases them.
     pub const fn bytes_per_agent(self, bytes_per_agent: usize) -> Self {
         Self { bytes_per_agent, ..self }
     }

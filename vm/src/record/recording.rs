@@ -3,6 +3,7 @@
 use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
 use alloc::string::String;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use super::{Counts, Fact, FrameNumber, Landmark, Picture};
@@ -32,8 +33,8 @@ pub struct Recording {
     pub agents: Vec<History>,
     /// The whole crowd's totals.
     pub counts: Counts,
-    /// What a scenario called its agents and groups. A crowd knows no names.
-    pub names: Vec<Name>,
+    /// What a scenario called its agents and groups. A crowd knows no names. All the parts share these.
+    pub names: Arc<[Name]>,
     /// Those before its `frames`, in order.
     pub landmarks: Vec<Landmark>,
     /// The parts before it, oldest first. Each has frames, ends where the next begins, and has no
@@ -82,7 +83,8 @@ pub struct History {
     pub start: Picture,
     /// All that happened from then on, in order.
     pub facts: Vec<(FrameNumber, Fact)>,
-    /// The [`Cue`](super::Cue)s of each of those frames that has any, unread. Format version 1 has none.
+    /// The [`Cue`](super::Cue)s of each of those frames that has any, unread. Those of the oldest frames
+    /// may have been dropped, and format version 1 has none.
     pub transcript: Vec<(FrameNumber, Box<[u8]>)>,
 }
 

@@ -1,15 +1,16 @@
 //! One slot's latest facts, in bounded memory.
 
-use alloc::boxed::Box;
 use alloc::collections::{BTreeMap, VecDeque};
 use alloc::sync::Arc;
-use alloc::vec::Vec;
 
 use super::texts::{Text, Texts};
-use super::{Fact, FrameNumber, History, Part, Picture, RecordOptions, Relations};
+use super::{Fact, FrameNumber, History, Part, Picture, RecordOptions, Relations, Ring};
 use crate::format::{KeyId, Module, TreeId};
 use crate::values::Raw;
 use crate::{Program, Type};
+
+/// The transcript has one part in so many of `bytes_per_agent`, and the facts have the rest.
+const TRANSCRIPT_SHARE: usize = 4;
 
 /// It runs on from one part to the next, so that one bound holds for them all.
 pub struct Tape {
@@ -18,9 +19,8 @@ pub struct Tape {
     start: Start,
     entries: VecDeque<Entry>,
     capacity: usize,
-    transcript: VecDeque<(FrameNumber, Box<[u8]>)>,
-    /// The bytes that `transcript` may yet take.
-    transcript_room: usize,
+    /// It may reach less far back than the facts, so that a large state costs `why` no frames.
+    pub transcript: Ring,
     /// The parts that begin after `first_frame`.
     later_parts: VecDeque<(FrameNumber, Program, TreeId)>,
 }
@@ -49,10 +49,10 @@ pub enum Place {
 
 impl Tape {
     pub fn new(first_frame: FrameNumber, start: Start, options: RecordOptions) -> Self {
-        let (entries, transcript, later_parts) = Default::default();
-        let capacity = options.bytes_per_agent / size_of::<Entry>();
-        let transcript_room = options.bytes_per_agent;
-        Self { first_frame, start, entries, capacity, transcript, transcript_room, later_parts }
+        let (entries, later_parts) = Default::default();
+        let share = options.bytes_per_agent / TRANSCRIPT_SHARE;
+        let capacity = (options.bytes_per_agent - share) / size_of::<Entry>();
+        Self { first_frame, start, entries, capacity, transcript: Ring::new(share), later_parts }
     }
 
     /// The first frame that it has whole. If one that has yet to end does not fit, it is the next.
@@ -87,28 +87,6 @@ impl Tape {
         self.entries.push_back(entry);
     }
 
-    /// Adds the cues of a `frame` that has ended.
-    pub fn transcribe(&mut self, frame: FrameNumber, cues: Box<[u8]>) {
-        while frame >= self.first_frame && self.transcript_room < weight(&cues) {
-            self.forget_before(self.transcript.front().map_or(frame, |it| it.0).plus(1));
-        }
-        let is_in_order = self.transcript.back().is_none_or(|&(last, _)| last < frame);
-        if frame >= self.first_frame && is_in_order {
-            self.transcript_room -= weight(&cues);
-            self.transcript.push_back((frame, cues));
-        }
-    }
-
-    /// The cues of the frames from `first` on, and before `end`.
-    pub fn transcript(
-        &self,
-        first: FrameNumber,
-        end: FrameNumber,
-    ) -> Vec<(FrameNumber, Box<[u8]>)> {
-        let within = self.transcript.iter().filter(|(frame, _)| (first..end).contains(frame));
-        within.cloned().collect()
-    }
-
     /// Makes all that it has so far part of its start, which is then that of `frame`.
     pub fn begin_at(&mut self, frame: FrameNumber) {
         self.forget_before(frame.plus(1));
@@ -138,8 +116,7 @@ impl Tape {
         while self.entries.front().is_some_and(|entry| entry.frame < first) {
             self.entries.pop_front().into_iter().for_each(|entry| self.start.apply(entry));
         }
-        let old = self.transcript.drain(..self.transcript.partition_point(|it| it.0 < first));
-        self.transcript_room += old.map(|(_, cues)| weight(&cues)).sum::<usize>();
+        self.transcript.forget_before(self.first_frame);
     }
 
     /// What it has of a `part` whose frames stop short of `end`.
@@ -158,14 +135,9 @@ impl Tape {
             (entry.frame, fact)
         });
         let first_frame = self.first_frame.clamp(part.first_frame, end);
-        let transcript = self.transcript(first_frame, end);
+        let transcript = self.transcript.cues(first_frame..end);
         History { slot, first_frame, start, facts: facts.collect(), transcript }
     }
-}
-
-/// The memory that a frame's `cues` take.
-fn weight(cues: &[u8]) -> usize {
-    size_of::<(FrameNumber, Box<[u8]>)>() + cues.len()
 }
 
 impl Start {

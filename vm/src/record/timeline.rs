@@ -147,7 +147,7 @@ impl Timeline {
                 first_frame: span.start,
                 frames: self.frames(&span),
                 counts: part.counts.clone(),
-                names: Vec::new(),
+                names: Default::default(),
                 landmarks: self.landmarks(&span),
                 earlier: Vec::new(),
             }

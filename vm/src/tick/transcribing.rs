@@ -52,7 +52,7 @@ impl<'a> Transcribing<'a> {
             }
         });
         let leaf = LeafId(call.leaf().index() as u32);
-        self.cues.push(Cue::Call(Exchange { verb, leaf, args, status, outs, writes }));
+        self.cues.push(Cue::Call(Exchange { verb, leaf, args, status, outs, writes }.into()));
         status.unwrap_or(Status::Running)
     }
 

@@ -45,8 +45,9 @@ impl Crowd {
         })
     }
 
-    /// A [`save`](Self::save) of a crowd with just the agent of a `checkpoint` in `recording`, suspended
-    /// stand-ins for its others, and one group if it `has_group`. Shared and group keys have their defaults.
+    /// A [`save`](Self::save) of a crowd that has the agent of a `checkpoint` in `recording`, a suspended
+    /// stand-in for each agent that it refers to, and one group if it `has_group`. Shared and group keys
+    /// have their defaults.
     ///
     /// Slots and the clock are as they were, since an agent's turns in its interval follow from them.
     ///

@@ -35,6 +35,8 @@ pub struct TapeNews {
     /// Unless it goes on from the message before.
     pub start: Option<(FrameNumber, Start)>,
     pub entries: Vec<Entry>,
+    /// Whether the crowd had no room for some cues between the last message's and these.
+    pub has_gap: bool,
     pub transcript: Vec<(FrameNumber, Box<[u8]>)>,
 }
 
@@ -75,7 +77,8 @@ impl Heading {
                 }
             });
             let first = timeline.first_frame();
-            write::transcript(w, first, &tape.transcript(first, timeline.end()));
+            w.flag(tape.transcript.has_dropped_since(first));
+            write::transcript(w, first, &tape.transcript.cues(first..timeline.end()));
         });
         w.bytes
     }
@@ -180,14 +183,14 @@ impl News {
                 Ok((frame, read_start(r, &context_at(frame)?)?))
             })?;
             let entries = r.list(|r| {
-                frame = Some(frame.plus(r.number()?)).filter(|&it| it < end).ok_or(OUT_OF_ORDER)?;
+                let frame = read::next_frame(r, &mut frame, &(first_frame..end))?;
                 let context = context_at(frame)?;
                 let fact = context.fact(r)?;
                 let text = has_text(context.module, fact).then(|| r.maybe(Reader::text));
                 Ok(Entry { frame, fact, text: text.transpose()?.flatten().map(Into::into) })
             })?;
-            let transcript = read::transcript(r, &(first_frame..end))?;
-            Ok(TapeNews { slot, start, entries, transcript })
+            let (has_gap, transcript) = (r.flag()?, read::transcript(r, &(first_frame..end))?);
+            Ok(TapeNews { slot, start, entries, has_gap, transcript })
         })?;
         reader.end()?;
         let are_in_order = tapes.is_sorted_by(|a, b| a.slot < b.slot);

@@ -26,7 +26,7 @@ pub fn recording(bytes: &[u8]) -> Result<Recording> {
     let r = &mut reader;
     let mut latest = part(r)?;
     if !r.is_at_end() {
-        latest.names = r.list(name)?;
+        latest.names = r.list(name)?.into();
     }
     if !r.is_at_end() {
         supplement(r, &mut latest)?;
@@ -86,10 +86,18 @@ pub fn transcript(
     span: &Range<FrameNumber>,
 ) -> Result<Vec<(FrameNumber, Box<[u8]>)>> {
     let mut frame = span.start;
-    r.list(|r| {
-        frame = Some(frame.plus(r.number()?)).filter(|it| span.contains(it)).ok_or(OUT_OF_ORDER)?;
-        Ok((frame, r.blob()?.into()))
-    })
+    let frames = r.list(|r| Ok((next_frame(r, &mut frame, span)?, r.blob()?.into())))?;
+    frames.is_sorted_by(|a, b| a.0 < b.0).then_some(frames).ok_or(OUT_OF_ORDER)
+}
+
+/// Reads how many frames after `frame` the next item is, and moves that on. It must stay in `span`.
+pub fn next_frame(
+    r: &mut Reader<'_>,
+    frame: &mut FrameNumber,
+    span: &Range<FrameNumber>,
+) -> Result<FrameNumber> {
+    *frame = frame.plus(r.number()?);
+    span.contains(frame).then_some(*frame).ok_or(OUT_OF_ORDER)
 }
 
 pub fn sampling(r: &mut Reader<'_>, counts: &mut Counts) -> Result<()> {
@@ -120,7 +128,7 @@ pub fn end_of(first: FrameNumber, frames: &[FrameRecord]) -> Result<FrameNumber>
 pub fn landmarks(r: &mut Reader<'_>, span: &Range<FrameNumber>) -> Result<Vec<Landmark>> {
     let mut frame = span.start;
     r.list(|r| {
-        frame = Some(frame.plus(r.number()?)).filter(|it| span.contains(it)).ok_or(OUT_OF_ORDER)?;
+        let frame = next_frame(r, &mut frame, span)?;
         Ok(Landmark { frame, kind: listed(r)?, clock: Nanos(r.time()?) })
     })
 }

@@ -9,12 +9,12 @@ use crate::record::*;
 use crate::{Drive, Outcome, Program};
 
 pub fn recording(recording: &Recording) -> Vec<u8> {
-    // What comes after the latest part is left out if it says nothing, and nor does what follows.
-    let has_parts = !recording.landmarks.is_empty()
+    // The file stops after the last section that has anything in it.
+    let has_supplement = !recording.landmarks.is_empty()
         || !recording.earlier.is_empty()
         || recording.counts.sampled_frames > 0
         || recording.agents.iter().any(|agent| !agent.transcript.is_empty());
-    let has_names = has_parts || !recording.names.is_empty();
+    let has_names = has_supplement || !recording.names.is_empty();
     let least = version_of(recording.program.module()).max(1 + u32::from(has_names));
     let version = recording.agents.iter().map(version_needed).fold(least, u32::max);
     let mut w = Writer::begin(&Envelope::RECORDING, version);
@@ -22,7 +22,7 @@ pub fn recording(recording: &Recording) -> Vec<u8> {
     if has_names {
         w.list(recording.names.iter(), name);
     }
-    if has_parts {
+    if has_supplement {
         supplement(&mut w, recording);
         w.list(recording.earlier.iter(), |w, earlier| {
             part(w, earlier);

@@ -116,7 +116,9 @@ impl Journal {
 
     /// Goes on to `frame`, keeping nothing from before `first`.
     pub fn advance(&mut self, frame: FrameNumber, first: FrameNumber) {
-        self.transcriber.take().into_iter().for_each(|cues| self.tape.transcribe(self.frame, cues));
+        if let Some(cues) = self.transcriber.take() {
+            self.tape.transcript.push(self.frame, &cues);
+        }
         self.frame = frame;
         self.others.iter_mut().for_each(|others| others.has_looked = false);
         self.tape.forget_before(first);

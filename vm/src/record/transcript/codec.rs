@@ -1,5 +1,6 @@
 //! Cues as bytes. Their numbers never change.
 
+use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -60,6 +61,7 @@ wire! {
     EventId: |it, w| w.number(it.0), |r, module| below(r, module.events.len()).map(EventId);
     TreeId: |it, w| w.number(it.0), |r, module| below(r, module.trees.len()).map(TreeId);
     Type: |it, w| w.number(it.number().get()), |r, module| read_type(r, module);
+    Box<T> [T]: |it, w| T::write(it, w), |r, module| T::read(r, module).map(Box::new);
     Option<T> [T]: |it, w| w.maybe(it.as_ref(), |w, it| it.write(w)), |r, module| r.maybe(|r| T::read(r, module));
     Vec<T> [T]: |it, w| w.list(it.iter(), |w, it| it.write(w)), |r, module| r.list(|r| T::read(r, module));
     (A, B) [A, B]: |it, w| (it.0.write(w), it.1.write(w)), |r, module| Ok((A::read(r, module)?, B::read(r, module)?));

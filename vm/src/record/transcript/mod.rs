@@ -5,12 +5,15 @@
 
 mod codec;
 mod keys;
+mod ring;
 mod transcriber;
 
+use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
 
 pub use self::keys::{Keys, datum, key_data};
+pub use self::ring::Ring;
 pub use self::transcriber::Transcriber;
 use crate::format::{EventId, KeyId, LeafId, TreeId};
 use crate::values::Raw;
@@ -23,7 +26,7 @@ use crate::{AgentId, Nanos, Status, Type};
 #[allow(missing_docs, reason = "each variant explains its fields")]
 pub enum Cue {
     /// Its whole state. The cues that follow tell of every key and waiting event, changed or not.
-    Checkpoint(Checkpoint),
+    Checkpoint(Box<Checkpoint>),
     /// An agent that it has referred to is despawned.
     Gone(AgentId),
     /// It is in a group, or in none.
@@ -49,7 +52,7 @@ pub enum Cue {
     Despawned,
 
     /// It called the host.
-    Call(Exchange),
+    Call(Box<Exchange>),
     /// It called the host for a node that a reload had removed.
     OwedCall,
     /// It read a property.
@@ -108,7 +111,7 @@ pub struct Exchange {
 }
 
 /// What a call asks of the host.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[allow(missing_docs, reason = "they are the first words of a trace's lines")]
 pub enum Verb {
     Start,

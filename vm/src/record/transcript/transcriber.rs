@@ -1,6 +1,5 @@
 //! Finds what the game has done to an agent between two frames, by comparing it with how the first left it.
 
-use alloc::boxed::Box;
 use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
@@ -25,7 +24,7 @@ pub struct Transcriber {
     /// Whether a checkpoint and the cues since lead to the agent as it is.
     is_following: bool,
     keys: Keys,
-    /// The keys that the last tick changed, which the host may have put back.
+    /// The keys that the last tick changed. They are told of again, as the host may have undone that.
     written: BTreeSet<KeyId>,
     /// The agents that cues have mentioned since the last checkpoint.
     mentioned: BTreeSet<AgentId>,
@@ -58,7 +57,7 @@ impl Transcriber {
         is_due && !agent.row.flags().any(Flags::LEAVING)
     }
 
-    /// No step of a scenario seeds an agent, or clears its interval.
+    /// Whether the host has done what no cue tells of: a new seed, or a cleared interval.
     fn is_broken(&self, agent: &Agent<'_>) -> bool {
         !self.is_following
             || self.last.stream != stream(agent)
@@ -77,7 +76,7 @@ impl Transcriber {
         if let Some(checkpoint) = checkpoint {
             let is_break = self.is_broken(agent);
             self.mentioned = checkpoint.others.iter().copied().collect();
-            cues.insert(0, Cue::Checkpoint(Checkpoint { is_break, ..checkpoint }));
+            cues.insert(0, Cue::Checkpoint(Checkpoint { is_break, ..checkpoint }.into()));
             self.is_following = true;
             self.last.waiting.fill(0);
         }
@@ -98,7 +97,7 @@ impl Transcriber {
         self.add(world.module(), &cues);
     }
 
-    /// The last comes first, so that each has its position among those that are left.
+    /// Lists the finished actions from the last lane back, so that no `finish` changes the `nth` of the next.
     fn find_results(&self, agent: &Agent<'_>, changed: &BTreeSet<KeyId>, cues: &mut Vec<Cue>) {
         let (plan, acting) = (agent.plan(), &self.last.acting);
         for (at, &(lane, site)) in acting.iter().enumerate().rev() {
@@ -181,7 +180,9 @@ impl Transcriber {
         self.keys.refresh(agent, |key| _ = self.written.insert(key));
 
         let LastFrame { acting, waiting, has_answer, .. } = &mut self.last;
-        _ = (acting.clear(), waiting.clear(), has_answer.clear());
+        acting.clear();
+        waiting.clear();
+        has_answer.clear();
         acting
             .extend(plan.layout.lanes().filter_map(|it| Some((it, plan.acting(row.cursor(it))?))));
         waiting.extend(world.mailbags.ids().map(|it| agent.read(plan.event(it).waiting).word()));
@@ -198,10 +199,8 @@ impl Transcriber {
     }
 
     /// The cues of the frame that has ended, if it has any.
-    pub fn take(&mut self) -> Option<Box<[u8]>> {
-        let bytes = (!self.writer.bytes.is_empty()).then(|| self.writer.bytes[..].into());
-        self.writer.bytes.clear();
-        bytes
+    pub fn take(&mut self) -> Option<Vec<u8>> {
+        Some(core::mem::take(&mut self.writer.bytes)).filter(|bytes| !bytes.is_empty())
     }
 }
 
