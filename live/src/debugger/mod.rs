@@ -55,6 +55,9 @@ pub struct Update {
     /// The actions that the client has just ended, as [`Crowd::finish`] would. No abort follows, so the game
     /// should stop its own side of each.
     pub forced: Vec<(Ticket, Outcome)>,
+    /// The keys that the client has just written, by name, each with the agent that it named. A game that
+    /// keeps its own copy of a key should read it again.
+    pub written: Vec<(Option<AgentId>, String)>,
 }
 
 impl Update {

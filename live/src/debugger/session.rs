@@ -168,6 +168,7 @@ impl Session {
             }
             Command::For(_, Request::Write { agent, key, values }) => {
                 edits::write(crowd, agent, &key, &values)?;
+                update.written.push((agent.and_then(|it| edits::resolve(crowd, it).ok()), key));
             }
             Command::For(_, Request::Send { agent, event, fields }) => {
                 edits::send(crowd, agent, &event, &fields)?;
