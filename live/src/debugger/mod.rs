@@ -120,6 +120,15 @@ impl Debugger {
         update
     }
 
+    /// Puts the breakpoints back in a crowd that has been loaded since its update. It is for an engine that
+    /// updates a crowd after its tick, and not before.
+    #[doc(hidden)]
+    pub fn prepare(&mut self, name: &str, crowd: &mut Crowd) {
+        if let Some(session) = &mut self.session {
+            session.follow(name, crowd);
+        }
+    }
+
     /// The pace that the latest [`update`](Self::update) gave.
     pub fn pace(&self) -> Pace {
         self.pace

@@ -71,9 +71,9 @@ impl Session {
             self.choose(name.into());
         }
 
+        self.follow(name, crowd);
         let mut hit = None;
         if self.chosen.name == name {
-            self.revision.0 += u64::from(self.chosen.follow(crowd));
             hit = self.take_hit(crowd);
             if let Some(agent) = pick {
                 self.chosen.show(crowd, agent.slot() as u32);
@@ -96,6 +96,13 @@ impl Session {
         self.pacer.count_step();
         self.was_paused = update.pace == Pace::Pause;
         (is_ready || hit.is_some()) && self.report(game, crowd, hit)
+    }
+
+    /// Catches up with `crowd`, if it is the chosen one.
+    pub fn follow(&mut self, name: &str, crowd: &mut Crowd) {
+        if self.chosen.name == name {
+            self.revision.0 += u64::from(self.chosen.follow(crowd));
+        }
     }
 
     fn choose(&mut self, name: String) {
