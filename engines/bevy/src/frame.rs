@@ -15,13 +15,24 @@ use crate::{Agents, Behavior, BehaviorTree};
 
 /// It is exclusive, because instants, conditions and properties may touch anything.
 pub fn run(world: &mut World, mut disabling: Local<Observed>) {
-    if world.resource::<Roster>().is_waiting(world) {
-        return;
+    if !world.resource::<Roster>().is_waiting(world) {
+        let has_new_disabling = disabling.catch_up(world);
+        // A tick that took no time would still start actions and call instants.
+        let is_paused = world.resource::<Time<Virtual>>().was_paused();
+        advance(world, has_new_disabling, is_paused);
     }
-    let has_new_disabling = disabling.catch_up(world);
+}
+
+/// All of [`run`] but the tick.
+#[cfg(feature = "live")]
+pub fn run_paused(world: &mut World) {
+    if world.get_resource::<Roster>().is_some_and(|roster| !roster.is_waiting(world)) {
+        advance(world, false, true);
+    }
+}
+
+fn advance(world: &mut World, has_new_disabling: bool, is_paused: bool) {
     let dt = world.resource::<Time>().delta();
-    // A tick that took no time would still start actions and call instants.
-    let is_paused = world.resource::<Time<Virtual>>().was_paused();
     let tree_changes = world.resource_scope(|world, registry: Mut<Registry>| {
         world.resource_scope(|world, roster: Mut<Roster>| {
             let (registry, roster) = (registry.into_inner(), roster.into_inner());
@@ -41,11 +52,15 @@ pub fn run(world: &mut World, mut disabling: Local<Observed>) {
             for (_, herd) in &mut roster.herds {
                 herd.read_resources(world, registry);
             }
+            #[cfg(feature = "live")]
+            let is_paused = crate::live::begin_round(world, roster) || is_paused;
             let mut tree_changes = Vec::new();
             for (_, herd) in &mut roster.herds {
                 if !is_paused {
                     herd.tick(dt, world, registry, &roster.settings);
                 }
+                #[cfg(feature = "live")]
+                crate::live::serve(herd, world, registry);
                 herd.write_back(world, registry);
                 tree_changes.append(&mut herd.tree_changes);
                 herd.reloads.drain(..).for_each(|message| _ = world.write_message(message));

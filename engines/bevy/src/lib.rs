@@ -13,6 +13,7 @@
 //! # Features
 //!
 //! - `compiler` (default): loads `.bt`, `.json` and `.xml` sources. Without it only `.btc` loads.
+//! - `live`: has `TreeherdLivePlugin`, which serves the crowds to `treeherd live`.
 
 mod action;
 mod agents;
@@ -28,6 +29,8 @@ mod disabling;
 mod frame;
 mod hash;
 mod herd;
+#[cfg(feature = "live")]
+mod live;
 mod notices;
 mod plugin;
 mod registry;
@@ -43,8 +46,12 @@ pub use call::Call;
 pub use claims::Claims;
 pub use components::{Behavior, GroupMembers, InGroup, Interval, Suspended};
 pub use crowds::{CrowdStats, Crowds};
+#[cfg(feature = "live")]
+pub use live::{BreakpointHit, Live, TreeherdLivePlugin};
 pub use plugin::{TreeherdPlugin, TreeherdSystems};
 pub use save::{BehaviorSnapshot, SaveError, TreeherdWorld};
+#[cfg(feature = "live")]
+pub use treeherd_live::{Address as LiveAddress, Options as LiveOptions};
 pub use treeherd_vm::{
     Drive, Fate, FrameStats, Outcome, Program, Report, ReportEntry, StateError, Subject,
 };

@@ -137,6 +137,23 @@ mod threads {
     }
 }
 
+mod the_live_debugger {
+    use treeherd_bevy::LiveOptions;
+
+    use crate::stage::Stage;
+    code!("the_live_debugger.rs");
+
+    #[test]
+    fn the_systems_find_what_the_plugin_adds() {
+        // As it stands, it would leave its address in the home folder of whoever runs the tests.
+        _ = debugging;
+        let mut stage = Stage::ticking("idler.bt", "tree T { running }");
+        stage.add_plugins(TreeherdLivePlugin::new(LiveOptions::new().discoverable(false)));
+        stage.add_systems(Update, (show, select)).update();
+        assert!(stage.world().resource::<Live>().address().is_some());
+    }
+}
+
 mod saves {
     use crate::stage::{Stage, count};
     code!("saves.rs");

@@ -47,6 +47,11 @@ impl Herd {
         self.columns = links.collect();
     }
 
+    #[cfg(feature = "live")]
+    pub(super) fn has_column(&self, key: Key) -> bool {
+        self.columns.iter().any(|link| link.key == Some(key))
+    }
+
     /// Gives `values` a place for each slot, or none if the column at `index` is not bound here. If
     /// `reads`, they are what the key now holds.
     pub fn prepare_column<T: ColumnValue>(

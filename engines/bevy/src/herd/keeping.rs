@@ -6,6 +6,8 @@ use ::log::Level;
 use bevy_asset::AssetId;
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
+use slab::Slab;
+use treeherd_vm::internals::recording::LandmarkKind;
 use treeherd_vm::{
     AgentId, Call, Crowd, GroupId, Handle, Host, Outcome, Program, Property, Snapshot, Status,
     Ticket, Type, Value,
@@ -99,19 +101,26 @@ impl Herd {
         }
     }
 
-    /// The herd of `snapshot`. The `present` one with its id is used again, if that runs the same trees.
+    /// The herd of `snapshot`. The `present` one with its id is taken and used again, if that runs the same
+    /// trees.
     pub fn restored(
-        present: Option<Self>,
+        present: &mut Slab<Self>,
         snapshot: &HerdSnapshot,
         mapper: Option<&mut dyn EntityMapper>,
     ) -> Self {
         let HerdSnapshot { id, asset, file, source, flags, ties, crowd } = snapshot;
-        let reused = present.filter(|herd| herd.asset == *asset && herd.intake == ties.intake);
-        let reused = reused.and_then(|mut herd| herd.crowd.restore(crowd).ok().map(|()| herd));
-        let mut herd = reused.unwrap_or_else(|| {
-            let crowd = Crowd::from_snapshot(crowd).expect("a herd's snapshot is never empty");
-            Self::new(*id, *asset, source, crowd, ties.intake.clone(), Log::new(file.clone(), None))
+        let is_reused = present.get_mut(id.0 as usize).is_some_and(|herd| {
+            herd.asset == *asset && herd.intake == ties.intake && herd.crowd.restore(crowd).is_ok()
         });
+        let mut herd = if is_reused {
+            present.remove(id.0 as usize)
+        } else {
+            let crowd = Crowd::from_snapshot(crowd).expect("a herd's snapshot is never empty");
+            let log = Log::new(file.clone(), None);
+            let mut herd = Self::new(*id, *asset, source, crowd, ties.intake.clone(), log);
+            herd.inherit(present, LandmarkKind::Rollback);
+            herd
+        };
         herd.source = source.clone();
         Flags {
             acts_together: herd.acts_together,
@@ -145,6 +154,20 @@ impl Herd {
         herd.map_handles(mapper);
         herd.tie(ties, mapper);
         herd
+    }
+
+    /// Takes the name and the recordings of the one among the `present` herds whose place it takes.
+    pub fn inherit(&mut self, present: &mut Slab<Self>, kind: LandmarkKind) {
+        let is_same = |old: &Self| {
+            old.asset == self.asset
+                && (old.intake == self.intake
+                    || old.crowd.trees().next() == self.crowd.trees().next())
+        };
+        if let Some((id, _)) = present.iter().find(|(_, old)| is_same(old)) {
+            let mut old = present.remove(id);
+            self.crowd.inherit_recording(&mut old.crowd, kind);
+            self.name = old.name;
+        }
     }
 
     /// Takes on `ties`, and forgets all that it knew of fields and runs.

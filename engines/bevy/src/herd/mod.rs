@@ -9,6 +9,8 @@ mod keys;
 mod known;
 mod leaves;
 mod lists;
+#[cfg(feature = "live")]
+mod live;
 mod log;
 mod members;
 mod orders;
@@ -58,6 +60,8 @@ pub struct Herd {
     pub id: HerdId,
     pub asset: AssetId<BehaviorTree>,
     pub intake: Intake,
+    /// What the live debugger calls it, if there is one.
+    pub name: Option<String>,
     /// The latest version of the asset, even if the crowd could not move to it.
     source: BehaviorTree,
     /// The version of the registry that the links are for.
@@ -125,6 +129,7 @@ impl Herd {
             id,
             asset,
             intake,
+            name: None,
             source: source.clone(),
             linked: None,
             acts_together: source.acts_together,

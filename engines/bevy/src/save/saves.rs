@@ -5,6 +5,7 @@ use bevy_ecs::entity::{EntityGeneration, EntityHashMap, EntityIndex};
 use bevy_ecs::prelude::*;
 use slab::Slab;
 use treeherd_vm::Crowd;
+use treeherd_vm::internals::recording::LandmarkKind;
 
 use super::cast::{Cast, Others};
 use super::file::{Saved, SavedHerd};
@@ -65,7 +66,9 @@ pub fn load(world: &mut World, bytes: &[u8], map: &EntityHashMap<Entity>) -> Res
         for ((id, SavedHerd { asset, ties, .. }), crowd) in ids.zip(crowds) {
             let asset = &assets[*asset as usize];
             let log = Log::new(file_of(asset), None);
-            herds.push((id, Herd::loaded(HerdId(id as u32), asset.id(), log, crowd, ties, mapper)));
+            let mut herd = Herd::loaded(HerdId(id as u32), asset.id(), log, crowd, ties, mapper);
+            herd.inherit(&mut roster.herds, LandmarkKind::Load);
+            herds.push((id, herd));
             awaited.push(asset.clone());
         }
         roster.replace(Slab::from_iter(herds), awaited, world);

@@ -65,7 +65,7 @@ impl BehaviorSnapshot {
             let mut present = take(&mut roster.herds);
             let herds = herds.iter().map(|herd| {
                 let id = herd.id.0 as usize;
-                (id, Herd::restored(present.try_remove(id), herd, is_mapped.then_some(mapper)))
+                (id, Herd::restored(&mut present, herd, is_mapped.then_some(mapper)))
             });
             roster.replace(Slab::from_iter(herds), awaited.clone(), world);
             for handler in &registry.handlers {

@@ -13,6 +13,8 @@ mod groups;
 mod holds;
 mod lifecycle;
 mod lists;
+#[cfg(feature = "live")]
+mod live;
 mod manual;
 mod mistakes;
 mod oversized;
