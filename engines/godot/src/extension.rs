@@ -7,7 +7,7 @@ use crate::resource;
 
 struct Extension;
 
-// SAFETY: the extension has no threads of its own, and only resources are used from Godot's.
+// SAFETY: the debugger's thread never calls Godot, and only resources are used from Godot's threads.
 #[gdextension(entry_symbol = treeherd_init)]
 unsafe impl ExtensionLibrary for Extension {
     fn on_stage_init(stage: InitStage) {

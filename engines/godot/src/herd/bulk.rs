@@ -20,6 +20,8 @@ pub struct Table {
     /// In the latest frame.
     pub started: Vec<Ticket>,
     pub aborted: Vec<Ticket>,
+    /// Between two frames. The next lists them as `aborted`.
+    aborted_since: Vec<Ticket>,
 }
 
 pub struct Row {
@@ -49,6 +51,7 @@ impl Bulk {
         for table in &mut self.tables {
             table.started.clear();
             table.aborted.clear();
+            table.aborted.append(&mut table.aborted_since);
         }
     }
 
@@ -92,6 +95,15 @@ impl Bulk {
         for table in &mut self.tables {
             if table.remove(ticket) {
                 table.aborted.push(ticket);
+            }
+        }
+    }
+
+    /// Forgets a run between two frames, when scripts have read the list of aborts already.
+    pub fn abort_later(&mut self, ticket: Ticket) {
+        for table in &mut self.tables {
+            if table.remove(ticket) {
+                table.aborted_since.push(ticket);
             }
         }
     }

@@ -7,6 +7,7 @@ mod events;
 mod handles;
 mod host;
 mod lent;
+mod live;
 mod members;
 mod properties;
 mod saves;
@@ -123,11 +124,16 @@ impl Herd {
 
     /// Does `job` now, or if the crowd ticks, as soon as that is over.
     pub fn write(&self, job: impl FnOnce(&Self, &mut Crowd) -> Result + 'static) {
-        if self.crowd.try_borrow_mut().is_err() {
+        if self.is_busy() {
             self.deferred.borrow_mut().push_back(Box::new(job));
         } else if let Err(mistake) = self.read(|crowd| job(self, crowd)) {
             mistake.report();
         }
+    }
+
+    /// Whether the crowd is in use, as during its tick.
+    pub fn is_busy(&self) -> bool {
+        self.crowd.try_borrow_mut().is_err()
     }
 
     fn next_job(&self) -> Option<Job> {

@@ -6,6 +6,7 @@ use godot::classes::Engine;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
+use super::debugger::TreeherdDebugger;
 use super::{TreeherdCrowd, living, place_of, problems};
 use crate::herd::{Audience, Herd, Member};
 use crate::mistake::{Result, mistake, or_report};
@@ -68,6 +69,7 @@ impl INode for TreeherdAgent {
             On::PARENTED if self.joined.as_ref().is_some_and(|it| self.has_other_actor(it)) => {
                 self.start_over()
             }
+            On::PAUSED | On::UNPAUSED if TreeherdDebugger::is_pausing_scene() => {}
             On::ENTER_TREE | On::PAUSED | On::UNPAUSED | On::DISABLED | On::ENABLED => {
                 self.follow_pause()
             }

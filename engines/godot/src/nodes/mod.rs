@@ -3,6 +3,7 @@
 mod agent;
 mod batch;
 mod crowd;
+mod debugger;
 mod multimesh;
 mod run;
 

@@ -14,6 +14,7 @@ use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use treeherd_vm::{Crowd, Options, Program};
 
+use super::debugger::{self, TreeherdDebugger};
 use super::{TreeherdRun, living, place_of, problems};
 use crate::herd::{Herd, Settings};
 use crate::mistake::{Result, mistake, or_report};
@@ -89,6 +90,7 @@ impl INode for TreeherdCrowd {
             NodeNotification::ENTER_TREE => self.follow_frames(true),
             NodeNotification::EXIT_TREE => self.follow_frames(false),
             NodeNotification::PREDELETE => {
+                debugger::remove_crowd(self.base().instance_id());
                 for mut run in self.herd.take().iter().flat_map(|herd| herd.abandon_runs()) {
                     TreeherdRun::tell_of_abort_later(&mut run);
                 }
@@ -148,14 +150,15 @@ impl TreeherdCrowd {
     /// Runs a frame of `delta` seconds. Call it if `tick_mode` is manual.
     #[func(gd_self)]
     fn tick(mut this: Gd<Self>, delta: f64) {
-        let behavior = this.bind().behavior();
-        let version =
-            behavior.and_then(|mut it| Some((program_of(&mut it).ok()?, it.bind().compiled())));
+        if !TreeherdDebugger::admit_tick(this.instance_id()) || !this.is_instance_valid() {
+            return;
+        }
+        if this.bind().is_deserted() {
+            // This tick aborts the last agent's actions.
+            this.queue_free();
+        }
         let budget = NonZeroUsize::new(this.bind().budget as usize);
-        let notices = Self::read(&this, |herd, crowd| {
-            if let Some((program, compiled)) = version {
-                or_report(herd.offer(crowd, &program, compiled));
-            }
+        let notices = Self::read_latest(&this, |herd, crowd| {
             crowd.set_budget(budget);
             herd.tick(crowd, delta).map(Some)
         });
@@ -185,14 +188,10 @@ impl TreeherdCrowd {
             return;
         }
         let herd = this.bind_mut().herd();
-        let herd = match herd {
-            Ok(herd) => herd,
+        match herd {
+            Ok(_) => {}
             Err(_) if std::mem::replace(&mut this.bind_mut().has_complained, true) => return,
             Err(mistake) => return mistake.about(place_of(&this)).report(),
-        };
-        if this.bind().is_common && herd.member_count.get() == 0 {
-            // This tick aborts the last agent's actions.
-            this.queue_free();
         }
         let delta = match mode {
             TickMode::Physics => this.get_physics_process_delta_time(),
@@ -268,7 +267,17 @@ impl TreeherdCrowd {
             .map_err(|error| mistake!("{}: {error}", behavior.name()))?;
         let herd = Herd::new(crowd, behavior.name(), behavior.compiled());
         herd.configure(self.settings());
+        debugger::add_crowd(self.base().instance_id());
         Ok(self.herd.insert(herd).clone())
+    }
+
+    pub fn existing_herd(&self) -> Option<Rc<Herd>> {
+        self.herd.clone()
+    }
+
+    /// Whether it is a hidden crowd whose last agent has left. It goes after its next tick.
+    pub fn is_deserted(&self) -> bool {
+        self.is_common && self.herd.as_ref().is_some_and(|herd| herd.member_count.get() == 0)
     }
 
     fn settings(&self) -> Settings {
@@ -321,6 +330,22 @@ impl TreeherdCrowd {
                 herd.configure(settings);
                 work(herd, crowd)
             })
+        })
+    }
+
+    /// As [`read`](Self::read), once the crowd has taken up the latest version of its tree.
+    pub fn read_latest<T: Default>(
+        this: &Gd<Self>,
+        work: impl FnOnce(&Herd, &mut Crowd) -> Result<T>,
+    ) -> T {
+        let behavior = this.bind().behavior();
+        let version =
+            behavior.and_then(|mut it| Some((program_of(&mut it).ok()?, it.bind().compiled())));
+        Self::read(this, |herd, crowd| {
+            if let Some((program, compiled)) = version {
+                or_report(herd.offer(crowd, &program, compiled));
+            }
+            work(herd, crowd)
         })
     }
 
