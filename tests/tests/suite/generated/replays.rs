@@ -18,8 +18,9 @@ fn recorded_agents_replay(family: Family) {
         let (program, setup) = (case.compile()?, case.setup);
         let drive = if setup.settings.hybrid { Drive::Hybrid } else { Drive::Events };
         let unrecorded = case.script.len() * (setup.settings.seed % 3) as usize / 4;
-        let recorded =
-            record(&program, &case.script, setup, drive, RecordOptions::new(), unrecorded);
+        // A storm of events would fill the usual memory, and its first frames would be dropped.
+        let options = RecordOptions::new().bytes_per_agent(1 << 28);
+        let recorded = record(&program, &case.script, setup, drive, options, unrecorded);
         let slots = recorded.agents.iter().filter(|it| !it.transcript.is_empty()).map(|it| it.slot);
         let (slots, recording) = (Vec::from_iter(slots), Recording::from(recorded));
         for slot in slots {
