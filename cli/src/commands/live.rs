@@ -5,18 +5,18 @@ use std::sync::{Arc, mpsc};
 use std::thread;
 
 use treeherd_bindings::stack::with_room;
-use treeherd_live::Address;
 use treeherd_tools::live::Session;
 
 use crate::failure::Failure;
-use crate::live::{Server, games};
-use crate::terminal::{Output, announce, warn};
+use crate::live::games::{self, Choice};
+use crate::live::{Redirect, Server};
+use crate::terminal::{Output, announce};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The address of the game's debugger [default: that of your one running game]
+    /// The debugger's address, or just its port if the game is yours [default: your one game]
     #[arg(value_name = "ADDRESS")]
-    address: Option<Address>,
+    game: Option<Choice>,
     /// Print the page's address, and open no browser
     #[arg(long)]
     no_open: bool,
@@ -29,7 +29,7 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: Arguments, out: &mut Output) -> Result<(), Failure> {
-    let address = arguments.address.map_or_else(games::only, Ok)?;
+    let address = games::find(arguments.game)?;
     let session = Arc::new(Session::new(arguments.frames.get()));
     let (reconnect, reconnects) = mpsc::channel();
     // First, since connecting takes the game from any other debugger.
@@ -41,13 +41,11 @@ pub fn execute(arguments: Arguments, out: &mut Output) -> Result<(), Failure> {
     writeln!(out, "{url}");
     out.flush();
     announce("The debugger is at that address. Press Ctrl+C to stop it; the game goes on.");
-    if !arguments.no_open {
-        // A browser in the terminal returns only when it is closed.
-        thread::spawn(move || {
-            if let Err(error) = webbrowser::open(&url) {
-                warn(&format!("cannot open a browser: {error}"), "open the address yourself");
-            }
-        });
-    }
-    server.serve()
+    let redirect = Redirect::default();
+    thread::scope(|scope| {
+        if !arguments.no_open {
+            scope.spawn(|| redirect.open(url));
+        }
+        server.serve(&redirect)
+    })
 }

@@ -1,10 +1,11 @@
 //! Finds a running game, and finds it again when it restarts.
 
+use std::str::FromStr;
 use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
-use treeherd_live::Address;
 use treeherd_live::client::{Client, Game, games};
+use treeherd_live::{Address, AddressError};
 use treeherd_tools::live::Session;
 use treeherd_tools::wording::printable;
 
@@ -14,8 +15,36 @@ use crate::terminal::{announce, complain};
 /// How often a game that has ended is looked for.
 const LOOK_EVERY: Duration = Duration::from_millis(250);
 
+/// How a game is named on the command line.
+#[derive(Clone, Copy)]
+pub enum Choice {
+    /// One of the user's own. This keeps its token off the command line, which others can read.
+    Port(u16),
+    Address(Address),
+}
+
+impl FromStr for Choice {
+    type Err = AddressError;
+
+    fn from_str(text: &str) -> Result<Self, AddressError> {
+        text.parse().map(Self::Port).or_else(|_| text.parse().map(Self::Address))
+    }
+}
+
+pub fn find(choice: Option<Choice>) -> Result<Address, Failure> {
+    match choice {
+        None => only(),
+        Some(Choice::Address(address)) => Ok(address),
+        Some(Choice::Port(port)) => {
+            let mut addresses = games().into_iter().map(|game| game.address);
+            let found = addresses.find(|address| address.socket().port() == port);
+            found.ok_or_else(|| Failure::new(format!("no game of yours listens on port {port}")))
+        }
+    }
+}
+
 /// The address of the user's one running game.
-pub fn only() -> Result<Address, Failure> {
+fn only() -> Result<Address, Failure> {
     match <[Game; 1]>::try_from(games()) {
         Ok([game]) => Ok(game.address),
         Err(games) if games.is_empty() => {
@@ -26,8 +55,8 @@ pub fn only() -> Result<Address, Failure> {
         Err(games) => {
             Failure::new("several games are running: choose one").report();
             for Game { name, pid, address } in &games {
-                let name = printable(name);
-                complain(format_args!("  {name} (process {pid}): treeherd live \"{address}\"\n"));
+                let (name, port) = (printable(name), address.socket().port());
+                complain(format_args!("  {name} (process {pid}): treeherd live {port}\n"));
             }
             Err(Failure::Shown)
         }

@@ -1,19 +1,15 @@
 //! What each of the page's addresses gives.
 
-use std::fmt::Display;
-use std::io::Read;
 use std::str::FromStr;
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
 
 use serde::Serialize;
 use serde_json::json;
-use tiny_http::{Method, Request};
 use treeherd_tools::live::{self, Problem, Seen, Session};
 use treeherd_tools::replay::{self, Replay};
 
-/// The bytes of a request, at most.
-const LONGEST: u64 = 1 << 20;
+use super::http::{Head, Response};
 
 const JSON: &str = "application/json";
 
@@ -22,63 +18,46 @@ pub struct Routes {
     pub reconnect: Sender<()>,
 }
 
-pub struct Content {
-    pub status: u16,
-    pub media_type: &'static str,
-    pub body: Vec<u8>,
-}
-
-impl Content {
-    pub fn text(status: u16, text: impl Display) -> Self {
-        Self { status, media_type: "text/plain; charset=utf-8", body: text.to_string().into() }
-    }
-
-    fn new(media_type: &'static str, body: impl Into<Vec<u8>>) -> Self {
-        Self { status: 200, media_type, body: body.into() }
-    }
-
-    fn json(value: &impl Serialize) -> Self {
-        Self::new(JSON, serde_json::to_vec(value).expect("it has no maps"))
-    }
-}
-
 impl Routes {
-    pub fn answer(&self, request: &mut Request) -> Content {
-        self.route(request).unwrap_or_else(|it| Content { status: 422, ..Content::json(&it) })
+    pub fn answer(&self, head: &Head, body: &[u8]) -> Response {
+        self.route(head, body).unwrap_or_else(|it| Response { status: 422, ..to_json(&it) })
     }
 
-    fn route(&self, request: &mut Request) -> Result<Content, Problem> {
-        let url = request.url().to_owned();
-        let (path, query) = url.split_once('?').unwrap_or((&url, ""));
+    fn route(&self, head: &Head, body: &[u8]) -> Result<Response, Problem> {
+        let (path, query) = head.target.split_once('?').unwrap_or((&head.target, ""));
         let nothing = || Problem::new("nothing has been recorded");
-        let file = |bytes| Content::new("application/octet-stream", bytes);
-        Ok(match (request.method(), path) {
-            (Method::Get, "/") => Content::new("text/html; charset=utf-8", live::page()),
-            (Method::Get, "/update") => {
+        let file = |bytes| Response::new("application/octet-stream", bytes);
+        Ok(match (head.method.as_str(), path) {
+            ("GET", "/") => Response::new("text/html; charset=utf-8", live::page()),
+            ("GET", "/update") => {
                 let seen = Seen {
                     change: field(query, "change")?,
                     recording: field(query, "recording")?,
                     is_held: field(query, "held")?,
                 };
-                Content::new(JSON, self.session.update(seen))
+                Response::new(JSON, self.session.update(seen))
             }
-            (Method::Get, "/recording") => file(self.session.file().ok_or_else(nothing)?),
-            (Method::Get, "/earlier") => file(self.session.earlier_file().ok_or_else(nothing)?),
-            (Method::Get, "/scenario") => {
+            ("GET", "/recording") => file(self.session.file().ok_or_else(nothing)?),
+            ("GET", "/earlier") => file(self.session.earlier_file().ok_or_else(nothing)?),
+            ("GET", "/scenario") => {
                 let recording = self.session.recording().ok_or_else(nothing)?;
                 let Replay { text, omissions, .. } =
                     replay::scenario(&recording, field(query, "slot")?).map_err(Problem::new)?;
-                Content::json(&json!({ "text": text, "omissions": omissions }))
+                to_json(&json!({ "text": text, "omissions": omissions }))
             }
-            (Method::Post, "/request") => {
-                let request = serde_json::from_reader(request.as_reader().take(LONGEST));
+            ("POST", "/request") => {
+                let request = serde_json::from_slice(body);
                 let wrong = |error| Problem::new(format!("the request cannot be read: {error}"));
-                Content::json(&self.session.perform(request.map_err(wrong)?)?)
+                to_json(&self.session.perform(request.map_err(wrong)?)?)
             }
-            (Method::Post, "/reconnect") => Content::json(&self.reconnect.send(()).is_ok()),
-            _ => Content::text(404, "there is no such page"),
+            ("POST", "/reconnect") => to_json(&self.reconnect.send(()).is_ok()),
+            _ => Response::text(404, "there is no such page"),
         })
     }
+}
+
+fn to_json(value: &impl Serialize) -> Response {
+    Response::new(JSON, serde_json::to_vec(value).expect("it has no maps"))
 }
 
 fn field<T: FromStr>(query: &str, name: &str) -> Result<T, Problem> {

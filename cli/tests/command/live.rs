@@ -37,11 +37,15 @@ impl Game {
         });
         game
     }
+
+    fn port(&self) -> u16 {
+        self.address.socket().port()
+    }
 }
 
 /// The command, which finds only the games of this `home`.
 fn live(home: &Sandbox, arguments: &str) -> Command {
-    let mut command = home.command(&format!("live --no-open {arguments}"));
+    let mut command = home.command(&format!("live {arguments}"));
     command.env("HOME", home.path("")).env("USERPROFILE", home.path(""));
     command
 }
@@ -61,7 +65,11 @@ struct Response {
 
 impl Served {
     fn start(home: &Sandbox, arguments: &str) -> Self {
-        let mut child = live(home, arguments).stdout(Stdio::piped()).spawn().unwrap();
+        Self::of(live(home, arguments).arg("--no-open"))
+    }
+
+    fn of(command: &mut Command) -> Self {
+        let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
         let url = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let (host, token) = url.strip_prefix("http://").unwrap().split_once("/?token=").unwrap();
         Self { child, host: host.to_owned(), token: token.to_owned() }
@@ -113,7 +121,7 @@ impl Drop for Served {
 #[test]
 fn it_says_why_it_has_no_game_to_show() {
     let home = Sandbox::new();
-    let run = |arguments: &str| Ran::from(&mut live(&home, arguments));
+    let run = |arguments: &str| Ran::from(live(&home, arguments).arg("--no-open"));
     run("").ends(1, "no game is running").ends(1, "Debugger::start");
     run("localhost").ends(2, "not an address");
     run("--frames 0").ends(2, "--frames");
@@ -122,8 +130,11 @@ fn it_says_why_it_has_no_game_to_show() {
     let several = run("").ends(1, "several games are running");
     for (game, name) in games.iter().zip(["Ants", "Bees"]) {
         let line = several.err.lines().find(|line| line.contains(name)).unwrap();
-        assert!(line.ends_with(&format!("treeherd live \"{}\"", game.address)), "{line}");
+        assert!(line.ends_with(&format!("treeherd live {}", game.port())), "{line}");
+        let served = Served::start(&home, &game.port().to_string());
+        served.until(|it| it["game"]["name"] == name);
     }
+    run("1").ends(1, "no game of yours listens on port 1");
 
     let address = games[0].address;
     run(&format!("ws://{}/?token={}", address.socket(), "0".repeat(32))).ends(1, "refused");
@@ -163,6 +174,51 @@ fn only_its_own_page_is_served() {
     assert_eq!(served.ask("GET /door.bt?", "").status, 404);
     assert_eq!(served.ask("GET /update?", "").status, 422);
     assert_eq!(served.ask("POST /request?", "{").status, 422);
+}
+
+#[test]
+fn a_garbled_or_silent_caller_is_let_go() {
+    let home = Sandbox::new();
+    let _game = Game::start(&home, "Door");
+    let served = Served::start(&home, "");
+    served.until(|it| it["game"]["name"] == "Door");
+    let own = format!("Host: {}", served.host);
+    let post = format!("POST /request?token={}", served.token);
+    assert_eq!(served.exchange("GET", "\0", "").status, 400);
+    let cookie = |bytes| format!("{own}\r\nCookie: {}", "x".repeat(bytes));
+    assert_eq!(served.exchange(&post, &cookie(60_000), r#"{"do":"resume"}"#).status, 200);
+    assert_eq!(served.exchange(&post, &cookie(70_000), "").status, 400);
+    let long = format!("{own}\r\nContent-Length: {}", u64::MAX);
+    assert_eq!(served.exchange(&post, &long, "").status, 413);
+
+    // The first is pushed out, and the last is still waited for.
+    let mut silent = Vec::from_iter((0..40).map(|_| TcpStream::connect(&served.host).unwrap()));
+    assert_eq!(silent[0].read(&mut [0]).unwrap(), 0);
+    assert_eq!(served.ask("GET /?", "").status, 200);
+    silent[39].write_all(b"GET / HTTP/1.1\r\n\r\n").unwrap();
+    assert!(std::io::read_to_string(&silent[39]).unwrap().starts_with("HTTP/1.1 403"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_browser_is_given_a_private_file_in_place_of_the_token() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let home = Sandbox::new();
+    let _game = Game::start(&home, "Door");
+    // The browser shares no output with the command, so it writes its arguments to a pipe.
+    assert!(Command::new("mkfifo").arg(home.path("opened")).status().unwrap().success());
+    home.write("browser.sh", r#"printf %s "$*" > opened"#);
+    let served = Served::of(live(&home, "").env("BROWSER", "sh browser.sh"));
+    let opened = String::from_utf8(home.read("opened")).unwrap();
+    assert!(!opened.contains(&served.token), "{opened}");
+
+    let file = url::Url::parse(&opened).unwrap().to_file_path().unwrap();
+    assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    let page = format!("url=http://{}/?token={}\"", served.host, served.token);
+    assert!(std::fs::read_to_string(&file).unwrap().contains(&page));
+    served.ask("GET /?", "");
+    assert!(!file.exists());
 }
 
 #[test]
