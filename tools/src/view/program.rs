@@ -88,11 +88,9 @@ fn rows(source: &Source) -> Vec<Row> {
     let (module, outline) = (source.recording.program.module(), source.outline);
     let mut rows: Vec<Row> = Vec::new();
     for node in outline.nodes() {
-        let is_action = matches!(source.flow(node.id), Flow::Leaf(Leaf::Action { .. }));
-        let action = source.kind(node.id).invocation().filter(|_| is_action);
         rows.push(Row {
             node: node.id.0,
-            action: action.map(|it| module.leaves[it.leaf].name.to_string()).unwrap_or_default(),
+            action: String::new(),
             text: node.line(),
             place: node.position.map(|position| position.to_string()).unwrap_or_default(),
             doc: first_line(node.doc),
@@ -100,6 +98,14 @@ fn rows(source: &Source) -> Vec<Row> {
             leaf: node.category == Category::Action,
             subtree: node.begins_subtree,
         });
+    }
+    // An XML element can have other nodes around its action.
+    for id in module.trees[source.recording.tree].nodes.ids() {
+        if matches!(source.flow(id), Flow::Leaf(Leaf::Action { .. }))
+            && let Some(call) = source.kind(id).invocation()
+        {
+            rows[outline[id].index].action = module.leaves[call.leaf].name.to_string();
+        }
     }
     rows
 }

@@ -1,10 +1,9 @@
 // Finding, watching and changing the agents of a running game.
 
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { test } from "node:test";
-import { click, debug, runs, shows, submit } from "./live_support.mjs";
-import { folder, press, row, run, text } from "./support.mjs";
+import { click, debug, download, runs, shows, submit } from "./live_support.mjs";
+import { press, row, run, text } from "./support.mjs";
 
 test("an agent is found by slot, action or test, or picked by the game", async (test) => {
   const { page, game } = await debug(test);
@@ -96,14 +95,8 @@ test("keys are written, events sent and results forced, and kept as files", asyn
   await runs(page, "Muster");
   await shows(page, ".row.failed .text.leaf", /MoveTo/);
 
-  const download = async (name) => {
-    await click(page, "Download…");
-    const [file] = await Promise.all([page.waitForEvent("download"), click(page, name)]);
-    await file.saveAs(join(folder, file.suggestedFilename()));
-    return file.suggestedFilename();
-  };
-  assert.match(run("treeherd", "why", await download(/^Recording/)), /running +`Muster`/);
-  run("treeherd", "test", await download("Agent 0 as a scenario"), "--file", "keep.bt");
+  assert.match(run("treeherd", "why", await download(page, /^Recording/)), /running +`Muster`/);
+  run("treeherd", "test", await download(page, "Agent 0 as a scenario"), "--file", "keep.bt");
 });
 
 test("a slot is followed through a despawn, its next agent and a budget", async (test) => {

@@ -2,17 +2,8 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { click, debug, KEEP, runs, shows, submit } from "./live_support.mjs";
+import { click, debug, KEEP, runs, setBreakpoint, shows } from "./live_support.mjs";
 import { frame, press, row, text, write } from "./support.mjs";
-
-async function setBreakpoint(page, node, { who = "any", on = "enters", test = "" } = {}) {
-  await row(page, node).click();
-  await press(page, "b");
-  await page.getByLabel("When", { exact: true }).selectOption(who);
-  await page.getByLabel("Does this").selectOption(on);
-  await submit(page, { "passes a test": test });
-  await page.locator("dialog").waitFor({ state: "hidden" });
-}
 
 const reaches = (page, number) =>
   page.waitForFunction((number) => Number(byId("frame").value) >= number, number);
@@ -93,6 +84,19 @@ test("breakpoints outlast reloads, loads, rollbacks and restarts", async (test) 
 
   await command.stop();
   await shows(page, "#trouble", /treeherd live has stopped/);
+});
+
+test("after a reload in a pause, a breakpoint can hit in the first frame", async (test) => {
+  const { page, game } = await debug(test);
+  await setBreakpoint(page, "Flee", { test: "health < 100" });
+  await click(page, /^Pause$/);
+  await shows(page, "#pace", /Paused/);
+  write("longer.bt", KEEP.replace("when health", "when health < 0 { Peck }\nwhen health"));
+  await game.order("reload longer.bt");
+  await game.order("health 5 10");
+  await shows(page, "#trouble", /has reloaded its tree/);
+  await click(page, /^Step$/);
+  await shows(page, "#message", /^Agent 5 entered Flee/);
 });
 
 test("a frame that is looked at is not pushed out by newer ones", async (test) => {

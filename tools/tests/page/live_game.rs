@@ -23,7 +23,7 @@ struct Game {
 }
 
 fn main() -> Fallible<()> {
-    let program = compile(&env::args().nth(1).ok_or("name a .bt file")?)?;
+    let program = compile(&env::args().nth(1).ok_or("name a .bt or .xml file")?)?;
     let mut game = Game {
         debugger: Debugger::with_options(Options::new().name("Keep"))?,
         guards: Crowd::new(&program, "Guard")?,
@@ -53,7 +53,8 @@ fn main() -> Fallible<()> {
 }
 
 fn compile(path: &str) -> Fallible<Program> {
-    let compiled = treeherd_compiler::compile_text("keep.bt", &fs::read_to_string(path)?);
+    let name = if path.ends_with(".xml") { "keep.xml" } else { "keep.bt" };
+    let compiled = treeherd_compiler::compile_text(name, &fs::read_to_string(path)?);
     Ok(Program::load(&compiled.into_bytes()?)?)
 }
 

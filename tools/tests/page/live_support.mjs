@@ -7,7 +7,7 @@ import { mkdtempSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout } from "node:timers/promises";
-import { browser, folder, text, write } from "./support.mjs";
+import { browser, folder, press, row, text, write } from "./support.mjs";
 
 export const KEEP = readFileSync(new URL("keep.bt", import.meta.url), "utf8");
 write("keep.bt", KEEP);
@@ -32,9 +32,10 @@ function start(test, home, program, ...args) {
 }
 
 /** The page of a new game, once it shows an agent. The test fails if the page has an error. */
-export async function debug(test, { viewport = { width: 1280, height: 800 }, frames = 300 } = {}) {
+export async function debug(test, options = {}) {
+  const { viewport = { width: 1280, height: 800 }, frames = 300, trees = "keep.bt" } = options;
   const home = mkdtempSync(join(folder, "home-"));
-  const startGame = async (file = "keep.bt") => {
+  const startGame = async (file = trees) => {
     const game = start(test, home, "live-game", file);
     assert.equal(await game.line(), "ok");
     return game;
@@ -85,4 +86,21 @@ export async function submit(page, fields) {
     await page.locator("dialog").getByLabel(label).fill(value);
   }
   await page.keyboard.press("Enter");
+}
+
+/** Saves what a button of the Download form gives, and returns the file's name. */
+export async function download(page, name) {
+  await click(page, "Download…");
+  const [file] = await Promise.all([page.waitForEvent("download"), click(page, name)]);
+  await file.saveAs(join(folder, file.suggestedFilename()));
+  return file.suggestedFilename();
+}
+
+export async function setBreakpoint(page, node, { who = "any", on = "enters", test = "" } = {}) {
+  await row(page, node).click();
+  await press(page, "b");
+  await page.getByLabel("When", { exact: true }).selectOption(who);
+  await page.getByLabel("Does this").selectOption(on);
+  await submit(page, { "passes a test": test });
+  await page.locator("dialog").waitFor({ state: "hidden" });
 }
