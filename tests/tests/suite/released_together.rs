@@ -1,21 +1,15 @@
 //! Files of format 2 that have holds, timers, lists, references, groups, claims and several trees.
 //! As with those of `released`, every later release must open them whole.
-//!
-//! Until that format is released, `BLESS=1` writes them afresh from `cases/together.bt`. Then
-//! `write_files` is to be deleted.
 
 use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use treeherd_compiler::Compiler;
 use treeherd_vm::internals::recording::{Fact, Recording};
-use treeherd_vm::{
-    AgentId, Crowd, Nanos, NodeState, Options, Outcome, Program, RecordOptions, Thing, Value,
-};
+use treeherd_vm::{AgentId, Crowd, Nanos, NodeState, Options, Outcome, Program, Thing, Value};
 
-use crate::support::{Scene, TOGETHER};
+use crate::support::Scene;
 
 fn path(extension: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("cases/together.v2.{extension}"))
@@ -56,7 +50,7 @@ fn play(scene: &mut Scene, frame: usize) -> String {
     format!("{frame}: {calls}\n")
 }
 
-/// Whether a save would now have all that these files are for.
+/// Whether the crowd has all that these files are for.
 fn has_everything(crowd: &Crowd) -> bool {
     let program = crowd.program();
     let any = |test: &dyn Fn(AgentId) -> bool| crowd.agents().any(test);
@@ -74,23 +68,6 @@ fn has_everything(crowd: &Crowd) -> bool {
         && any(&|agent| crowd.group_of(agent).unwrap().is_some())
         && any(&|agent| crowd.waiters(Thing::Agent(agent)).unwrap().count() > 0)
         && any(&|agent| crowd.tree_of(agent) == Ok("Ghost"))
-}
-
-fn write_files() {
-    let compilation = treeherd_tests::compilation(Compiler::new(), &[("together.bt", TOGETHER)]);
-    let file = compilation.into_bytes().unwrap();
-    let mut scene = muster(&file);
-    scene.crowd.start_recording(RecordOptions::new().count_crowd(true));
-    scene.crowd.record_agent(scene.agents[2]).unwrap();
-    let mut save = None;
-    for frame in 0..36 {
-        play(&mut scene, frame);
-        save = save.or_else(|| has_everything(&scene.crowd).then(|| scene.crowd.save()));
-    }
-    fs::write(path("btc"), file).unwrap();
-    fs::write(path("save"), save.expect("no frame had everything")).unwrap();
-    fs::write(path("btr"), scene.crowd.recording().unwrap()).unwrap();
-    fs::write(path("txt"), story()).unwrap();
 }
 
 /// What the three files mean.
@@ -130,9 +107,6 @@ fn story() -> String {
 
 #[test]
 fn files_of_agents_together_still_mean_the_same() {
-    if std::env::var_os("BLESS").is_some() {
-        write_files();
-    }
     // Renaming a type may change this listing's words, but nothing may change what they say.
     let pinned = fs::read_to_string(path("txt")).unwrap();
     assert_eq!(Vec::from_iter(story().lines()), Vec::from_iter(pinned.lines()));
