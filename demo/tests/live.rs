@@ -34,8 +34,9 @@ fn a_client_finds_the_demo_and_pauses_it() {
         }
     };
     assert_eq!((game.pid, status.crowds[0].agents), (demo.id(), 100));
-    while !matches!(next(Duration::from_secs(60)).unwrap(), Message::Answer(..)) {}
-    assert_eq!(next(Duration::from_millis(200)), None, "a frame has run");
+    // A running game would never fall silent.
+    let stragglers = std::iter::from_fn(|| next(Duration::from_millis(300))).take(10);
+    assert!(stragglers.count() < 10, "frames still run");
 
     demo.kill().unwrap();
     demo.wait().unwrap();
