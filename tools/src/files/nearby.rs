@@ -8,7 +8,7 @@ use treeherd_compiler::Compilation;
 
 use super::Kind;
 
-/// The names of one folder's trees by their [`caseless`] stems, in the order of preference.
+/// The names of one folder's trees by their stems in lower case, in the order of preference.
 pub struct Trees(HashMap<String, Vec<(Kind, OsString)>>);
 
 impl Trees {
