@@ -34,6 +34,7 @@ mod palette;
 
 // The API, and what the stages share.
 #[cfg(feature = "editor")]
+#[doc(hidden)]
 pub mod analysis;
 mod compilation;
 mod compiler;

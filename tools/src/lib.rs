@@ -10,6 +10,7 @@
 #[allow(clippy::wildcard_enum_match_arm, reason = "`Type` and `Value` are not exhaustive")]
 pub mod bench;
 #[cfg(feature = "editor")]
+#[doc(hidden)]
 pub mod editor;
 pub mod explain;
 pub mod graph;

@@ -82,6 +82,7 @@ pub struct Place {
 
 impl Compiler {
     /// Does what [`compile`](Self::compile) does, and keeps what an editor needs.
+    #[doc(hidden)]
     pub fn analyse(&self, paths: &[impl AsRef<str>], resolver: &mut impl Resolver) -> Analysis {
         let (mut request, mut recorder) = (Request::new(self, paths), Recorder::default());
         let compilation = self.observed(paths, &mut request.noting(resolver), Some(&mut recorder));
