@@ -1,6 +1,16 @@
 import assert from "node:assert/strict";
 import test from "node:test";
-import { look, newPage, open, playUntil, playUntilAll, see, site, write } from "./support.mjs";
+import {
+  look,
+  newPage,
+  open,
+  playUntil,
+  playUntilAll,
+  see,
+  setCost,
+  site,
+  write,
+} from "./support.mjs";
 
 const WORLD = 'import "world.bt"\n';
 
@@ -8,9 +18,9 @@ test("an edit changes the units' ways, and keeps their places and keys", async (
   const page = await open(t);
   const counter = (/** @type {string} */ tree, /** @type {string} */ body) =>
     `${WORLD}blackboard { n: int }\ntree ${tree} { ${body} }`;
-  await write(page, counter("A", "set n = 7  Paint(Colour.Red)  running"));
+  await write(page, counter("A", "set n = 7  Paint(Colour.Purple)  running"));
   await see(page, "#status", "Starling is gone");
-  await playUntilAll(page, "red");
+  await playUntilAll(page, "purple");
   const before = await look(page);
 
   const blueIfKept = "repeat { if n == 7 { Paint(Colour.Blue) } else { failure }  wait 1s }";
@@ -61,11 +71,15 @@ test("a tree that faults or is slow says so, and an edit mends it", async (t) =>
   await see(page, "#trouble", "A tree has a fault");
   await write(page, "blackboard { n: int }  tree T { loop { set n += 1 } }");
   await see(page, "#status", "Reloaded");
+  await setCost(page, 100);
   await page.click("#pause");
   await see(page, "#trouble", "wait for a turn");
   await page.click("#pause");
+  await setCost(page, 0);
   await write(page, `${WORLD}tree T { Paint(Colour.Green)  running }`);
+  await see(page, "#status", "dropped key n");
   await playUntilAll(page, "green");
+  assert.equal(await page.textContent("#trouble"), "");
 });
 
 test("a chosen unit is marked and explained until it dies and its slot is reused", async (t) => {
@@ -99,7 +113,8 @@ test("a chosen unit is marked and explained until it dies and its slot is reused
 
 test("a game that does not answer is stopped, and Restart begins it again", async (t) => {
   const page = await newPage(t);
-  await page.clock.install();
+  await page.clock.install({ time: 0 });
+  await page.clock.pauseAt("2000-01-01");
   await page
     .context()
     .route("**/worker.js", (route) => route.fulfill({ contentType: "text/javascript", body: "" }), {
@@ -107,8 +122,12 @@ test("a game that does not answer is stopped, and Restart begins it again", asyn
     });
   await page.goto(site);
   await see(page, "#editor", "Starling");
-  await page.clock.fastForward(9000);
+  await page.clock.fastForward(7999);
+  assert.equal(await page.textContent("#trouble"), "");
+  await page.clock.fastForward(1);
   await see(page, "#trouble", "took more than 8 seconds");
   await page.click("#restart");
   await see(page, "#units", "20,000");
+  await page.clock.fastForward(9000);
+  assert.equal(await page.textContent("#trouble"), "");
 });

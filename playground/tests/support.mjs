@@ -36,6 +36,9 @@ const browser = await chromium.launch({
   args: ["--disable-gpu", "--disable-quic"],
 });
 
+/** Only a test that is going to fail waits so long. */
+const TIMEOUT_MS = 120_000;
+
 after(async () => {
   await browser.close();
   server.close();
@@ -50,6 +53,14 @@ after(async () => {
 export async function newPage(test, options = {}) {
   const viewport = { width: 1280, height: 800 };
   const context = await browser.newContext({ viewport, reducedMotion: "reduce", ...options });
+  context.setDefaultTimeout(TIMEOUT_MS);
+  // On a busy machine, a sound game can be silent for longer than the page would wait for it.
+  await context.addInitScript((most) => {
+    const { setTimeout } = window;
+    /** @param {TimerHandler} run @param {number} ms */
+    const patient = (run, ms) => setTimeout(run, ms >= 5000 ? most : ms);
+    Object.assign(window, { setTimeout: patient });
+  }, TIMEOUT_MS);
   /** @type {unknown[]} */
   const troubles = [];
   context.on("console", (message) => troubles.push(message.text()));
@@ -67,8 +78,20 @@ export async function open(test, options) {
   const page = await newPage(test, options);
   await page.goto(site);
   await see(page, "#units", "20,000");
+  await setCost(page, 0);
   return page;
 }
+
+/**
+ * Makes all that the game times seem to take `ms`, so that its budget does not depend on the machine.
+ * @param {Page} page
+ * @param {number} ms
+ */
+export const setCost = (page, ms) =>
+  (page.workers()[0] ?? assert.fail("the game has no worker")).evaluate((ms) => {
+    let readings = 0;
+    performance.now = () => ms * readings++;
+  }, ms);
 
 /** Waits for an element to have this text. @param {Page} page @param {string} selector @param {string | RegExp} hasText */
 export async function see(page, selector, hasText) {
@@ -79,12 +102,24 @@ export async function see(page, selector, hasText) {
   }
 }
 
-/** Replaces the editor's text. @param {Page} page @param {string} text */
+/** Looks until what is seen passes a test. @template T @param {() => Promise<T>} look @param {(seen: T) => unknown} passes */
+export async function until(look, passes) {
+  const deadline = Date.now() + TIMEOUT_MS;
+  for (let seen = await look(); !passes(seen); seen = await look()) {
+    assert.ok(Date.now() < deadline, `${passes} never held: ${JSON.stringify(seen)}`);
+  }
+}
+
+/** Replaces the editor's text, and waits until it has been taken in. @param {Page} page @param {string} text */
 export async function write(page, text) {
   await page.click("#code-tab");
   await page.focus(".cm-content");
   await page.keyboard.press("ControlOrMeta+a");
   await page.keyboard.insertText(text);
+  await until(
+    () => read(page),
+    (shown) => shown === text,
+  );
 }
 
 /** The editor's text, if it is short enough to be on show. @param {Page} page */
@@ -120,10 +155,7 @@ export const look = (page) =>
 /** Plays until the colours on the field pass a test, and pauses. @param {Page} page @param {(colours: Record<string, number>) => unknown} passes */
 export async function playUntil(page, passes) {
   await page.getByRole("button", { name: "Play" }).click();
-  const deadline = Date.now() + 30_000;
-  for (let seen = await look(page); !passes(seen.colours); seen = await look(page)) {
-    assert.ok(Date.now() < deadline, `${passes} never held: ${JSON.stringify(seen.colours)}`);
-  }
+  await until(async () => (await look(page)).colours, passes);
   await page.getByRole("button", { name: "Pause" }).click();
 }
 

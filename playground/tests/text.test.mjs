@@ -32,7 +32,8 @@ test("the editor colours, explains, fixes, completes and formats", async (t) => 
 
   await page.keyboard.press("ControlOrMeta+End");
   await page.keyboard.press("ArrowLeft");
-  await page.keyboard.type("Di");
+  // In one go: after each letter, the list takes no click until it has been made again.
+  await page.keyboard.insertText("Di");
   await page.getByRole("option", { name: /^Die/ }).click();
   await page.click("#format");
   assert.equal(await read(page), format('import "world.bt"\ntree T { Wander Die }'));
@@ -58,7 +59,7 @@ test("the user's text outlives a reload, an example and a shared address", async
   await page.click("#share");
   await see(page, "#message", "now holds your tree");
   const other = await newPage(t);
-  await other.goto(page.url());
+  await other.goto(await page.evaluate(() => location.href));
   await see(other, ".cm-content", MINE);
 });
 
