@@ -34,10 +34,13 @@ function mark(ids: string[]): void {
   }
 }
 
-function reveal({ target }: Event): void {
-  const id = (target as Element).closest<SVGElement>(".node, .label")?.dataset.node;
-  if (id === undefined) return;
-  panel.postMessage({ kind: "reveal", id });
+function nodeAt({ target }: Event): string | undefined {
+  return (target as Element).closest<SVGElement>(".node, .label")?.dataset.node;
+}
+
+function reveal(event: Event): void {
+  const id = nodeAt(event);
+  if (id !== undefined) panel.postMessage({ kind: "reveal", id });
 }
 
 addEventListener("message", ({ data }: MessageEvent<ToPage>) => {
@@ -52,6 +55,9 @@ addEventListener("message", ({ data }: MessageEvent<ToPage>) => {
   }
 });
 
+// A click on a node must not take the focus. VS Code learns of that by polling, sometimes after the
+// source has been shown, and then makes the drawing the active editor while the cursor is in the text.
+canvas.addEventListener("mousedown", (event) => nodeAt(event) && event.preventDefault());
 canvas.addEventListener("click", reveal);
 canvas.addEventListener("keydown", (event) => event.key === "Enter" && reveal(event));
 picker.addEventListener("change", () => panel.postMessage({ kind: "pick", tree: picker.value }));

@@ -10,6 +10,7 @@ import {
   editor,
   go,
   gone,
+  isActive,
   isAt,
   page,
   screenshot,
@@ -94,6 +95,7 @@ step("the drawing marks the node at the cursor, beside a hover", async () => {
 
 step("the drawing follows typing, and keeps its zoom and scroll", async () => {
   await drawing.getByRole("button", { name: "Zoom in" }).click({ clickCount: 3 });
+  await isActive("Drawing");
   const view = async () => [
     await drawing.locator("#zoom").textContent(),
     await canvas.evaluate(({ scrollLeft }) => scrollLeft),
@@ -136,10 +138,15 @@ step("a click or Enter goes to the source, also in another file", async () => {
   await keyboard.insertText("Rest ");
   await go("guard.bt", 3, 1);
   await keyboard.insertText('import "сон.bt"');
-  await node("Sleep").click();
+  await node("Sleep").hover();
+  await page.mouse.down();
+  assert.equal(await canvas.evaluate(() => document.hasFocus()), false);
+  await page.mouse.up();
   await isAt("сон.bt", 4, 13);
   await marked("Sleep").waitFor();
-  await node("Patrol").press("Enter");
+  await node("Patrol").focus();
+  await isActive("Drawing");
+  await keyboard.press("Enter");
   await isAt("guard.bt", 35, 14);
 });
 

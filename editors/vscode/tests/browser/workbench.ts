@@ -124,8 +124,11 @@ export async function go(file: string, line: number, column: number): Promise<vo
   await isAt(file, line, column);
 }
 
+/** VS Code notices only after a while that the drawing has the focus. */
+export const isActive = (tab: string) => see(".editor-group-container.active .tab.active", tab);
+
 export async function isAt(file: string, line: number, column: number): Promise<void> {
-  await see(".editor-group-container.active .tab.active", file);
+  await isActive(file);
   await see(".statusbar-item", `Ln ${line}, Col ${column}`);
 }
 
