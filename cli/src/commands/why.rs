@@ -1,23 +1,18 @@
 //! `treeherd why`.
 
-use std::path::PathBuf;
-
 use anstyle::Style;
-use treeherd_tools::explain::{Agent, Explanation, Line, Topic};
-use treeherd_tools::{Error, FrameNumber, Recording};
+use treeherd_tools::FrameNumber;
+use treeherd_tools::explain::{Explanation, Line, Topic};
 
 use crate::failure::Failure;
-use crate::inputs::recordings;
+use crate::inputs::recordings::{self, RecordedAgent};
 use crate::terminal::{ACCENT, BAD, FAINT, GOOD, NOTABLE, Output, STRONG};
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
 pub struct Arguments {
-    /// A recording, from a game or from `--record`
-    recording: PathBuf,
-    /// The agent's slot, from 0, or its name in a scenario [default: the first that was recorded]
-    #[arg(long, value_name = "N", value_parser = which)]
-    agent: Option<Which>,
+    #[command(flatten)]
+    subject: RecordedAgent,
     /// The frame, numbered as in the trace of `run` [default: the last]
     #[arg(long, value_name = "N")]
     frame: Option<u64>,
@@ -26,36 +21,10 @@ pub struct Arguments {
     not: Option<String>,
 }
 
-#[derive(Clone)]
-pub enum Which {
-    Slot(u32),
-    Name(String),
-}
-
-pub fn which(text: &str) -> Result<Which, std::num::ParseIntError> {
-    match text.starts_with(|c: char| c.is_alphabetic() || c == '_') {
-        true => Ok(Which::Name(text.to_owned())),
-        false => text.parse().map(Which::Slot),
-    }
-}
-
-/// The agent that `--agent` means in `frame`.
-pub fn find<'a>(
-    recording: &'a Recording,
-    which: Option<&Which>,
-    frame: Option<FrameNumber>,
-) -> Result<Agent<'a>, Error> {
-    match which {
-        None => Agent::new(recording, None),
-        Some(Which::Slot(slot)) => Agent::new(recording, Some(*slot)),
-        Some(Which::Name(name)) => Agent::named(recording, name, frame),
-    }
-}
-
 pub fn execute(arguments: &Arguments, out: &mut Output) -> Result<(), Failure> {
-    let recording = recordings::load(&arguments.recording)?;
+    let recording = recordings::load(&arguments.subject.recording)?;
     let frame = arguments.frame.map(FrameNumber);
-    let agent = find(&recording, arguments.agent.as_ref(), frame)?;
+    let agent = arguments.subject.find(&recording, frame)?;
 
     let Explanation { frame, headline, lines, .. } = match &arguments.not {
         None => agent.why(frame)?,
