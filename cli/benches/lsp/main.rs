@@ -86,6 +86,8 @@ struct Typist {
     client: Client,
     uri: String,
     version: u32,
+    /// The text before the key's lines, and after them.
+    around: [String; 2],
     /// Of the line that declares the key. The next uses it, and the one after begins with a node.
     line: usize,
 }
@@ -101,11 +103,12 @@ impl Typist {
 
         let saved = fs::read_to_string(folder.join(EDITED)).unwrap();
         let (before, after) = saved.split_once("    set alarm = true\n").unwrap();
-        let text = format!("{before}{}    set alarm = true\n{after}", Self::lines(0));
+        let around = [before.to_owned(), format!("    set alarm = true\n{after}")];
+        let text = around.join(&Self::lines(0));
         let uri = uri(EDITED);
         let item = json!({ "uri": uri, "languageId": "treeherd", "version": 0, "text": text });
         client.notify("textDocument/didOpen", json!({ "textDocument": item }));
-        let mut typist = Self { client, uri, version: 0, line: before.lines().count() };
+        let mut typist = Self { client, uri, version: 0, around, line: before.lines().count() };
         typist.diagnostics();
         typist
     }
@@ -117,12 +120,9 @@ impl Typist {
     /// Gives the key a name that it has never had. The program stays sound, so every stage runs.
     fn rename(&mut self) {
         self.version += 1;
-        let [start, end] = [0, 2].map(|down| json!({ "line": self.line + down, "character": 0 }));
         let params = json!({
             "textDocument": { "uri": self.uri, "version": self.version },
-            "contentChanges": [
-                { "range": { "start": start, "end": end }, "text": Self::lines(self.version) },
-            ],
+            "contentChanges": [{ "text": self.around.join(&Self::lines(self.version)) }],
         });
         self.client.notify("textDocument/didChange", params);
     }

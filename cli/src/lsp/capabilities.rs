@@ -65,7 +65,8 @@ pub fn of_server(client: &Client) -> lsp::InitializeResult {
     let characters = |all: &str| Some(all.chars().map(String::from).collect());
     let sync = lsp::TextDocumentSyncOptions {
         open_close: Some(true),
-        change: Some(lsp::TextDocumentSyncKind::Incremental),
+        // So the edit after one that could not be read puts our text right again.
+        change: Some(lsp::TextDocumentSyncKind::Full),
         ..Default::default()
     };
     let rename = lsp::RenameOptions { prepare_provider: Some(true), ..Default::default() };

@@ -1,7 +1,7 @@
 //! Messages to and from the client.
 
 use std::collections::VecDeque;
-use std::io::{self, BufRead, Read};
+use std::io;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
@@ -15,10 +15,16 @@ use super::dispatch::Refusal;
 use crate::terminal::warn;
 
 pub struct Connection {
-    arrivals: Receiver<Message>,
-    queue: VecDeque<Message>,
+    arrivals: Receiver<io::Result<Message>>,
+    queue: VecDeque<io::Result<Message>>,
+    missed: Missed,
     is_broken: bool,
 }
+
+/// How many of the client's messages could not be read. Any of them may have been an edit: VS Code
+/// can send the first half of an emoji, and Neovim bytes that are not UTF-8.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Missed(u64);
 
 impl Connection {
     /// Reads on a thread of its own, so that a cancellation can overtake the request that it is for.
@@ -26,46 +32,55 @@ impl Connection {
         let (sender, arrivals) = mpsc::channel();
         thread::spawn(move || {
             let mut input = io::stdin().lock();
-            while let Some(body) = read_body(&mut input) {
-                match serde_json::from_slice(&body).or_else(|_| parse_lossily(&body)) {
-                    Ok(message) => _ = sender.send(message),
-                    Err(error) => warn(
-                        &format!("passed over a message that is not JSON-RPC: {error}"),
-                        "`treeherd lsp` is for an editor to start",
-                    ),
+            while let Some(arrival) = Message::read(&mut input).transpose() {
+                match arrival {
+                    Err(error) if error.kind() != io::ErrorKind::InvalidData => break,
+                    arrival => _ = sender.send(arrival),
                 }
             }
         });
-        Self { arrivals, queue: VecDeque::new(), is_broken: false }
+        Self { arrivals, queue: VecDeque::new(), missed: Missed::default(), is_broken: false }
+    }
+
+    /// Of those before the message that was received last.
+    pub fn missed(&self) -> Missed {
+        self.missed
     }
 
     /// The next message that has not been cancelled.
     pub fn receive(&mut self, patience: Duration) -> Result<Message, RecvTimeoutError> {
         while !self.is_broken {
-            while let Ok(message) = self.arrivals.try_recv() {
-                self.admit(message);
+            while let Ok(arrival) = self.arrivals.try_recv() {
+                self.admit(arrival);
             }
             match self.queue.pop_front() {
-                Some(message) => return Ok(message),
+                Some(Ok(message)) => return Ok(message),
+                Some(Err(_)) => {
+                    self.missed.0 += 1;
+                    warn(
+                        "passed over a message that is not JSON-RPC, or not valid Unicode",
+                        "`treeherd lsp` is for an editor to start; if one did, look for a broken character",
+                    );
+                }
                 None => self.admit(self.arrivals.recv_timeout(patience)?),
             }
         }
         Err(RecvTimeoutError::Disconnected)
     }
 
-    fn admit(&mut self, message: Message) {
-        match message {
-            Message::Notification(it) if it.method == CancelNotification::METHOD.as_str() => {
+    fn admit(&mut self, arrival: io::Result<Message>) {
+        match arrival {
+            Ok(Message::Notification(it)) if it.method == CancelNotification::METHOD.as_str() => {
                 if let Ok(id) = RequestId::deserialize(&it.params["id"]) {
                     self.cancel(id);
                 }
             }
-            _ => self.queue.push_back(message),
+            _ => self.queue.push_back(arrival),
         }
     }
 
     fn cancel(&mut self, id: RequestId) {
-        let is_it = |queued: &Message| matches!(queued, Message::Request(it) if it.id == id);
+        let is_it = |queued: &_| matches!(queued, Ok(Message::Request(it)) if it.id == id);
         if let Some(place) = self.queue.iter().position(is_it) {
             self.queue.remove(place);
             self.respond(id, Err(Refusal::new(ErrorCode::RequestCanceled, "cancelled")));
@@ -79,47 +94,4 @@ impl Connection {
     pub fn send(&mut self, message: Message) {
         self.is_broken |= message.write(&mut io::stdout().lock()).is_err();
     }
-}
-
-/// What follows the next headers. [`Message::read`] would drop a body that [`parse_lossily`] reads.
-fn read_body(input: &mut impl BufRead) -> Option<Vec<u8>> {
-    let mut length = None;
-    loop {
-        let line = input.split(b'\n').next()?.ok()?;
-        let line = String::from_utf8_lossy(&line).trim().to_ascii_lowercase();
-        if let Some((_, number)) = line.rsplit_once("content-length:") {
-            length = number.trim().parse().ok();
-        } else if let ("", Some(length)) = (line.as_str(), length) {
-            let mut body = Vec::new();
-            input.take(length).read_to_end(&mut body).ok()?;
-            return Some(body);
-        }
-    }
-}
-
-/// Editors send what their buffers hold: Neovim bytes that are not UTF-8, and VS Code half of a
-/// surrogate pair. Dropping such an edit would leave our text different from theirs for good. So
-/// each becomes a stand-in that is as wide in that editor's columns.
-fn parse_lossily(body: &[u8]) -> serde_json::Result<Message> {
-    let mut json = String::new();
-    for chunk in body.utf8_chunks() {
-        json.push_str(chunk.valid());
-        json.extend(chunk.invalid().iter().map(|_| '?'));
-    }
-    let unit = |json: &str, at: usize| {
-        u16::from_str_radix(json.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok()
-    };
-    let mut at = 0;
-    while let Some(&byte) = json.as_bytes().get(at) {
-        at += match (unit(&json, at), unit(&json, at + 6)) {
-            (Some(0xd800..0xdc00), Some(0xdc00..0xe000)) => 12,
-            (Some(0xd800..0xe000), _) => {
-                json.replace_range(at..at + 6, "\\ufffd");
-                6
-            }
-            _ if byte == b'\\' => 2,
-            _ => 1,
-        };
-    }
-    serde_json::from_str(&json)
 }

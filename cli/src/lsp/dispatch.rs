@@ -31,7 +31,7 @@ pub fn request(server: &mut Server, method: &str, params: Value) -> Result<Value
         Method::WorkspaceSymbol => call.query(structure::symbols),
         Method::TextDocumentFoldingRange => call.query(structure::folding),
         Method::TextDocumentSemanticTokensFull => call.query(tokens::full),
-        Method::TextDocumentFormatting => call.query(edits::format),
+        Method::TextDocumentFormatting => call.attempt(edits::format),
         Method::TextDocumentPrepareRename => call.attempt(edits::prepare_rename),
         Method::TextDocumentRename => call.attempt(edits::rename),
         Method::TextDocumentCodeAction => call.query(actions::list),

@@ -7,12 +7,14 @@ use std::rc::Rc;
 use gen_lsp_types::{self as lsp, TextDocumentContentChangeEvent as Change, Uri};
 use treeherd_tools::editor::Workspace;
 
+use super::connection::Missed;
 use super::disk::WatchedDisk;
 use super::lines::{Encoding, Lines};
 use super::paths;
 
 pub struct Documents {
     pub workspace: Workspace<WatchedDisk>,
+    pub missed: Missed,
     encoding: Encoding,
     open: HashMap<String, Rc<Document>>,
     /// Those on disk that the answer in hand has needed.
@@ -26,13 +28,15 @@ pub struct Document {
     /// `None` unless it is open.
     pub version: Option<i32>,
     pub lines: Lines,
+    /// Before the client last sent the whole text.
+    missed: Missed,
 }
 
 impl Documents {
     pub fn new(encoding: Encoding) -> Self {
         let workspace = Workspace::new(WatchedDisk::default());
         let (open, closed) = Default::default();
-        Self { workspace, encoding, open, closed }
+        Self { workspace, missed: Missed::default(), encoding, open, closed }
     }
 
     pub fn add_folder(&mut self, uri: &Uri) {
@@ -55,10 +59,16 @@ impl Documents {
         let path = paths::of_uri(&item.uri).filter(|path| !self.open.contains_key(path));
         let path = path.unwrap_or(made_up);
         let lines = Lines::new(item.text.into(), self.encoding);
-        self.store(Document { path, uri: item.uri, version: Some(item.version), lines });
+        let (uri, version, missed) = (item.uri, Some(item.version), self.missed);
+        self.store(Document { path, uri, version, lines, missed });
     }
 
     pub fn change(&mut self, uri: &Uri, version: i32, changes: Vec<Change>) {
+        // Its `didOpen` may have been missed.
+        if self.open_at(uri).is_none() {
+            let text = self.find(uri).map(|it| it.lines.text().to_owned()).unwrap_or_default();
+            self.open(lsp::TextDocumentItem::new(uri.clone(), "treeherd".into(), version, text));
+        }
         let Some(open) = self.open_at(uri).and_then(|it| self.open.remove(&it.path)) else {
             return;
         };
@@ -70,6 +80,7 @@ impl Documents {
                     document.lines.replaced(part.range, &part.text)
                 }
                 Change::TextDocumentContentChangeWholeDocument(whole) => {
+                    document.missed = self.missed;
                     Lines::new(whole.text.into(), self.encoding)
                 }
             };
@@ -87,6 +98,11 @@ impl Documents {
             self.workspace.close(&document.path);
             self.open.remove(&document.path);
         }
+    }
+
+    /// Whether the editor is sure to have the same text as we do.
+    pub fn is_in_step(&self, document: &Document) -> bool {
+        document.missed == self.missed
     }
 
     pub fn open_count(&self) -> usize {
@@ -122,7 +138,9 @@ impl Documents {
         }
         let uri = paths::to_uri(path)?;
         let lines = Lines::new(self.workspace.text(path).unwrap_or_default(), self.encoding);
-        let document = Rc::new(Document { path: path.to_owned(), uri, version: None, lines });
+        let missed = Missed::default();
+        let document =
+            Rc::new(Document { path: path.to_owned(), uri, version: None, lines, missed });
         self.closed.insert(path.to_owned(), document.clone());
         Some(document)
     }

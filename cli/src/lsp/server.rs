@@ -85,6 +85,7 @@ impl Server {
     }
 
     pub fn handle(&mut self, message: Message, connection: &mut Connection) {
+        self.documents.missed = connection.missed();
         match message {
             Message::Request(request) => {
                 let result = dispatch::request(self, &request.method, request.params);

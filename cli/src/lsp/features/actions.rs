@@ -35,12 +35,13 @@ fn fixes(server: &mut Server, document: &Document, range: lsp::Range) -> Vec<lsp
         for (rank, fix) in found.fixes.into_iter().enumerate() {
             let changes =
                 fix.edits.into_iter().map(|it| (it.location.file, it.location.range, it.text));
+            let Ok(edit) = edits::across_files(server, changes) else { continue };
             actions.push(lsp::CodeAction {
                 title: fix.title,
                 kind: Some(CodeActionKind::QuickFix),
                 diagnostics: Some(vec![diagnostic.clone()]),
                 is_preferred: Some(rank == 0),
-                edit: Some(edits::across_files(server, changes)),
+                edit: Some(edit),
                 ..Default::default()
             });
         }

@@ -71,7 +71,7 @@ fn bless(server: &mut Server, document: &Document) -> Result<(), Refusal> {
         server.show(MessageType::Info, "The scenario passes as it is.".to_owned());
         return Ok(());
     };
-    let edit = edits::across_files(server, [(document.path.clone(), bytes, text)]);
+    let edit = edits::across_files(server, [(document.path.clone(), bytes, text)])?;
     let label = Some("Bless scenario".to_owned());
     let params = lsp::ApplyWorkspaceEditParams { label, edit, metadata: None };
     server.request::<lsp::ApplyWorkspaceEditRequest>(params);

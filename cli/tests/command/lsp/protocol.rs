@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::client::Client;
-use super::editor::{Editor, each};
+use super::editor::{Editor, each, joined};
 
 #[track_caller]
 fn error_code(client: &mut Client, method: &str, params: Value) -> Value {
@@ -55,21 +55,42 @@ fn a_wrong_message_does_not_end_it() {
     assert!(each(&editor.ask("documentSymbol", "door.bt"), "name").contains(&"Visitor"));
 }
 
+/// Sends a notification in which `broken` stands for each `@`.
+fn notify_broken(editor: &mut Editor, method: &str, params: Value, broken: &[u8]) {
+    let message = json!({ "method": format!("textDocument/{method}"), "params": params });
+    let message = message.to_string();
+    editor.client.send_bytes(&Vec::from_iter(message.split('@').map(str::as_bytes)).join(broken));
+}
+
 #[test]
-fn text_that_is_not_unicode_keeps_its_columns() {
-    let mut editor = Editor::new(&[]);
-    editor.open_as("a.bt", "treeherd", "");
-    let text = "instant Say(line: string) tree Main { Say(\"@\") Wlak }";
-    let params = json!({
-        "textDocument": { "uri": editor.uri("a.bt"), "version": 1 },
-        "contentChanges": [{ "text": text }],
-    });
-    let message = json!({ "method": "textDocument/didChange", "params": params }).to_string();
-    let (before, after) = message.split_once('@').unwrap();
-    let odd = b"\xff\\ud83d\\ud83d\\ude00";
-    editor.client.send_bytes(&[before.as_bytes(), odd, after.as_bytes()].concat());
-    let start = &editor.shows("a.bt", &["unknown-name"])[0]["range"]["start"];
-    assert_eq!(start["character"], text.find("Wlak").unwrap() + 3);
+fn text_that_is_not_unicode_is_not_edited_and_the_next_edit_is_understood() {
+    for (method, broken) in [("didOpen", &b"\xff"[..]), ("didChange", b"\\ud83d")] {
+        let mut editor = Editor::with(json!({}), &[("a.bt", "action Walk tree Main { Walk }")]);
+        if method == "didChange" {
+            editor.open("a.bt");
+        }
+        let text = "action Walk tree Main { /* @ */ Wlak }";
+        let document = json!({
+            "uri": editor.uri("a.bt"), "languageId": "treeherd", "version": 2, "text": text,
+        });
+        let params = json!({ "textDocument": document, "contentChanges": [{ "text": text }] });
+        notify_broken(&mut editor, method, params.clone(), broken);
+
+        let options = json!({ "options": { "tabSize": 4, "insertSpaces": true } });
+        let request = joined(editor.document("a.bt"), options);
+        let rename = joined(editor.at("a.bt", "|Walk"), json!({ "newName": "Run" }));
+        for (what, params) in [("formatting", request.clone()), ("rename", rename)] {
+            let id = editor.client.begin(&format!("textDocument/{what}"), params);
+            let refusal = editor.client.response(id)["error"]["message"].to_string();
+            assert!(refusal.contains("not valid Unicode"), "{refusal}");
+        }
+
+        notify_broken(&mut editor, "didChange", params, "🐑".as_bytes());
+        let checked = editor.client.wait_for(|message| message["params"]["version"] == 2);
+        assert_eq!(each(&checked["params"]["diagnostics"], "code"), ["unknown-name"]);
+        let edits = editor.client.request("textDocument/formatting", request);
+        assert!(each(&edits, "newText")[0].contains("/* 🐑 */ Wlak"), "{edits}");
+    }
 }
 
 /// A file that takes far longer to compile than a few messages take to arrive.
