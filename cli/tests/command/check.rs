@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::sandbox::{DOOR, Sandbox, UNTIDY};
+use crate::sandbox::{DOOR, Ran, Sandbox, UNTIDY, command_in};
 
 #[test]
 fn a_warning_fails_only_when_denied() {
@@ -76,4 +76,17 @@ fn a_problem_with_several_files_is_not_laid_on_the_first() {
     let file = |line: &str| sandbox.run(line).ends(1, "").json()["diagnostics"][0]["file"].clone();
     assert!(file("check --json door.bt door.btc").is_null());
     assert_eq!(file("check --json door.btc --tree Nobody"), "door.btc");
+}
+
+#[test]
+fn an_import_can_start_from_a_godot_project() {
+    let sandbox = Sandbox::new();
+    sandbox.write("game/ai/guard.bt", "import \"res://lib/parts.bt\"  tree Guard { Hide }");
+    sandbox.write("game/lib/parts.bt", "tree Hide { Missing }");
+    sandbox.run("check game/ai/guard.bt").ends(1, "cannot read `game/ai/res:/lib/parts.bt`");
+
+    sandbox.write("game/project.godot", "");
+    sandbox.run("check game/ai/guard.bt").ends(1, " game/lib/parts.bt:1:13");
+    let inside = &mut command_in(&sandbox.path("game/ai"), "check guard.bt");
+    Ran::from(inside).ends(1, " ../lib/parts.bt:1:13");
 }

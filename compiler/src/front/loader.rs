@@ -57,10 +57,10 @@ pub fn load(
                 let beside = outline.imports.iter().map(|it| {
                     let search = outline.search_path.as_ref();
                     let search = search.filter(|_| !path::is_absolute(&it.text));
-                    (it, path::beside(&importer, &it.text), search)
+                    (it, path::imported(&importer, &it.text, resolver), search)
                 });
                 let placed = outline.placed_imports.iter().map(|it| (it, it.text.clone(), None));
-                for (import, path, search) in beside.chain(placed) {
+                for (import, path, search) in Vec::from_iter(beside.chain(placed)) {
                     let mut path = path::shorten(path, resolver);
                     let folders = search.map_or(&[][..], |it| &it.folders);
                     if !folders.is_empty() && !queue.can_read(&path, resolver) {

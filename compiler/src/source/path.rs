@@ -37,6 +37,28 @@ pub fn beside(importer: &str, path: &str) -> String {
     within(split(importer).0, path)
 }
 
+/// Where an import leads. One that begins with `res://` starts from the importer's Godot project.
+pub fn imported(importer: &str, path: &str, resolver: &mut dyn Resolver) -> String {
+    let in_project = path.strip_prefix("res://").and_then(|rest| {
+        Some(within(&godot_project(importer, resolver)?, rest.trim_start_matches('/')))
+    });
+    in_project.unwrap_or_else(|| beside(importer, path))
+}
+
+/// The nearest folder that has a `project.godot`, from that of `file` upwards.
+fn godot_project(file: &str, resolver: &mut dyn Resolver) -> Option<String> {
+    let (mut folder, mut below) = (split(file).0.to_owned(), None);
+    loop {
+        let marker = within(&folder, "project.godot");
+        // Above the root is the root again.
+        let real = real_folder(&marker, resolver).filter(|real| Some(real) != below.as_ref())?;
+        if resolver.real_name(&marker).is_some() {
+            return Some(folder);
+        }
+        (folder, below) = (within(&folder, "../"), Some(real));
+    }
+}
+
 /// `path` as seen from `folder`.
 pub fn within(folder: &str, path: &str) -> String {
     let folder = if is_absolute(path) { "" } else { folder };

@@ -25,7 +25,8 @@ pub trait Resolver {
     /// it: on Windows, `ai/LIB.BT` opens `lib.bt`. A link has a name of its own.
     ///
     /// With it and [`real_folder`](Self::real_folder), a file that is imported in two spellings is
-    /// read once. By default each spelling is another file.
+    /// read once, and an import that begins with `res://` starts from the nearest folder that has a
+    /// `project.godot`. By default each spelling is another file.
     fn real_name(&mut self, path: &str) -> Option<String> {
         _ = path;
         None

@@ -1,7 +1,6 @@
 //! The caller's files, and the open buffers that lie over them.
 
 use std::collections::BTreeMap;
-use std::iter::successors;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -56,21 +55,11 @@ impl Overlay<'_> {
     pub fn decoded(&mut self, path: &str) -> Option<String> {
         decode_text(&self.read(path).ok()?).ok()
     }
-
-    /// Where `path` leads. In Godot an import may begin with `res://`, which is the project's
-    /// folder. The compiler joins that to the importer's: `game/ai/res:/leaves.bt`.
-    pub fn followed(&mut self, path: &str) -> String {
-        let Some((importer, rest)) = path.rsplit_once("/res:/") else { return path.to_owned() };
-        let mut folders = successors(Some(importer), |it| Some(it.rsplit_once('/')?.0));
-        let project = folders.find(|it| self.files.read(&format!("{it}/project.godot")).is_ok());
-        project.map_or(path.to_owned(), |project| format!("{project}/{rest}"))
-    }
 }
 
 impl Resolver for Overlay<'_> {
     fn read(&mut self, path: &str) -> Result<Vec<u8>, String> {
-        let path = self.followed(path);
-        let Some(text) = self.buffers.get(&path) else { return self.files.read(&path) };
+        let Some(text) = self.buffers.get(path) else { return self.files.read(path) };
         // Our mark outranks any encoding that XML declares. Decoding removes it, so a mark in the
         // buffer itself becomes as many blanks, and offsets keep their meaning.
         let (blanks, text) =
@@ -79,13 +68,11 @@ impl Resolver for Overlay<'_> {
     }
 
     fn real_folder(&mut self, path: &str) -> Option<String> {
-        let path = self.followed(path);
-        self.files.real_folder(&path)
+        self.files.real_folder(path)
     }
 
     fn real_name(&mut self, path: &str) -> Option<String> {
-        let path = self.followed(path);
-        self.files.real_name(&path)
+        self.files.real_name(path)
     }
 }
 

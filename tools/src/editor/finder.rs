@@ -103,7 +103,7 @@ impl Finder<'_, '_> {
     /// The path that the file at `path` goes by: the first under which it was met.
     fn name(&mut self, path: &str) -> String {
         let identity = self.index.summary(path, self.overlay).identity.clone();
-        self.names.entry(identity).or_insert_with(|| self.overlay.followed(path)).clone()
+        self.names.entry(identity).or_insert_with(|| path.to_owned()).clone()
     }
 
     fn played(&mut self, scenario: &str) -> ScenarioPrograms {

@@ -43,6 +43,11 @@ impl Resolver for Memory {
         let folder = followed(path);
         self.files.keys().any(|file| file.starts_with(&folder)).then_some(folder)
     }
+
+    fn real_name(&mut self, path: &str) -> Option<String> {
+        let name = path.rsplit('/').next()?;
+        self.files.contains_key(&followed(path)).then(|| name.to_owned())
+    }
 }
 
 impl Files for Memory {
