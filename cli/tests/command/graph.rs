@@ -96,3 +96,16 @@ fn dot_has_a_cluster_for_each_subtree_and_numbers_its_edges() {
     let dot = sandbox.run("graph deep.bt --format dot").ok();
     assert_eq!([dot.matches("subgraph").count(), dot.matches("  }").count()], [64, 64]);
 }
+
+#[test]
+fn a_right_to_left_name_does_not_turn_its_test_around() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "herd.bt",
+        "blackboard { עדר: int }  action Walk  tree Main { when עדר < 3 { Walk } }",
+    );
+    for format in ["svg", "dot"] {
+        let picture = sandbox.run(&format!("graph herd.bt --format {format}")).ok();
+        assert!(picture.contains("עדר\u{200e} ") && !picture.contains("עדר "), "{picture}");
+    }
+}

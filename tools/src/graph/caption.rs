@@ -3,6 +3,7 @@
 use textwrap::core::Word;
 use textwrap::{Options, WordSeparator, WordSplitter};
 
+use super::bidi::in_order;
 use crate::outline::OutlineNode;
 use crate::wording::{abridged, printable};
 
@@ -28,14 +29,15 @@ pub fn tooltip(node: &OutlineNode) -> Vec<String> {
     let position = node.position.map(|at| abridged(&at.to_string(), LONGEST_NOTE).into_owned());
     let doc = abridged(node.doc, LONGEST_NOTE);
     let doc = doc.lines().map(|line| printable(line).into_owned());
-    [node.line()].into_iter().chain(position).chain(doc).collect()
+    [in_order(&node.line())].into_iter().chain(position).chain(doc).collect()
 }
 
 fn fit(text: &str, most_lines: usize) -> Vec<String> {
     let options = Options::new(WIDEST)
         .word_separator(WordSeparator::Custom(words))
         .word_splitter(WordSplitter::NoHyphenation);
-    let lines = textwrap::wrap(text, options);
+    let text = in_order(text);
+    let lines = textwrap::wrap(&text, options);
     let mut kept: Vec<_> = lines.iter().take(most_lines).map(|line| line.to_string()).collect();
     if lines.len() > most_lines {
         kept[most_lines - 1].push('…');

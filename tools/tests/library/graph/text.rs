@@ -51,7 +51,9 @@ proptest! {
     #[test]
     fn any_name_stays_text(name in r#"([<>&"'\\ Nl;\x00-\x1f\u{202e}\u{fffe}\u{ffff}]|]]>|</svg>|&lt;|\PC){1,12}"#) {
         let program = named(&name);
-        let svg = Svg(&outline(&program)).to_string();
+        // A picture's own left-to-right marks go around a name that reads from the right.
+        let unmarked = |picture: String| picture.replace('\u{200e}', "");
+        let svg = unmarked(Svg(&outline(&program)).to_string());
         let (tooltip, lines) = action_in(&svg);
         let name = printable(&name);
         let start = format!("{name}\n{name}:1:2");
@@ -59,7 +61,7 @@ proptest! {
         let boxed = lines.concat().replace(' ', "");
         prop_assert!(name.replace(' ', "").starts_with(boxed.trim_end_matches('…')));
 
-        let dot = Dot(&outline(&program)).to_string();
+        let dot = unmarked(Dot(&outline(&program)).to_string());
         prop_assert_eq!(syntax(&dot), syntax(&Dot(&outline(&named("Go"))).to_string()));
         for line in svg.split('\n').chain(dot.split('\n')) {
             prop_assert_eq!(printable(line), line);
