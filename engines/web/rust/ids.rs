@@ -49,12 +49,17 @@ pub fn agent(number: f64) -> Result<AgentId> {
     id.ok_or_else(|| Refusal(format!("{number} is not an agent's id")))
 }
 
+pub fn agents(numbers: &[f64]) -> Result<Vec<AgentId>> {
+    numbers.iter().copied().map(agent).collect()
+}
+
 pub fn group(number: f64) -> Result<GroupId> {
     let id = to_bits(number).and_then(GroupId::from_bits);
     id.ok_or_else(|| Refusal(format!("{number} is not a group's id")))
 }
 
-pub fn ticket(number: f64, serial: u32) -> Result<Ticket> {
-    let bits = to_bits(number).map(|agent| u128::from(serial) << 64 | u128::from(agent));
+pub fn ticket(number: f64, serial: f64) -> Result<Ticket> {
+    let parts = to_bits(number).zip(whole::<u32>("a serial", serial).ok());
+    let bits = parts.map(|(agent, serial)| u128::from(serial) << 64 | u128::from(agent));
     bits.and_then(Ticket::from_bits).ok_or_else(|| Refusal("that is not a ticket".into()))
 }

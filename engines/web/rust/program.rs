@@ -1,7 +1,7 @@
 //! A verified file, and what it declares.
 
 use serde_json::{Value as Json, json};
-use treeherd_vm::{self as vm, KeyKind, KeyShape, LeafKind, ParamInfo, Passing, Type};
+use treeherd_vm::{self as vm, KeyKind, KeyShape, LeafKind, ParamInfo, Passing, Position, Type};
 use wasm_bindgen::prelude::*;
 
 use crate::refusal::Result;
@@ -34,13 +34,20 @@ impl Program {
                 KeyKind::Property => "property",
                 _ => "blackboard",
             };
-            let shape = match key.shape() {
-                KeyShape::Timer => "timer",
-                KeyShape::List { .. } => "list",
-                _ => "single",
+            let (shape, capacity) = match key.shape() {
+                KeyShape::Timer => ("timer", None),
+                KeyShape::List { capacity } => ("list", Some(capacity)),
+                _ => ("single", None),
             };
-            let (name, ty) = (key.name(), type_name(key.ty()));
-            json!({ "name": name, "type": ty, "kind": kind, "shape": shape, "doc": key.doc() })
+            json!({
+                "name": key.name(),
+                "type": type_name(key.ty()),
+                "kind": kind,
+                "shape": shape,
+                "capacity": capacity,
+                "privateTo": key.private_to(),
+                "doc": key.doc(),
+            })
         });
         let field = |it: ParamInfo| json!({ "name": it.name(), "type": type_name(it.ty()) });
         let events = program.events().map(|event| {
@@ -80,5 +87,21 @@ impl Program {
             "enums": Json::from_iter(enums),
         });
         all.to_string()
+    }
+
+    /// The JSON of `NodeInfo[]`, in `src/nodes.ts`.
+    pub fn nodes(&self, tree: &str) -> Result<String> {
+        let position =
+            |at: Position| json!({ "file": at.file, "line": at.line, "column": at.column });
+        let nodes = self.0.nodes(tree)?.map(|node| {
+            json!({
+                "parent": node.parent().map(|id| id.0),
+                "keyword": node.keyword(),
+                "name": node.name(),
+                "label": node.label(),
+                "position": node.position().map(position),
+            })
+        });
+        Ok(Json::from_iter(nodes).to_string())
     }
 }

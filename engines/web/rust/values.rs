@@ -156,6 +156,7 @@ pub fn key_type(program: &Program, index: usize) -> Type {
 }
 
 /// An agent's key, by whichever handle it has.
+#[derive(Clone, Copy)]
 pub enum AgentKey {
     One(treeherd_vm::Key),
     List(treeherd_vm::ListKey<Value>),
@@ -200,7 +201,7 @@ fn vector<const N: usize>(given: &JsValue) -> Option<[f32; N]> {
 }
 
 /// What an array or a typed array has.
-fn elements(given: &JsValue) -> Option<impl ExactSizeIterator<Item = JsValue>> {
+pub fn elements(given: &JsValue) -> Option<impl ExactSizeIterator<Item = JsValue>> {
     let length: u32 = whole("", Reflect::get(given, &"length".into()).ok()?.as_f64()?).ok()?;
     Some((0..length).map(|at| Reflect::get_u32(given, at).unwrap_or_default()))
 }

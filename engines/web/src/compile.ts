@@ -1,4 +1,4 @@
-import { guard, TreeherdError, text } from "./owned.js";
+import { guard, record, TreeherdError, text, texts } from "./owned.js";
 import * as wasm from "./treeherd.js";
 
 /** The text of one file, which is then called `tree.bt`, or of several by their paths. */
@@ -78,7 +78,7 @@ export function filesOf(sources: Sources): Readonly<Record<string, string>> {
 
 /** @internal */
 export function entriesOf(sources: Sources, options: CompileOptions): string[] {
-  const entries = Array.from(options.entries ?? Object.keys(filesOf(sources)).slice(0, 1), text);
+  const entries = texts(record(options).entries ?? Object.keys(filesOf(sources)).slice(0, 1));
   if (entries.length === 0) throw new TreeherdError("there is no file to compile");
   return entries;
 }

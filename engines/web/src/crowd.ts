@@ -1,7 +1,18 @@
 import { type Frame, Names } from "./frame.js";
 import type { Host } from "./host.js";
 import { type RecordOptions, type Report, Snapshot } from "./keeping.js";
-import { bytes, instance, Owned, optionalText, text } from "./owned.js";
+import { NODE_STATES, type NodeState } from "./nodes.js";
+import {
+  array,
+  bytes,
+  instance,
+  Owned,
+  optionalText,
+  record,
+  text,
+  texts,
+  typedArray,
+} from "./owned.js";
 import { Program } from "./program.js";
 import { Relay } from "./relay.js";
 import * as wasm from "./treeherd.js";
@@ -33,7 +44,8 @@ export interface CrowdOptions {
 export type Thing =
   { agent: AgentId } | { handle: bigint | number } | { enum: string; variant: string };
 
-const ids = <Id>(numbers: Float64Array) => Array.from(numbers) as Id[];
+const ids = <Id>(values: Float64Array) => Array.from(values) as Id[];
+const numbers = (agents: ArrayLike<AgentId>) => Float64Array.from(array(agents));
 
 /**
  * Agents that run the trees of one program. Its methods mean what those of Rust's `Crowd` do.
@@ -47,8 +59,8 @@ export class Crowd<Keys extends { [K in keyof Keys]: Value } = Values> {
 
   constructor(program: Program, options: CrowdOptions = {}) {
     this.#program = instance(program, Program);
-    const { seed = 0, drive = "events", reportEnds = false, maxStrings } = options;
-    const trees = Array.from(options.trees ?? [program.defaultTree], text);
+    const { seed = 0, drive = "events", reportEnds = false, maxStrings } = record(options);
+    const trees = texts(options.trees ?? [program.defaultTree]);
     this.#raw = new Owned("crowd", () =>
       program.raw.use((it) => new wasm.Crowd(it, trees, text(drive), seed, reportEnds, maxStrings)),
     );
@@ -99,9 +111,9 @@ export class Crowd<Keys extends { [K in keyof Keys]: Value } = Values> {
   }
 
   /** Shows each unfinished action as a start, as a game needs after `load`. It starts nothing. */
-  listRunning(agents: readonly AgentId[] = this.agents(), host?: Host): Frame {
-    const numbers = Float64Array.from(agents);
-    return this.#serve(host, (raw, relay, strings) => raw.list_running(numbers, relay, strings));
+  listRunning(agents: ArrayLike<AgentId> = this.agents(), host?: Host): Frame {
+    const given = numbers(agents);
+    return this.#serve(host, (raw, relay, strings) => raw.list_running(given, relay, strings));
   }
 
   /** The tickets of everyone who runs `action`. */
@@ -116,7 +128,7 @@ export class Crowd<Keys extends { [K in keyof Keys]: Value } = Values> {
   finish({ agent, serial, action }: Ticket, outcome: Outcome, outs?: Values): boolean {
     const success = succeeded(outcome);
     if (!outs) return this.#raw.use((raw) => raw.finish(agent, serial, success));
-    const [names, values] = [Object.keys(outs), Object.values(outs)];
+    const [names, values] = [Object.keys(record(outs)), Object.values(outs)];
     return this.#raw.use((raw) =>
       raw.finish_with(agent, serial, success, text(action), names, values),
     );
@@ -124,7 +136,7 @@ export class Crowd<Keys extends { [K in keyof Keys]: Value } = Values> {
 
   /** Ends many actions, and says how many of them had not ended already. */
   finishMany(tickets: readonly Ticket[], outcome: Outcome): number {
-    const pairs = new Float64Array(2 * tickets.length);
+    const pairs = new Float64Array(2 * array(tickets).length);
     for (const [at, { agent, serial }] of tickets.entries()) {
       pairs[2 * at] = agent;
       pairs[2 * at + 1] = serial;
@@ -203,6 +215,12 @@ export class Crowd<Keys extends { [K in keyof Keys]: Value } = Values> {
     return this.#raw.use((raw) => raw.tree_of(agent));
   }
 
+  /** Where the agent stands with each of the `Program.nodes` of its tree. */
+  nodeStates(agent: AgentId): NodeState[] {
+    const states = this.#raw.use((raw) => raw.node_states(agent));
+    return Array.from(states, (state) => NODE_STATES[state] as NodeState);
+  }
+
   /** Gives the crowd another of the program's trees, at the cost of a reload. */
   addTree(tree: string): void {
     this.#raw.use((raw) => raw.add_tree(text(tree)));
@@ -216,6 +234,23 @@ export class Crowd<Keys extends { [K in keyof Keys]: Value } = Values> {
 
   set<K extends keyof Keys & string>(agent: AgentId, key: K, value: Keys[K]): void {
     this.#raw.use((raw) => raw.set(agent, text(key), value));
+  }
+
+  /**
+   * Writes `key` for each of `agents`. It is fastest if `values` is the kind of array that
+   * `setColumn` takes. A stale agent does not stop the others, and the error names the first.
+   */
+  setMany<K extends keyof Keys & string>(
+    agents: ArrayLike<AgentId>,
+    key: K,
+    values: Column | readonly Keys[K][],
+  ): void {
+    const given = numbers(agents);
+    this.#raw.use((raw) =>
+      ArrayBuffer.isView(values)
+        ? raw.set_column(text(key), values, given)
+        : raw.set_many(given, text(key), values),
+    );
   }
 
   getShared<K extends keyof Keys & string>(key: K): Keys[K] {
@@ -233,12 +268,12 @@ export class Crowd<Keys extends { [K in keyof Keys]: Value } = Values> {
    * `handle`, and a `Float64Array` for `double`, `duration` and `agent`, where 0 is `none`.
    */
   setColumn(key: keyof Keys & string, values: Column): void {
-    this.#raw.use((raw) => raw.set_column(text(key), values));
+    this.#raw.use((raw) => raw.set_column(text(key), typedArray(values)));
   }
 
   /** Copies everyone's `key` into an array that `setColumn` would take, and returns that. */
   readColumn<C extends Column>(key: keyof Keys & string, into: C): C {
-    this.#raw.use((raw) => raw.read_column(text(key), into));
+    this.#raw.use((raw) => raw.read_column(text(key), typedArray(into)));
     return into;
   }
 
@@ -311,6 +346,16 @@ export class Crowd<Keys extends { [K in keyof Keys]: Value } = Values> {
     return JSON.parse(this.#raw.use((raw) => raw.load(bytes(save))));
   }
 
+  /** Some agents as a file, for `loadAgents` of any crowd with their trees. They stay in this one. */
+  saveAgents(agents: ArrayLike<AgentId>): Uint8Array {
+    return this.#raw.use((raw) => raw.save_agents(numbers(agents)));
+  }
+
+  /** Adds the agents of `saveAgents`, in order. They get new ids, and `listRunning` has new tickets. */
+  loadAgents(save: Uint8Array | ArrayBuffer): { agents: AgentId[]; report: Report } {
+    return JSON.parse(this.#raw.use((raw) => raw.load_agents(bytes(save))));
+  }
+
   /** Moves every agent to an edited program, and keeps all the state that still fits. */
   reload(program: Program): Report {
     const edited = instance(program, Program).raw;
@@ -335,7 +380,7 @@ export class Crowd<Keys extends { [K in keyof Keys]: Value } = Values> {
   }
 
   startRecording(options: RecordOptions = {}): void {
-    const { frames, bytesPerAgent, firstFrame, countCrowd = false } = options;
+    const { frames, bytesPerAgent, firstFrame, countCrowd = false } = record(options);
     this.#raw.use((raw) => raw.start_recording(frames, bytesPerAgent, firstFrame, countCrowd));
   }
 
@@ -372,8 +417,8 @@ export class Crowd<Keys extends { [K in keyof Keys]: Value } = Values> {
     host: Host | undefined,
     work: (raw: wasm.Crowd, relay: Relay, strings: string[] | undefined) => void,
   ): Frame {
-    const relay = new Relay(host ?? {}, this.#program, this.#names);
-    const strings = host && Array.from(host.strings ?? [], text);
+    const relay = new Relay(record(host ?? {}), this.#program, this.#names);
+    const strings = host && texts(host.strings ?? []);
     try {
       this.#raw.use((raw) => work(raw, relay, strings));
     } catch (error) {

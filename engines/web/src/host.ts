@@ -11,7 +11,7 @@ type Optional<R> = R | void;
 
 /**
  * The game's handlers, which run inside `tick`. Conditions and properties must have one. Anything
- * else that has none, but for an update, is listed in the frame instead.
+ * else that has none, but for an update or a key's change, is listed in the frame instead.
  */
 export interface Host {
   /** An action starts. With no answer, it is running. */
@@ -31,6 +31,8 @@ export interface Host {
   readonly properties?: Readonly<
     Record<string, { get(agent: AgentId): Value; set?(agent: AgentId, value: Value): void }>
   >;
+  /** A `set` node has changed one of the agent's own keys. Read its value after the frame. */
+  keyChanged?(agent: AgentId, key: string): void;
   /** A `become` has ended an agent's tree. It runs `tree` from the next frame. */
   treeChanged?(agent: AgentId, tree: string): void;
   /** An agent's root has ended. Only with `reportEnds`. */

@@ -15,6 +15,7 @@ export { type Frame, type FrameStats, type Notice, NoticeKind } from "./frame.js
 export type { Host, Status } from "./host.js";
 export { init, type WasmSource } from "./init.js";
 export { type RecordOptions, type Report, Snapshot } from "./keeping.js";
+export type { NodeInfo, NodeState } from "./nodes.js";
 export { TreeherdError } from "./owned.js";
 export { type EnumInfo, type EventInfo, type KeyInfo, type LeafInfo, Program } from "./program.js";
 export { Recording } from "./recording.js";

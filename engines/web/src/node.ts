@@ -7,6 +7,6 @@ export * from "./index.js";
 
 export async function init(source?: WasmSource): Promise<void> {
   const where = source ?? new URL("treeherd_bg.wasm", import.meta.url);
-  const isFile = where instanceof URL && where.protocol === "file:";
-  await initFrom(isFile ? await readFile(where) : where);
+  const isFile = (typeof where === "string" || where instanceof URL) && /^file:/.test(`${where}`);
+  await initFrom(isFile ? await readFile(new URL(where)) : where);
 }

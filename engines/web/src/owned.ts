@@ -75,10 +75,33 @@ export function optionalText(value: string | undefined): string | undefined {
   return value === undefined ? value : text(value);
 }
 
+/** @internal Options, or a host. Taking a string or a number apart would give only defaults. */
+export function record<T extends object>(value: T): T {
+  if (typeof value === "object" && value && !Array.isArray(value)) return value;
+  throw new TreeherdError("expected an object with named fields");
+}
+
+/** @internal `Array.from` would take one id for none, and one name for its letters. */
+export function array<T extends ArrayLike<unknown>>(value: T): T {
+  if (Array.isArray(value) || ArrayBuffer.isView(value)) return value;
+  throw new TreeherdError("expected an array");
+}
+
+/** @internal Wasm's own test passes a proxy of one, whose methods would then throw through wasm. */
+export function typedArray<T>(value: T): T {
+  if (ArrayBuffer.isView(value)) return value;
+  throw new TreeherdError("expected a typed array");
+}
+
+/** @internal */
+export function texts(values: readonly string[]): string[] {
+  return Array.from(array(values), text);
+}
+
 /** @internal */
 export function bytes(value: Uint8Array | ArrayBuffer): Uint8Array {
   if (value instanceof ArrayBuffer) return new Uint8Array(value);
-  if (value instanceof Uint8Array) return value;
+  if (value instanceof Uint8Array) return typedArray(value);
   throw new TreeherdError("expected a Uint8Array or an ArrayBuffer");
 }
 

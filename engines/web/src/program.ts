@@ -1,5 +1,6 @@
 import { bytesOf, type CompileOptions, compile, type Sources } from "./compile.js";
-import { bytes, Owned } from "./owned.js";
+import type { NodeInfo } from "./nodes.js";
+import { bytes, Owned, text } from "./owned.js";
 import * as wasm from "./treeherd.js";
 
 interface Typed {
@@ -17,6 +18,10 @@ interface Declaration {
 export interface KeyInfo extends Declaration, Typed {
   readonly kind: "blackboard" | "shared" | "group" | "property";
   readonly shape: "single" | "timer" | "list";
+  /** For a list, the most items that it can have. */
+  readonly capacity: number | null;
+  /** For a key that is declared inside a tree, the one tree whose agents have it. */
+  readonly privateTo: string | null;
 }
 
 export interface EventInfo extends Declaration {
@@ -59,6 +64,11 @@ export class Program {
   /** Compiles and loads, or throws a `CompileError`. Use `compile` to see warnings. */
   static compile(sources: Sources, options?: CompileOptions): Program {
     return new Program(bytesOf(compile(sources, options)));
+  }
+
+  /** The nodes of a tree, each before its children. `Crowd.nodeStates` has the same order. */
+  nodes(tree = this.defaultTree): NodeInfo[] {
+    return JSON.parse(this.raw.use((raw) => raw.nodes(text(tree))));
   }
 
   /** Gives its memory back now, rather than when it is collected. Its crowds go on running. */

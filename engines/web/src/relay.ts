@@ -1,11 +1,11 @@
 import { type Ask, Call } from "./call.js";
 import { Frame, type Names, NoticeKind } from "./frame.js";
 import type { Host } from "./host.js";
-import { TreeherdError } from "./owned.js";
+import { record, TreeherdError } from "./owned.js";
 import type { Program } from "./program.js";
 import type { AgentId, Value } from "./values.js";
 
-type Table = Exclude<keyof Host, "properties" | "strings" | "treeChanged" | "rootEnded">;
+type Table = Exclude<keyof Host, "properties" | "strings" | `${string}Changed` | "rootEnded">;
 
 interface Handler {
   table: Table;
@@ -37,7 +37,7 @@ function answerOf({ table, name }: Handler, result: unknown): number {
 
 /** `table[name]`, unless it is what every object has: a leaf can be called `valueOf`. */
 function entry<T>(table: Readonly<Record<string, T>> | undefined, name: string): T | undefined {
-  const found = table?.[name];
+  const found = table && record(table)[name];
   return found === Reflect.get({}, name) ? undefined : found;
 }
 
@@ -79,7 +79,11 @@ export class Relay {
     const ticket = { agent, action: name, serial: serial >>> 0 };
     const call = new Call(this.#program, ticket, args, elapsed, ask);
     try {
-      return answerOf(handler, this.#host[table]?.[name]?.(call));
+      const handlers = this.#host[table];
+      if (typeof handlers?.[name] !== "function") {
+        throw new TreeherdError(`the host's \`${table}.${name}\` is not a function`);
+      }
+      return answerOf(handler, handlers[name](call));
     } catch (error) {
       this.failure ??= { error };
       return NOTIFICATIONS.includes(table) ? Answer.Running : Answer.None;
@@ -102,6 +106,10 @@ export class Relay {
       if (!property?.set) throw new TreeherdError(`the host cannot set the property \`${name}\``);
       property.set(agent, value);
     });
+  }
+
+  keyChanged(agent: AgentId, key: string): void {
+    this.#attempt(undefined, () => this.#host.keyChanged?.(agent, key));
   }
 
   /** False if the host has no such handler, as for `rootEnded`. */

@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { Crowd, Program, Recording, slotOf } from "treeherd";
-import { lines, read, single } from "./support.mjs";
+import { lines, read, refuses, single } from "./support.mjs";
 
 test("the examples of the README and the manual print what they say", () => {
   const text = readFileSync("node_modules/treeherd/README.md", "utf8") + read("docs/web.md");
@@ -16,7 +16,17 @@ test("the examples of the README and the manual print what they say", () => {
   }
 });
 
-test("every type of key is written and read, alone and by column", () => {
+test("Node loads the wasm file from the address that the package exports", () => {
+  const input = `import { format, init } from "treeherd";
+    await init(import.meta.resolve("treeherd/treeherd_bg.wasm"));
+    process.stdout.write(format("action  A"));`;
+  assert.equal(
+    `${execFileSync(process.execPath, ["--input-type=module"], { input })}`,
+    "action A\n",
+  );
+});
+
+test("every type of key is written and read, alone, in a batch and by column", () => {
   const { crowd, agent } = single(`
     enum Mood { Calm, Wild }
     blackboard {
@@ -45,6 +55,11 @@ test("every type of key is written and read, alone and by column", () => {
     const zero = crowd.get(agent, key);
     crowd.set(agent, key, value);
     assert.deepEqual(crowd.get(agent, key), value);
+    for (const values of column ? [[value], column] : [[value]]) {
+      crowd.set(agent, key, zero);
+      crowd.setMany([agent], key, values);
+      assert.deepEqual(crowd.get(agent, key), value);
+    }
     if (!column) continue;
     const copy = structuredClone(column);
     new Uint8Array(copy.buffer).fill(0);
@@ -53,6 +68,66 @@ test("every type of key is written and read, alone and by column", () => {
     crowd.setColumn(key, column);
     assert.deepEqual(crowd.get(agent, key), value);
   }
+});
+
+test("a batch wakes only its agents, and a stale one does not stop the others", () => {
+  const { crowd } = single("blackboard { at: vec2 } action Go tree T { when at.y > 0 { Go } }");
+  const [near, gone, far] = crowd.spawnMany(99).filter((_, at) => at % 40 === 0);
+  crowd.despawn(gone);
+  crowd.tick(16);
+  const batches = [
+    Float32Array.of(0, 1, 0, 2, 0, 3),
+    [
+      [0, 4],
+      [0, 5],
+      [0, 6],
+    ],
+  ];
+  const seen = batches.map((values) => {
+    refuses(() => crowd.setMany([far, gone, near], "at", values), /item 1 of the batch: .*agent/);
+    return [crowd.get(far, "at"), crowd.get(near, "at")].join(" ");
+  });
+  assert.deepEqual(seen, ["0,1 0,3", "0,4 0,6"]);
+  assert.deepEqual([...crowd.tick(16).agents], [near, far]);
+});
+
+test("a game can show an agent's nodes, and hear of its keys' changes", () => {
+  const { crowd } = single(
+    `blackboard { seen: list<int, 2> }  action Look  tree T { Look }
+    tree U { blackboard { n: int }  selector { failure  sequence { set n = 1  set seen += 2  Look }  success } }`,
+    { trees: ["T", "U"] },
+  );
+  const { program } = crowd;
+  const keys = program.keys.map(({ name, capacity, privateTo }) => [name, capacity, privateTo]);
+  assert.deepEqual(keys, [
+    ["seen", 2, null],
+    ["U.n", null, "U"],
+  ]);
+
+  const agent = crowd.spawn("U");
+  /** @type {unknown[]} */
+  const changes = [];
+  crowd.tick(16, { keyChanged: (...change) => changes.push(change) });
+  assert.deepEqual(changes, [
+    [agent, "U.n"],
+    [agent, "seen"],
+  ]);
+
+  const [nodes, states] = [program.nodes(crowd.treeOf(agent)), crowd.nodeStates(agent)];
+  assert.deepEqual(
+    nodes.map(({ parent, name, keyword }, at) => `${parent} ${name || keyword} ${states[at]}`),
+    [
+      "null U running",
+      "0 selector running",
+      "1 failure failed",
+      "1 sequence running",
+      "3 set succeeded",
+      "3 set succeeded",
+      "3 Look running",
+      "1 success ready",
+    ],
+  );
+  assert.deepEqual(nodes[1].position, { file: "tree.bt", line: 2, column: 37 });
 });
 
 test("a listed action has arguments, and is finished with out values", () => {
@@ -137,6 +212,30 @@ test("a rollback and a load bring back what was running", () => {
     assert.equal(crowd.hash(), hash);
     assert.deepEqual([...crowd.listRunning()], [start]);
   }
+});
+
+test("agents move to another crowd, with their actions and their references to each other", () => {
+  const source = "blackboard { friend: agent } action Hop(to: agent) tree T { Hop(friend) }";
+  const [{ crowd, agent: stayer }, { crowd: other, agent: native }] = [
+    single(source),
+    single(source),
+  ];
+  const [ann, bob] = crowd.spawnMany(2);
+  crowd.setMany([ann, bob], "friend", [bob, stayer]);
+  crowd.tick(16);
+
+  const { agents, report } = other.loadAgents(crowd.saveAgents([bob, ann]));
+  assert.deepEqual(other.agents(), [native, ...agents]);
+  // `native` has the number that `stayer` has in its own crowd.
+  assert.deepEqual(
+    agents.map((agent) => other.get(agent, "friend")),
+    [null, agents[0]],
+  );
+  assert.match(report.text, /reset key `friend`/);
+  const [hop] = other.listRunning([agents[1]]);
+  assert.deepEqual(hop.args, { to: agents[0] });
+  assert.ok(other.finish(hop.ticket, "success"));
+  refuses(() => other.loadAgents(crowd.save()), /a whole crowd/);
 });
 
 test("a reload keeps keys, leaves' numbers and the recording", () => {

@@ -33,6 +33,20 @@ test("wrong ids, names and values are refused, and change nothing", () => {
   refuses(() => crowd.set(agent, "pos", [1, 2, 3]), /an array of 2 numbers/);
   refuses(() => crowd.setColumn("pos", new Float64Array(2)), /Float32Array and of length 2/);
   refuses(() => crowd.readColumn("pos", new Float32Array(1)), /of length 2/);
+  refuses(() => crowd.setColumn("hp", new Proxy(Int32Array.of(1), {})), /a typed array/);
+  refuses(() => crowd.setMany([agent], "hp", [1, 2]), /of length 1/);
+  refuses(() => crowd.setMany([agent], "pos", Float32Array.of(1)), /of length 2/);
+  // @ts-expect-error
+  refuses(() => crowd.setMany([agent], "hp", ["9"]), /item 0 of the batch: `hp` takes/);
+  // @ts-expect-error
+  refuses(() => crowd.saveAgents(agent), /expected an array/);
+  // @ts-expect-error
+  refuses(() => crowd.listRunning(agent), /expected an array/);
+  // @ts-expect-error
+  refuses(() => crowd.finish({ agent }, "success"), /not a ticket/);
+  // @ts-expect-error
+  refuses(() => new Crowd(crowd.program, "T"), /expected an object/);
+  refuses(() => crowd.nodeStates(gone), /agent/);
   refuses(() => crowd.send(agent, "Hit"), /`damage` takes .* not undefined/);
   refuses(() => crowd.tick(-1, host), /-1 milliseconds/);
   refuses(() => crowd.tick(16), /`Sees`/);
@@ -76,6 +90,8 @@ test("a handler that misbehaves stops only its agent, for that frame", () => {
   refuses(() => tick((call) => call.set("hp", null) ?? true), /`hp` takes/);
   // @ts-expect-error
   refuses(() => tick(async () => true), /`Sees` must answer true or false/);
+  // @ts-expect-error
+  refuses(() => crowd.tick(16, { conditions: { Sees: true } }), /Sees` is not a function/);
   // An exception that passed through wasm would leak some of its stack each time.
   for (let time = 0; time < 20_000; time++) assert.throws(() => tick(fail));
 

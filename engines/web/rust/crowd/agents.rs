@@ -1,6 +1,6 @@
 //! Who is in a crowd, in which group, and at which claim.
 
-use treeherd_vm::{AgentId, Error, Thing, Type, Value};
+use treeherd_vm::{AgentId, Error, NodeState, Thing, Type, Value};
 use wasm_bindgen::prelude::*;
 
 use super::{Crowd, seed_of};
@@ -16,11 +16,7 @@ impl Crowd {
             Some(tree) => self.0.spawn_many_as(&tree, count)?,
             None => self.0.try_spawn_many(count)?,
         };
-        if let Err(refusal) = agents.iter().try_for_each(|it| ids::check_room(it.to_bits())) {
-            agents.into_iter().try_for_each(|agent| self.0.despawn(agent))?;
-            return Err(refusal);
-        }
-        Ok(numbers(agents))
+        self.admit(agents)
     }
 
     pub fn despawn(&mut self, agent: f64) -> Result<()> {
@@ -41,6 +37,21 @@ impl Crowd {
 
     pub fn tree_of(&self, agent: f64) -> Result<String> {
         Ok(self.0.tree_of(ids::agent(agent)?)?.into())
+    }
+
+    /// Each is a position in `NODE_STATES`, in `src/nodes.ts`.
+    pub fn node_states(&self, agent: f64) -> Result<Vec<u8>> {
+        let agent = ids::agent(agent)?;
+        let nodes = self.0.program().nodes(self.0.tree_of(agent)?)?;
+        let states = nodes.map(|node| {
+            Ok(match self.0.node_state(agent, node.id())? {
+                NodeState::Running => 1,
+                NodeState::Succeeded => 2,
+                NodeState::Failed => 3,
+                _ => 0,
+            })
+        });
+        states.collect()
     }
 
     pub fn suspend(&mut self, agent: f64) -> Result<()> {
@@ -127,6 +138,17 @@ impl Crowd {
             Ok(if hold { numbers(crowd.holders(thing)?) } else { numbers(crowd.waiters(thing)?) })
         };
         self.write(|reader| reader.value(ty, of, thing), list)
+    }
+}
+
+impl Crowd {
+    /// The numbers of new agents. If one can have none, they are all despawned.
+    pub(super) fn admit(&mut self, agents: Vec<AgentId>) -> Result<Vec<f64>> {
+        if let Err(refusal) = agents.iter().try_for_each(|it| ids::check_room(it.to_bits())) {
+            agents.into_iter().try_for_each(|agent| self.0.despawn(agent))?;
+            return Err(refusal);
+        }
+        Ok(numbers(agents))
     }
 }
 

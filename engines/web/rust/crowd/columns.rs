@@ -1,10 +1,10 @@
-//! One key of every agent, to and from a typed array. Both ways copy, so the game never has a view
+//! One key of many agents, to and from a typed array. Both ways copy, so the game never has a view
 //! of wasm's memory, which growth would detach.
 
 use js_sys::{
     BigInt64Array, BigUint64Array, Float32Array, Float64Array, Int32Array, Uint8Array, Uint32Array,
 };
-use treeherd_vm::{Data, Handle, Type, Value, Variant};
+use treeherd_vm::{AgentId, Data, Handle, Type, Value, Variant, Write};
 use wasm_bindgen::prelude::*;
 
 use super::Crowd;
@@ -12,37 +12,53 @@ use crate::ids;
 use crate::refusal::{Refusal, Result};
 use crate::values::{key_type, milliseconds, nanos};
 
-/// `$given` as a `$array`, if it is one with `$parts` elements for each of the crowd's slots.
+/// `$given` as a `$array`, if it is one with `$length` elements.
 macro_rules! column {
-    ($crowd:expr, $name:expr, $given:expr, $array:ident, $parts:expr) => {{
-        let length = $crowd.0.slots() * $parts;
+    ($name:expr, $given:expr, $array:ident, $length:expr) => {{
+        let length = $length;
         let array = $given.dyn_ref::<$array>().filter(|it| it.length() as usize == length);
         array.ok_or_else(|| misfit($name, stringify!($array), length))?
     }};
 }
 
+/// The key that an array is written to, and whose it is: with no `agents`, every slot's.
+#[derive(Clone, Copy)]
+struct Target<'a> {
+    name: &'a str,
+    agents: Option<&'a [AgentId]>,
+}
+
 #[wasm_bindgen]
 impl Crowd {
-    pub fn set_column(&mut self, name: &str, given: &JsValue) -> Result<()> {
+    /// `given` has a value for each of `agents`, or else for each slot.
+    pub fn set_column(
+        &mut self,
+        name: &str,
+        given: &JsValue,
+        agents: Option<Vec<f64>>,
+    ) -> Result<()> {
+        let agents = agents.as_deref().map(ids::agents).transpose()?;
+        let count = agents.as_ref().map_or(self.0.slots(), Vec::len);
+        let to = Target { name, agents: agents.as_deref() };
         macro_rules! values {
             ($array:ident, $parts:expr) => {
-                column!(self, name, given, $array, $parts).to_vec()
+                column!(name, given, $array, count * $parts).to_vec()
             };
         }
         match self.column_type(name)? {
-            Type::Int => self.store(name, &values!(Int32Array, 1)),
-            Type::Float => self.store(name, &values!(Float32Array, 1)),
-            Type::Double => self.store(name, &values!(Float64Array, 1)),
-            Type::Long => self.store(name, &values!(BigInt64Array, 1)),
-            Type::Vec2 => self.store(name, values!(Float32Array, 2).as_chunks::<2>().0),
-            Type::Vec3 => self.store(name, values!(Float32Array, 3).as_chunks::<3>().0),
-            Type::Bool => self.store_as(name, values!(Uint8Array, 1), |it| Ok(it != 0)),
-            Type::Enum(_) => self.store_as(name, values!(Uint32Array, 1), |it| Ok(Variant(it))),
-            Type::Handle => self.store_as(name, values!(BigUint64Array, 1), |it| Ok(Handle(it))),
-            Type::Duration => self.store_as(name, values!(Float64Array, 1), |it| {
+            Type::Int => self.store(to, &values!(Int32Array, 1)),
+            Type::Float => self.store(to, &values!(Float32Array, 1)),
+            Type::Double => self.store(to, &values!(Float64Array, 1)),
+            Type::Long => self.store(to, &values!(BigInt64Array, 1)),
+            Type::Vec2 => self.store(to, values!(Float32Array, 2).as_chunks::<2>().0),
+            Type::Vec3 => self.store(to, values!(Float32Array, 3).as_chunks::<3>().0),
+            Type::Bool => self.store_as(to, values!(Uint8Array, 1), |it| Ok(it != 0)),
+            Type::Enum(_) => self.store_as(to, values!(Uint32Array, 1), |it| Ok(Variant(it))),
+            Type::Handle => self.store_as(to, values!(BigUint64Array, 1), |it| Ok(Handle(it))),
+            Type::Duration => self.store_as(to, values!(Float64Array, 1), |it| {
                 nanos(it).ok_or_else(|| Refusal(format!("`{name}` cannot be NaN")))
             }),
-            Type::Agent => self.store_as(name, values!(Float64Array, 1), |it| {
+            Type::Agent => self.store_as(to, values!(Float64Array, 1), |it| {
                 (it != 0.0).then(|| ids::agent(it)).transpose()
             }),
             ty => Err(no_column(name, ty)),
@@ -52,7 +68,7 @@ impl Crowd {
     pub fn read_column(&self, name: &str, given: &JsValue) -> Result<()> {
         macro_rules! fill {
             ($array:ident, $zero:expr, $parts:expr, $convert:expr) => {{
-                let array = column!(self, name, given, $array, $parts);
+                let array = column!(name, given, $array, self.0.slots() * $parts);
                 let mut values = vec![$zero; self.0.slots()];
                 self.0.read_column(self.0.program().key(name)?, &mut values)?;
                 let parts: Vec<[_; $parts]> = values.into_iter().map($convert).collect();
@@ -84,17 +100,22 @@ impl Crowd {
         Ok(key_type(self.0.program(), self.0.program().key::<Value>(name)?.index()))
     }
 
-    fn store<T: Data>(&mut self, name: &str, values: &[T]) -> Result<()> {
-        Ok(self.0.set_column(self.0.program().key(name)?, values)?)
+    fn store<T: Data>(&mut self, to: Target, values: &[T]) -> Result<()> {
+        let key = self.0.program().key(to.name)?;
+        let write = |(&agent, &value)| Write::new(agent, key, value);
+        Ok(match to.agents {
+            Some(agents) => self.0.set_many(agents.iter().zip(values).map(write)),
+            None => self.0.set_column(key, values),
+        }?)
     }
 
     fn store_as<N, T: Data>(
         &mut self,
-        name: &str,
+        to: Target,
         numbers: Vec<N>,
         convert: impl Fn(N) -> Result<T>,
     ) -> Result<()> {
-        self.store(name, &numbers.into_iter().map(convert).collect::<Result<Vec<_>>>()?)
+        self.store(to, &numbers.into_iter().map(convert).collect::<Result<Vec<_>>>()?)
     }
 }
 

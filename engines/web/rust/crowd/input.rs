@@ -34,7 +34,7 @@ impl Crowd {
         )
     }
 
-    pub fn finish(&mut self, agent: f64, serial: u32, succeeded: bool) -> Result<bool> {
+    pub fn finish(&mut self, agent: f64, serial: f64, succeeded: bool) -> Result<bool> {
         Ok(self.0.finish(ids::ticket(agent, serial)?, succeeded.into()))
     }
 
@@ -42,7 +42,7 @@ impl Crowd {
     pub fn finish_with(
         &mut self,
         agent: f64,
-        serial: u32,
+        serial: f64,
         succeeded: bool,
         action: &str,
         names: Vec<String>,
@@ -73,9 +73,8 @@ impl Crowd {
 
     /// Each ticket is an agent and then a serial, here and in `running`.
     pub fn finish_many(&mut self, tickets: &[f64], succeeded: bool) -> Result<usize> {
-        let result = |&[agent, serial]: &[f64; 2]| {
-            Ok((ids::ticket(agent, serial as u32)?, succeeded.into()))
-        };
+        let result =
+            |&[agent, serial]: &[f64; 2]| Ok((ids::ticket(agent, serial)?, succeeded.into()));
         let results: Vec<_> = tickets.as_chunks().0.iter().map(result).collect::<Result<_>>()?;
         Ok(self.0.finish_many(results))
     }

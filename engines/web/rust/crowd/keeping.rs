@@ -28,11 +28,20 @@ impl Crowd {
     }
 
     pub fn load(&mut self, save: &[u8]) -> Result<String> {
-        Ok(to_json(&self.0.load(save)?))
+        Ok(to_json(&self.0.load(save)?).to_string())
+    }
+
+    pub fn save_agents(&self, agents: &[f64]) -> Result<Vec<u8>> {
+        Ok(self.0.save_agents(&ids::agents(agents)?)?)
+    }
+
+    pub fn load_agents(&mut self, save: &[u8]) -> Result<String> {
+        let (agents, report) = self.0.load_agents(save)?;
+        Ok(json!({ "agents": self.admit(agents)?, "report": to_json(&report) }).to_string())
     }
 
     pub fn reload(&mut self, program: &Program) -> Result<String> {
-        Ok(to_json(&self.0.reload(&program.0)?))
+        Ok(to_json(&self.0.reload(&program.0)?).to_string())
     }
 
     pub fn snapshot(&self, into: &mut Snapshot) {
@@ -87,7 +96,7 @@ impl Crowd {
 }
 
 /// The JSON of `Report`, in `src/keeping.ts`.
-fn to_json(report: &Report) -> String {
+fn to_json(report: &Report) -> Json {
     let entries = report.entries().iter().map(|entry| {
         json!({
             "subject": format!("{:?}", entry.subject).to_lowercase(),
@@ -97,5 +106,5 @@ fn to_json(report: &Report) -> String {
         })
     });
     let (text, entries) = (report.to_string(), Json::from_iter(entries));
-    json!({ "lossless": report.is_lossless(), "text": text, "entries": entries }).to_string()
+    json!({ "lossless": report.is_lossless(), "text": text, "entries": entries })
 }

@@ -1,11 +1,12 @@
-//! One key at a time.
+//! Keys, as JavaScript's own values.
 
+use treeherd_vm::AgentId;
 use wasm_bindgen::prelude::*;
 
 use super::Crowd;
 use crate::ids;
-use crate::refusal::Result;
-use crate::values::{AgentKey, key_type};
+use crate::refusal::{Refusal, Result};
+use crate::values::{AgentKey, elements, key_type};
 
 #[wasm_bindgen]
 impl Crowd {
@@ -20,17 +21,23 @@ impl Crowd {
     }
 
     pub fn set(&mut self, agent: f64, name: &str, given: &JsValue) -> Result<()> {
-        let agent = ids::agent(agent)?;
-        match AgentKey::find(self.0.program(), name)? {
-            AgentKey::One(key) => self.write(
-                |reader| reader.key(key.index(), given),
-                |crowd, value| crowd.set(agent, key, value),
-            ),
-            AgentKey::List(key) => self.write(
-                |reader| reader.items(name, key_type(reader.program, key.index()), given),
-                |crowd, items| crowd.set_list(agent, key, &items),
-            ),
+        self.set_key(ids::agent(agent)?, name, AgentKey::find(self.0.program(), name)?, given)
+    }
+
+    /// As in the VM's `set_many`, a write that is refused does not stop the others.
+    pub fn set_many(&mut self, agents: &[f64], name: &str, given: &JsValue) -> Result<()> {
+        let (agents, key) = (ids::agents(agents)?, AgentKey::find(self.0.program(), name)?);
+        let count = agents.len();
+        let values = elements(given).filter(|values| values.len() == count);
+        let values =
+            values.ok_or_else(|| Refusal(format!("expected an array of length {count}")))?;
+        let mut result = Ok(());
+        for (index, (agent, value)) in agents.into_iter().zip(values).enumerate() {
+            if let Err(Refusal(cause)) = self.set_key(agent, name, key, &value) {
+                result = result.and(Err(Refusal(format!("item {index} of the batch: {cause}"))));
+            }
         }
+        result
     }
 
     pub fn get_shared(&self, name: &str) -> Result<JsValue> {
@@ -57,5 +64,26 @@ impl Crowd {
             |reader| reader.key(key.index(), given),
             |crowd, value| crowd.set_group_key(group, key, value),
         )
+    }
+}
+
+impl Crowd {
+    fn set_key(
+        &mut self,
+        agent: AgentId,
+        name: &str,
+        key: AgentKey,
+        given: &JsValue,
+    ) -> Result<()> {
+        match key {
+            AgentKey::One(key) => self.write(
+                |reader| reader.key(key.index(), given),
+                |crowd, value| crowd.set(agent, key, value),
+            ),
+            AgentKey::List(key) => self.write(
+                |reader| reader.items(name, key_type(reader.program, key.index()), given),
+                |crowd, items| crowd.set_list(agent, key, &items),
+            ),
+        }
     }
 }

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use treeherd_vm::format::KeyId;
 use treeherd_vm::{
-    self as vm, AgentId, Call, FrameStats, HostMethod, Outcome, Program, Property, Status, Ticket,
-    Value,
+    self as vm, AgentId, Call, FrameStats, HostMethod, Key, Outcome, Program, Property, Status,
+    Ticket, Value,
 };
 use wasm_bindgen::JsValue;
 
@@ -46,12 +46,15 @@ pub struct Host<'a> {
     notices: Notices,
     /// The VM gives a property's setter no way to read a string, so these wait for the frame's end.
     string_writes: Vec<(AgentId, Property, Value)>,
+    /// Whether the game has a `keyChanged`. If not, a `set` node need not leave wasm.
+    wants_key_changes: bool,
 }
 
 impl<'a> Host<'a> {
     pub(super) fn new(relay: &'a Relay, program: &'a Program, strings: &'a Strings) -> Self {
         let (leaves, notices, string_writes) = Default::default();
-        Self { relay, program, strings, leaves, notices, string_writes }
+        let wants_key_changes = relay.serves("keyChanged");
+        Self { relay, program, strings, leaves, notices, string_writes, wants_key_changes }
     }
 
     pub(super) fn end(&self, writer: &Writer, stats: FrameStats) {
@@ -199,6 +202,16 @@ impl vm::Host for Host<'_> {
         }
         let writer = Writer { program: self.program, text: &|_| None };
         self.write_property(&writer, agent, property, value);
+    }
+
+    fn key_changed(&mut self, agent: AgentId, key: Key) {
+        if !self.wants_key_changes {
+            return;
+        }
+        let key = &self.program.module().keys[KeyId(key.index() as u32)];
+        if !key.is_internal() {
+            self.relay.key_changed(ids::of_agent(agent), &key.name);
+        }
     }
 
     fn tree_changed(&mut self, agent: AgentId, tree: &str) {

@@ -38,6 +38,8 @@ extern "C" {
     fn get(this: &Relay, property: &str, agent: f64) -> JsValue;
     #[wasm_bindgen(method)]
     fn set(this: &Relay, property: &str, agent: f64, value: JsValue);
+    #[wasm_bindgen(method, js_name = keyChanged)]
+    fn key_changed(this: &Relay, agent: f64, key: &str);
     #[wasm_bindgen(method, js_name = treeChanged)]
     fn tree_changed(this: &Relay, agent: f64, tree: &str) -> bool;
     #[wasm_bindgen(method, js_name = rootEnded)]
@@ -87,7 +89,7 @@ impl Crowd {
         relay: &Relay,
         strings: Option<Vec<String>>,
     ) -> Result<()> {
-        let agents: Vec<_> = agents.iter().copied().map(ids::agent).collect::<Result<_>>()?;
+        let agents = ids::agents(agents)?;
         self.serve(relay, strings, |crowd, host| {
             Ok((FrameStats::default(), crowd.try_list_running(&agents, host).err()))
         })
