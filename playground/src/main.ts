@@ -62,7 +62,7 @@ class Playground {
   }
 
   async start() {
-    await this.#picker.start();
+    await this.#picker.openAddress();
     requestAnimationFrame((now) => this.#animate(now));
   }
 
@@ -112,7 +112,7 @@ class Playground {
       if (!this.#isBroken) showStatus("error", "The tree compiles, but the game has stopped.");
     }
     if (loaded) {
-      this.#meter.clearFault();
+      this.#meter.clearTrouble();
       if (!this.#isBroken) showLoaded(loaded);
     }
     const begun = performance.now();

@@ -17,7 +17,8 @@ const WORLD = 'import "world.bt"\n';
 test("an edit changes the units' ways, and keeps their places and keys", async (t) => {
   const page = await open(t);
   const counter = (/** @type {string} */ tree, /** @type {string} */ body) =>
-    `${WORLD}blackboard { n: int }\ntree ${tree} { ${body} }`;
+    `${WORLD}blackboard { n: int }\ntree ${tree} { ${body} }
+    tree Unused { blackboard { own: int }  set own = 1 }`;
   await write(page, counter("A", "set n = 7  Paint(Colour.Purple)  running"));
   await see(page, "#status", "Starling is gone");
   await playUntilAll(page, "purple");
@@ -43,6 +44,9 @@ test("an edit changes the units' ways, and keeps their places and keys", async (
 test("a broken edit leaves the last good tree running", async (t) => {
   const page = await open(t);
   await write(page, "tree {");
+  await see(page, "#status", "expected");
+  await page.keyboard.insertText(" ".repeat(500_000));
+  await see(page, "#status", "at most 500,000 characters");
   await see(page, "#status", "The last good tree runs on");
   const before = await look(page);
   await playUntil(page, ({ green }) => green !== before.colours.green);
@@ -61,6 +65,15 @@ test("what the game does not know has a stand-in and a note", async (t) => {
     await see(page, "#status", note);
   }
   await playUntil(page, ({ teal }) => teal);
+
+  // The property keeps a string that the next text does not have.
+  const named = (/** @type {string} */ body) =>
+    `${WORLD}property name: string  blackboard { copy: string }  tree T { repeat { ${body} wait 1s } }`;
+  await write(page, named('set name = "Ann"  Paint(Colour.Red)'));
+  await see(page, "#status", "name is unknown");
+  await playUntilAll(page, "red");
+  await write(page, named("set copy = name  Paint(Colour.Pink)"));
+  await playUntilAll(page, "pink");
 });
 
 test("a tree that faults or is slow says so, and an edit mends it", async (t) => {

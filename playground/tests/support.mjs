@@ -154,7 +154,7 @@ export const look = (page) =>
 
 /** Plays until the colours on the field pass a test, and pauses. @param {Page} page @param {(colours: Record<string, number>) => unknown} passes */
 export async function playUntil(page, passes) {
-  await page.getByRole("button", { name: "Play" }).click();
+  await page.getByRole("button", { name: "Play", exact: true }).click();
   await until(async () => (await look(page)).colours, passes);
   await page.getByRole("button", { name: "Pause" }).click();
 }

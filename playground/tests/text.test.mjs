@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import test from "node:test";
 import { gzipSync } from "node:zlib";
 import { compile, format, init } from "../../engines/web/dist/node.js";
-import { newPage, open, read, see, site, write } from "./support.mjs";
+import { newPage, open, read, see, site, until, write } from "./support.mjs";
 
 const MINE = "tree Mine { running }";
 const addressOf = (/** @type {string} */ text) =>
@@ -61,6 +61,35 @@ test("the user's text outlives a reload, an example and a shared address", async
   const other = await newPage(t);
   await other.goto(await page.evaluate(() => location.href));
   await see(other, ".cm-content", MINE);
+  await write(page, "tree Edited { running }");
+  assert.ok(await page.isHidden("#message"), "it no longer holds the tree");
+});
+
+test("Back and Forward go between the user's text, a shared one and its edit", async (t) => {
+  const page = await open(t);
+  const [shared, edited] = ['action Say(a: string, b: int)\ntree S { Say("שלום", 5) }', "// Mine"];
+  await write(page, MINE);
+  await page.goto(addressOf(shared));
+  await see(page, "#status", "begins in S");
+  const boxOf = async (/** @type {string} */ kind) =>
+    (await page.locator(`.token-${kind}`).boundingBox()) ?? assert.fail(kind);
+  const [string, number] = [await boxOf("string"), await boxOf("number")];
+  assert.ok(string.x + string.width < number.x, "the arguments are shown in their order");
+
+  const go = async (/** @type {number} */ steps, /** @type {string} */ expected) => {
+    await page.evaluate((steps) => history.go(steps), steps);
+    await until(
+      () => read(page),
+      (text) => text === expected,
+    );
+  };
+  await go(-1, MINE);
+  await go(1, shared);
+  await write(page, edited);
+  await go(-1, shared);
+  await go(1, edited);
+  await page.selectOption("#picker", "Starlings, edit 1");
+  assert.equal(await read(page), MINE);
 });
 
 test("a bad address gets a message, and storage is not needed", async (t) => {
@@ -79,4 +108,13 @@ test("a bad address gets a message, and storage is not needed", async (t) => {
   await page.goto(addressOf(" ".repeat(5_000_000)));
   await see(page, "#message", "longer than 100 kB");
   assert.equal(await read(page), MINE);
+
+  const asksBeforeLeaving = () =>
+    page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
+  await page.click("#share");
+  await see(page, "#message", "now holds your tree");
+  assert.ok(!(await asksBeforeLeaving()));
+  await page.goto(addressOf("tree Theirs { running }"));
+  await see(page, ".cm-content", "Theirs");
+  assert.ok(await asksBeforeLeaving(), "the user's text is neither stored nor in the address");
 });

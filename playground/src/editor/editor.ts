@@ -3,7 +3,14 @@ import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { indentUnit } from "@codemirror/language";
 import { lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { EditorState } from "@codemirror/state";
-import { EditorView, highlightActiveLine, keymap, lineNumbers, tooltips } from "@codemirror/view";
+import {
+  EditorView,
+  highlightActiveLine,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+  tooltips,
+} from "@codemirror/view";
 import { CompileError, format } from "treeherd";
 import type { Build } from "../game/protocol.ts";
 import { byId, say } from "../page/dom.ts";
@@ -43,7 +50,7 @@ export class Editor {
     const extensions = [
       [lintGutter(), lineNumbers(), highlightActiveLine(), EditorView.lineWrapping],
       [history(), closeBrackets(), indentUnit.of("    "), tooltips({ parent: document.body })],
-      [highlighting, completion, hover],
+      [highlighting, highlightSpecialChars(), completion, hover],
       keymap.of([ownKeys, closeBracketsKeymap, defaultKeymap, historyKeymap, lintKeymap].flat()),
       EditorState.languageData.of(() => [{ commentTokens: { line: "//" } }]),
       EditorView.contentAttributes.of({ "aria-label": "The tree's text" }),

@@ -4,14 +4,18 @@ import { autocompletion, type CompletionContext, snippet } from "@codemirror/aut
 import type { Diagnostic } from "@codemirror/lint";
 import type { Text } from "@codemirror/state";
 import { type EditorView, hoverTooltip } from "@codemirror/view";
-import { make, withCode } from "../page/dom.ts";
+import { counted, make, withCode } from "../page/dom.ts";
 import { FILE } from "../texts/examples.ts";
-import { analysisOf } from "./analysis.ts";
+import { analysisOf, isTooLong, MOST_CHARACTERS } from "./analysis.ts";
 
 const paragraphs = (...texts: (string | null | undefined)[]) =>
   texts.flatMap((text) => (text ? [make("p", {}, ...withCode(text))] : []));
 
 export function diagnosticsOf(doc: Text): Diagnostic[] {
+  if (isTooLong(doc)) {
+    const message = `the playground takes at most ${counted(MOST_CHARACTERS, "character")}`;
+    return [{ from: 0, to: 0, severity: "error", message }];
+  }
   return analysisOf(doc).diagnostics.map(
     ({ severity, message, help, location, related, fixes }) => {
       // A clash with world.bt may be reported there, with the user's side of it as related.
@@ -38,6 +42,7 @@ export function diagnosticsOf(doc: Text): Diagnostic[] {
 
 function complete(context: CompletionContext) {
   const { state, pos, explicit } = context;
+  if (isTooLong(state.doc)) return null;
   if (!explicit && !context.matchBefore(/[\p{L}_][\p{L}\p{N}_]*\.?/u)) return null;
   const items = analysisOf(state.doc).completions(pos);
   const options = items.map(({ label, detail, documentation, parts }) => {
@@ -46,7 +51,7 @@ function complete(context: CompletionContext) {
     );
     return {
       label,
-      detail: detail ?? undefined,
+      detail,
       info: documentation ? () => make("div", {}, ...paragraphs(documentation)) : undefined,
       apply: snippet(template.join("")),
     };

@@ -18,8 +18,8 @@ import { StandIns } from "./stand-ins.ts";
 
 /** If the trees take longer than this in a frame, a budget makes some units wait for the next. */
 const TREES_MS = 25;
-/** The budget of a program that has yet to show what it costs. It doubles in each quick frame. */
-const FIRST_BUDGET = 1250;
+/** The budget of a program that has yet to show what it costs. One tick can take milliseconds. */
+const FIRST_BUDGET = 20;
 
 /** A crowd, and the bodies that it drives. */
 export class Game {
@@ -85,11 +85,9 @@ export class Game {
     const { ticks, waiting } = frame.stats;
     const ended = performance.now();
     const affordable = Math.ceil((Math.max(ticks, 1) * TREES_MS) / (ended - ticked));
-    this.#budget = Math.min(
-      2 * this.#budget,
-      SLOTS,
-      ended - ticked > TREES_MS ? affordable : SLOTS,
-    );
+    // A quick frame with few ticks makes each look costly, so only a slow one lowers the budget.
+    const least = ended - ticked > TREES_MS ? 1 : this.#budget;
+    this.#budget = Math.min(Math.max(affordable, least), SLOTS);
     return { units: crowd.size, ms: ended - begun, ticks, waiting, fault };
   }
 
@@ -197,6 +195,7 @@ export function carriedKeys(old: Program, next: Program, contract: Contract) {
   const before = new Set(old.keys.map((key) => typeIn(old, key)));
   return next.keys
     .filter((key) => key.kind === "blackboard" && key.shape !== "list" && key.type !== "agent")
+    .filter((key) => key.privateTo === null)
     .filter((key) => !contract.keys.has(key.name) && before.has(typeIn(next, key)))
     .map(({ name }) => name);
 }

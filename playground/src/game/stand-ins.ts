@@ -17,6 +17,8 @@ export class StandIns {
   readonly #running: { endsAt: number; tickets: Ticket[] }[] = [];
   /** By a property's declaration, and then by slot. */
   #properties = new Map<string, Map<number, { agent: AgentId; value: Value }>>();
+  /** The strings that properties have had. After an edit, the program may no longer have them. */
+  readonly #strings: string[] = [];
 
   /** Makes the host for a program. A property that is declared as before keeps its values. */
   serve(program: Program) {
@@ -34,7 +36,11 @@ export class StandIns {
           const kept = values.get(slotOf(agent));
           return kept?.agent === agent ? kept.value : zero;
         };
-        const set = (agent: AgentId, value: Value) => values.set(slotOf(agent), { agent, value });
+        const set = (agent: AgentId, value: Value) => {
+          values.set(slotOf(agent), { agent, value });
+          if (typeof value === "string" && !this.#strings.includes(value))
+            this.#strings.push(value);
+        };
         return [name, { get, set }];
       });
     const conditions = program.leaves
@@ -43,6 +49,7 @@ export class StandIns {
     this.host = {
       conditions: Object.fromEntries(conditions),
       properties: Object.fromEntries(properties),
+      strings: this.#strings,
     };
   }
 

@@ -28,6 +28,8 @@ export class Field {
     };
     canvas.onclick = (event) => onPick(this.#pointOf(event));
     canvas.onkeydown = (event) => {
+      // With these, an arrow is the browser's Back or Forward.
+      if (event.altKey || event.metaKey) return;
       const [x, y] = this.held ?? this.#picture?.pointer ?? [0, 0];
       const step = STEPS[event.key];
       if (step) this.#hold([within(x + step[0], WIDTH), within(y + step[1], HEIGHT)]);

@@ -3,15 +3,20 @@ import { setText } from "./dom.ts";
 
 /** The figures are means over this time, so that they can be read. */
 const PERIOD_MS = 500;
+/** Units wait for a few frames after every reload, while the budget grows. */
+const USUAL_DELAY_FRAMES = 10;
 
 /** The figures under the field, and the line that says when the trees are in trouble. */
 export class Meter {
   #since = -Infinity;
-  #sums = { frames: 0, ms: 0, ticks: 0, delayedFrames: 0 };
+  #sums = { frames: 0, ms: 0, ticks: 0 };
+  /** For how many frames in a row units have waited. */
+  #delayedFrames = 0;
   #fault: string | undefined;
 
-  /** Forgets the faults of a program that has been replaced. */
-  clearFault() {
+  /** Forgets the troubles of a program that has been replaced. */
+  clearTrouble() {
+    this.#delayedFrames = 0;
     this.#fault = undefined;
     setText("trouble", "");
   }
@@ -24,7 +29,7 @@ export class Meter {
     sums.frames++;
     sums.ms += work.ms + drawingMs;
     sums.ticks += work.ticks;
-    if (work.waiting > 0) sums.delayedFrames++;
+    this.#delayedFrames = work.waiting > 0 ? this.#delayedFrames + 1 : 0;
     this.#fault ??= work.fault;
     if (!isStep && now - this.#since < PERIOD_MS) return;
 
@@ -34,14 +39,13 @@ export class Meter {
     setText("ticks", mean(sums.ticks).toLocaleString("en"));
     setText("rate", String(isStep ? 0 : Math.round((1000 * sums.frames) / (now - this.#since))));
     const delay = `The trees are slow, so ${work.waiting.toLocaleString("en")} units wait for a turn.`;
-    // A few frames are delayed after every reload, while the budget grows.
-    const isDelayed = sums.frames > 1 && sums.delayedFrames === sums.frames;
+    const isDelayed = this.#delayedFrames > USUAL_DELAY_FRAMES;
     setText("trouble", this.#fault ? `A tree has a fault: ${this.#fault}` : isDelayed ? delay : "");
     this.#reset(now);
   }
 
   #reset(now: number) {
     this.#since = now;
-    this.#sums = { frames: 0, ms: 0, ticks: 0, delayedFrames: 0 };
+    this.#sums = { frames: 0, ms: 0, ticks: 0 };
   }
 }

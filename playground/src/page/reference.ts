@@ -14,10 +14,10 @@ export function showReference() {
     return element;
   };
   byId("world-keys", HTMLElement).append(
-    ...keys.flatMap(({ name, type, doc }) => entry(`${name}: ${type}`, ...withCode(doc ?? ""))),
+    ...keys.flatMap(({ name, type, doc }) => entry(`${name}: ${type}`, ...withCode(doc))),
   );
   byId("world-leaves", HTMLElement).append(
-    ...leaves.flatMap((leaf) => entry(describeLeaf(leaf), ...withCode(leaf.doc ?? ""))),
+    ...leaves.flatMap((leaf) => entry(describeLeaf(leaf), ...withCode(leaf.doc))),
     ...enums.flatMap(({ name, variants }) => entry(`enum ${name}`, ...variants.map(swatch))),
   );
 }

@@ -7,10 +7,11 @@ const LAST_OPENED = "treeherd.opened";
  */
 export class Drafts {
   readonly #unstored = new Map<string, string>();
+  #lastOpened: string | undefined;
 
-  /** Whether all of them will outlive the page. */
-  get areStored() {
-    return this.#unstored.size === 0;
+  /** The texts that will not outlive the page. */
+  get unstored() {
+    return [...this.#unstored.values()];
   }
 
   names() {
@@ -50,12 +51,12 @@ export class Drafts {
 
   /** The name of the draft or example that this tab had open last, or failing that any tab. */
   get lastOpened() {
-    return (
-      attempt(() => sessionStorage.getItem(LAST_OPENED) ?? localStorage.getItem(LAST_OPENED)) ?? ""
-    );
+    const stored = () => sessionStorage.getItem(LAST_OPENED) ?? localStorage.getItem(LAST_OPENED);
+    return this.#lastOpened ?? attempt(stored) ?? "";
   }
 
   set lastOpened(name: string) {
+    this.#lastOpened = name;
     attempt(() => {
       sessionStorage.setItem(LAST_OPENED, name);
       localStorage.setItem(LAST_OPENED, name);

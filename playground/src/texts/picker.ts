@@ -4,6 +4,8 @@ import { Drafts } from "./drafts.ts";
 import { EXAMPLES, FIRST_EXAMPLE } from "./examples.ts";
 
 const SHARED = "Shared";
+const NOT_STORED =
+  "This browser will not store your text. To keep it, press Share and save the address.";
 
 /**
  * Which text is open: an example, a shared one or a draft. The first edit of anything but a draft
@@ -15,32 +17,43 @@ export class Picker {
   readonly #delete = byId("delete", HTMLButtonElement);
   readonly #onOpen: (text: string) => void;
   #current = FIRST_EXAMPLE;
+  /** The text that the address holds. */
+  #inAddress: string | undefined;
   #hasWarned = false;
 
   constructor(onOpen: (text: string) => void) {
     this.#onOpen = onOpen;
-    this.#select.onchange = () => {
-      clearAddress();
-      say("");
-      this.#openNamed(this.#select.value);
-    };
+    this.#select.onchange = () => this.#choose(this.#select.value);
     this.#delete.onclick = () => {
       if (!confirm(`Delete “${this.#current.name}” for good?`)) return;
       this.#drafts.delete(this.#current.name);
-      clearAddress();
-      this.#open(FIRST_EXAMPLE);
+      this.#choose(FIRST_EXAMPLE.name);
+      this.#select.focus();
     };
     byId("share", HTMLButtonElement).onclick = () => this.#share();
-    addEventListener("hashchange", () => this.#openAddress());
+    addEventListener("hashchange", () => this.openAddress());
     addEventListener("storage", () => this.#list());
     addEventListener("beforeunload", (event) => {
-      if (!this.#drafts.areStored && !isShared(location.hash)) event.preventDefault();
+      if (this.#drafts.unstored.some((text) => text !== this.#inAddress)) event.preventDefault();
     });
   }
 
-  /** Opens the text in the address, or else the one that was open last. */
-  async start() {
-    if (!(await this.#openAddress())) this.#openNamed(this.#drafts.lastOpened);
+  /** Opens the text in the address, or else the one that was last chosen or edited. */
+  async openAddress() {
+    const { hash } = location;
+    let [text, problem]: [string | undefined, string] = [undefined, ""];
+    try {
+      if (isShared(hash)) text = await unpack(hash);
+    } catch (error) {
+      const reason = error instanceof RangeError ? error.message : "it is damaged or cut short";
+      problem = `The shared address cannot be opened: ${reason}.`;
+    }
+    // Back has been pressed again meanwhile.
+    if (location.hash !== hash) return;
+    this.#inAddress = text;
+    if (text === undefined) this.#openNamed(this.#drafts.lastOpened);
+    else this.#open({ name: this.#nameOf(text), text });
+    say(problem);
   }
 
   /** Keeps an edit of the open text. */
@@ -51,47 +64,56 @@ export class Picker {
     this.#current = { name: isOurs ? name : this.#drafts.freeName(name), text };
     this.#drafts.set(this.#current.name, text);
     this.#drafts.lastOpened = this.#current.name;
-    clearAddress();
+    this.#leaveAddress();
     if (!isOurs) this.#list();
-    if (this.#drafts.areStored || this.#hasWarned) return;
-    this.#hasWarned = true;
-    say("This browser will not store your text. To keep it, press Share and save the address.");
+    // Any other message, such as that the address holds the text, is no longer true.
+    const isStored = !this.#drafts.unstored.includes(text);
+    if (isStored || !this.#hasWarned) say(isStored ? "" : NOT_STORED);
+    this.#hasWarned = !isStored;
   }
 
   #textNamed(name: string) {
     return EXAMPLES.get(name) ?? this.#drafts.get(name);
   }
 
+  #nameOf(text: string) {
+    const names = [...EXAMPLES.keys(), ...this.#drafts.names()];
+    return names.find((name) => this.#textNamed(name) === text) ?? SHARED;
+  }
+
+  #choose(name: string) {
+    this.#leaveAddress();
+    this.#openNamed(name);
+    say("");
+  }
+
   #openNamed(name: string) {
     const text = this.#textNamed(name);
     this.#open(text === undefined ? FIRST_EXAMPLE : { name, text });
+    this.#drafts.lastOpened = this.#current.name;
   }
 
   #open(opened: { name: string; text: string }) {
+    const isOpen = this.#select.length > 0 && opened.text === this.#current.text;
     this.#current = opened;
-    if (opened.name !== SHARED) this.#drafts.lastOpened = opened.name;
+    this.#hasWarned = false;
     this.#list();
-    this.#onOpen(opened.text);
+    if (!isOpen) this.#onOpen(opened.text);
   }
 
-  async #openAddress() {
-    if (!isShared(location.hash)) return false;
-    let text: string;
-    try {
-      text = await unpack(location.hash);
-    } catch (error) {
-      const reason = error instanceof RangeError ? error.message : "it is damaged or cut short";
-      say(`The shared address cannot be opened: ${reason}.`);
-      return false;
-    }
-    const names = [...EXAMPLES.keys(), ...this.#drafts.names()];
-    this.#open({ name: names.find((name) => this.#textNamed(name) === text) ?? SHARED, text });
-    return true;
+  /** An address that no longer holds the open text would replace it at the next reload. */
+  #leaveAddress() {
+    this.#inAddress = undefined;
+    // A new entry, so that Back finds the shared text again.
+    if (location.hash) history.pushState(null, "", location.pathname + location.search);
   }
 
   async #share() {
+    const { text } = this.#current;
+    this.#hasWarned = false;
     try {
-      history.replaceState(null, "", await pack(this.#current.text));
+      history.replaceState(null, "", await pack(text));
+      this.#inAddress = text;
     } catch (error) {
       if (!(error instanceof RangeError)) throw error;
       return say(`This tree cannot be shared: ${error.message}.`);
@@ -120,9 +142,4 @@ export class Picker {
     this.#select.value = name;
     this.#delete.hidden = !drafts.includes(name);
   }
-}
-
-/** An address that no longer holds the open text would replace it at the next reload. */
-function clearAddress() {
-  if (location.hash) history.replaceState(null, "", location.pathname + location.search);
 }
