@@ -78,12 +78,13 @@ function replaceGame(next: Game) {
 }
 
 function reload(program: Program): Loaded {
-  const old = game.crowd.program;
+  // A reload that runs out of memory leaves a crowd that cannot be asked for them.
+  const { program: old, trees } = game.crowd;
   let report: Report;
   try {
     report = game.reload(program);
   } catch (error) {
-    const gone = game.crowd.trees.find((tree) => !program.trees.includes(tree));
+    const gone = trees.find((tree) => !program.trees.includes(tree));
     if (gone === undefined) throw error;
     return beginAfresh(program, gone);
   }

@@ -1,7 +1,10 @@
 import instantiate from "./treeherd.js";
 
+/** A `WebAssembly.Module`. Only the DOM's types have that name, and a project for Node lacks them. */
+type Module = object;
+
 /** The package's wasm file, or where it is. */
-export type WasmSource = URL | string | Response | BufferSource | WebAssembly.Module;
+export type WasmSource = URL | string | Response | ArrayBuffer | ArrayBufferView | Module;
 
 let loading: Promise<unknown> | undefined;
 /** @internal */
