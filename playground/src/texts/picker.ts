@@ -19,6 +19,7 @@ export class Picker {
   #current = FIRST_EXAMPLE;
   /** The text that the address holds. */
   #inAddress: string | undefined;
+  #hasOpened = false;
   #hasWarned = false;
 
   constructor(onOpen: (text: string) => void) {
@@ -94,9 +95,8 @@ export class Picker {
   }
 
   #open(opened: { name: string; text: string }) {
-    const isOpen = this.#select.length > 0 && opened.text === this.#current.text;
-    this.#current = opened;
-    this.#hasWarned = false;
+    const isOpen = this.#hasOpened && opened.text === this.#current.text;
+    [this.#current, this.#hasOpened, this.#hasWarned] = [opened, true, false];
     this.#list();
     if (!isOpen) this.#onOpen(opened.text);
   }
