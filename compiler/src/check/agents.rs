@@ -39,7 +39,9 @@ impl Checker<'_> {
     /// The key called `name`, if it can be read through the agent at `who`.
     fn remote_key(&mut self, Name { text, span }: &Name, who: Span) -> Option<KeyId> {
         let is_private = |at: usize| self.locals.list[at].sort.is_out();
-        let mut bare = None;
+        let make_key =
+            |at| (format!("Make `{text}` a top-level `blackboard` key"), Change::MakeKey(at));
+        let mut fix = None;
         let (what, help) = match self.scope.values.get(text) {
             Some(symbol @ Symbol::Key(at)) => {
                 self.scope.used.insert(symbol);
@@ -56,8 +58,14 @@ impl Checker<'_> {
                     (Home::Host, _) => "make it a `blackboard` key that the host writes".to_owned(),
                     _ => "have each agent `set` a plain key to what the others need".to_owned(),
                 };
-                let is_common = matches!(key.home, Home::Shared | Home::Group);
-                bare = is_common.then(|| Change::Replace(who.to(*span), text.clone()));
+                fix = match key.home {
+                    Home::Shared | Home::Group => Some((
+                        format!("Change to `{text}`"),
+                        Change::Replace(who.to(*span), text.clone()),
+                    )),
+                    Home::Host => self.scope.values.span(text).map(make_key),
+                    _ => None,
+                };
                 match key.shape {
                     KeyShape::Single => (self.describe_symbol(symbol), help),
                     KeyShape::Timer => ("a timer", help),
@@ -70,6 +78,11 @@ impl Checker<'_> {
                 ("a `let`", help.to_owned())
             }
             None if self.locals.names.get(text).is_some_and(is_private) => {
+                let is_key = |at: usize| !self.locals.list[at].is_parameter;
+                let declared = self.locals.names.span(text);
+                fix = declared
+                    .filter(|_| self.locals.names.get(text).is_some_and(is_key))
+                    .map(make_key);
                 ("a key of this tree alone", "declare it in a top-level `blackboard`".to_owned())
             }
             _ => {
@@ -79,10 +92,9 @@ impl Checker<'_> {
             }
         };
         let message = format!("`{text}` is {what}, which cannot be read through an agent");
-        self.report
-            .error(Code::Type, *span, message)
-            .help(help)
-            .offer(format!("Change to `{text}`"), bare);
+        let help =
+            fix.into_iter().fold(Advice::new(help), |it, (title, change)| it.by(title, [change]));
+        self.report.error(Code::Type, *span, message).help(help);
         None
     }
 
@@ -158,6 +170,9 @@ impl Checker<'_> {
                 let mut help = Advice::new(help);
                 if let Value::Typed(Type::Int | Type::Long, _) = thing.value {
                     help = help.by_calling(Type::Handle, thing.span);
+                } else if matches!(&thing.value, Value::Word(word) if word.split('.').all(Name::is_legal))
+                {
+                    help = help.by("Give it under `dynamic`", [Change::MakeDynamic(thing.span)]);
                 }
                 self.mismatch(&thing, "an `agent`, a `handle` or an enum's value").help(help);
                 None

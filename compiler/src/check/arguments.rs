@@ -53,12 +53,13 @@ impl Checker<'_> {
             let names =
                 Vec::from_iter(missing.iter().map(|it| format!("`{}`", it.name.text))).join(", ");
             let message = format!("`{}` needs a value for {names}", callee.name.text);
-            let values: Option<Vec<_>> = missing.iter().map(|it| self.placeholder(it)).collect();
-            let change = values.map(|it| Change::Arguments(callee.name.span, it.join(", ")));
+            let values = Vec::from_iter(
+                missing.iter().map(|it| Some((&*it.name.text, self.placeholder(it)?))),
+            );
             self.report
                 .error(Code::Arguments, callee.name.span, message)
                 .related(callable.name.span, "declared here")
-                .offer(format!("Add {names}"), change);
+                .offer_arguments(callee.name.span, values.into_iter());
         }
         codes.into_iter().collect::<Option<_>>().filter(|_| all_placed)
     }

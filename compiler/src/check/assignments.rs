@@ -60,10 +60,11 @@ impl Checker<'_> {
             }
             Some(Symbol::Local(at)) => {
                 let help = format!("to write it, declare it as `out {}: ...`", key.text);
-                let change = Change::before(self.locals.list[at].declared, "out ");
+                let local = &self.locals.list[at];
+                let can_be_out = local.sort.as_out().is_some();
+                let change = can_be_out.then_some(Change::Flag(local.declared, "out", true));
                 Some(
-                    Advice::new(help)
-                        .by(format!("Make `{}` an `out` parameter", key.text), [change]),
+                    Advice::new(help).by(format!("Make `{}` an `out` parameter", key.text), change),
                 )
             }
             _ => None,
@@ -137,7 +138,10 @@ impl Checker<'_> {
                 Advice::new(format!(
                     "empty it with `set {name} = []`, or copy the items to keep to another list"
                 ))
-                .by("Empty it", [Change::Replace(span.after().to(value.span), " = []".to_owned())]),
+                .by(
+                    "Empty the whole list",
+                    [Change::Replace(span.after().to(value.span), " = []".to_owned())],
+                ),
             ),
         };
         self.report.error(Code::Type, *span, message).help(help);

@@ -33,7 +33,14 @@ impl Checker<'_> {
             (Sort::List(ty), Value::TypedList(found, code)) if ty == *found => Some(code.clone()),
             (Sort::List(ty), _) => {
                 let wanted = format!("a `list<{}>`", self.type_name(ty));
-                self.mismatch(&operand, &wanted).help("a list is written as in `[1, 2, 3]`");
+                let is_item = match &operand.value {
+                    Value::Typed(found, code) => *found == ty && fold::constant(code).is_some(),
+                    value => value.number().is_some_and(|it| it.as_type(ty).is_some()),
+                };
+                let brackets = [(operand.span.before(), "["), (operand.span.after(), "]")];
+                self.mismatch(&operand, &wanted)
+                    .help("a list is written as in `[1, 2, 3]`")
+                    .fix("Wrap in `[...]`", brackets.into_iter().filter(|_| is_item));
                 None
             }
             (Sort::Timer, &Value::Timer(key)) => Some(vec![Op::Key(key)]),
@@ -196,6 +203,19 @@ impl Checker<'_> {
             _ => "write a list of its components",
         };
         let message = format!("expected {}, but this text is not one", self.a(ty));
+        let pointed = word.replace(',', ".");
+        let meant =
+            [Literal::respelt(&pointed), Some(format!("{word}s")), Some(format!("{word}ms"))];
+        let is_meant = |it: &String| {
+            ty == Type::Duration && matches!(Literal::number(it), Ok(Literal::Duration(_)))
+        };
+        let meant = meant
+            .into_iter()
+            .flatten()
+            .filter(is_meant)
+            .take(if word.ends_with(char::is_alphabetic) { 1 } else { 2 });
+        let help =
+            meant.fold(Advice::new(help), |help, it| help.by_renaming(span, Some(word), &it));
         self.report.error(Code::Type, span, message).help(help);
         None
     }

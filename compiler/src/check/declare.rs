@@ -5,17 +5,22 @@ use treeherd_vm::Type;
 use super::scope::Symbol;
 use super::types::{Parameter, Sort};
 use super::{Checker, Operand, Value};
-use crate::diagnostic::{Change, Code};
+use crate::diagnostic::{Change, Code, Declaration};
 use crate::model::{Callee, Name};
 use crate::source::Span;
 use crate::template::Local;
 
 impl Checker<'_> {
     /// Offers to declare the unknown name at `span` with each of the `keywords`.
-    pub(super) fn offer_declarations(&mut self, span: Span, keywords: &[&'static str], rest: &str) {
+    fn offer_declarations(
+        &mut self,
+        span: Span,
+        keywords: &[&'static str],
+        params: &[(String, String)],
+    ) {
         for &keyword in keywords {
             let article = if keyword.starts_with(['a', 'e', 'i']) { "an" } else { "a" };
-            let change = Change::Declare { name: span, keyword, rest: rest.to_owned() };
+            let change = Change::Declare(span, Declaration::Callable(keyword, params.to_vec()));
             self.report
                 .earlier(Code::UnknownName, span)
                 .offer(format!("Declare it as {article} `{keyword}`"), [change]);
@@ -45,11 +50,7 @@ impl Checker<'_> {
             params.push((name.unwrap_or_else(|| format!("value{}", at + 1)), ty));
         }
         params.extend(block.map(|name| (name.to_owned(), "node".to_owned())));
-        let params = Vec::from_iter(params.iter().map(|(name, ty)| format!("{name}: {ty}")));
-        let list =
-            if params.is_empty() { String::new() } else { format!("({})", params.join(", ")) };
-        let body = block.map(|name| format!(" {{ {name} }}")).unwrap_or_default();
-        self.offer_declarations(callee.name.span, keywords, &(list + &body));
+        self.offer_declarations(callee.name.span, keywords, &params);
     }
 
     /// If the name at `span` is unknown, offers to declare it as something that is a `ty`.
@@ -58,13 +59,15 @@ impl Checker<'_> {
             self.offer_key(span, self.type_name(ty));
         }
         if !self.constant_only && ty == Type::Bool {
-            self.offer_declarations(span, &["condition", "event"], "");
+            self.offer_declarations(span, &["condition", "event"], &[]);
         }
     }
 
     pub(super) fn offer_key(&mut self, span: Span, ty: String) {
         let title = format!("Declare it as a key of type `{ty}`");
-        self.report.earlier(Code::UnknownName, span).offer(title, [Change::DeclareKey(span, ty)]);
+        self.report
+            .earlier(Code::UnknownName, span)
+            .offer(title, [Change::Declare(span, Declaration::Key(ty))]);
     }
 
     /// The type that a declaration would need to hold `value`.
@@ -89,9 +92,9 @@ impl Checker<'_> {
             _ => None,
         };
         if sort.is_some_and(|it| it == param.sort || Some(it) == param.sort.as_out()) {
-            return Some(format!("{name}: {name}"));
+            return Some(name.clone());
         }
-        let value = match param.sort {
+        Some(match param.sort {
             Sort::List(_) => "[]".to_owned(),
             Sort::Value(ty) if self.has_none(ty) => "none".to_owned(),
             Sort::Value(Type::Enum(id)) => {
@@ -105,7 +108,6 @@ impl Checker<'_> {
             Sort::Value(Type::Vec3) => "vec3(0, 0, 0)".to_owned(),
             Sort::Value(_) => "0".to_owned(),
             _ => return None,
-        };
-        Some(format!("{name}: {value}"))
+        })
     }
 }

@@ -36,6 +36,7 @@ impl Checker<'_> {
             let mut rounding = self.rounding(kind, &operands, span);
             let value = match kind {
                 TermKind::Broken => None,
+                TermKind::Unfinished(expr) => self.unfinished(|this| this.operand(expr)),
                 TermKind::Literal(literal) => self.literal(literal, span),
                 TermKind::Name(name) => match (self.find_value(name), terms.peek()) {
                     // An event or an enum is not a value that has members: it is part of a name.
@@ -169,7 +170,13 @@ impl Checker<'_> {
                     "self",
                 ))
             }
-            "group" => Some("a group's keys are read by their bare names".into()),
+            "group" => {
+                let change = Change::rename(Span { end: span.end + 1, ..span }, Some("group."), "");
+                Some(
+                    Advice::new("a group's keys are read by their bare names")
+                        .by("Remove `group.`", [change]),
+                )
+            }
             _ => None,
         });
         let is_value = |checker: &Self, symbol| match symbol {
@@ -230,11 +237,21 @@ impl Checker<'_> {
         let rest = vector.span.after().to(member.span);
         let length = [Change::before(vector.span, "len("), Change::Replace(rest, ")".to_owned())];
         let length = length.into_iter().filter(|_| asks_length);
+        let declared = vector.value.key().and_then(|key| match Local::of(key) {
+            Some(Local(at)) => {
+                Some(&self.locals.list[at]).filter(|it| !it.is_item).map(|it| it.declared)
+            }
+            None => Some(self.out.keys[key.index()].name.span),
+        });
         let message = format!("{} has no `{}`", self.describe(&vector.value), member.text);
         self.report
             .error(diagnostic::Code::UnknownName, member.span, message)
             .help_with(|| Some(Advice::new(vector.value.usage()?).by("Wrap in `len(...)`", length)))
-            .help_with(|| (ty == Some(Type::Handle)).then(|| HANDLE_HAS_NO_KEYS.to_owned()))
+            .help_with(|| {
+                let change = declared.map(|it| Change::Retype(it, Type::Agent.to_string()));
+                let help = Advice::new(HANDLE_HAS_NO_KEYS).by("Declare it as an `agent`", change);
+                (ty == Some(Type::Handle)).then_some(help)
+            })
             .one_of(&member.text, members.map(|(name, _)| name));
         None
     }
@@ -243,7 +260,7 @@ impl Checker<'_> {
 /// How many values a term takes from the stack.
 fn operand_count(term: &TermKind) -> usize {
     match term {
-        TermKind::Broken | TermKind::Literal(_) | TermKind::Name(_) => 0,
+        TermKind::Broken | TermKind::Unfinished(_) | TermKind::Literal(_) | TermKind::Name(_) => 0,
         TermKind::Member(_) | TermKind::Unary(_) | TermKind::Length => 1,
         TermKind::Operator(_) | TermKind::Index => 2,
         TermKind::Call(callee) => callee.labels.len(),

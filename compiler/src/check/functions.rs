@@ -126,18 +126,23 @@ impl Checker<'_> {
             let elsewhere = known_elsewhere_as(name).map(|usage| {
                 let help = Advice::new(format!("write `{usage}`"));
                 let (function, params) = usage.split_once('(').unwrap_or_default();
-                // What the usage has after the one argument, as the `, 1` of `atan2(x, 1)`.
-                match (params.strip_prefix("x,"), &args[..]) {
-                    (Some(rest), [only]) if only.span.end + 1 == span.end => help.by(
-                        format!("Change to `{usage}`"),
-                        [
-                            Change::Replace(*name_span, function.to_owned()),
-                            Change::after(only.span, format!(",{}", rest.trim_end_matches(')'))),
-                        ],
+                let rename = Change::rename(*name_span, Some(name), function);
+                let title = format!("Change to `{usage}`");
+                match (params.trim_end_matches(')').split_once(", "), &args[..]) {
+                    (Some(("x", rest)), [_]) => help.by(
+                        title,
+                        [rename, Change::Arguments(*name_span, vec![(None, rest.to_owned())])],
                     ),
-                    (None, _)
-                        if !params.contains('(') && params.split(',').count() == args.len() =>
-                    {
+                    (_, [_]) if params.contains("cos") => {
+                        let (from, to) = (name_span.after().to(span.after()), span.after());
+                        let cosine = [Change::after(span, " / cos"), Change::Copy { from, to }];
+                        let open = [Change::before(span, "("), rename];
+                        help.by(
+                            title,
+                            open.into_iter().chain(cosine).chain([Change::after(span, ")")]),
+                        )
+                    }
+                    _ if params.split(',').count() == args.len() => {
                         help.by_renaming(*name_span, Some(name), function)
                     }
                     _ => help,
@@ -146,7 +151,7 @@ impl Checker<'_> {
             let builtins = if elsewhere.is_some() { &[][..] } else { &builtins };
             self.not_found((name, *name_span), "a function or condition", builtins, fits)
                 .help_with(|| elsewhere);
-            if !self.constant_only {
+            if !self.constant_only && known_elsewhere_as(name).is_none() {
                 self.offer_callable(&["condition"], callee, &args, None);
             }
             return None;
@@ -184,9 +189,13 @@ impl Checker<'_> {
             }
             Function::Distance => {
                 let (a, b) = (args[0].span, args[1].span);
-                let difference =
-                    [(span.before().to(a.before()), "abs("), (a.after().to(b.before()), " - ")];
                 let is_simple = args[1].value.key().is_some();
+                let (open, close) = if is_simple { (" - ", "") } else { (" - (", ")") };
+                let difference = [
+                    (span.before().to(a.before()), "abs("),
+                    (a.after().to(b.before()), open),
+                    (b.after(), close),
+                ];
                 let value = self.operate(Op::Binary(Binary::Subtract), args)?;
                 if !matches!(value, Value::Typed(Type::Vec2 | Type::Vec3, _)) {
                     let help = "between two numbers it is `abs(a - b)`";
@@ -195,7 +204,7 @@ impl Checker<'_> {
                         .help(help)
                         .fix(
                             "Change to `abs(a - b)`",
-                            difference.into_iter().filter(|_| is_simple),
+                            difference.into_iter().filter(|it| !it.1.is_empty()),
                         );
                     return None;
                 }
@@ -219,7 +228,7 @@ impl Checker<'_> {
             Function::Random => {
                 self.at_run_time(span)?;
                 let most = args.pop()?;
-                self.random(args.pop()?, most)
+                self.random(args.pop()?, most, span)
             }
             Function::Convert(ty) => self.convert(args.pop()?, ty),
         }

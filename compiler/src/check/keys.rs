@@ -69,9 +69,9 @@ impl Checker<'_> {
         if items > capacity as usize {
             let room = count(capacity as usize, "item");
             let message = format!("`{}` has room for {room}, so it cannot hold {items}", def.name);
-            let help = format!("declare it as `list<{}, {items}>`", self.type_name(def.ty));
-            let written = key.ty.as_ref().and_then(|ty| ty.capacity.as_ref());
-            let change = written.map(|it| Change::Replace(it.span(), items.to_string()));
+            let ty = format!("list<{}, {items}>", self.type_name(def.ty));
+            let help = format!("declare it as `{ty}`");
+            let change = [Change::Retype(key.header.name.span, ty)];
             let help = Advice::new(help).by(format!("Give it room for {items} items"), change);
             self.report.error(Code::OutOfRange, span, message).help(help);
         }

@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
+use treeherd_vm::Type;
 use treeherd_vm::format::{Expr, LetDef, Op};
 
 use super::division::Rounding;
 use super::scope::{Locals, Symbol};
 use super::types::{Callable, Owner, Sort};
 use super::{Checker, Operand, Value};
-use crate::diagnostic::Code;
+use crate::diagnostic::{Change, Code};
 use crate::fold;
 use crate::graph::{self, Edge};
 use crate::marks::{self, LetId, Mark};
@@ -118,11 +119,12 @@ impl Checker<'_> {
         (self.constant_only, self.read_constant) = (false, false);
         callable.params.iter().for_each(|param| _ = self.declare_local(&param.name, param.sort));
 
-        let sort = ty.as_ref().map(|ty| self.sort_of(ty, false, Owner::Constant));
+        let sort =
+            ty.as_ref().map(|ty| self.sort_of(callable.name.span, ty, false, Owner::Constant));
         let operand = self.operand(value);
         let rounding = operand.rounding.clone();
         let mut value = match (sort, &operand.value) {
-            (None, Value::List(_)) => {
+            (None, &Value::List(list)) => {
                 let name = &callable.name.text;
                 let help = format!("write `vec2(...)` for a vector, or give `{name}` a type");
                 let message = "nothing says what type this list has";
@@ -136,10 +138,17 @@ impl Checker<'_> {
                 });
                 let is_written =
                     matches!(value.0.last().map(|term| &term.kind), Some(TermKind::List(_)));
+                let types =
+                    self.written_lists[list].iter().filter_map(|it| self.plain_type_of(&it.value));
+                let item = types.max_by_key(|ty| matches!(ty, Type::Float | Type::Double));
+                let typed = item.filter(|_| callable.params.is_empty()).map(|item| {
+                    Change::Retype(callable.name.span, format!("list<{}>", self.type_name(item)))
+                });
                 self.report
                     .error(Code::Type, operand.span, message)
                     .help(help)
-                    .fix("Make it a vector", brackets.filter(|_| is_written));
+                    .fix("Make it a vector", brackets.filter(|_| is_written))
+                    .offer("Make it a list", typed);
                 Value::Unknown
             }
             // Its code has to be known before it is copied.
@@ -185,13 +194,15 @@ impl Checker<'_> {
         self.scope.used.insert(Symbol::Let(at));
         if self.constant_only {
             let name = &callee.name.text;
+            let declared = self.scope.values.span(name).filter(|_| self.scope.let_is_fixed[at]);
             self.report
                 .error(
                     Code::NotConstant,
                     span,
                     format!("`{name}` is a `let`, but a constant is needed here"),
                 )
-                .help("a `let` is worked out as the tree runs; declare a fixed value with `const`");
+                .help("a `let` is worked out as the tree runs; declare a fixed value with `const`")
+                .offer(format!("Make `{name}` a `const`"), declared.map(Change::MakeConstant));
             return None;
         }
         let Definition { callable, value, is_tunable, .. } = self.lets[at].clone();

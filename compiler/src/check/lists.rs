@@ -6,8 +6,8 @@ use treeherd_vm::format::{Expr, Op, Raw};
 use super::number::Number;
 use super::types::Sort;
 use super::{Checker, Operand, Value};
-use crate::diagnostic::Code;
 use crate::diagnostic::wording::count;
+use crate::diagnostic::{Change, Code};
 use crate::fold;
 use crate::source::Span;
 use crate::template::Local;
@@ -103,9 +103,14 @@ impl Checker<'_> {
         }
         let ((ty, mut code), index) = (list?, index?);
         if let Some(problem) = self.index_problem(&code, &index) {
+            let has_room = !matches!(code[..], [Op::List(list)] if self.out.module.lists[list].items.is_empty());
+            let length =
+                [Change::before(span, "len("), Change::Copy { from: vector, to: span.before() }];
+            let last = length.into_iter().chain([Change::Replace(span, ") - 1".to_owned())]);
             self.report
                 .error(Code::OutOfRange, span, problem)
-                .help("the first item is `list[0]`, and the last is `list[len(list) - 1]`");
+                .help("the first item is `list[0]`, and the last is `list[len(list) - 1]`")
+                .offer("Read the last item", last.filter(|_| has_room));
             return None;
         }
         let last_operand = code.len();

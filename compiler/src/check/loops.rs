@@ -11,7 +11,7 @@ use treeherd_vm::format::Kind;
 use super::Checker;
 use super::scope::LocalInfo;
 use super::types::Sort;
-use crate::diagnostic::Lints;
+use crate::diagnostic::{Code, Lints};
 use crate::model::{Body, Expr, Name, NodeIndex, NodeKind};
 use crate::source::Span;
 use crate::template::{CheckedKind, Local};
@@ -28,6 +28,7 @@ pub struct Loops {
 }
 
 struct Loop {
+    keyword: Span,
     item: Name,
     list: Expr,
     allowed: Lints,
@@ -47,7 +48,15 @@ impl Loops {
                 let (item, list, allowed) = ((**item).clone(), list.clone(), allowed[index]);
                 all.insert(
                     index,
-                    Loop { item, list, allowed, is_open: false, local: None, checked: None },
+                    Loop {
+                        keyword: node.span,
+                        item,
+                        list,
+                        allowed,
+                        is_open: false,
+                        local: None,
+                        checked: None,
+                    },
                 );
                 inner = Some(index);
             }
@@ -91,7 +100,11 @@ impl Checker<'_> {
         let list = self.operand(&def.list);
         let is_count = list.value.number().is_some() || list.value.ty() == Some(Type::Int);
         let help = "to run something `n` times, write `repeat n { ... }`";
-        let list = self.any_list(list, is_count.then_some(help));
+        let (span, list) = (list.span, self.any_list(list, is_count.then_some(help)));
+        if is_count {
+            let head = def.keyword.to(span.before());
+            self.report.earlier(Code::Type, span).fix("Change to `repeat`", [(head, "repeat ")]);
+        }
 
         let at = self.locals.list.len();
         let sort = list.as_ref().map_or(Sort::Unknown, |&(ty, _)| Sort::Value(ty));

@@ -30,6 +30,7 @@ mod roots;
 mod scope;
 mod trees;
 mod types;
+mod unfinished;
 mod value;
 
 use std::collections::HashMap;
@@ -87,6 +88,8 @@ struct Checker<'a> {
 
     /// The sides of each division that may drop a remainder, and whether each is a number with no type yet.
     quotients: HashMap<Span, [(Span, bool); 2]>,
+    /// The right side of the latest comparison.
+    last_compared: Option<Span>,
     texts: HashMap<String, TextId>,
     /// The items of each list literal. They get a type where the list is used.
     written_lists: Vec<Vec<Operand>>,
@@ -125,6 +128,7 @@ impl<'a> Checker<'a> {
             constant_divisions: Vec::new(),
             lets: Vec::new(),
             quotients: HashMap::new(),
+            last_compared: None,
             key_sorts: Vec::new(),
             events: Vec::new(),
             leaves: Vec::new(),

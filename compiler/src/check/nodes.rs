@@ -13,11 +13,13 @@ use crate::model::{Call, Expr, Name, Node, NodeKind};
 use crate::template::{CheckedKind, count_problem};
 
 impl Checker<'_> {
-    pub(super) fn node(&mut self, node: &Node<NodeKind>) -> Option<CheckedKind> {
+    /// Checks what `node` does, which is `kind`.
+    pub(super) fn node(&mut self, kind: &NodeKind, node: &Node<NodeKind>) -> Option<CheckedKind> {
         // Both parts of a node are checked before a `?` gives up on either.
-        let kind = match &node.kind {
+        let kind = match kind {
             // A `for` has been checked before its body.
             NodeKind::Broken | NodeKind::For(..) => return None,
+            NodeKind::Unfinished(kind) => return self.unfinished(|this| this.node(kind, node)),
             NodeKind::Call(call) => return self.use_of(call, !node.children.is_empty()),
             NodeKind::Bare(kind) => kind.clone(),
             NodeKind::Test(make, test) => make(self.expr(test, Type::Bool)?),
@@ -38,7 +40,7 @@ impl Checker<'_> {
             NodeKind::SendTo(call, to) => self.send_to(call, to)?,
             NodeKind::Claim(make, thing_and_places) => self.claim(*make, thing_and_places)?,
             NodeKind::Become(tree) => self.new_root(tree, node.span)?,
-            NodeKind::Run(tree) => return self.run(tree),
+            NodeKind::Run(tree) => return self.run(tree, node.span),
             NodeKind::Broadcast(call) => self.event(call, Kind::Broadcast)?,
             NodeKind::Random { weights } => {
                 let weights = self.operands(weights);
@@ -93,7 +95,7 @@ impl Checker<'_> {
     }
 
     /// Reports if `first`, the first child of a `then`, is not an action.
-    pub(super) fn require_action(&mut self, first: &Node<CheckedKind>) {
+    pub(super) fn require_action(&mut self, first: &Node<CheckedKind>, block: &Node<CheckedKind>) {
         let leaf = match &first.kind {
             CheckedKind::Plain { kind: Kind::Leaf(call), .. } => {
                 Some(&self.out.module.leaves[call.leaf])
@@ -106,10 +108,12 @@ impl Checker<'_> {
         };
         let help = match leaf {
             Some(leaf) if leaf.kind.is_action() => return,
-            Some(leaf) => {
-                format!("`{}` is over at once, so just write the nodes after it", leaf.name)
-            }
-            None => "put it on the action whose success is to count".to_owned(),
+            Some(leaf) => Advice::new(format!(
+                "`{}` is over at once, so just write the nodes after it",
+                leaf.name
+            ))
+            .by("Write the nodes after it", [Change::MoveOut(block.span, first.span)]),
+            None => "put it on the action whose success is to count".into(),
         };
         self.report.error(Structure, first.span, "only an action can have a `then`").help(help);
     }
@@ -191,15 +195,15 @@ impl Checker<'_> {
             self.report
                 .error(Structure, name.span, format!("`{}` needs nodes to run", name.text))
                 .help("it has a `node` parameter, which takes the block after the call")
-                .offer("Add a block", [Change::Append(name.span, " { success }".to_owned())]);
+                .offer("Add a block", [Change::AddBlock(name.span, None, "success")]);
         }
         kind
     }
 
     fn unknown_node(&mut self, Name { text, span }: &Name, is_bare: bool, has_block: bool) {
-        let begin = |help: Advice, keyword: &str| {
+        let begin = |help: Advice, keyword: &'static str| {
             let change = (is_bare || keyword == "send" && !has_block)
-                .then(|| Change::before(*span, format!("{keyword} ")));
+                .then_some(Change::Keyword(*span, keyword));
             help.by(format!("Change to `{keyword} {text}`"), change)
         };
         let help = match self.find_value(text) {

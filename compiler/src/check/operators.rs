@@ -8,6 +8,7 @@ use super::division::division_help;
 use super::number::Number;
 use super::overloads::is_scaling;
 use super::{Checker, Operand, Value};
+use crate::diagnostic::{Change, Code};
 use crate::fold;
 
 impl Checker<'_> {
@@ -42,10 +43,18 @@ impl Checker<'_> {
             self.refuse_operands(op, operator, &operands);
             return None;
         };
+        if result == Type::Bool {
+            self.last_compared = operands.last().map(|it| it.span).filter(|_| operands.len() == 2);
+        }
         let quotient =
             operands.iter().map(|it| &it.rounding).find(|it| it.division.is_some()).cloned();
         let is_decimal =
             |operand: &Operand| operand.value.number().is_some_and(|it| !it.is_whole());
+        let is_whole = |it: &&Operand| matches!(it.value.ty(), Some(Type::Int | Type::Long));
+        let wholes = match operands.iter().any(is_decimal) {
+            true => Vec::from_iter(operands.iter().filter(is_whole).map(|it| it.span)),
+            false => Vec::new(),
+        };
         let codes = operands.into_iter().zip(&types).map(|(operand, &ty)| match ty {
             Type::Double if is_scaling(&types) => self.widen(operand, ty),
             // The `0.25` of `hp / max_hp < 0.25`.
@@ -54,6 +63,14 @@ impl Checker<'_> {
                     self.keep_fraction(quotient.as_ref()?, Type::Float, division_help(Type::Float));
                 self.mismatch(&operand, &self.a(ty)).help(help);
                 None
+            }
+            Type::Int | Type::Long if is_decimal(&operand) => {
+                let (span, code) = (operand.span, self.coerce(operand, ty));
+                let calls = wholes.iter().flat_map(|&it| Change::call(Type::Float, it));
+                self.report
+                    .earlier(Code::Type, span)
+                    .offer("Convert what it goes with to `float`", calls);
+                code
             }
             _ => self.coerce(operand, ty),
         });

@@ -8,12 +8,12 @@ use treeherd_vm::format::{Op, Raw};
 use super::choice::Choice;
 use super::value::is_number;
 use super::{Checker, Operand, Value};
-use crate::diagnostic::{Change, Code};
+use crate::diagnostic::{Advice, Change, Code};
 use crate::fold;
 use crate::source::Span;
 
 impl Checker<'_> {
-    pub(super) fn random(&mut self, least: Operand, most: Operand) -> Option<Value> {
+    pub(super) fn random(&mut self, least: Operand, most: Operand, call: Span) -> Option<Value> {
         let spans = [least.span, most.span];
         if let (Value::Number(a), Value::Number(b)) = (&least.value, &most.value) {
             let ty = a.wider(*b).widest_type();
@@ -33,7 +33,10 @@ impl Checker<'_> {
         };
         if let Some(unfit) = bounds.iter().find(|bound| !is_fit(bound)) {
             let help = match unfit.value {
-                Value::Typed(Type::Bool, _) => Some("for a `bool`, write `chance(0.5)`".into()),
+                Value::Typed(Type::Bool, _) => Some(
+                    Advice::new("for a `bool`, write `chance(0.5)`")
+                        .by_writing(call, "chance(0.5)"),
+                ),
                 _ => self.conversion_help(unfit, Type::Duration),
             };
             self.mismatch(unfit, "a number, a duration or a vector").help_with(|| help);
@@ -67,15 +70,28 @@ impl Checker<'_> {
             _ => false,
         });
         if is_reversed {
-            let help = if is_vector {
-                "put the lower value of each component in the first vector"
-            } else {
-                "write the lower value first"
+            let help = match ends.filter(|_| is_vector) {
+                Some((a, b)) => {
+                    let [a, b] = [a, b].map(|end| match ty {
+                        Type::Vec2 => end.get::<[f32; 2]>().to_vec(),
+                        _ => end.get::<[f32; 3]>().to_vec(),
+                    });
+                    let end = |span, choose: fn(f32, f32) -> f32| {
+                        let parts =
+                            Vec::from_iter(zip(&a, &b).map(|(&a, &b)| choose(a, b).to_string()));
+                        Change::Replace(span, format!("{ty}({})", parts.join(", ")))
+                    };
+                    Advice::new("put the lower value of each component in the first vector").by(
+                        "Write the ends out in order",
+                        [end(least, f32::min), end(most, f32::max)],
+                    )
+                }
+                None => Advice::new("write the lower value first")
+                    .by("Swap the ends", [Change::Swap(least, most)]),
             };
             self.report
                 .error(Code::OutOfRange, least.to(most), "this range ends below where it begins")
-                .help(help)
-                .offer("Swap the ends", (!is_vector).then_some(Change::Swap(least, most)));
+                .help(help);
         }
         (!is_reversed).then_some(())
     }

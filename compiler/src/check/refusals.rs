@@ -1,13 +1,18 @@
 //! Says why a value does not do where it is, and what would.
 
 use treeherd_vm::Type;
-use treeherd_vm::format::{Binary, Home, KeyShape, Notation, Op, Operator, Precedence, Unary};
+use treeherd_vm::format::{
+    Binary, Home, KeyShape, Notation, Op, Operator, Precedence, TextId, Unary,
+};
 
 use super::division::division_help;
+use super::scope::Symbol;
 use super::value::is_number;
 use super::{Checker, Operand, Value};
 use crate::diagnostic::wording::joined;
 use crate::diagnostic::{Advice, Change, Code};
+use crate::fold;
+use crate::source::Span;
 
 /// Types that have one word between them.
 const FAMILIES: [(&str, &[Type]); 2] = [
@@ -110,7 +115,12 @@ impl Checker<'_> {
     fn infix_help(&self, left: &Operand, right: &Operand) -> Option<Advice> {
         match (&left.value, &right.value) {
             (Value::Typed(Type::Bool, code), _) if matches!(code.last(), Some(Op::Binary(_))) => {
-                Some("comparisons do not chain: write `a < b && b < c`".into())
+                let middle = self.last_compared.filter(|it| it.end == left.span.end);
+                let again = |from: Span| {
+                    [Change::after(from, " && "), Change::Copy { from, to: from.after() }]
+                };
+                let help = Advice::new("comparisons do not chain: write `a < b && b < c`");
+                Some(help.by("Join two comparisons with `&&`", middle.into_iter().flat_map(again)))
             }
             (&Value::Typed(a, _), &Value::Typed(b, _)) if is_number(a) && is_number(b) => {
                 let rank =
@@ -151,6 +161,7 @@ impl Checker<'_> {
             (Value::TypedList(..), Type::Bool) => Advice::new("write `len(...) > 0`")
                 .by("Test that it has items", [Change::Operate(span, Some("len"), "> 0")]),
             (Value::Timer(_), Type::Duration) => operand.usage()?,
+            (Value::TypedList(..), Type::Int) => operand.usage()?,
             (Value::TypedList(..) | Value::Timer(_), _) => value.usage()?.into(),
             (_, Type::Float | Type::Double) if is_quotient => {
                 self.keep_fraction(rounding, to, division_help(to))
@@ -183,16 +194,22 @@ impl Checker<'_> {
                 )
             }
             _ if self.roots.is_type(to) => {
-                "write the bare name of a tree, or `none`; a key or an event of the same name \
-                 hides the tree"
-                    .into()
+                let help = Advice::new(
+                    "write the bare name of a tree, or `none`; a key or an event of the same name \
+                     hides the tree",
+                );
+                let Value::Typed(Type::String, code) = value else { return Some(help) };
+                let text = fold::constant(code).map(|it| &self.out.module.texts[TextId(it.word())]);
+                let name =
+                    text.filter(|it| matches!(self.scope.nodes.get(it), Some(Symbol::Tree(_))));
+                name.into_iter().fold(help, |help, name| help.by_writing(span, name))
             }
             (&Value::Typed(from, _), Type::Bool) if is_number(from) => {
                 Advice::new("compare it, as in `... > 0`").by_adding(span, "> 0")
             }
             (Value::Number(_), Type::Bool) => Advice::new("write `true` or `false`")
-                .by_writing(span, "true")
-                .by_writing(span, "false"),
+                .by_renaming(span, None, "true")
+                .by_renaming(span, None, "false"),
             (&Value::Typed(from, _), Type::Duration) if is_number(from) => {
                 Advice::new("give it a unit by multiplying, as in `... * 1s`")
                     .by_adding(span, "* 1s")
@@ -209,7 +226,7 @@ impl Checker<'_> {
                             && [format!("{it}"), format!("{it:?}")].contains(&word.to_string())
                     }),
                 };
-                let change = is_literal.then(|| Change::ReplaceJson(span, word.to_string()));
+                let change = is_literal.then(|| Change::Markup(span, word.to_string()));
                 Advice::new("write it without quotes").by("Remove the quotes", change)
             }
             _ => return None,

@@ -5,8 +5,8 @@ use treeherd_vm::format::{EnumDef, Kind, Raw};
 
 use super::scope::{Scope, Symbol};
 use super::{Checker, Value, trees};
-use crate::diagnostic::{Advice, Code};
-use crate::model::{Expr, Header, Name, NodeKind, Tree};
+use crate::diagnostic::{Advice, Change, Code};
+use crate::model::{Expr, Header, Name, NodeKind, Term, TermKind, Tree};
 use crate::source::Span;
 use crate::template::CheckedKind;
 use crate::{fold, graph};
@@ -137,7 +137,11 @@ impl Checker<'_> {
         let help = sort.filter(|it| self.roots.is_type(it.typing().1)).map(|_| {
             let help =
                 format!("write `run {name}`, or name each tree: `when {name} == A {{ become A }}`");
-            keyword.into_iter().fold(Advice::new(help), |help, span| help.by_writing(span, "run"))
+            let run = |keyword| Change::rename(keyword, Some("become"), "run");
+            Advice::new(help).by(
+                "Change to `run`",
+                keyword.into_iter().flat_map(|it| [run(it), Change::MakeDynamic(span)]),
+            )
         });
         self.not_found((name, span), "a tree", &[], |_, it| matches!(it, Symbol::Tree(_)))
             .help_with(|| help);
@@ -164,9 +168,19 @@ impl Checker<'_> {
         Some(Kind::Become(name.clone()))
     }
 
-    /// `run tree`.
-    pub(super) fn run(&mut self, tree: &Expr) -> Option<CheckedKind> {
+    /// `run tree`, which begins at `keyword`.
+    pub(super) fn run(&mut self, tree: &Expr, keyword: Span) -> Option<CheckedKind> {
         let (written, ty) = (tree.span(), self.tree_type(tree.span()));
-        Some(CheckedKind::Run { tree: self.expr(tree, ty)?, ty, written })
+        let code = self.expr(tree, ty);
+        if let [Term { kind: TermKind::Name(name), .. }] = &tree.0[..]
+            && let Some(Symbol::Tree(at)) = self.scope.nodes.get(name)
+            && let Standing::Runs(_) = self.roots.trees[at].1
+        {
+            self.report
+                .earlier(Code::Type, written)
+                .fix(format!("Use `{name}` as a node"), [(keyword.to(written), &**name)])
+                .fix("Change to `become`", [(keyword, "become")]);
+        }
+        Some(CheckedKind::Run { tree: code?, ty, written })
     }
 }

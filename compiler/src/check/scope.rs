@@ -8,9 +8,10 @@ use treeherd_vm::Type;
 use treeherd_vm::format::{Home, KeyId};
 
 use super::Checker;
+use super::functions::Function;
 use super::types::{Parameter, Sort};
 use crate::diagnostic::{Advice, Code, Entry, Report};
-use crate::model::{Header, Let, Model, Name};
+use crate::model::{Header, Let, Model, Name, Term, TermKind};
 use crate::source::Span;
 use crate::template::Local;
 
@@ -82,6 +83,8 @@ pub struct Scope {
     pub conditions: Vec<bool>,
     /// For each `let`, whether it has parameters, and so hides a function of its name.
     pub let_has_params: Vec<bool>,
+    /// For each `let`, whether it could be a `const`, as far as its names tell.
+    pub let_is_fixed: Vec<bool>,
     pub used: HashSet<Symbol>,
     /// Whether a name that is not here may be declared in a file that could not be read.
     pub incomplete: bool,
@@ -110,6 +113,19 @@ impl Scope {
         all(values, Symbol::Let, model.lets.iter().map(|it| &it.signature.header), report);
         all(nodes, Symbol::Leaf, model.leaves.iter().map(|(_, leaf)| &leaf.header), report);
         all(nodes, Symbol::Tree, model.trees.iter().map(|tree| &tree.signature.header), report);
+        let is_fixed = |term: &Term| match &term.kind {
+            TermKind::Name(name) => match values.get(name) {
+                Some(symbol) => matches!(symbol, Symbol::Constant(_) | Symbol::Enum(_)),
+                None => matches!(&**name, "true" | "false" | "none"),
+            },
+            TermKind::Call(callee) => !matches!(
+                Function::named(&callee.name.text),
+                None | Some(Function::Chance | Function::Random | Function::Changed)
+            ),
+            _ => true,
+        };
+        let is_fixed = |it: &Let| it.signature.params.is_empty() && it.value.0.iter().all(is_fixed);
+        scope.let_is_fixed = model.lets.iter().map(is_fixed).collect();
         scope
     }
 }
@@ -130,6 +146,7 @@ pub struct LocalInfo {
     pub sort: Sort,
     /// That of a private key that is a list.
     pub capacity: Option<u32>,
+    pub is_parameter: bool,
     /// Whether it is the item of a `for`.
     pub is_item: bool,
     pub is_used: bool,
@@ -144,8 +161,18 @@ pub struct LocalInfo {
 impl LocalInfo {
     pub fn new(declared: Span, sort: Sort) -> Self {
         let (is_item, is_used, is_watched, is_repeated) = (false, false, false, false);
-        let (capacity, becomes) = (None, None);
-        Self { declared, sort, capacity, is_item, is_used, is_watched, is_repeated, becomes }
+        let (capacity, becomes, is_parameter) = (None, None, false);
+        Self {
+            declared,
+            sort,
+            capacity,
+            is_parameter,
+            is_item,
+            is_used,
+            is_watched,
+            is_repeated,
+            becomes,
+        }
     }
 }
 

@@ -38,7 +38,9 @@ impl Checker<'_> {
 
         let every = tree.every.and_then(|every| self.interval(&every)).unwrap_or_default();
         let mut keys = Vec::new();
-        callable.params.iter().for_each(|param| _ = self.declare_local(&param.name, param.sort));
+        for param in callable.params.iter() {
+            self.declare_local(&param.name, param.sort).is_parameter = true;
+        }
         let privates: Vec<_> = tree.keys.iter().map(|key| self.key(key, Home::Agent)).collect();
         for (key, (def, sort)) in tree.keys.iter().zip(privates) {
             self.declare_local(&key.header.name, sort).capacity = def.capacity();
@@ -52,12 +54,14 @@ impl Checker<'_> {
         for (index, node) in tree.body.into_iter().enumerate() {
             self.enter_loops(&mut loops, index);
             (self.allowed, self.read_constant) = (allowed[index], false);
-            if let (NodeKind::Bare(Kind::Then), Some(&first)) = (&node.kind, node.children.first())
+            if let (NodeKind::Bare(Kind::Then), &[first, block]) = (&node.kind, &node.children[..])
             {
-                self.require_action(&nodes[first]);
+                self.require_action(&nodes[first], &nodes[block]);
             }
-            let kind =
-                loops.take(index).or_else(|| self.node(&node)).unwrap_or(CheckedKind::Broken);
+            let kind = loops
+                .take(index)
+                .or_else(|| self.node(&node.kind, &node))
+                .unwrap_or(CheckedKind::Broken);
             let Node { span, head_end, children, notes, .. } = node;
             nodes.push(Node { kind, span, head_end, children, notes });
         }

@@ -11,6 +11,7 @@ use crate::diagnostic::wording::with_article;
 use crate::diagnostic::{Advice, Change, Code};
 use crate::limits;
 use crate::model::{Name, Signature, TYPES, TypeName, Variable};
+use crate::source::Span;
 
 /// What a parameter takes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -175,20 +176,20 @@ fn timer_misuse(owner: Owner) -> Option<Misuse> {
     Some((problem, Some(help)))
 }
 
-/// Adds to the `help` for a misused `ty` the change that it asks for, if that is to the type alone.
-fn mend_type(help: Advice, ty: &TypeName, owner: Owner) -> Advice {
-    match (&ty.item, &ty.capacity, owner) {
-        (Some(item), None, Owner::Blackboard) => {
-            help.by("Give it room for 8 items", [Change::after(item.span, ", 8")])
+/// Adds to the `help` for the misused type of the variable at `name` the change that it asks for.
+fn mend_type(help: Advice, name: Span, ty: &TypeName, owner: Owner) -> Advice {
+    let retype = |ty: String| [Change::Retype(name, ty)];
+    match (ty.item.as_ref().map(|it| &it.text), owner) {
+        (_, Owner::Crowd | Owner::Group) => help.by(
+            "Move it to a `blackboard`, so that each agent has its own",
+            [Change::MakeKey(name)],
+        ),
+        (Some(item), Owner::Blackboard) => {
+            help.by("Give it room for 8 items", retype(format!("list<{item}, 8>")))
         }
-        (Some(item), Some(capacity), Owner::Constant | Owner::Leaf | Owner::Let | Owner::Tree) => {
-            let span = item.span.after().to(capacity.span());
-            help.by("Remove the capacity", [Change::Replace(span, String::new())])
-        }
-        (None, _, Owner::Constant | Owner::Event | Owner::Leaf) => {
-            help.by_renaming(ty.name.span, Some(TypeName::TIMER), "duration")
-        }
-        _ => help,
+        (Some(_), Owner::Event) => help,
+        (Some(item), _) => help.by("Remove the capacity", retype(format!("list<{item}>"))),
+        (None, _) => help.by("Change to `duration`", retype(Type::Duration.to_string())),
     }
 }
 
@@ -237,13 +238,19 @@ impl Checker<'_> {
     /// What `variable` holds, if its `owner` may have such a thing.
     pub(super) fn sort(&mut self, variable: &Variable, owner: Owner) -> Sort {
         let Some(ty) = &variable.ty else { return Sort::Unknown };
-        let sort = self.sort_of(ty, variable.is_out, owner);
+        let sort = self.sort_of(variable.header.name.span, ty, variable.is_out, owner);
         self.observe_sort(&variable.header.name, sort);
         sort
     }
 
-    /// What a variable of type `ty` holds.
-    pub(super) fn sort_of(&mut self, ty: &TypeName, is_out: bool, owner: Owner) -> Sort {
+    /// What the variable at `name`, of type `ty`, holds.
+    pub(super) fn sort_of(
+        &mut self,
+        name: Span,
+        ty: &TypeName,
+        is_out: bool,
+        owner: Owner,
+    ) -> Sort {
         let is_call = matches!(owner, Owner::Leaf | Owner::Tree | Owner::Let);
         let sort = self.written_sort(ty, owner).and_then(|sort| match sort {
             _ if !is_out || sort == Sort::Unknown => Ok(sort),
@@ -256,7 +263,7 @@ impl Checker<'_> {
         sort.unwrap_or_else(|(problem, help)| {
             self.report
                 .error(Code::Type, ty.name.span, problem)
-                .help_with(|| Some(mend_type(Advice::new(help?), ty, owner)));
+                .help_with(|| Some(mend_type(Advice::new(help?), name, ty, owner)));
             Sort::Unknown
         })
     }

@@ -111,6 +111,21 @@ impl Entry<'_> {
         })
     }
 
+    /// Offers to give the call at `span` a value for each of some parameters, if each has one.
+    pub fn offer_arguments<'n>(
+        self,
+        span: Span,
+        values: impl Iterator<Item = Option<(&'n str, impl Into<String>)>>,
+    ) -> Self {
+        let (mut shown, mut added) = (Vec::new(), Vec::new());
+        for value in values {
+            let Some((name, value)) = value.map(|it| (it.0, it.1.into())) else { return self };
+            shown.push(format!("{name}: {value}"));
+            added.push((Some(name.to_owned()), value));
+        }
+        self.offer(format!("Add `{}`", shown.join(", ")), [Change::Arguments(span, added)])
+    }
+
     /// Offers to replace each span of a `.bt` file with its text, in which a `\n` is a line end.
     pub fn fix<T: Into<String>>(
         self,
@@ -131,6 +146,11 @@ impl Entry<'_> {
 
     pub fn related(self, span: Span, message: impl Into<String>) -> Self {
         self.with(|draft| draft.related.push((span, message.into())))
+    }
+
+    /// Where it points, if it will be shown.
+    pub fn span(self) -> Option<Span> {
+        self.0?.0.span
     }
 
     pub fn stop(self) -> Stop {

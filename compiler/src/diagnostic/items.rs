@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::source::{FileId, Span};
 
-/// Something that a lint can be allowed on.
+/// Something that a fix can take whole.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Item {
     /// In a `.bt` file, with its `@allow`s, its name, its blocks and its `else`s.
@@ -14,8 +14,10 @@ pub enum Item {
     Key,
     /// At the top level of a `.bt` file.
     Declaration,
-    /// A node or a declaration in JSON, and where the items of its `allow` begin.
-    Object(Option<u32>),
+    /// A node or a declaration in JSON.
+    Object,
+    /// In XML.
+    Element,
     /// An XML file, and where the name of its root ends or the value of its `_allow` begins.
     Root { at: u32, has_allow: bool },
 }

@@ -1,13 +1,12 @@
 //! What the compiler says about a program.
 
 mod advice;
+mod change;
 mod code;
 mod edits;
 mod entry;
-mod expressions;
 mod fix;
 mod items;
-mod lines;
 mod render;
 mod report;
 mod suggest;
@@ -16,7 +15,8 @@ pub(crate) mod wording;
 use std::fmt;
 use std::ops::Range;
 
-pub(crate) use advice::{Advice, Change};
+pub(crate) use advice::Advice;
+pub(crate) use change::{Change, Declaration, Head};
 pub(crate) use code::{Code, Lint, Lints};
 pub(crate) use entry::Entry;
 pub use fix::{Edit, Fix};

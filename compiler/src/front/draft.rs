@@ -23,5 +23,7 @@ pub fn read(path: &str, text: &str, file: FileId, model: &mut Model) -> Option<N
 /// The expression at `span` of a file's `text`, if it is a whole one.
 pub fn expression(text: &str, span: Span) -> Option<Expr> {
     let (mut names, mut report) = (Names::default(), Report::default());
-    bt::expression(&text[span.range()], span, &[], &mut names, &mut Output::new(&mut report))
+    let (expr, parsed) =
+        bt::expression(&text[span.range()], span, &[], &mut names, &mut Output::new(&mut report));
+    parsed.ok().map(|()| expr)
 }

@@ -9,7 +9,7 @@ pub mod bt;
 mod builder;
 #[cfg(feature = "editor")]
 pub mod draft;
-mod json;
+pub mod json;
 mod keyword;
 mod loader;
 mod names;
@@ -38,7 +38,6 @@ pub enum Format {
 
 impl Format {
     /// That of a file that has been read. Only XML can include a file with any other extension.
-    #[cfg(feature = "editor")]
     pub fn of_file(file: &crate::source::File) -> Self {
         Self::of(&file.path).unwrap_or(Self::Xml)
     }

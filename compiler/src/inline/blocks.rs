@@ -46,12 +46,17 @@ impl Inliner<'_> {
             self.report
                 .error(Code::Structure, block.runs_at, message)
                 .related(span, "the block belongs to this")
-                .help("move it after the block, as in `Action  become Tree`");
+                .help("move it after the block, as in `Action  become Tree`")
+                .offer(
+                    "Move it, and what follows it, after the block",
+                    [Change::MoveOut(block.runs_at, span)],
+                );
             return;
         }
         let message =
             format!("this can take frames, but the block of a `{keyword}` must end at once");
-        let one_tick = Change::Wrap(block.runs_at, vec!["fail_if_running".to_owned()]);
+        let one_tick = Change::wrap(block.runs_at, &["fail_if_running"]);
+        let after = (keyword == "then").then_some(Change::MoveOut(block.runs_at, span));
         let elsewhere = match keyword {
             "then" => "move it after the block",
             _ => "move it to an `on_abort`, which may take frames",
@@ -60,6 +65,7 @@ impl Inliner<'_> {
             .error(Code::Structure, block.runs_at, message)
             .related(span, "the block belongs to this")
             .help(format!("{elsewhere}, or give it one tick with `fail_if_running {{ ... }}`"))
-            .offer("Give it one tick, with `fail_if_running`", [one_tick]);
+            .offer("Give it one tick, with `fail_if_running`", [one_tick])
+            .offer("Move it, and what follows it, after the block", after);
     }
 }

@@ -12,7 +12,7 @@ mod tree;
 
 use treeherd_vm::format::{Declared, Descriptions, Lets, Module, NodeId, NodeSource, Table};
 
-use crate::diagnostic::{Code, Lints, Report};
+use crate::diagnostic::{Advice, Code, Lints, Report};
 use crate::limits::{self, Budget};
 use crate::model::Header;
 use crate::source::{FileId, Sources, Span, path};
@@ -121,7 +121,7 @@ fn no_root(checked: &Checked, sources: &Sources, report: &mut Report) {
 struct Problem {
     code: Code,
     message: String,
-    help: &'static str,
+    help: Advice,
 }
 
 struct Inliner<'a> {

@@ -44,7 +44,8 @@ impl Inliner<'_> {
         if !tree.iter().all(|&op| is_repeatable(op, &self.module)) {
             let message = "`run` reads this again and again, so it cannot draw or ask the host";
             let help = "put the tree in a key first, as in `set job = ...  run job`";
-            let problem = Problem { code: Code::Type, message: message.to_owned(), help };
+            let problem =
+                Problem { code: Code::Type, message: message.to_owned(), help: help.into() };
             self.error_in_use(problem, at.frame, written);
         }
         let (first, last) = match fold::constant(&tree).map(|it| it.word() as usize) {

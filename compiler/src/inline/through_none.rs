@@ -72,7 +72,8 @@ impl Inliner<'_> {
             let message = "a test cannot read through an agent that is drawn, or asked of the host";
             let help = "the test reads the agent twice, first to see that it is not `none`; put it \
                         in a key, as in `set who = ...  check who.hp < 10`";
-            let problem = Problem { code: Code::Type, message: message.to_owned(), help };
+            let problem =
+                Problem { code: Code::Type, message: message.to_owned(), help: help.into() };
             self.error_in_use(problem, frame, span);
         }
         *code = out;

@@ -26,12 +26,20 @@ pub struct Role {
     is_used: bool,
     /// Whether a root without `every` leads to it. With `every`, polling is what was asked for.
     runs_every_frame: bool,
+    /// That root, if there is just one.
+    root: Option<usize>,
 }
 
 impl Role {
     /// Whether the tree is meant for a root, if it can be one.
     pub fn is_root(self) -> bool {
         !self.is_used
+    }
+
+    /// Notes that a `root` without `every` leads to it, or that several do.
+    fn add_root(&mut self, root: Option<usize>) {
+        self.root = root.filter(|_| !self.runs_every_frame || self.root == root);
+        self.runs_every_frame = true;
     }
 }
 
@@ -41,12 +49,16 @@ pub fn roles(checked: &Checked) -> Vec<Role> {
     for &at in checked.order.iter().rev() {
         let template = &checked.templates[at];
         roles[at].is_used &= !checked.become_targets.contains(&at);
-        roles[at].runs_every_frame |= !roles[at].is_used && template.every.0 == 0;
-        let runs_every_frame = roles[at].runs_every_frame;
+        if !roles[at].is_used && template.every.0 == 0 {
+            roles[at].add_root(Some(at));
+        }
+        let Role { runs_every_frame, root, .. } = roles[at];
         for node in &template.nodes {
             if let CheckedKind::Use { template, .. } = node.kind {
                 roles[template].is_used = true;
-                roles[template].runs_every_frame |= runs_every_frame;
+                if runs_every_frame {
+                    roles[template].add_root(root);
+                }
             }
         }
     }
@@ -122,16 +134,17 @@ impl Linter<'_> {
         let mut help = Advice::new(format!("{fix}; or poll less often, with `every` on the tree"));
         if let Reason::Condition(leaf) = reason {
             let Name { text, span } = &self.leaves[leaf.index()].name;
-            help = help.by(
-                format!("Declare `{text}` `cached`"),
-                [Change::Append(*span, " cached".into())],
-            );
+            help = help
+                .by(format!("Declare `{text}` `cached`"), [Change::Flag(*span, "cached", true)]);
         }
-        let name = self.template.header.name.span;
-        let is_bare =
-            self.sources[name.file].text()[name.end as usize..].trim_start().starts_with('{');
-        if self.role.is_root() && is_bare {
-            help = help.by("Tick the tree `every 100ms`", [Change::after(name, " every 100ms")]);
+        if let Reason::Property(key) = reason {
+            let Name { text, span } = &self.keys[key.index()].name;
+            let title = format!("Make `{text}` a `blackboard` key, for the host to write");
+            help = help.by(title, [Change::MakeKey(*span)]);
+        }
+        if let Some(root) = self.role.root {
+            let Name { text, span } = &self.templates[root].header.name;
+            help = help.by(format!("Tick `{text}` `every 100ms`"), [Change::Every(*span, "100ms")]);
         }
         let message = format!("{what} in every frame, which keeps agents awake");
         let entry = self.report.warn(Lint::KeepsAwake, allowed, span, message).help(help);

@@ -10,7 +10,7 @@ use treeherd_vm::format::{Binary, KeyId, Kind, Module, Op, Order};
 use super::Linter;
 use super::bounds::{Bound, EVERYTHING, is_steady, rank, reads_remote};
 use super::logic::{is_in_order, keys_read, keys_written, split};
-use crate::diagnostic::{Advice, Lint};
+use crate::diagnostic::{Advice, Change, Lint};
 use crate::fold;
 use crate::model::NodeIndex;
 use crate::template::CheckedKind;
@@ -280,12 +280,17 @@ impl<'a> Linter<'a> {
     fn test_on_entry(&self, advice: &str, guard: NodeIndex) -> Advice {
         let written = self.quote(guard);
         match written.strip_prefix("when") {
-            Some(test) => Advice::new(format!("{advice}, with `if{test} {{ ... }}`")).by_renaming(
-                self.nodes[guard].span,
-                Some("when"),
-                "if",
+            Some(test) => Advice::new(format!("{advice}, with `if{test} {{ ... }}`")).by(
+                "Change the guard's `when` to `if`",
+                [Change::rename(self.nodes[guard].span, Some("when"), "if")],
             ),
-            None => format!("{advice}, with `sequence {{ {written}  ... }}`").into(),
+            None => {
+                let parent = self.nodes[guard..].iter().find(|it| it.children.contains(&guard));
+                let keyword = parent.and_then(|it| Some((it.span, it.kind.plain()?.keyword())));
+                let change = keyword.map(|(span, old)| Change::rename(span, Some(old), "sequence"));
+                Advice::new(format!("{advice}, with `sequence {{ {written}  ... }}`"))
+                    .by("Make the guard's sequence a plain `sequence`", change)
+            }
         }
     }
 

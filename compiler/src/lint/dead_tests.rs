@@ -9,7 +9,7 @@ use super::bounds::{Bound, EVERYTHING, is_steady};
 use super::logic::split;
 use crate::diagnostic::{Advice, Change};
 use crate::fold;
-use crate::model::{Node, NodeIndex};
+use crate::model::NodeIndex;
 use crate::source::Span;
 use crate::template::CheckedKind;
 
@@ -23,14 +23,10 @@ impl Linter<'_> {
         }
     }
 
-    /// Makes each `&&` in the test of `node` an `||`, unless a string or a comment may have one.
-    fn ors_for_ands(&self, node: NodeIndex) -> Vec<Change> {
-        let Node { span, head_end, .. } = self.nodes[node];
-        let head = Span { end: head_end.map_or(span.end, u32::from), ..span };
-        let text = &self.sources[span.file].text()[head.range()];
-        let is_plain = !["\"", "//", "/*"].iter().any(|it| text.contains(it));
-        let change = || Change::Replace(head, text.replace("&&", "||"));
-        Vec::from_iter((is_plain && text.contains("&&")).then(change))
+    /// The `help` for the branch of `node` that never runs, since its test is always `truth`.
+    fn prune(&self, help: &str, node: NodeIndex, truth: bool) -> Advice {
+        Advice::new(help)
+            .by("Remove what cannot be reached", [Change::Prune(self.nodes[node].span, truth)])
     }
 
     fn chain(&mut self, first: NodeIndex, is_else: &mut [bool]) {
@@ -57,19 +53,29 @@ impl Linter<'_> {
                 Some(_) if *tunable => {}
                 Some(false) => {
                     let cause = (node.span, "this test is never true");
-                    self.unreachable(node.children[0], cause, "remove it, or fix the test");
+                    self.unreachable(
+                        node.children[0],
+                        cause,
+                        self.prune("remove it, or fix the test", index, false),
+                    );
                 }
                 Some(true) => {
                     if let Some(otherwise) = next {
                         let cause = (node.span, "this test is always true");
-                        self.unreachable(otherwise, cause, "remove it, or fix the test");
+                        self.unreachable(
+                            otherwise,
+                            cause,
+                            self.prune("remove it, or fix the test", index, true),
+                        );
                     }
                 }
                 None if !is_steady(test, module) => {}
                 None if !*tunable && contradicts_itself(test, module) => {
                     let cause = (node.span, "the parts of this test are never all true");
                     let help = Advice::new("fix the test: is `||` meant?");
-                    let help = help.by("Change `&&` to `||`", self.ors_for_ands(index));
+                    let head =
+                        Span { end: node.head_end.map_or(node.span.end, u32::from), ..node.span };
+                    let help = help.by("Change `&&` to `||`", [Change::Reword(head, "&&", "||")]);
                     self.unreachable(node.children[0], cause, help);
                 }
                 None if split(test, Op::And, module).into_iter().any(|it| known.rules_out(it)) => {
@@ -79,7 +85,11 @@ impl Linter<'_> {
                     let parts = split(test, Op::Or, module).into_iter();
                     let is_exhausted = parts.fold(false, |all, part| known.add_false(part) | all);
                     if let Some(otherwise) = next.filter(|_| is_exhausted) {
-                        self.unreachable(otherwise, earlier, "remove it, or fix the tests");
+                        self.unreachable(
+                            otherwise,
+                            earlier,
+                            self.prune("remove it, or fix the tests", index, true),
+                        );
                     }
                 }
             }

@@ -60,11 +60,15 @@ impl Linter<'_> {
                 continue;
             };
             self.count(span, None);
-            let mut heads = vec!["cooldown 1s".to_owned()];
+
             // While it cools down it fails, which would end a sequence.
-            if matches!(kind, Kind::Sequence(_)) {
-                heads.insert(0, "force_success".to_owned());
-            }
+            let (title, heads): (_, &[_]) = match kind {
+                Kind::Sequence(_) => (
+                    "Guard it with `cooldown 1s`, and ignore its failure",
+                    &["force_success", "cooldown 1s"],
+                ),
+                _ => ("Guard it with `cooldown 1s`", &["cooldown 1s"]),
+            };
             let message = "this runs again in every tick, and interrupts what comes after it";
             self.report
                 .warn(Lint::RestartsEveryTick, self.allowed[child], span, message)
@@ -72,7 +76,7 @@ impl Linter<'_> {
                 .help(
                     "guard it with `when`, `on` or `cooldown`, or move it before the reactive node",
                 )
-                .offer("Guard it with a `cooldown`", [Change::Wrap(self.nodes[child].span, heads)]);
+                .offer(title, [Change::wrap(self.nodes[child].span, heads)]);
         }
     }
 
@@ -111,7 +115,7 @@ impl Linter<'_> {
         let next_child = self.kind(parent).map(|kind| Traits::of(kind).next_child);
         if matches!(next_child, Some(NextChild::AfterSuccess | NextChild::AfterFailure)) {
             if !dead.iter().any(blocks) {
-                help = help.by("Move it up", [Change::MoveUp(spans, cause)]);
+                help = help.by("Move it up, so that it runs first", [Change::MoveUp(spans, cause)]);
             }
             help = help.by("Remove what cannot be reached", [Change::Remove(spans)]);
         }
@@ -119,6 +123,14 @@ impl Linter<'_> {
             && matches!(self.kind(children[at]), Some(Kind::Check(_)))
         {
             help = help.by_renaming(cause, Some("check"), "wait until");
+        }
+        // The block of a `finally` has to end at once.
+        if next_child == Some(NextChild::AfterAbort) && !self.behaviours[first].can.run {
+            let keyword = self.nodes[parent].span;
+            // JSON names the node for its clause.
+            help = help.by_renaming(keyword, Some("on_abort"), "do_finally");
+            let clause = Change::Reword(keyword.to(spans[0].before()), "on_abort", "finally");
+            help = help.by("Change `on_abort` to `finally`", [clause]);
         }
         self.unreachable(first, (cause, why), help);
     }
@@ -129,7 +141,7 @@ impl Linter<'_> {
         let last = std::iter::successors(Some(first).filter(is_if), next).last();
         if let Some(last) = last.filter(|&last| self.nodes[last].children.len() == 1) {
             let span = self.nodes[last].span;
-            let otherwise = |node| Change::Append(span, format!(" else {{ {node} }}"));
+            let otherwise = |node| Change::AddBlock(span, Some("else"), node);
             let message = "if this test is false, the sequence fails and the rest is skipped";
             self.report
                 .warn(Lint::IfEndsSequence, self.allowed[last], span, message)

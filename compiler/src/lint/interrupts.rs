@@ -131,8 +131,10 @@ impl Linter<'_> {
         let Way::Calling { template, node, has_failed } = way else { return };
         let instant = &self.templates[template].nodes[node];
         let call = self.quote_node(instant);
-        let wrap = |heads: &[&str]| {
-            [Change::Wrap(instant.span, heads.iter().map(|&it| it.to_owned()).collect())]
+        let wrap = |heads| [Change::wrap(instant.span, heads)];
+        let uses = match template == self.position {
+            true => String::new(),
+            false => format!(", in every use of `{}`", self.templates[template].header.name.text),
         };
         let (message, help) = if has_failed && is_selector {
             (
@@ -141,8 +143,11 @@ impl Linter<'_> {
                     "if its failure does not matter, write `force_success {{ {call} }}`; to try \
                      less often, `cooldown 1s {{ {call} }}`"
                 ))
-                .by("Ignore its failure, with `force_success`", wrap(&["force_success"]))
-                .by("Try less often, with a `cooldown`", wrap(&["cooldown 1s"])),
+                .by(
+                    format!("Ignore its failure, with `force_success`{uses}"),
+                    wrap(&["force_success"]),
+                )
+                .by(format!("Try less often, with `cooldown 1s`{uses}"), wrap(&["cooldown 1s"])),
             )
         } else {
             (
@@ -151,7 +156,7 @@ impl Linter<'_> {
                     "to call it less often, write `force_success {{ cooldown 1s {{ {call} }} }}`"
                 ))
                 .by(
-                    "Call it less often, with a `cooldown`",
+                    format!("Call it less often, with `cooldown 1s`, and ignore its failure{uses}"),
                     wrap(&["force_success", "cooldown 1s"]),
                 ),
             )

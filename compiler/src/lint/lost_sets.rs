@@ -70,14 +70,16 @@ impl Linter<'_> {
         let from = if action.template == position { action.node } else { moved[0] };
         let help = || {
             let keys = writes.iter().filter_map(|write| write.key).collect();
-            let warning = if is_guarded_by(templates, position, from, keys) {
+            let is_read = is_guarded_by(templates, position, from, keys);
+            let warning = if is_read {
                 "; a guard above reads what that writes, and would be tested before the result is \
                  seen: if the write turns it, the branch fails, so move that test to an `if` inside it"
             } else {
                 ""
             };
             let help = Advice::new(format!("to count every success, {fix}{warning}"));
-            Some(help.by("Move it into a `then` of the action", change))
+            let risk = if is_read { ", where it may turn a guard and fail the branch" } else { "" };
+            Some(help.by(format!("Move it into a `then` of the action{risk}"), change))
         };
         let message = "this is skipped if a guard cuts in just as the action before it ends";
         self.report
@@ -94,9 +96,9 @@ impl Linter<'_> {
         moved[..moved.len() - 1].iter().any(is_test)
     }
 
-    /// The change that [`with_then`](Self::with_then) describes, if it is to one bare action here.
+    /// The change that [`with_then`](Self::with_then) describes, if it is to one action here.
     fn move_to_then(&self, action: LastAction, moved: &[NodeIndex]) -> Option<Change> {
-        if action.template != self.position || action.has_then || action.is_one_of_several {
+        if action.template != self.position || action.is_one_of_several {
             return None;
         }
         let heads = ["then"].into_iter().chain(self.needs_sequence(moved).then_some("sequence"));
@@ -104,7 +106,7 @@ impl Linter<'_> {
         Some(Change::MoveInto(
             ends,
             self.nodes[action.node].span,
-            heads.map(str::to_owned).collect(),
+            heads.map(|it| (it, String::new())).collect(),
         ))
     }
 

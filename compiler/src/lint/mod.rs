@@ -62,7 +62,7 @@ pub fn lint(checked: &Checked, inlined: &Inlined, sources: &Sources, report: &mu
     for ((tree, origins), (_, role)) in inlined.module.trees.iter().zip(&inlined.origins).zip(roots)
     {
         if role.is_root() {
-            maybe_none::lint(&inlined.module, tree, origins, report);
+            maybe_none::lint(&inlined.module, tree, origins, sources, report);
         }
     }
 
@@ -108,6 +108,7 @@ fn lint_templates(
             nodes: &template.nodes,
             allowed,
             leaves: &checked.leaves,
+            keys: &checked.keys,
             tally: tally.as_deref_mut(),
             role: roles[at],
             behaviours: Vec::with_capacity(template.nodes.len()),
@@ -152,8 +153,9 @@ struct Linter<'a> {
     ways: Vec<Ways>,
     endings: Vec<Ending>,
     polled: BTreeSet<usize>,
-    /// How each leaf was declared.
+    /// How each leaf and each key was declared.
     leaves: &'a [Header],
+    keys: &'a [Header],
     tally: Option<&'a mut awake::Tally>,
     report: &'a mut Report,
 }

@@ -33,6 +33,8 @@ pub enum TermKind {
     /// A prefix, or a built-in function that a front end adds even if a condition has its name.
     Unary(Unary),
     Operator(Operator),
+    /// What there is of a value with a syntax error. It has no such term itself.
+    Unfinished(Box<Expr>),
     /// A value with an error that has been reported.
     Broken,
 }
@@ -90,7 +92,7 @@ impl Expr {
 
     #[cfg(feature = "editor")]
     pub fn is_broken(&self) -> bool {
-        self.0.iter().any(|term| matches!(term.kind, TermKind::Broken))
+        self.0.iter().any(|term| matches!(term.kind, TermKind::Broken | TermKind::Unfinished(_)))
     }
 
     pub fn name(name: &Name) -> Self {

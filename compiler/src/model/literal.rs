@@ -2,7 +2,7 @@
 
 use std::num::IntErrorKind;
 
-use crate::diagnostic::{Code, Report, Stop};
+use crate::diagnostic::{Code, Entry, Report};
 use crate::source::Span;
 
 /// A value that is written out.
@@ -36,8 +36,8 @@ impl BadLiteral {
         Self { message: message.into(), help: help.into() }
     }
 
-    pub(crate) fn report(self, span: Span, report: &mut Report) -> Stop {
-        report.error(Code::Literal, span, self.message).help(self.help).stop()
+    pub(crate) fn report(self, span: Span, report: &mut Report) -> Entry<'_> {
+        report.error(Code::Literal, span, self.message).help(self.help)
     }
 }
 
@@ -50,6 +50,9 @@ const UNITS: [(&str, i128, &[&str]); 6] = [
     ("min", 60_000_000_000, &["m", "mins", "minute", "minutes"]),
     ("h", 3_600_000_000_000, &["hr", "hrs", "hour", "hours"]),
 ];
+
+/// What other languages write after a number, for its type.
+const TYPE_SUFFIXES: [&str; 6] = ["f", "F", "d", "l", "L", "u"];
 
 impl Literal {
     /// The unit of time that `word` is, or is meant to be.
@@ -85,6 +88,20 @@ impl Literal {
         } else {
             Err(BadLiteral::new("this number is too large", "a `double` goes up to about 1.8e308"))
         }
+    }
+
+    /// The number that `.5`, `2.`, `1.5f` or `5sec` is meant to be, or one too large to be whole.
+    pub fn respelt(written: &str) -> Option<String> {
+        let (sign, rest) = written.split_at(usize::from(written.starts_with('-')));
+        let (numeral, suffix) = rest.split_at(Self::numeral_length(rest));
+        let unit = match suffix.trim() {
+            "" if !numeral.contains('.') => ".0",
+            suffix if suffix.is_empty() || TYPE_SUFFIXES.contains(&suffix) => "",
+            suffix => Self::unit_like(suffix)?,
+        };
+        let zero = |is_missing| if is_missing { "0" } else { "" };
+        let (before, after) = (zero(numeral.starts_with('.')), zero(numeral.ends_with('.')));
+        Some(format!("{sign}{before}{numeral}{after}{unit}")).filter(|it| Self::number(it).is_ok())
     }
 
     /// How many bytes at the start of `text` are digits, a fraction and an exponent.
@@ -124,7 +141,7 @@ fn duration(number: &str, value: f64, suffix: &str) -> Result<Literal, BadLitera
     let Some(&(_, unit, _)) = UNITS.iter().find(|(unit, ..)| *unit == suffix) else {
         let help = match Literal::unit_like(suffix.trim()) {
             Some(unit) => format!("write `{number}{unit}`"),
-            None if matches!(suffix, "f" | "F" | "d" | "l" | "L" | "u") => {
+            None if TYPE_SUFFIXES.contains(&suffix) => {
                 let help = format!("write `{number}`: it takes the type that is wanted of it");
                 return Err(BadLiteral::new("a number needs no suffix for its type", help));
             }

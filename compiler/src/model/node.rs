@@ -117,6 +117,8 @@ pub enum NodeKind {
     Finally(Box<Call>),
     /// The name of the item, and the list.
     For(Box<Name>, Expr),
+    /// What there is of a head with a syntax error.
+    Unfinished(Box<Self>),
     /// A node with an error that has been reported. Its children are still checked.
     Broken,
 }

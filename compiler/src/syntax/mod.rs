@@ -54,11 +54,6 @@ impl SyntaxKind {
             Expr, Group, List, Index, Error,
         ]
     };
-
-    /// Whether it is space or a comment.
-    pub fn is_trivia(self) -> bool {
-        matches!(self, Self::Space | Self::Comment | Self::DocComment)
-    }
 }
 
 impl rowan::Language for Bt {

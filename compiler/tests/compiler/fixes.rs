@@ -2,15 +2,14 @@
 
 use std::fmt::Write;
 
-use treeherd_compiler::{Compilation, Diagnostic, Fix, compile_text};
+use similar::TextDiff;
+use treeherd_compiler::{Compilation, Compiler, Diagnostic, Fix, compile_text};
 
-use crate::support::read_folders;
+use crate::support::{compile_files, read_folders};
 
 fn applied(text: &str, fix: &Fix) -> String {
-    let mut edits = Vec::from_iter(&fix.edits);
-    edits.sort_by_key(|edit| (edit.location.range.start, edit.location.range.end));
     let (mut new, mut end) = (String::new(), 0);
-    for edit in edits {
+    for edit in &fix.edits {
         new = new + &text[end..edit.location.range.start] + &edit.text;
         end = edit.location.range.end;
     }
@@ -39,6 +38,9 @@ pub fn check_fixes(name: &str, text: &str) {
                 && count(&after, &is_syntax) <= count(&before, &is_syntax)
                 && (after.bytes().is_some() || before.bytes().is_none());
             assert!(is_right, "{name}: {}\n{fix:?}\n{}", diagnostic.message, after.render(false));
+            let mut comments = text.lines().filter_map(|line| line.split_once(" // "));
+            let lost = comments.find(|(_, comment)| !new.contains(comment));
+            assert!(lost.is_none() || fix.title.starts_with("Remove"), "{name}: {fix:?}");
             let has_bare_break = new.replace("\r\n", "").contains('\n');
             assert!(!(text.contains("\r\n") && has_bare_break), "{name}: {fix:?}");
         }
@@ -54,20 +56,56 @@ fn each_fix_removes_its_mistake() {
     for (name, text) in read_folders(&["tests/mistakes", "tests/fixes"], &["bt", "json", "xml"]) {
         let text = text.replace("\r\n", "\n");
         check_fixes(&name, &text);
-        check_fixes(&name, &text.replace('\n', "\r\n").replace("    ", "\t"));
+        check_fixes(&name, text.replace('\n', "\r\n").replace("    ", "\t").trim_end());
     }
 }
 
 #[test]
 fn the_fixes_of_a_half_typed_file_can_be_applied() {
     for (name, text) in read_folders(&["tests/fixes"], &["bt", "json"]) {
-        for (end, _) in text.char_indices() {
+        // One that ends in the middle of a word is much like one that ends after it.
+        for (end, _) in text.match_indices(|c: char| !c.is_alphanumeric()) {
             let compilation = compile_text(&name, &text[..end]);
             for fix in compilation.diagnostics().iter().flat_map(|it| &it.fixes) {
                 assert_ne!(applied(&text[..end], fix), text[..end], "{name}: {fix:?}");
             }
         }
     }
+}
+
+#[test]
+fn xml_that_cannot_be_read_is_mended() {
+    let file = |node: &str| {
+        let tree = format!("<BehaviorTree ID=\"T\">\n{node}\n</BehaviorTree>");
+        format!("<root BTCPP_format=\"4\" _allow=\"undeclared\">{tree}</root>")
+    };
+    for (wrong, meant) in [
+        ("<Go to=“a”/>", r#"<Go to="a"/>"#),
+        (r#"<Go to="a”/>"#, r#"<Go to="a"/>"#),
+        ("<Go\u{a0}/>", "<Go />"),
+        ("<Go", "<Go/>"),
+        (r#"<Go to="a>b">"#, r#"<Go to="a>b"/>"#),
+        ("<Sequence><Go/></Sequnce>", "<Sequence><Go/></Sequence>"),
+        ("<Go/><!-- home", "<Go/><!-- home-->"),
+        (r#"<Script code="a := 1,5"/>"#, r#"<Script code="a := 1.5"/>"#),
+        (r#"<Script code="a := 1."/>"#, r#"<Script code="a := 1.0"/>"#),
+        (r#"<Script code="a := ‘b’"/>"#, r#"<Script code="a := 'b'"/>"#),
+        (r#"<Script code="a := 1; b := {a}"/>"#, r#"<Script code="a := 1; b := a"/>"#),
+    ] {
+        let compilation = compile_text("t.xml", &file(wrong));
+        assert_eq!(applied(&file(wrong), &compilation.diagnostics()[0].fixes[0]), file(meant));
+        compile_text("t.xml", &file(meant)).into_bytes().unwrap();
+    }
+}
+
+#[test]
+fn a_fix_edits_the_file_that_has_the_declaration() {
+    let main = "import \"keys.bt\"\nconst MOST = LIMIT\ntree T { repeat MOST { success } }\n";
+    let keys = "// Limits.\r\nlet LIMIT = 3";
+    let compilation = compile_files(Compiler::new(), &[("main.bt", main), ("keys.bt", keys)]);
+    let fix = &compilation.diagnostics()[0].fixes[0];
+    assert_eq!(fix.edits[0].location.file, "keys.bt");
+    assert_eq!(applied(keys, fix), "// Limits.\r\nconst LIMIT = 3");
 }
 
 /// Shows each fix of the files in `tests/fixes` as the lines that it changes.
@@ -78,16 +116,14 @@ fn fixes_are_written_as_a_person_would() {
         for diagnostic in compile_text(&name, &text).diagnostics() {
             writeln!(shown, "\n{}", diagnostic.message).unwrap();
             for fix in &diagnostic.fixes {
+                writeln!(shown, "  {}", fix.title).unwrap();
                 let new = applied(&text, fix);
-                let (old, new) = (Vec::from_iter(text.lines()), Vec::from_iter(new.lines()));
-                let head = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
-                let (old, new) = (&old[head..], &new[head..]);
-                let tail =
-                    old.iter().rev().zip(new.iter().rev()).take_while(|(a, b)| a == b).count();
-                writeln!(shown, "  {}, at line {}", fix.title, head + 1).unwrap();
-                for (sign, lines) in [('-', old), ('+', new)] {
-                    for line in &lines[..lines.len() - tail] {
-                        writeln!(shown, "{}", format!("    {sign} {line}").trim_end()).unwrap();
+                for line in TextDiff::from_lines(&text, &new).iter_all_changes() {
+                    if let (Some(at), None) | (None, Some(at)) =
+                        (line.old_index(), line.new_index())
+                    {
+                        let line = format!("{:5} {} {}", at + 1, line.tag(), line.value());
+                        writeln!(shown, "{}", line.trim_end()).unwrap();
                     }
                 }
             }

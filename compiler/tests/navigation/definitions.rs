@@ -31,6 +31,33 @@ fn keys() {
 }
 
 #[test]
+fn in_what_is_half_typed() {
+    check("action «Walk»(n: int)  tree T { ‹Wa$0lk›(he }");
+    check("action «Walk»(n: int)  tree T {\n ‹Wa$0lk›(\n}");
+    check("action Walk(«n»: int)  tree T { Walk(‹n$0›: }");
+    check("event «Hit»  tree T { send ‹Hit$0› to }");
+    check("instant «Look»  tree T { service ‹Look$0› }");
+    check("enum «Mood» { Calm }  tree T { check ‹Mood$0›. }");
+    check("let «low»(n: int) = n < 3  tree T { check !‹low$0›(1 + }");
+    check("tree T(«n»: int) { for i in [1, ‹n$0› { success } }");
+    for rest in [
+        "tree T { set ‹hp$0› }",
+        "tree T { set ‹hp$0› = }",
+        "tree T { set l[‹hp$0› }",
+        "tree T { check ‹hp$0› < }",
+        "tree T { check (self.‹hp$0› && { success } }",
+        "tree T { Walk(1 + ‹hp$0›, }",
+        "tree T { Walk(1 ‹hp$0› ) }",
+        "tree T { when true { success } else when ‹hp$0› > { success } }",
+        "tree T { utility { score ‹hp$0› * { success } } }",
+        "let low = ‹hp$0› <",
+        "import \"t.json\"\n//- t.json\n{ \"lets\": [{ \"name\": \"low\", \"value\": \"‹hp$0› <\" }] }",
+    ] {
+        check(&format!("blackboard {{ «hp»: int  l: list<int, 2> }}  action Walk(n: int)  {rest}"));
+    }
+}
+
+#[test]
 fn inner_names_hide_outer_ones() {
     check(
         "blackboard { «x»: int }  let f(x: int) = x  tree A(x: int) { check x > 0 }

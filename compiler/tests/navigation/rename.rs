@@ -83,10 +83,11 @@ fn captures() {
 
 #[test]
 fn errors_matter_only_if_they_may_hide_a_use() {
+    check("const a$0 = 1\ntree T { check a + }", "b", "const b = 1\ntree T { check b + }");
     check(
-        "const a$0 = 1\ntree T { check a + }",
+        "const a$0 = 1\ntree T { check ) a }",
         "b",
-        "`a` cannot be renamed: an error hides whether main.bt:2:16 means it",
+        "`a` cannot be renamed: an error hides whether main.bt:2:18 means it",
     );
     check(
         "const a$0 = 1 /* \ntree T { check a > 0 }",
@@ -122,11 +123,7 @@ fn a_function_or_a_lint_of_the_same_name_is_no_hidden_use() {
         "b",
         "const b = 1  @allow(unused) tree T { Nope }",
     );
-    check(
-        "action A(n: int)  tree T { A$0(1 }",
-        "B",
-        "`A` cannot be renamed: an error hides whether main.bt:1:28 means it",
-    );
+    check("action A(n: int)  tree T { A$0(1 }", "B", "action B(n: int)  tree T { B(1 }");
 }
 
 #[test]

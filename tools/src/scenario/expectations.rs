@@ -6,7 +6,7 @@ use web_time::{Duration, Instant};
 
 use super::lexer::{Kind, Lexer, Token};
 use super::lines::{Line, lines};
-use super::mistake::Checked;
+use super::mistake::{Checked, Mistake};
 use super::tokens::Tokens;
 use super::{Mistakes, TraceLine};
 use crate::wording::listed;
@@ -92,7 +92,7 @@ pub(crate) fn differences(scenario: &str, trace: &[TraceLine], most: usize) -> O
 /// A hint for a `>` line that did not match because it is mistyped, as with a missing comma.
 pub fn syntax_hint(line: Line<'_>) -> Option<String> {
     match Tokens::new(line.expectation()?) {
-        Ok(tokens) => tokens.comma_advice(),
+        Ok(tokens) => tokens.with_comma_advice(Mistake::new(0..0, "")).help,
         Err(mistake) => Some(mistake.summary()),
     }
 }

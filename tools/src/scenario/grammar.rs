@@ -224,7 +224,7 @@ impl<'a> Grammar<'a, '_> {
                 let all = counted(places.len(), noun);
                 let extra = || {
                     let message = format!("one value too many: `{owner}` has {all}");
-                    first.mistake(message).help(self.tokens.comma_advice())
+                    self.tokens.with_comma_advice(first.mistake(message))
                 };
                 places.get(given.len()).ok_or_else(extra)?.1
             };

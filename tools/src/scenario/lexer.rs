@@ -141,7 +141,9 @@ fn string(line: &str, start: usize) -> Checked<(String, usize)> {
                 unescape(&line[at + 1..]).map(|(c, length)| (c, 1 + length)).ok_or_else(|| {
                     let help =
                         r#"the escapes are \\, \", \n, \r, \t, \0 and \u{e9}; a path takes `/`"#;
-                    Mistake::new(at..at + 1, "an unknown escape").help(help.to_owned())
+                    Mistake::new(at..at + 1, "an unknown escape")
+                        .help(help.to_owned())
+                        .fix(at..at + 1, r"\\")
                 })?
             }
             _ => (c, c.len_utf8()),

@@ -31,13 +31,13 @@ pub fn given(
 ) -> Checked<Given<Literal>> {
     let Some(capacity) = capacity else { return read(tokens, names, roster, ty).map(Given::One) };
     let example = "a list is written in brackets: `[1, 2]`, `[]`".to_owned();
-    tokens.expect('[').map_err(|mistake| mistake.help(example))?;
+    tokens.expect('[').map_err(|mistake| tokens.enclose(mistake.help(example), "[", "]"))?;
     let mut items = Vec::new();
     while !tokens.accept(']') {
         if let Some(extra) = tokens.rest().first().filter(|_| items.len() == capacity) {
             let room = counted(capacity, "item");
             let mistake = extra.mistake(format!("one item too many: there is room for {room}"));
-            return Err(mistake.help(tokens.comma_advice()));
+            return Err(tokens.with_comma_advice(mistake));
         }
         items.push(read(tokens, names, roster, ty)?);
         if !tokens.accept(',') && !tokens.sees(0, ']') {
@@ -137,7 +137,12 @@ fn number(token: &Token, ty: Type) -> Checked<Number> {
             None => mistake,
         });
     }
-    Number::number(&token.text).map_err(|bad| token.mistake(bad.message).help(bad.help))
+    Number::number(&token.text).map_err(|bad| {
+        let meant = Number::respelt(&token.text).into_iter();
+        meant.fold(token.mistake(bad.message).help(bad.help), |it, meant| {
+            it.fix(token.span.clone(), meant)
+        })
+    })
 }
 
 fn not_of_type(token: &Token, ty: Type) -> Mistake {
@@ -206,11 +211,14 @@ fn vector<const N: usize>(tokens: &mut Tokens<'_>, ty: Type) -> Checked<[f32; N]
     let mut components = [0.0; N];
     skip_constructor(tokens, ty)?;
     for (component, before) in components.iter_mut().zip(['(', ',', ',']) {
-        tokens.expect(before).map_err(|mistake| mistake.help(example()))?;
+        tokens.expect(before).map_err(|mistake| match before {
+            '(' => tokens.enclose(mistake.help(example()), &format!("{ty}("), ")"),
+            _ => mistake.help(example()),
+        })?;
         *component = real(&word(tokens, Type::Float)?, Type::Float)?.0;
     }
-    let help = |tokens: &Tokens<'_>| tokens.comma_advice().unwrap_or_else(example);
-    tokens.expect(')').map_err(|mistake| mistake.help(help(tokens)))?;
+
+    tokens.expect(')').map_err(|mistake| tokens.with_comma_advice(mistake.help(example())))?;
     Ok(components)
 }
 

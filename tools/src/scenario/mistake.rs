@@ -22,13 +22,21 @@ pub struct Mistake {
     pub span: Range<usize>,
     pub message: String,
     pub help: Option<String>,
-    /// The ways to put it right: each replaces some bytes of the line.
+    /// The ways to put it right: each replaces some bytes of the line. A `\n` is the file's line end.
     pub fixes: Vec<(Range<usize>, String)>,
+    /// A name to put in quotes, if the line has it from the start of the span.
+    pub unquoted: Option<String>,
 }
 
 impl Mistake {
     pub fn new(span: Range<usize>, message: impl Into<String>) -> Self {
-        Self { span, message: legible(&message.into()), help: None, fixes: Vec::new() }
+        Self {
+            span,
+            message: legible(&message.into()),
+            help: None,
+            fixes: Vec::new(),
+            unquoted: None,
+        }
     }
 
     pub fn help(self, help: impl Into<Option<String>>) -> Self {

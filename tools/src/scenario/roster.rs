@@ -86,15 +86,18 @@ impl Roster {
         let mistake = token.mistake(format!("`{name}` is not {what}"));
         let help = match treeherd_compiler::nearest(name, known.map(|(name, _)| name.as_str())) {
             Some(nearest) => return token.correct(mistake, nearest),
-            None if name == IMPLICIT => "a scenario that spawns agents calls them by name".into(),
-            None if !is_name(token) => "agents and groups go by their names".into(),
-            None if wanted == [Member::Group] => format!("an earlier `group {name}` makes one"),
-            None if wanted.contains(&Member::Group) => {
-                format!("an earlier `spawn {name}` or `group {name}` makes one")
+            None if name == IMPLICIT => "a scenario that spawns agents calls them by name",
+            None if !is_name(token) => "agents and groups go by their names",
+            None => {
+                let makers = [(Member::Agent, "spawn"), (Member::Group, "group")].into_iter();
+                let makers = makers.filter(|it| wanted.contains(&it.0));
+                let steps = Vec::from_iter(makers.map(|(_, word)| format!("{word} {name}")));
+                let mistake =
+                    mistake.help(format!("an earlier `{}` makes one", steps.join("` or `")));
+                return steps.into_iter().fold(mistake, |it, step| it.fix(0..0, step + "\n"));
             }
-            None => format!("an earlier `spawn {name}` makes one"),
         };
-        mistake.help(help)
+        mistake.help(help.to_owned())
     }
 }
 

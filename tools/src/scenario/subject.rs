@@ -22,7 +22,7 @@ impl Grammar<'_, '_> {
         match self.prefix.take() {
             Some(Prefix { token, is_group: true }) => {
                 let message = format!("`{}` is a group, and this is for an agent", token.text);
-                Err(token.mistake(message).help(self.example(Member::Agent)))
+                Err(self.address(token.mistake(message), Member::Agent, Some(&token)))
             }
             prefix => Ok(prefix.map(|prefix| prefix.token.text)),
         }
@@ -53,7 +53,11 @@ impl Grammar<'_, '_> {
                 Some(prefix) => Ok(Subject::Group(prefix.token.text)),
                 None => {
                     let message = format!("`{}` is a key of groups", name.text);
-                    Err(name.mistake(message).help(self.example(Member::Group)))
+                    Err(self.address(
+                        name.mistake(message),
+                        Member::Group,
+                        self.prefix.as_ref().map(|it| &it.token),
+                    ))
                 }
             },
         }
@@ -66,7 +70,13 @@ impl Grammar<'_, '_> {
             return Ok(Step::Spawn(name, None));
         }
         let example = format!("`spawn {name} as Tree` chooses its tree");
-        self.tokens.keyword("`as`", &[("as", ())]).map_err(|mistake| mistake.help(example))?;
+        let is_last = self.tokens.rest().len() == 1;
+        self.tokens.keyword("`as`", &[("as", ())]).map_err(|mut mistake| {
+            if is_last {
+                mistake.fixes = vec![(mistake.span.start..mistake.span.start, "as ".to_owned())];
+            }
+            mistake.help(example)
+        })?;
         Ok(Step::Spawn(name, Some(self.tree()?)))
     }
 
@@ -105,20 +115,22 @@ impl Grammar<'_, '_> {
 
     pub fn unaddressed(&self, whom: &str, wanted: Member) -> Mistake {
         let message = format!("this `{}` needs {whom}", self.word.text);
-        let mistake = self.word.mistake(message).help(self.example(wanted));
-        let start = self.word.span.start;
-        match self.roster.any(wanted).filter(|_| self.prefix.is_none()) {
-            Some(name) => mistake.fix(start..start, format!("{name}: ")),
-            None => mistake,
-        }
+        self.address(self.word.mistake(message), wanted, self.prefix.as_ref().map(|it| &it.token))
     }
 
-    fn example(&self, wanted: Member) -> String {
-        let word = &self.word.text;
-        match (self.roster.any(wanted), wanted) {
-            (Some(name), _) => format!("say which, as in `{name}: {word} …`"),
-            (None, Member::Group) => format!("write `group reds`, and then `reds: {word} …`"),
-            (None, _) => format!("write `spawn ann`, and then `ann: {word} …`"),
-        }
+    /// Adds to `mistake` how to give the step to a `wanted` member, in place of any `prefix`.
+    fn address(&self, mistake: Mistake, wanted: Member, prefix: Option<&Token>) -> Mistake {
+        let (word, end) = (&self.word.text, self.word.span.start);
+        let span = prefix.map_or(end, |it| it.span.start)..end;
+        let (maker, name) = match (self.roster.any(wanted), wanted) {
+            (Some(name), _) => {
+                let help = format!("say which, as in `{name}: {word} …`");
+                return mistake.help(help).fix(span, format!("{name}: "));
+            }
+            (None, Member::Group) => ("group", "reds"),
+            (None, _) => ("spawn", "ann"),
+        };
+        let help = format!("write `{maker} {name}`, and then `{name}: {word} …`");
+        mistake.help(help).fix(span, format!("{maker} {name}\n{name}: "))
     }
 }

@@ -12,6 +12,9 @@ use crate::wording::choices;
 /// for several full lists of `vec3`s, each of which takes nine.
 const MOST_TOKENS: usize = 2 * FILES + 32 * LIST_ITEMS;
 
+/// More fixes than this are no quicker than typing.
+const MOST_OFFERED: usize = 8;
+
 impl Token {
     pub fn mistake(&self, message: impl Into<String>) -> Mistake {
         Mistake::new(self.span.clone(), message)
@@ -33,7 +36,8 @@ impl Token {
             let mistake = self.mistake(format!("`{}` is not {what}", self.text));
             match names.clone().find(is_cut_short) {
                 Some(name) if self.kind == Kind::Word => {
-                    mistake.help(format!("for `{name}`, write it in quotes: {name:?}"))
+                    let help = format!("for `{name}`, write it in quotes: {name:?}");
+                    Mistake { unquoted: Some(name.to_owned()), ..mistake.help(help) }
                 }
                 _ => self.suggest(mistake, names),
             }
@@ -48,16 +52,23 @@ impl Token {
     ) -> Mistake {
         match nearest(&self.text, known.clone()) {
             Some(name) => self.correct(mistake, name),
-            None => mistake.help(choices(known)),
+            None if known.clone().nth(MOST_OFFERED).is_some() => mistake.help(choices(known)),
+            None => {
+                known.clone().fold(mistake.help(choices(known)), |all, it| self.respell(all, it))
+            }
         }
     }
 
     /// Adds to `mistake` that `name` was probably meant.
     pub fn correct(&self, mistake: Mistake, name: &str) -> Mistake {
+        self.respell(mistake.help(format!("did you mean `{name}`?")), name)
+    }
+
+    fn respell(&self, mistake: Mistake, name: &str) -> Mistake {
         // The text of `Pace.Hurry` has lost its `Pace.` by now, which the fix leaves.
         let is_word = self.kind == Kind::Word && !name.contains(ends_word);
         let start = if is_word { self.span.end - self.text.len() } else { self.span.start };
-        mistake.help(format!("did you mean `{name}`?")).fix(start..self.span.end, spelling(name))
+        mistake.fix(start..self.span.end, spelling(name))
     }
 }
 
@@ -142,7 +153,10 @@ impl<'a> Tokens<'a> {
     pub fn file(&mut self) -> Checked<String> {
         let name = self.want(Role::File).take("a file's name")?;
         let help = || "put a name that has a space or punctuation in quotes".to_owned();
-        self.expect_end().map_err(|mistake| mistake.help(help()))?;
+        self.expect_end().map_err(|mistake| {
+            let all = name.span.start..self.all.last().map_or(0, |last| last.span.end);
+            mistake.help(help()).fix(all.clone(), spelling(&self.line[all].replace('"', "")))
+        })?;
         Ok(name.text)
     }
 
@@ -159,12 +173,35 @@ impl<'a> Tokens<'a> {
         Err(mistake.fix(span.clone(), joined(".")).fix(span, joined("")))
     }
 
-    /// Advice, if the line has what may be a decimal comma. In a list, only its author can tell.
-    pub fn comma_advice(&self) -> Option<String> {
+    /// Adds advice to `mistake`, if the line has what may be a decimal comma. In a list, only its
+    /// author can tell.
+    pub fn with_comma_advice(&self, mistake: Mistake) -> Mistake {
         let mut threes = self.all.windows(3).filter_map(<[_]>::first_chunk);
-        let [Token { text: whole, .. }, _, Token { text: fraction, .. }] =
-            threes.find(|it| is_one_number(it))?;
-        Some(format!("if `{whole},{fraction}` has a decimal comma, write `{whole}.{fraction}`"))
+        let Some([whole, _, fraction]) = threes.find(|it| is_one_number(it)) else {
+            return mistake;
+        };
+        let (span, whole, fraction) =
+            (whole.span.start..fraction.span.end, &whole.text, &fraction.text);
+        let help =
+            format!("if `{whole},{fraction}` has a decimal comma, write `{whole}.{fraction}`");
+        mistake.help(help).fix(span, format!("{whole}.{fraction}"))
+    }
+
+    /// Adds to `mistake` the fix that puts the numbers or names that are next, and the commas between
+    /// them, between `open` and `close`. Call it before taking any.
+    pub fn enclose(&self, mistake: Mistake, open: &str, close: &str) -> Mistake {
+        let is_part = |&(at, token): &(usize, &Token)| match at % 2 {
+            0 => token.kind != Kind::Punctuation,
+            _ => token.text == ",",
+        };
+        let parts = self.rest().iter().enumerate().take_while(is_part).step_by(2);
+        match self.rest().first().zip(parts.last()) {
+            Some((first, (_, last))) => {
+                let span = first.span.start..last.span.end;
+                mistake.fix(span.clone(), format!("{open}{}{close}", &self.line[span]))
+            }
+            None => mistake,
+        }
     }
 
     pub fn expect_end(&self) -> Checked<()> {

@@ -53,13 +53,19 @@ impl Parser<'_, '_> {
         !self.names.is_node("to") || !(self.starts_line() || can_follow_node)
     }
 
-    pub fn claim_after_try(&mut self) -> Parsed<&'static str> {
+    pub fn claim_after_try(&mut self, keyword: Span) -> Parsed<&'static str> {
         if self.word().is_some_and(|word| nearest(word, ["claim"]).is_some()) {
             return self.second_word(&["claim"]);
         }
         let help = "`try` only begins `try claim`; to go on after a failure, write \
                     `force_success { ... }` or a `selector`";
-        Err(self.missing("`claim`").help(help).stop())
+        let has_block = self.at("{");
+        let error = self.missing("`claim`").help(help);
+        Err(match has_block {
+            true => error.change(keyword, "force_success").change(keyword, "selector"),
+            false => error.insert(keyword.after(), " claim"),
+        }
+        .stop())
     }
 
     /// Takes what follows `claim`.
@@ -92,11 +98,13 @@ impl Parser<'_, '_> {
     }
 
     /// Takes what follows `run`.
-    pub fn tree_to_run(&mut self) -> Parsed<Expr> {
+    pub fn tree_to_run(&mut self, keyword: Span) -> Parsed<Expr> {
         if self.at("}") || self.at("{") {
             let help = "write `run job`, where `job` is a key of the type `tree`; a node that \
                         never ends is `running`";
-            return Err(self.missing("a tree to run").help(help).stop());
+            let is_bare = self.at("}");
+            let error = self.missing("a tree to run").help(help);
+            return Err(if is_bare { error.change(keyword, "running") } else { error }.stop());
         }
         self.expr()
     }

@@ -6,7 +6,7 @@ use super::lexer::TokenKind::{End, Sign};
 use super::marks::SyntaxKind;
 use super::nodes::Head;
 use super::parser::Parser;
-use crate::diagnostic::{Item, nearest};
+use crate::diagnostic::{Change, Item, nearest};
 use crate::front::keyword::{Keyword, Shape};
 use crate::limits;
 use crate::model::{Expr, NodeIndex, NodeKind, Notes, Tree};
@@ -189,13 +189,10 @@ impl Parser<'_, '_> {
         };
         let span = self.bump();
         let node = self.word().filter(|it| self.names.is_node(it)).unwrap_or("...");
-        let name = (node != "..." && !self.next_is("(") && !self.next_is("{")).then(|| self.span());
-        let error = self
-            .error(span, format!("this `{word}` needs a block"))
-            .help(format!("write `{word} {{ {node} }}`"));
-        if let Some(name) = name {
-            error.change(name, &format!("{{ {node} }}"));
-        }
+        let braces = self.word().map(|_| Change::wrap(self.span(), &[""]));
+        self.error(span, format!("this `{word}` needs a block"))
+            .help(format!("write `{word} {{ {node} }}`"))
+            .offer("Put the next node in a block", braces);
         true
     }
 
@@ -224,7 +221,9 @@ impl Parser<'_, '_> {
         let unwritten = if shape == Shape::Weighted {
             Expr::whole(1, span)
         } else {
-            self.expected("`score`").help("write each choice as `score value { ... }`");
+            self.expected("`score`")
+                .help("write each choice as `score value { ... }`")
+                .offer("Give it `score 1`", [Change::wrap(span, &["score 1"])]);
             Expr::broken(span)
         };
         values.push(unwritten);
@@ -263,7 +262,11 @@ impl Parser<'_, '_> {
 
     fn refuse_block(&mut self, head: &mut Head) {
         let help = "to run nodes only while something holds, write `when test { ... }`";
-        self.error_here(self.span(), "the node before this block does not take one").help(help);
+        let error =
+            self.error_here(self.span(), "the node before this block does not take one").help(help);
+        if let NodeKind::Test(..) = head.kind {
+            error.change(head.span, "when");
+        }
         head.kind = NodeKind::Broken;
     }
 
@@ -271,8 +274,8 @@ impl Parser<'_, '_> {
     fn chain(&mut self, first: Box<Head>) -> NodeIndex {
         let mut links = vec![(first, self.body())];
         let mut otherwise = None;
-        while self.eat_else() {
-            let Some(head) = self.else_head() else {
+        while let (word, true) = (self.span(), self.eat_else()) {
+            let Some(head) = self.else_head(links[0].0.span, word) else {
                 otherwise = Some(self.body());
                 break;
             };

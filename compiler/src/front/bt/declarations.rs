@@ -163,7 +163,11 @@ impl Parser<'_, '_> {
                 _ => "nodes belong in a `tree Name { ... }`, and keys in a `blackboard { ... }`",
             };
             let (span, written) = (self.span(), self.written());
-            let error = self.expected("a declaration").help(help);
+            let key = (self.indent == 0 && self.next_is(":")).then(|| self.rest_of_line());
+            let braces =
+                key.into_iter().flat_map(|it| [(it.before(), "blackboard { "), (it.after(), " }")]);
+            let error =
+                self.expected("a declaration").help(help).fix("Put it in a `blackboard`", braces);
             let is_spare = matches!(written, "}" | "updates" | "cached");
             return Err(if is_spare { error.remove(span, written) } else { error }.stop());
         };
@@ -177,7 +181,10 @@ impl Parser<'_, '_> {
 
     fn import(&mut self) -> Parsed<Name> {
         if self.token.kind != TokenKind::Text {
-            return Err(self.missing("a path in quotes").help("write `import \"file.bt\"`").stop());
+            let path = (!self.starts_line() && !self.at_end()).then(|| self.rest_of_line());
+            let quotes = path.into_iter().flat_map(|it| [(it.before(), "\""), (it.after(), "\"")]);
+            let error = self.missing("a path in quotes").help("write `import \"file.bt\"`");
+            return Err(error.fix("Put it in quotes", quotes).stop());
         }
         let span = self.span();
         let path = Name { text: self.string()?, span };
@@ -228,7 +235,7 @@ impl Parser<'_, '_> {
     fn tree(&mut self, notes: Notes, file: &mut File) -> Parsed<()> {
         let signature = self.signature(notes, "the name of a parameter");
         let signature = signature.inspect_err(|_| file.model.incomplete = true)?;
-        let every = self.eat_keyword("every").then(|| self.expr().ok()).flatten();
+        let every = self.eat_keyword("every").then(|| self.expr_as_typed().0);
         let index = file.model.trees.len();
         file.model.trees.push(Tree { signature, every, keys: Vec::new(), body: Body::new() });
         if !self.at("{") {

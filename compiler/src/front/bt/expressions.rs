@@ -177,6 +177,12 @@ impl Parser<'_, '_> {
     ) -> Parsed<Span> {
         loop {
             let kind = if self.eat(".") {
+                if self.is_lenient && self.word().is_none() {
+                    // So `Mood.` is still an enum and its variant.
+                    let member = Name { text: String::new(), span: self.span().before() };
+                    self.emit(terms, TermKind::Member(Box::new(member)), first)?;
+                    break;
+                }
                 TermKind::Member(Box::new(self.name("a name after the `.`")?))
             } else if self.at("[") {
                 self.index_into(terms).map(|()| TermKind::Index)?
@@ -197,6 +203,7 @@ impl Parser<'_, '_> {
         let literal = match self.token.kind {
             TokenKind::Number => self.number(minus, comma),
             TokenKind::Text => self.string().map(|text| Literal::Text(text.into())),
+            _ if self.is_lenient => return Ok(TermKind::Broken),
             _ => return Err(self.missing("a value").stop()),
         };
         Ok(literal.map_or(TermKind::Broken, TermKind::Literal))
@@ -282,7 +289,8 @@ impl Parser<'_, '_> {
         self.within_brackets(kind, &mut |parser| {
             while !parser.at(closing(kind)) {
                 item(parser)?;
-                if !parser.eat(",") {
+                let goes_on = parser.eat(",") || parser.is_lenient && parser.word().is_some();
+                if !goes_on {
                     break;
                 }
             }
@@ -302,13 +310,14 @@ impl Parser<'_, '_> {
         self.brackets += 1;
         let parsed = inside(self);
         self.brackets -= 1;
-        let parsed = self.close_bracket(open, closing(kind), parsed);
+        let parsed = self.close_bracket(open, kind, parsed);
         self.mark(kind, start);
         parsed
     }
 
-    fn close_bracket(&mut self, open: Span, close: &'static str, inside: Parsed<()>) -> Parsed<()> {
-        if inside.is_ok() && self.eat(close) {
+    fn close_bracket(&mut self, open: Span, kind: SyntaxKind, inside: Parsed<()>) -> Parsed<()> {
+        let close = closing(kind);
+        if inside.is_ok() && (self.eat(close) || self.is_lenient) {
             return Ok(());
         }
         let stop = inside.err().unwrap_or_else(|| {
@@ -316,6 +325,9 @@ impl Parser<'_, '_> {
             let place = self.span_of(self.previous_end..self.previous_end);
             let error = match is_unclosed {
                 true => self.missing_sign(close),
+                false if matches!(kind, SyntaxKind::Group | SyntaxKind::Index) => {
+                    self.missing_sign(close)
+                }
                 false => self
                     .missing(&format!("`,` or `{close}`"))
                     .insert(place, ",")

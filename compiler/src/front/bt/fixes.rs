@@ -2,7 +2,7 @@
 
 use super::lexer::{Flaw, Lexer, TokenKind};
 use super::parser::Parser;
-use crate::diagnostic::Entry;
+use crate::diagnostic::{Advice, Change, Code, Entry};
 use crate::source::Span;
 
 impl Entry<'_> {
@@ -33,6 +33,78 @@ impl Parser<'_, '_> {
     pub fn missing_sign(&mut self, sign: &str) -> Entry<'_> {
         let place = self.span_of(self.previous_end..self.previous_end);
         self.missing(&format!("`{sign}`")).insert(place, sign)
+    }
+
+    /// Adds to the `help` for a `word` that begins no node the change that it asks for, if any.
+    pub fn mend_misplaced(&self, word: &str, help: Advice) -> Advice {
+        let before = &self.text[..self.previous_end];
+        match word {
+            "on_abort" | "finally" if before.ends_with(|c| !matches!(c, '{' | ';' | ':')) => {
+                let last = before.char_indices().next_back().map_or(0, |(at, _)| at);
+                let previous = self.span_of(last..before.len());
+                help.by("Put the node before it in a `do`", [Change::wrap(previous, &["do"])])
+            }
+            "then" if before.ends_with('}') => help,
+            "then" if self.next_is("{") => help.by_writing(self.span(), "sequence"),
+            "then" => {
+                help.by("Remove `then`", [Change::Replace(self.span_with_blanks(), String::new())])
+            }
+            _ => help,
+        }
+    }
+
+    /// Takes the rest of `set key *= 2` or `set key.x = 2`, and offers to rewrite it for the error
+    /// at `place`.
+    pub fn mend_assignment(&mut self, place: Option<Span>, key: Span) {
+        let (mut ahead, written) = (self.ahead(), self.written());
+        let (second, third) = (&self.text[ahead.token().range], &self.text[ahead.token().range]);
+        let (name, component) =
+            (self.text_of(key), ["x", "y", "z"].iter().position(|&it| it == second));
+        // For each way, what goes before the value and after it.
+        let ways = match (written, second, third, component) {
+            ("*" | "/" | "%", "=", ..) => vec![(format!("{name} {written} ("), ")".to_owned())],
+            (".", _, "=", Some(at)) => Vec::from_iter(((at + 1).max(2)..=3).map(|size| {
+                let parts = ["x", "y", "z"].map(|it| format!("{name}.{it}"));
+                let before = String::from_iter(parts[..at].iter().map(|it| format!("{it}, ")));
+                let after =
+                    String::from_iter(parts[at + 1..size].iter().map(|it| format!(", {it}")));
+                (format!("vec{size}({before}"), after + ")")
+            })),
+            _ => return,
+        };
+        while !self.eat("=") && !self.at_end() {
+            self.bump();
+        }
+        let first = self.span();
+        let (Some(place), Ok(value)) = (place, self.expr()) else { return };
+        for (mut before, mut after) in ways {
+            if component.is_none() && value.0.len() == 1 {
+                _ = (before.pop(), after.pop());
+            }
+            let (whole, title) =
+                (self.span_from(first), format!("Change to `= {before}...{after}`"));
+            let edits =
+                [(key.after().to(first.before()), format!(" = {before}")), (whole.after(), after)];
+            self.output.report.earlier(Code::Syntax, place).fix(title, edits);
+        }
+    }
+
+    fn text_of(&self, span: Span) -> &str {
+        &self.text[(span.start - self.origin.start) as usize..][..span.range().len()]
+    }
+
+    /// From the current token to the last of its line.
+    pub fn rest_of_line(&self) -> Span {
+        let (mut ahead, mut end) = (self.ahead(), self.token.range.end);
+        loop {
+            let token = ahead.token();
+            if token.line_start.is_some()
+                || matches!(token.kind, TokenKind::End | TokenKind::Sign(";"))
+            {
+                return self.span_of(self.start()..end);
+            }
+            end = token.range.end;
+        }
     }
 
     /// The current token, with the blanks after it.

@@ -96,7 +96,6 @@ impl<'a> Lexer<'a> {
 }
 
 /// All of `text` as tokens, with its space and comments. Each word is given as a keyword.
-#[cfg(feature = "editor")]
 pub fn tokens(text: &str) -> impl Iterator<Item = (super::SyntaxKind, Range<usize>)> {
     use super::SyntaxKind as Kind;
     let mut at = 0;

@@ -2,8 +2,8 @@
 
 use super::lexer::TokenKind;
 use super::parser::{Parsed, Parser};
+use crate::diagnostic::Stop;
 use crate::diagnostic::wording::DECIMAL_COMMA;
-use crate::diagnostic::{Code, Stop};
 use crate::model::{BadLiteral, Literal, unescape};
 use crate::source::Span;
 
@@ -14,16 +14,6 @@ pub enum Comma {
     Separates,
     /// If digits follow, a decimal comma.
     IsSuspect,
-}
-
-/// The number that `.5`, `2.` or `5sec` is meant to be.
-fn respelt(written: &str) -> Option<String> {
-    let (sign, rest) = written.split_at(usize::from(written.starts_with('-')));
-    let (numeral, suffix) = rest.split_at(Literal::numeral_length(rest));
-    let unit = if suffix.is_empty() { "" } else { Literal::unit_like(suffix)? };
-    let zero = |is_missing| if is_missing { "0" } else { "" };
-    let (before, after) = (zero(numeral.starts_with('.')), zero(numeral.ends_with('.')));
-    Some(format!("{sign}{before}{numeral}{after}{unit}")).filter(|it| Literal::number(it).is_ok())
 }
 
 impl Parser<'_, '_> {
@@ -37,10 +27,10 @@ impl Parser<'_, '_> {
         let (bad, meanings) = match (mistake, Literal::number(&written)) {
             (Some(mistake), _) => mistake,
             (None, Ok(literal)) => return Ok(literal),
-            (None, Err(bad)) => (bad, Vec::from_iter(respelt(&written))),
+            (None, Err(bad)) => (bad, Vec::from_iter(Literal::respelt(&written))),
         };
         let span = self.span_from(first);
-        let error = self.output.report.error(Code::Literal, span, bad.message).help(bad.help);
+        let error = bad.report(span, self.output.report);
         Err(meanings.iter().fold(error, |error, meant| error.change(span, meant)).stop())
     }
 
@@ -98,7 +88,8 @@ impl Parser<'_, '_> {
                 let help = r#"the escapes are \n, \r, \t, \0, \", \\ and \u{1F411}"#;
                 let span = self.span_of(start..start + 1 + length);
                 let bad = BadLiteral::new("this is not an escape", help);
-                return Err(bad.report(span, self.output.report));
+                let error = bad.report(span, self.output.report);
+                return Err(error.fix("Escape the backslash", [(span.before(), "\\")]).stop());
             };
             text.push(c);
             rest = &escape[length..];

@@ -87,6 +87,13 @@ pub enum SyntaxKind {
     Error,
 }
 
+impl SyntaxKind {
+    /// Whether it is space or a comment.
+    pub fn is_trivia(self) -> bool {
+        matches!(self, Self::Space | Self::Comment | Self::DocComment)
+    }
+}
+
 /// The bytes of a file that form a node, or a `Name` or an `Operator`. It follows those inside it.
 #[cfg_attr(not(feature = "editor"), allow(dead_code))]
 pub struct Mark {

@@ -14,19 +14,22 @@ mod marks;
 mod nodes;
 mod parser;
 pub(super) mod paths;
+mod unfinished;
 mod variables;
 
+pub use lexer::tokens;
+pub use marks::SyntaxKind;
 use parser::Parser;
 #[cfg(feature = "editor")]
 pub use {
     declarations::KEYWORDS as DECLARATIONS,
-    lexer::tokens,
-    marks::{Mark, SyntaxKind},
+    marks::Mark,
     nodes::{first_words, node_keywords},
 };
 
 use super::{Names, Outline, Output};
-use crate::model::{Expr, Model, Tree};
+use crate::diagnostic::Stop;
+use crate::model::{Expr, Model, TermKind, Tree};
 use crate::source::{FileId, Span};
 
 /// The first pass over a file.
@@ -64,20 +67,21 @@ pub fn marks(text: &str, program: &Names, report: &mut crate::diagnostic::Report
 }
 
 /// An expression that another format holds as `text`, at `span`. If it has escapes there, `offsets`
-/// may say where in `span` each byte of `text` is.
+/// may say where in `span` each byte of `text` is. After an error, it is as much as there is of it.
 pub(super) fn expression(
     text: &str,
     span: Span,
     offsets: &[usize],
     names: &mut Names,
     output: &mut Output,
-) -> Option<Expr> {
+) -> (Expr, Result<(), Stop>) {
     let mut parser = Parser::new(text, span, names, output, None);
     parser.offsets = offsets;
-    let expr = parser.expr().ok()?;
-    if !parser.at_end() {
-        parser.expected("an operator");
-        return None;
+    match parser.expr_as_typed() {
+        (expr, Ok(())) if !parser.at_end() => {
+            let stop = parser.expected("an operator").stop();
+            (Expr::of(TermKind::Unfinished(Box::new(expr)), span), Err(stop))
+        }
+        typed => typed,
     }
-    Some(expr)
 }

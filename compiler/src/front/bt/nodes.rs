@@ -5,7 +5,7 @@ use treeherd_vm::format::{Binary, Kind};
 use super::lexer::TokenKind;
 use super::marks::SyntaxKind;
 use super::parser::{Parsed, Parser};
-use crate::diagnostic::{Code, Stop, nearest};
+use crate::diagnostic::{Advice, Change, Code, Stop, nearest};
 use crate::front::keyword::{self, Keyword, Shape};
 use crate::model::{Assignment, Expr, NodeKind, Notes};
 use crate::source::Span;
@@ -40,13 +40,8 @@ impl Parser<'_, '_> {
         let mut notes = self.notes();
         notes.label_span = Some(self.span());
         notes.label = self.label();
-        let mut head = Box::new(Head {
-            keyword: None,
-            kind: NodeKind::Broken,
-            span: self.span(),
-            end: 0,
-            notes,
-        });
+        let mut head = self.blank_head(notes);
+        let first = self.start();
         if self.read_head(&mut head).is_err() {
             if self.start() == start && !self.at("{") {
                 self.bump_as(SyntaxKind::Error);
@@ -54,9 +49,23 @@ impl Parser<'_, '_> {
             self.skip_line(&["{", "}", ";"]);
             // The block may be lost with the rest, or be what the node was missing.
             head.keyword = head.keyword.filter(|it| self.at("{") && it.shape() != Shape::Leaf);
+            head.kind = self.unfinished_head(first);
         }
         head.end = self.span_from(head.span).end;
         head
+    }
+
+    fn blank_head(&self, notes: Notes) -> Box<Head> {
+        Box::new(Head { keyword: None, kind: NodeKind::Broken, span: self.span(), end: 0, notes })
+    }
+
+    /// What there is of the head that begins at `start`, and has a syntax error.
+    fn unfinished_head(&mut self, start: usize) -> NodeKind {
+        let typed = self.again(start, |parser| {
+            let mut head = parser.blank_head(Notes::default());
+            parser.read_head(&mut head).map(|()| head.kind)
+        });
+        typed.map_or(NodeKind::Broken, |kind| NodeKind::Unfinished(Box::new(kind)))
     }
 
     fn label(&mut self) -> String {
@@ -86,8 +95,8 @@ impl Parser<'_, '_> {
             self.end_unknown_call(word);
             return Ok(());
         };
-        self.bump();
-        let keyword = self.keyword(first)?;
+        let span = self.bump();
+        let keyword = self.keyword(first, span)?;
         (head.keyword, head.span) = (Some(keyword), self.span_from(head.span));
         head.kind = self.operands(keyword, head.span)?;
         Ok(())
@@ -163,7 +172,8 @@ impl Parser<'_, '_> {
                     _ => "the top level of the file",
                 };
                 self.error(span, format!("`{word}` cannot be declared among nodes"))
-                    .help(format!("move it to {place}"));
+                    .help(format!("move it to {place}"))
+                    .offer("Move it to the top level", [Change::MoveToTop(span)]);
                 self.bump();
                 if self.at("{") {
                     self.keys(Default::default())?;
@@ -172,18 +182,19 @@ impl Parser<'_, '_> {
             }
             _ => return Ok(()),
         };
+        let help = self.mend_misplaced(word, Advice::new(help));
         Err(self.error(span, message).help(help).stop())
     }
 
     /// Takes the second word of the keyword that begins with `first`, if it has one.
-    fn keyword(&mut self, first: &str) -> Parsed<&'static Keyword> {
+    fn keyword(&mut self, first: &str, span: Span) -> Parsed<&'static Keyword> {
         let name = match first {
             "wait" if self.eat_until() => "wait until".to_owned(),
             "reactive" | "shuffle" | "overlapping" => {
                 format!("{first} {}", self.second_word(&["sequence", "selector"])?)
             }
             "resumable" => format!("{first} {}", self.second_word(&["sequence"])?),
-            "try" => format!("{first} {}", self.claim_after_try()?),
+            "try" => format!("{first} {}", self.claim_after_try(span)?),
             // The word after its body says which node it is.
             "do" => "on_abort".to_owned(),
             _ => return Keyword::named(first).ok_or(Stop),
@@ -232,7 +243,7 @@ impl Parser<'_, '_> {
             Keyword::Broadcast => self.broadcast(span)?,
             Keyword::Claim(make) => NodeKind::Claim(make, self.thing_and_places()?),
             Keyword::Become => NodeKind::Become(self.new_root()?),
-            Keyword::Run => NodeKind::Run(self.tree_to_run()?),
+            Keyword::Run => NodeKind::Run(self.tree_to_run(span)?),
             Keyword::Random => NodeKind::Random { weights: Vec::new() },
             Keyword::Utility => {
                 let margin = self.eat_keyword("margin").then(|| self.expr()).transpose()?;
@@ -240,7 +251,7 @@ impl Parser<'_, '_> {
             }
             Keyword::Service => {
                 let call = self.call("an instant")?;
-                if !self.eat_keyword("every") {
+                if !self.eat_keyword("every") && !self.is_lenient {
                     return Err(self.missing("`every` and a duration").stop());
                 }
                 match (self.expr()?, self.eat("..")) {
@@ -251,12 +262,12 @@ impl Parser<'_, '_> {
                 }
             }
             Keyword::Finally => NodeKind::Finally(self.call("an instant")?),
-            Keyword::For => self.item_and_list()?,
+            Keyword::For => self.item_and_list(span)?,
         })
     }
 
     /// Takes what follows `for`.
-    fn item_and_list(&mut self) -> Parsed<NodeKind> {
+    fn item_and_list(&mut self, keyword: Span) -> Parsed<NodeKind> {
         const USAGE: &str = "write `for item in list { ... }`";
         if self.word().is_none() {
             return Err(self.missing("a name for the item").help(USAGE).stop());
@@ -265,26 +276,33 @@ impl Parser<'_, '_> {
         self.output.spend_declaration(&item)?;
         self.names.add_private_key(&item);
         // The item is declared even if the rest fails, so that its uses are not reported too.
-        let list = self.list_of_for(USAGE).unwrap_or_else(|Stop| {
+        let (list, parsed) = self.list_of_for(USAGE, keyword);
+        if parsed.is_err() {
             self.skip_line(&["{", "}", ";"]);
-            Expr::broken(item.span)
-        });
+        }
         Ok(NodeKind::For(Box::new(item), list))
     }
 
-    fn list_of_for(&mut self, usage: &str) -> Parsed<Expr> {
+    fn list_of_for(&mut self, usage: &str, keyword: Span) -> (Expr, Parsed<()>) {
         if !self.eat_keyword("in") {
-            return Err(self.missing("`in` and a list").help(usage).stop());
+            let (span, is_list) = (self.span(), self.word().map(|it| self.names.is_value(it)));
+            let error = self.missing("`in` and a list").help(usage);
+            let error = match is_list {
+                Some(true) => error.insert(span.before(), "in "),
+                Some(false) => error.change(span, "in"),
+                None => error,
+            };
+            return (Expr::broken(keyword), Err(error.stop()));
         }
-        let list = self.expr()?;
-        if self.at("..") {
+        let list = self.expr_as_typed();
+        if list.1.is_ok() && self.at("..") {
             let help = "to run something `n` times, write `repeat n { ... }`";
-            return Err(self
-                .error_here(self.span(), "`for` takes a list, not a range")
-                .help(help)
-                .stop());
+            let (dots, is_from_zero) = (self.span(), self.text[..self.start()].ends_with(" 0"));
+            let change = is_from_zero.then_some((keyword.to(dots), "repeat "));
+            let error = self.error_here(dots, "`for` takes a list, not a range").help(help);
+            return (Expr::broken(dots), Err(error.fix("Change to `repeat`", change).stop()));
         }
-        Ok(list)
+        list
     }
 
     fn set(&mut self) -> Parsed<NodeKind> {
@@ -295,6 +313,7 @@ impl Parser<'_, '_> {
             TokenKind::Sign("=") => None,
             TokenKind::Sign("+=") => Some(Binary::Add),
             TokenKind::Sign("-=") => Some(Binary::Subtract),
+            _ if self.is_lenient => None,
             ref other => {
                 let help = match other {
                     TokenKind::Sign(".") => Some(format!(
@@ -306,7 +325,9 @@ impl Parser<'_, '_> {
                     }
                     _ => None,
                 };
-                return Err(self.missing("`=`, `+=` or `-=`").help_with(|| help).stop());
+                let place = self.missing("`=`, `+=` or `-=`").help_with(|| help).span();
+                self.mend_assignment(place, key.span);
+                return Err(Stop);
             }
         };
         self.bump();
@@ -326,8 +347,8 @@ impl Parser<'_, '_> {
             self.names.keyword_for(word, [keyword].into_iter(), self.output.report)?;
             self.misspelt(keyword);
         }
-        let span = self.bump();
-        Some(self.expr().unwrap_or_else(|_| Expr::broken(span)))
+        self.bump();
+        Some(self.expr_as_typed().0)
     }
 
     pub fn eat_else(&mut self) -> bool {
@@ -337,23 +358,32 @@ impl Parser<'_, '_> {
         !is_node && (FUSED_ELSE_IF.contains(&word) || self.eat_keyword("else"))
     }
 
-    /// Takes the head of the `if` or `when` after an `else`, if there is one.
-    pub fn else_head(&mut self) -> Option<Box<Head>> {
-        let (word, span) = (self.word()?, self.span());
+    /// Takes the head of the `if` or `when` after the `else` at `otherwise`, if there is one. Its chain
+    /// begins at `first`.
+    pub fn else_head(&mut self, first: Span, otherwise: Span) -> Option<Box<Head>> {
+        let (word, span, start) = (self.word()?, self.span(), self.start());
         let name = if FUSED_ELSE_IF.contains(&word) {
             self.misspelt("else if");
             self.bump();
             "if"
         } else if word == "on" && !self.names.is_node(word) {
             self.error(span, "`else` takes a block, an `if` or a `when`, but not an `on`")
-                .help("list the choices in a `reactive selector`, without `else`");
+                .help("list the choices in a `reactive selector`, without `else`")
+                .offer(
+                    "List the choices in a `reactive selector`",
+                    [
+                        Change::before(first, "reactive selector { "),
+                        Change::Replace(otherwise, String::new()),
+                        Change::Append(span, " }".to_owned()),
+                    ],
+                );
             self.bump();
             "if"
         } else {
             ["if", "when"].into_iter().find(|keyword| self.eat_keyword(keyword))?
         };
         let keyword = Keyword::named(name)?;
-        let kind = self.operands(keyword, span).unwrap_or(NodeKind::Broken);
+        let kind = self.operands(keyword, span).unwrap_or_else(|Stop| self.unfinished_head(start));
         let end = self.span_from(span).end;
         Some(Box::new(Head { keyword: Some(keyword), kind, span, end, notes: Notes::default() }))
     }

@@ -26,6 +26,8 @@ pub struct Parser<'a, 'r> {
     quiet_at: Option<usize>,
     /// Whether the rest of the text was never read.
     pub has_given_up: bool,
+    /// Whether it is reading unfinished text [`again`](Self::again).
+    pub is_lenient: bool,
     /// The indentation of the line that the parser is on.
     pub indent: usize,
     pub names: &'a mut Names,
@@ -59,6 +61,7 @@ impl<'a, 'r> Parser<'a, 'r> {
             previous_end: 0,
             quiet_at: None,
             has_given_up: false,
+            is_lenient: false,
             indent: 0,
             names,
             output,

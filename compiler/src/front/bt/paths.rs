@@ -16,7 +16,8 @@ pub fn expression(text: &str, span: Span, model: &Model, output: &mut Output) ->
     for path in &paths {
         masked.replace_range(path.clone(), &text[path.clone()].replace('.', "_"));
     }
-    let mut expr = super::expression(&masked, span, &[], &mut names, output)?;
+    let (mut expr, parsed) = super::expression(&masked, span, &[], &mut names, output);
+    parsed.ok()?;
     for term in &mut expr.0 {
         let path = paths.iter().find(|path| term.span.range().contains(&path.start));
         if let (TermKind::Name(name), Some(path)) = (&mut term.kind, path) {

@@ -4,7 +4,7 @@ use super::lexer::TokenKind;
 use super::marks::SyntaxKind;
 use super::parser::{Parsed, Parser};
 use crate::diagnostic::{Item, Lints, Stop};
-use crate::model::{Expr, Header, Name, Notes, TYPES, TypeName, Variable};
+use crate::model::{Header, Literal, Name, Notes, TYPES, TypeName, Variable};
 
 impl Parser<'_, '_> {
     /// Takes the documentation and `@allow`s before something.
@@ -27,7 +27,13 @@ impl Parser<'_, '_> {
 
     fn allow(&mut self, allowed: &mut Lints) -> Parsed<()> {
         if !self.eat_keyword("allow") {
-            return Err(self.expected("`allow`").help("to name a node, write `name: node`").stop());
+            let name = self.word().filter(|_| self.blocks > 0 && !self.next_is("("));
+            let span = self.span_of(self.previous_end - 1..self.token.range.end);
+            let error = self.expected("`allow`").help("to name a node, write `name: node`");
+            return Err(name
+                .into_iter()
+                .fold(error, |it, name| it.change(span, &format!("{name}:")))
+                .stop());
         }
         self.expect("(")?;
         loop {
@@ -143,8 +149,9 @@ impl Parser<'_, '_> {
         }
         if has_value || self.eat("=") {
             // If the value is broken, calls that leave the parameter out are still right.
-            variable.value = Some(Expr::broken(self.span()));
-            variable.value = Some(self.expr()?);
+            let (value, parsed) = self.expr_as_typed();
+            variable.value = Some(value);
+            parsed?;
         } else if typed == Typed::Optionally {
             return Err(self.missing("`=` and a value").stop());
         }
@@ -165,6 +172,20 @@ impl Parser<'_, '_> {
         Ok((TypeName { name, item, capacity }, has_value))
     }
 
+    /// The type of the literal after the `=` that is here.
+    fn type_of_next_value(&self) -> Option<&'static str> {
+        let next = Some(self.ahead().token()).filter(|_| self.at("="))?;
+        Some(match (next.kind, &self.text[next.range]) {
+            (TokenKind::Text, _) => "string",
+            (_, "true" | "false") => "bool",
+            (_, written) => match Literal::number(written).ok()? {
+                Literal::Real(..) => "float",
+                Literal::Duration(_) => "duration",
+                _ => "int",
+            },
+        })
+    }
+
     fn missing_type(&mut self, variable: &mut Variable) -> Stop {
         let first = variable.header.name.clone();
         let second = self.word().filter(|_| !self.starts_line());
@@ -179,10 +200,13 @@ impl Parser<'_, '_> {
                     .change(span, &meant)
             }
             _ => {
-                let ty = second.filter(|word| is_type(word));
+                let ty = second.filter(|_| !self.next_is(":")).or(self.type_of_next_value());
                 let help = format!("write it as in `{}: {}`", first.text, ty.unwrap_or("int"));
                 let error = self.missing("`:` and a type").help(help);
-                if ty.is_some() { error.insert(first.span.after(), ":") } else { error }
+                match ty {
+                    Some(_) if ty == second => error.insert(first.span.after(), ":"),
+                    _ => error.insert(first.span.after(), &format!(": {}", ty.unwrap_or("int"))),
+                }
             }
         }
         .stop()

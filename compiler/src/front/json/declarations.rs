@@ -177,10 +177,8 @@ impl Reader<'_, '_> {
             return Some(TypeName::plain(name(&text)));
         };
         let (item, capacity) = inside.split_once(',').map_or((inside, None), |(a, b)| (a, Some(b)));
-        let capacity = capacity.map(|text| {
-            bt::expression(text, span, &[], self.names, self.output)
-                .unwrap_or_else(|| Expr::broken(span))
-        });
+        let capacity =
+            capacity.map(|text| bt::expression(text, span, &[], self.names, self.output).0);
         Some(TypeName { name: name(outer), item: Some(name(item)), capacity })
     }
 }

@@ -25,6 +25,11 @@ const OPTIONS: ParseOptions = ParseOptions {
     allow_extended_string_escapes: false,
 };
 
+/// The value in `text`, if that is JSON. It must be within the limits.
+pub fn values(text: &str) -> Option<Value<'_>> {
+    parse_to_ast(text, &CollectOptions::default(), &OPTIONS).ok()?.value
+}
+
 impl<'a> Reader<'a, '_> {
     pub fn document(&mut self) -> Option<Value<'a>> {
         self.measure()?;
@@ -101,7 +106,7 @@ impl<'a> Reader<'a, '_> {
             (_, kind) => (format!("this is not JSON: {}", kind.to_string().to_lowercase()), None),
         };
         let span = self.span_of(start..end);
-        let replace = |range, text: &str| Change::ReplaceJson(self.span_of(range), text.to_owned());
+        let replace = |range, text: &str| Change::Markup(self.span_of(range), text.to_owned());
         let (title, changes) = match first {
             Some(first) if is_curly_quote(first) => {
                 let quotes = self.text[start..].char_indices().filter(|&(_, c)| is_curly_quote(c));

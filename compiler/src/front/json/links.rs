@@ -6,7 +6,7 @@ use jsonc_parser::ast::Value;
 
 use super::Reader;
 use super::reader::Object;
-use crate::diagnostic::Code;
+use crate::diagnostic::{Change, Code};
 use crate::graph::{self, Edge};
 
 use crate::limits;
@@ -68,7 +68,7 @@ impl Reader<'_, '_> {
         }
         // Any other mistake in the links leaves nodes loose, or the root below one.
         if self.output.report.error_count() == errors_before {
-            self.refuse_loose(&ids, &parents);
+            self.refuse_loose(nodes, &ids, &parents);
         }
         let positions =
             |links: Vec<Option<Edge>>| links.into_iter().map(|it| Some(it?.to)).collect();
@@ -117,15 +117,25 @@ impl Reader<'_, '_> {
         other.is_none()
     }
 
-    fn refuse_loose(&mut self, ids: &[Option<Name>], parents: &[Option<Span>]) {
+    fn refuse_loose(
+        &mut self,
+        nodes: &[Option<Object>],
+        ids: &[Option<Name>],
+        parents: &[Option<Span>],
+    ) {
         if let Some(span) = parents[0] {
+            let root = parents.iter().position(Option::is_none).and_then(|at| nodes[at]);
+            let swap =
+                nodes[0].zip(root).map(|(first, root)| Change::Swap(first.whole, root.whole));
             self.error(span, "the first node is the root, so it cannot be a child")
-                .help("move the root to the top of the list");
+                .help("move the root to the top of the list")
+                .offer("Move the root to the top", swap);
             return;
         }
         for id in ids.iter().zip(parents).skip(1).filter(|it| it.1.is_none()).flat_map(|it| it.0) {
             self.error(id.span, format!("the node `{}` is not in the tree", id.text))
-                .help("list it among another node's `children`, or remove it");
+                .help("list it among another node's `children`, or remove it")
+                .offer("Remove it, and any nodes below it", [Change::Remove([id.span; 2])]);
         }
     }
 }

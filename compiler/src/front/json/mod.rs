@@ -11,6 +11,7 @@ mod reader;
 
 #[cfg(feature = "editor")]
 pub use declarations::{DECLARATIONS, HEADER, TREE};
+pub use document::values;
 use reader::Reader;
 
 use super::{Names, Outline, Output};
@@ -18,7 +19,7 @@ use crate::model::{Model, Tree};
 use crate::source::{FileId, Span};
 
 /// The first pass over a file.
-pub fn outline(text: &str, file: FileId, model: &mut Model, output: &mut Output) -> Outline {
+pub(super) fn outline(text: &str, file: FileId, model: &mut Model, output: &mut Output) -> Outline {
     let origin = Span::new(file, 0..text.len());
     let mut reader = Reader { text, origin, names: &mut Names::default(), output };
     let outline = reader.document().and_then(|document| reader.declarations(&document, model));
@@ -27,7 +28,13 @@ pub fn outline(text: &str, file: FileId, model: &mut Model, output: &mut Output)
 }
 
 /// The second pass, over the list of nodes at `span`.
-pub fn body(text: &str, span: Span, tree: &mut Tree, names: &mut Names, output: &mut Output) {
+pub(super) fn body(
+    text: &str,
+    span: Span,
+    tree: &mut Tree,
+    names: &mut Names,
+    output: &mut Output,
+) {
     let mut reader = Reader { text: &text[span.range()], origin: span, names, output };
     if let Some(list) = reader.measured_value() {
         tree.body = reader.nodes(&list);

@@ -5,7 +5,7 @@ use treeherd_vm::format::Binary;
 
 use super::Reader;
 use super::reader::Object;
-use crate::diagnostic::Code;
+use crate::diagnostic::{Change, Code};
 use crate::front::bt;
 use crate::limits;
 use crate::model::{Call, Callee, Expr, Literal, Name, Operator, Term, TermKind, notation};
@@ -71,9 +71,15 @@ impl Reader<'_, '_> {
         }
         if left.is_empty() && !missing.is_empty() {
             let message = format!("`{}` needs a value for `{}`", owner.text, missing.join("`, `"));
+            let values = missing.iter().map(|&name| match name {
+                "test" => Some((name, "true")),
+                "duration" | "every" => Some((name, "1s")),
+                _ => None,
+            });
             report
                 .error(Code::Arguments, owner.span, message)
-                .help("give it under `static` or `dynamic`");
+                .help("give it under `static` or `dynamic`")
+                .offer_arguments(owner.span, values);
         }
     }
 
@@ -135,7 +141,7 @@ impl Reader<'_, '_> {
                 let inside = Span { start: span.start + 1, end: span.end - 1, ..span };
                 let written = &self.text[text.range.start + 1..text.range.end - 1];
                 let offsets = offsets_of_unescaped(written, &text.value);
-                bt::expression(&text.value, inside, &offsets, self.names, self.output)
+                Some(bt::expression(&text.value, inside, &offsets, self.names, self.output).0)
             }
             _ => self.wrong(value, "a key's name or an expression, as a string"),
         };
@@ -169,8 +175,10 @@ impl Reader<'_, '_> {
             Value::BooleanLit(it) => Some(TermKind::Literal(Literal::Bool(it.value))),
             Value::StringLit(it) => Some(TermKind::Literal(Literal::Word(it.value[..].into()))),
             Value::NumberLit(it) => {
-                let number =
-                    Literal::number(it.value).map_err(|bad| bad.report(span, self.output.report));
+                let number = Literal::number(it.value).map_err(|bad| {
+                    let meant = Literal::respelt(it.value).map(|it| Change::Markup(span, it));
+                    bad.report(span, self.output.report).offer("Add `.0`", meant).stop()
+                });
                 number.ok().map(TermKind::Literal)
             }
             Value::Array(list) => {

@@ -26,6 +26,7 @@ pub struct Object<'v> {
     pub members: &'v [ObjectProp<'v>],
     /// Its opening brace.
     pub span: Span,
+    pub whole: Span,
     /// Whether it has an unknown member, which may be a typo for one that it lacks.
     pub has_unknown_member: bool,
 }
@@ -109,20 +110,13 @@ impl Reader<'_, '_> {
             has_unknown_member = true;
         }
         if known.contains(&"allow") {
-            // A second `allow` would be an error, so one that is no list leaves it to an outer object.
-            let item = match members.iter().find(|it| it.name.as_str() == "allow") {
-                Some(ObjectProp { value: Value::Array(list), .. }) => {
-                    Some(Item::Object(Some(self.span(list).start + 1)))
-                }
-                Some(_) => None,
-                None => Some(Item::Object(None)),
-            };
             let span = self.span(value);
-            item.into_iter().for_each(|item| self.output.report.items.add(item, span));
+            self.output.report.items.add(Item::Object, span);
         }
         Some(Object {
             members,
             span: self.span_of(value.start()..value.start() + 1),
+            whole: self.span(value),
             has_unknown_member,
         })
     }

@@ -17,6 +17,7 @@ use crate::diagnostic::{Lint, Report};
 use crate::inline::Origin;
 use crate::outcomes::Outcomes;
 use crate::postfix::{Identities, Postfix};
+use crate::source::Sources;
 
 enum Task {
     Visit(NodeId, Place),
@@ -40,6 +41,7 @@ struct Walk<'a> {
     module: &'a Module,
     tree: &'a TreeDef,
     origins: &'a Table<NodeId, Origin>,
+    sources: &'a Sources,
     outcomes: Vec<Outcomes>,
     /// The blocks of `then` and `finally`, which go on after a failure.
     brief_blocks: HashSet<NodeId>,
@@ -49,7 +51,13 @@ struct Walk<'a> {
 }
 
 /// Reports the reads in `tree`, whose nodes have these `origins`.
-pub fn lint(module: &Module, tree: &TreeDef, origins: &Table<NodeId, Origin>, report: &mut Report) {
+pub fn lint(
+    module: &Module,
+    tree: &TreeDef,
+    origins: &Table<NodeId, Origin>,
+    sources: &Sources,
+    report: &mut Report,
+) {
     if !tree.nodes.iter().flat_map(|node| node.kind.exprs()).any(|code| reads_remote(code)) {
         return;
     }
@@ -63,7 +71,7 @@ pub fn lint(module: &Module, tree: &TreeDef, origins: &Table<NodeId, Origin>, re
     let brief_blocks = handled.filter_map(|(node, _)| tree.children(node).nth(1)).collect();
     let (identities, known) = Default::default();
     let mut walk =
-        Walk { module, tree, origins, outcomes, brief_blocks, identities, known, report };
+        Walk { module, tree, origins, sources, outcomes, brief_blocks, identities, known, report };
     let root = Place {
         entry: NodeId::ROOT,
         region: NodeId::ROOT,

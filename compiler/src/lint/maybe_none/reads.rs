@@ -8,7 +8,9 @@ use crate::diagnostic::{Advice, Change, Lint};
 use crate::inline::Origin;
 use crate::lint::bounds::reads_remote;
 use crate::lint::traits::{EachTick, Traits};
+use crate::model::Name;
 use crate::postfix::Postfix;
+use crate::source::Span;
 
 /// What is left to do in an expression. A part of it is known by the position at which it ends.
 enum Step {
@@ -68,19 +70,32 @@ impl Walk<'_> {
             None => format!("the agent may be `none` here, and then `.{key}` is the key's default"),
         };
         let Origin { span, allowed } = self.origins[node];
-        // In a subtree, the agent may go by the name of a parameter.
-        let guard = who.as_ref().filter(|_| place.used_at.is_none());
-        let guard = guard.map(|who| Change::Wrap(span, vec![format!("when {who} != none")]));
+        let (agent, uses) = match place.used_at {
+            None => (who.as_deref(), ""),
+            // In a subtree, the agent may go by the name of a parameter.
+            Some(_) => (self.only_owner(&key, span), ", in every use of its tree"),
+        };
+        let title = format!("Put it under `when {} != none`{uses}", agent.unwrap_or_default());
+        let guard = agent.map(|it| Change::Wrap(span, vec![("when", format!("{it} != none"))]));
         let who = who.as_deref().unwrap_or("...");
         let help = format!(
             "put it under `when {who} != none {{ ... }}`, or choose another value with \
              `select({who} != none, {who}.{key}, ...)`"
         );
-        let help = Advice::new(help).by(format!("Put it under `when {who} != none`"), guard);
+        let help = Advice::new(help).by(title, guard);
         let entry = self.report.warn(Lint::MaybeNone, allowed, span, message).help(help);
         if let Some(site) = place.used_at {
             entry.related(site, "in this use");
         }
+    }
+
+    /// What stands before `.key` on the rest of the line at `span`, if that is always the same.
+    fn only_owner(&self, key: &str, span: Span) -> Option<&str> {
+        let line = self.sources[span.file].text()[span.range().start..].lines().next()?;
+        let paths = line.split(|c| c != '.' && !Name::can_continue_with(c));
+        let mut owners = paths.filter_map(|it| it.strip_suffix(key)?.strip_suffix('.'));
+        let first = owners.next().filter(|it| it.starts_with(Name::can_start_with))?;
+        owners.all(|it| it == first).then_some(first)
     }
 
     /// How `code` is written, if it is only names with dots between them.

@@ -6,6 +6,7 @@ use treeherd_compiler::{Diagnostic, Edit, Fix, Location, Severity};
 use treeherd_vm::format::limits::DIAGNOSTICS;
 
 use super::Scenario;
+use crate::scenario::lexer::spelling;
 use crate::scenario::lines::{Line, lines};
 use crate::scenario::mistake::Mistake;
 use crate::wording::one_line;
@@ -52,12 +53,20 @@ impl Scenario<'_> {
             let column = 1 + before.take_while(|c| !matches!(c, '\r' | '\n')).count();
             Location::new(self.path.to_owned(), line.number as u32, column as u32, range)
         };
+        let ending = lines(self.text).map(|it| it.ending).find(|it| !it.is_empty()).unwrap_or("\n");
         let fix = |(span, text): &(Range<usize>, String)| {
-            let edit = Edit::new(location(span), text.clone());
+            let edit = Edit::new(location(span), text.replace('\n', ending));
             Fix::new(title(&line.text[span.clone()], text), vec![edit])
         };
         diagnostic.location = Some(location(&mistake.span));
-        diagnostic.fixes = mistake.fixes.iter().map(fix).collect();
+        let start = mistake.span.start;
+        let name = mistake.unquoted.as_ref().filter(|name| line.text[start..].starts_with(*name));
+        let quoted = name.map(|name| (start..start + name.len(), spelling(name)));
+        // No step can be put in the middle of a `>` line.
+        let is_whole = self.text[..line.start].ends_with(['\r', '\n']) || line.start == 0;
+        let fixes =
+            mistake.fixes.iter().chain(&quoted).filter(|it| is_whole || !it.1.contains('\n'));
+        diagnostic.fixes = fixes.map(fix).collect();
         diagnostic
     }
 
@@ -73,7 +82,7 @@ impl Scenario<'_> {
 /// What a menu calls putting `new` in the place of `old`.
 fn title(old: &str, new: &str) -> String {
     const LONGEST: usize = 60;
-    let shown = |text: &str| one_line(text.trim(), LONGEST);
+    let shown = |text: &str| one_line(&text.trim().replace('\n', "` and `"), LONGEST);
     match (old, new) {
         ("", _) => format!("Insert `{}`", shown(new)),
         (_, "") => format!("Remove `{}`", shown(old)),

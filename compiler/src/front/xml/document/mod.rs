@@ -8,7 +8,7 @@ use std::ops::Range;
 pub use encoding::decode;
 pub use repair::Sizes;
 
-use crate::diagnostic::{Code, Report, Stop};
+use crate::diagnostic::{Change, Code, Item, Report, Stop};
 use crate::model::Name;
 use crate::source::{FileId, Span};
 
@@ -42,6 +42,26 @@ impl Tag {
 
     pub fn value(&self, name: &str) -> &str {
         self.attribute(name).map_or("", |attribute| &attribute.value)
+    }
+
+    /// The change that gives it the attribute `name`, or gives that a new `value`.
+    pub fn set(&self, name: &str, value: &str) -> Change {
+        match self.attribute(name) {
+            Some(old) => Change::Markup(old.span, value.to_owned()),
+            None => Change::Markup(self.name.span.after(), format!(" {name}=\"{value}\"")),
+        }
+    }
+
+    /// The change that moves the attribute `name` to the end.
+    pub fn move_last(&self, name: &str) -> Option<[Change; 2]> {
+        let at = self.attributes.iter().position(|it| it.name.text == name)?;
+        let (moved, next) = (&self.attributes[at], self.attributes.get(at + 1)?);
+        let last = self.attributes.last()?.span;
+        let after_quote = Span { start: last.end + 1, end: last.end + 1, ..last };
+        Some([
+            Change::Markup(moved.name.span.to(next.name.span.before()), String::new()),
+            Change::Markup(after_quote, format!(" {name}=\"{}\"", moved.value)),
+        ])
     }
 
     pub fn children_called(&self, name: &str) -> impl Iterator<Item = &Self> {
@@ -79,7 +99,12 @@ pub fn parse(
 ) -> Result<Tag, Stop> {
     let repaired = repair::repair(text, file, sizes, report)?;
     match roxmltree::Document::parse(&repaired) {
-        Ok(document) => Ok(tag(document.root_element(), text, file)),
+        Ok(document) => {
+            for element in document.descendants().filter(|it| it.is_element()) {
+                report.items.add(Item::Element, Span::new(file, element.range()));
+            }
+            Ok(tag(document.root_element(), text, file))
+        }
         Err(error) => Err(refuse(&error, &repaired, file, report)),
     }
 }
@@ -164,5 +189,8 @@ fn refuse(error: &roxmltree::Error, repaired: &str, file: FileId, report: &mut R
             "a tag is written as in `<Name port=\"value\"/>`",
         ),
     };
-    report.error(Code::Syntax, Span::new(file, at..at), message).help(help).stop()
+    let is_bracket = matches!(error, InvalidName(_)) && repaired[..at].ends_with('<');
+    let escape = is_bracket.then(|| Change::Markup(Span::new(file, at - 1..at), "&lt;".into()));
+    let error = report.error(Code::Syntax, Span::new(file, at..at), message).help(help);
+    error.offer("Change to `&lt;`", escape).stop()
 }

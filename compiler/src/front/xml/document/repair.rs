@@ -10,7 +10,7 @@
 use std::ops::Range;
 
 use crate::diagnostic::wording::is_curly_quote;
-use crate::diagnostic::{Code, Report, Stop};
+use crate::diagnostic::{Change, Code, Entry, Report, Stop};
 use crate::front::xml::limits::{self, Budget};
 use crate::source::{FileId, Span};
 
@@ -82,8 +82,15 @@ impl<'a> Repair<'a> {
         self.out.extend(std::iter::repeat_n(' ', bytes));
     }
 
-    fn error(&mut self, span: Span, message: &str, help: &str) -> Stop {
-        self.report.error(Code::Syntax, span, message).help(help).stop()
+    fn error(&mut self, span: Span, message: &str, help: &str) -> Entry<'_> {
+        self.report.error(Code::Syntax, span, message).help(help)
+    }
+
+    /// Puts `new` in place of the first `count` curly quotes on the rest of the line.
+    fn straighten(&self, count: usize, new: char) -> Vec<Change> {
+        let line = self.rest().lines().next().unwrap_or_default();
+        let quotes = line.match_indices(is_curly_quote).take(count);
+        quotes.map(|(at, it)| Change::Markup(self.ahead(at..at + it.len()), new.into())).collect()
     }
 
     fn markup(&mut self) -> Result<(), Stop> {
@@ -94,11 +101,14 @@ impl<'a> Repair<'a> {
         let span = self.ahead(0..start.len());
         let Some(inside) = rest[start.len()..].find(end) else {
             let message = format!("this {what} never ends");
-            return Err(self.error(span, &message, &format!("end it with `{end}`")));
+            let line = rest.lines().next().unwrap_or_default().len();
+            let change = Change::Markup(self.ahead(line..line), (*end).to_owned());
+            let error = self.error(span, &message, &format!("end it with `{end}`"));
+            return Err(error.offer("End it with its line", [change]).stop());
         };
         if *start == "<!" && rest[..start.len() + inside].contains('[') {
             let help = "BehaviorTree.CPP does not read them either: write their values in place";
-            return Err(self.error(span, "entities cannot be declared", help));
+            return Err(self.error(span, "entities cannot be declared", help).stop());
         }
         self.blank(start.len() + inside + end.len());
         Ok(())
@@ -132,11 +142,28 @@ impl<'a> Repair<'a> {
                         _ => format!("a tag cannot hold {next:?} (U+{:04X})", next as u32),
                     };
                     let help = "use plain spaces, and straight quotes as in `name=\"value\"`";
-                    return Err(self.error(self.ahead(0..next.len_utf8()), &message, help));
+                    let span = self.ahead(0..next.len_utf8());
+                    let (title, changes) = match is_curly_quote(next) {
+                        true => ("Use straight quotes", self.straighten(2, '"')),
+                        false => {
+                            ("Change to a plain space", vec![Change::Markup(span, " ".into())])
+                        }
+                    };
+                    return Err(self.error(span, &message, help).offer(title, changes).stop());
                 }
             }
         }
-        Err(self.error(name, "this tag never ends", "end it with `>` or `/>`"))
+        let (written, place) = (self.out.trim_end(), self.out.trim_end().len());
+        let ends = if is_end || written.ends_with('/') { &[">"][..] } else { &["/>", ">"] };
+        let place = Span::new(self.file, place..place);
+        let error = self.error(name, "this tag never ends", "end it with `>` or `/>`");
+
+        Err(ends
+            .iter()
+            .fold(error, |it, &end| {
+                it.offer(format!("Insert `{end}`"), [Change::Markup(place, end.into())])
+            })
+            .stop())
     }
 
     fn value(&mut self, quote: char) -> Result<(), Stop> {
@@ -148,14 +175,14 @@ impl<'a> Repair<'a> {
             let line = inside.lines().next().unwrap_or_default();
             if line.split(quote).next().unwrap_or_default().contains(is_curly_quote) {
                 let help = format!("end it with a straight `{quote}`");
-                return Err(self.error(
-                    self.ahead(0..1),
-                    "this value ends in a curly quote",
-                    &help,
-                ));
+                let (span, change) = (self.ahead(0..1), self.straighten(1, quote));
+                let error = self.error(span, "this value ends in a curly quote", &help);
+                return Err(error.offer("Use a straight quote", change).stop());
             }
             let help = format!("end it with `{quote}` and a space; inside it, use the other quote");
-            return Err(self.error(self.ahead(0..1), "this value does not end properly", &help));
+            return Err(self
+                .error(self.ahead(0..1), "this value does not end properly", &help)
+                .stop());
         };
         self.out.push(quote);
         self.blank(length);
@@ -181,11 +208,20 @@ impl<'a> Repair<'a> {
         if wanted == written {
             return Ok(());
         }
+        // In `out`, no value has a `>`.
+        let end = open.range().end + self.out[open.range().end..].find('>').unwrap_or_default();
+        let empty = Change::Markup(Span::new(self.file, end..end), "/".into());
+        let closes_outer = self.open.last().is_some_and(|it| self.text[it.range()] == *written);
+        let (title, change) = match closes_outer {
+            true => (format!("End `<{wanted}>` with `/>`"), empty),
+            false => (format!("Change to `{wanted}`"), Change::Markup(name, wanted.into())),
+        };
         Err(self
             .report
             .error(Code::Syntax, name, format!("expected `</{wanted}>`, not `</{written}>`"))
             .related(open, "this is still open")
             .help("an element with nothing in it ends in `/>`")
+            .offer(title, [change])
             .stop())
     }
 }

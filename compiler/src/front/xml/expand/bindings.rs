@@ -1,7 +1,7 @@
 //! What a node's attributes give to its ports and conditions.
 
 use super::{Entry, EntryIndex, Expander, Instance, Role, ScopeIndex, Sort, hiding};
-use crate::diagnostic::{Code, Lint, Stop};
+use crate::diagnostic::{Advice, Code, Lint, Stop};
 use crate::front::xml::Version;
 use crate::front::xml::builtins::{Builtin, CONDITIONS, SET_BLACKBOARD, Takes};
 use crate::front::xml::document::Attribute;
@@ -81,7 +81,7 @@ impl Expander<'_, '_> {
                     let message = format!("`{}` is ignored", name.text);
                     self.report
                         .warn(Lint::NoEffect, node.file.allowed, name.span, message)
-                        .help(format!("did you mean `{right}`?"));
+                        .help(Advice::did_you_mean((&name.text, name.span), right));
                 }
                 (Some(right), _) if names.contains(&right) => {
                     bindings.push(self.script(attribute, scope))
@@ -169,7 +169,8 @@ impl Expander<'_, '_> {
             let message =
                 "this takes the key's name from an entry, but it must be known beforehand";
             let how = if key.value == "=" { "give its name" } else { "leave out the braces" };
-            let help = format!("to write `{name}` itself, {how}");
+            let help = Advice::new(format!("to write `{name}` itself, {how}"))
+                .by_renaming(key.span, None, name);
             return Err(self.report.error(Code::Unsupported, key.span, message).help(help).stop());
         }
         let source = match reference(PORTS[1], &value.value, version) {

@@ -4,12 +4,26 @@ use treeherd_vm::Type;
 
 use super::bindings::Bindings;
 use super::{Argument, Binding, Expander, Instance, ScopeIndex};
-use crate::diagnostic::Lint;
+use crate::diagnostic::{Advice, Change, Lint};
 use crate::front::xml::Version;
 use crate::front::xml::cpp::{self, PortType};
 use crate::front::xml::document::Attribute;
 use crate::front::xml::project::{Direction, NodeModel, PortModel, entry_name};
 use crate::model::Name;
+
+/// The `help`, with the changes that give `model` the port `name` in each of the `directions`.
+fn declare_port(
+    help: &str,
+    model: Option<&NodeModel>,
+    name: &str,
+    directions: [&str; 2],
+) -> Advice {
+    directions.into_iter().fold(Advice::new(help), |help, direction| {
+        let port = format!("<{direction}_port name=\"{name}\"/>");
+        let change = model.map(|model| Change::AddElement(model.id.span, port));
+        help.by(format!("Declare it as an `{direction}_port`"), change)
+    })
+}
 
 impl Expander<'_, '_> {
     pub(super) fn of_leaf(
@@ -27,9 +41,14 @@ impl Expander<'_, '_> {
                 self.report
                     .warn(Lint::Undeclared, node.file.allowed, name.span, message)
                     .suggest(&name.text, model.ports.iter().map(|it| it.name.value.as_str()))
-                    .help("it is passed to the host all the same");
+                    .help(declare_port(
+                        "it is passed to the host all the same",
+                        Some(model),
+                        &name.text,
+                        ["input", "output"],
+                    ));
             }
-            let is_name = self.is_bare_output(node, port, modelled);
+            let is_name = self.is_bare_output(node, port, model);
             bindings.push(Ok(self.bind(node, scope, port, is_name)));
         }
         // In version 3, only what is read has a default.
@@ -56,13 +75,14 @@ impl Expander<'_, '_> {
         &mut self,
         Instance { file, id, .. }: &Instance,
         Attribute { name, value, span, .. }: &Attribute,
-        model: Option<&PortModel>,
+        model: Option<&NodeModel>,
     ) -> bool {
         if value.is_empty() || entry_name(&name.text, value, file.version).is_some() {
             return false;
         }
         let is_old = file.version == Version::V3;
-        match model.map(|model| (model.direction, model.ty)) {
+        let port = model.and_then(|model| model.port(&name.text));
+        match port.map(|port| (port.direction, port.ty)) {
             Some((Direction::Input, _)) => false,
             Some((Direction::Output, _)) => is_old,
             Some((Direction::Both, PortType::Known(ty))) if ty != Type::String => {
@@ -74,9 +94,15 @@ impl Expander<'_, '_> {
                     "nothing says whether `{}` writes `{}`, so `{value}` is taken for an entry",
                     id.text, name.text
                 );
-                self.report.warn(Lint::Undeclared, file.allowed, *span, message).help(
-                    "declare the port as an `output_port`, or as an `input_port` if this is text",
+                let help =
+                    "declare the port as an `output_port`, or as an `input_port` if this is text";
+                let help = declare_port(
+                    help,
+                    model.filter(|_| port.is_none()),
+                    &name.text,
+                    ["output", "input"],
                 );
+                self.report.warn(Lint::Undeclared, file.allowed, *span, message).help(help);
                 true
             }
             _ => {

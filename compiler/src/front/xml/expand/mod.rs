@@ -26,7 +26,7 @@ use super::project::{
     BareOutputs, Definition, Definitions, File, Palette, entry_name, identity, ports,
 };
 use super::script::Step;
-use crate::diagnostic::{Code, Report, Stop};
+use crate::diagnostic::{Advice, Change, Code, Report, Stop};
 use crate::front::xml::limits::{self, Budget};
 use crate::graph;
 use crate::model::Name;
@@ -227,7 +227,14 @@ impl<'a, 'r> Expander<'a, 'r> {
         };
         if tags.len() != 1 {
             let message = format!("a tree holds one node, not {}", tags.len());
-            let help = || (tags.len() > 1).then(|| "put them in a `Sequence`".to_owned());
+            let help = || {
+                let ends = [tags.first()?, tags.last()?].map(|it| it.name.span);
+                let change = Change::Enclose(ends, "Sequence");
+                Some(
+                    Advice::new("put them in a `Sequence`")
+                        .by("Put them in a `Sequence`", [change]),
+                )
+            };
             self.report.error(Code::Structure, tree.name.span, message).help_with(help);
         }
         Inside { tags: tags.iter(), file: tree.file, scope, tree: Some(tree) }

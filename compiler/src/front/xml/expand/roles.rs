@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::{Expander, hiding};
-use crate::diagnostic::{Code, Stop};
+use crate::diagnostic::{Advice, Code, Stop};
 use crate::front::xml::Version;
 use crate::front::xml::builtins::{self, Builtin};
 use crate::front::xml::document::Tag;
@@ -100,13 +100,19 @@ impl<'a> Expander<'a, '_> {
         let (own, other) = if version == Version::V3 { (3, 4) } else { (4, 3) };
         let message =
             format!("`{}` is of version {other}, and this file is of version {own}", id.text);
-        let help = match id.text.as_str() {
-            "SequenceStar" => "write `SequenceWithMemory`",
-            "SequenceWithMemory" => "write `SequenceStar`",
-            "FallbackStar" => "write `Fallback`",
-            "RetryUntilSuccesful" => "write `RetryUntilSuccessful`",
-            "SubTreePlus" => "write `SubTree`",
-            _ => "`BTCPP_format` in `<root>` gives a file's version",
+        let meant = match id.text.as_str() {
+            "SequenceStar" => Some("SequenceWithMemory"),
+            "SequenceWithMemory" => Some("SequenceStar"),
+            "FallbackStar" => Some("Fallback"),
+            "RetryUntilSuccesful" => Some("RetryUntilSuccessful"),
+            "SubTreePlus" => Some("SubTree"),
+            _ => None,
+        };
+        let help = match meant {
+            Some(it) => {
+                Advice::new(format!("write `{it}`")).by_renaming(id.span, Some(&id.text), it)
+            }
+            None => "`BTCPP_format` in `<root>` gives a file's version".into(),
         };
         self.report.error(Code::UnknownName, id.span, message).help(help).stop()
     }

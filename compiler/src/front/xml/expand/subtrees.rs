@@ -1,7 +1,7 @@
 //! What the attributes of a `SubTree` make of its blackboard.
 
 use super::{EntryIndex, Expander, Instance, ScopeIndex, Sort};
-use crate::diagnostic::{Code, Lint};
+use crate::diagnostic::{Advice, Code, Lint};
 use crate::front::xml::Version;
 use crate::front::xml::cpp;
 use crate::front::xml::document::{Attribute, Tag};
@@ -70,9 +70,10 @@ impl Expander<'_, '_> {
             if let Some(name) = outer {
                 let message =
                     "to a `SubTree` of version 3, the braces are part of the entry's name";
-                self.report
-                    .warn(Lint::NoEffect, file.allowed, given.span, message)
-                    .help(format!("write `{name}`, or use a `SubTreePlus`"));
+                self.report.warn(Lint::NoEffect, file.allowed, given.span, message).help(
+                    Advice::new(format!("write `{name}`, or use a `SubTreePlus`"))
+                        .by_renaming(given.span, None, name),
+                );
             }
             outer = Some(&given.value);
         }
@@ -94,13 +95,17 @@ impl Expander<'_, '_> {
 
     /// Makes the literal that is `given` the first value of `entry`.
     fn initialise(&mut self, instance: &Instance, entry: EntryIndex, given: &Attribute) {
-        const HELP: &str = "to keep it in the subtree, write `__autoremap` last";
+        let help = || {
+            let changes = instance.tag.move_last(AUTOREMAP_3).into_iter().flatten();
+            Advice::new("to keep it in the subtree, write `__autoremap` last")
+                .by("Write `__autoremap` last", changes)
+        };
         let entry = self.blackboards.entry(entry);
         let what = format!("after `__autoremap`, this sets the caller's `{}`", entry.written.text);
         entry.is_bound = true;
         if let Sort::Declared(_) = entry.sort {
             let message = format!("{what}, whose first value is in its declaration");
-            self.report.error(Code::Unsupported, given.span, message).help(HELP);
+            self.report.error(Code::Unsupported, given.span, message).help(help());
         } else if let Some(old) = entry.initial.replace(given.as_name())
             && old.text != given.value
         {
@@ -112,7 +117,7 @@ impl Expander<'_, '_> {
                     what + " for all its users",
                 )
                 .related(old.span, "so this is never read")
-                .help(HELP);
+                .help(help());
         }
     }
 
@@ -123,7 +128,7 @@ impl Expander<'_, '_> {
             let message = format!("`<{}>` ignores `{wrong}`", tag.name.text);
             self.report
                 .warn(Lint::NoEffect, file.allowed, flag.name.span, message)
-                .help(format!("did you mean `{right}`?"));
+                .help(Advice::did_you_mean((wrong, flag.name.span), right));
         }
     }
 

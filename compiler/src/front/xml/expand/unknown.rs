@@ -3,7 +3,7 @@
 use std::collections::hash_map::Entry;
 
 use super::{Expander, Role};
-use crate::diagnostic::{Code, Lint, Stop, nearest};
+use crate::diagnostic::{Advice, Code, Lint, Stop, nearest};
 use crate::front::xml::builtins::{self, BUILTINS, Builtin};
 use crate::front::xml::document::Tag;
 use crate::front::xml::project::File;
@@ -12,14 +12,14 @@ use crate::model::Name;
 impl<'a> Expander<'a, '_> {
     pub(super) fn unknown(&mut self, tag: &Tag, id: &Name, file: &File) -> Result<Role<'a>, Stop> {
         let is_parent = !tag.children.is_empty();
-        if is_parent && let Some(builtin) = self.meant_builtin(id, file)? {
+        if is_parent && let Some(builtin) = self.meant_builtin(tag, id, file)? {
             self.count_children(tag, id, builtin.children.clone())?;
             return Ok(Role::Builtin(builtin));
         }
         match self.unknown.entry(id.text.clone()) {
             Entry::Vacant(first) => {
                 first.insert((id.span, is_parent));
-                self.warn_of_unknown(id, is_parent, file);
+                self.warn_of_unknown(tag, id, file);
             }
             Entry::Occupied(first) if first.get().1 != is_parent => {
                 let message = format!("`{}` is used both with nodes in it and without", id.text);
@@ -33,7 +33,12 @@ impl<'a> Expander<'a, '_> {
 
     /// The built-in control or decorator that `id` is in another case, as Nav2's own `inverter` is.
     /// Any other name that is all but a built-in one's is an error.
-    fn meant_builtin(&mut self, id: &Name, file: &File) -> Result<Option<&'static Builtin>, Stop> {
+    fn meant_builtin(
+        &mut self,
+        tag: &Tag,
+        id: &Name,
+        file: &File,
+    ) -> Result<Option<&'static Builtin>, Stop> {
         let name = id.text.as_str();
         if Builtin::called(name).next().is_some() || builtins::is_built_in(name) {
             return Err(self.of_other_version(id, file.version));
@@ -42,10 +47,10 @@ impl<'a> Expander<'a, '_> {
         let is_same = |it: &&Builtin| it.is_in(file.version) && it.name.eq_ignore_ascii_case(name);
         if let Some(builtin) = parents().find(is_same) {
             let message = format!("nothing declares `{name}`, so it is `{}`", builtin.name);
-            self.report.warn(Lint::Undeclared, file.allowed, id.span, message).help(format!(
-                "write `{}`, or declare your own node in a `TreeNodesModel`",
-                builtin.name
-            ));
+            let help =
+                format!("write `{}`, or declare your own node in a `TreeNodesModel`", builtin.name);
+            let help = Advice::new(help).by_renaming(id.span, Some(name), builtin.name);
+            self.report.warn(Lint::Undeclared, file.allowed, id.span, message).help(help);
             return Ok(Some(builtin));
         }
         match nearest(name, parents().map(|it| it.name)).filter(|near| is_typo(name, near)) {
@@ -56,13 +61,16 @@ impl<'a> Expander<'a, '_> {
                     "did you mean `{near}`? If the host implements this node, declare it in a \
                      `TreeNodesModel`"
                 );
-                Err(self.report.error(Code::UnknownName, id.span, message).help(help).stop())
+                let help = Advice::new(help).by_renaming(id.span, Some(name), near);
+                let error = self.report.error(Code::UnknownName, id.span, message).help(help);
+                Err(file.offer_models(error, tag, name).stop())
             }
             None => Ok(None),
         }
     }
 
-    fn warn_of_unknown(&mut self, Name { text, span }: &Name, is_parent: bool, file: &File) {
+    fn warn_of_unknown(&mut self, tag: &Tag, Name { text, span }: &Name, file: &File) {
+        let is_parent = !tag.children.is_empty();
         if self.declared.incomplete {
             return;
         }
@@ -83,10 +91,8 @@ impl<'a> Expander<'a, '_> {
             ),
         };
         let message = format!("nothing declares `{text}`, so {what}");
-        self.report
-            .warn(Lint::Undeclared, file.allowed, *span, message)
-            .suggest(text, known)
-            .help(help);
+        let warning = self.report.warn(Lint::Undeclared, file.allowed, *span, message);
+        file.offer_models(warning.suggest(text, known).help(help), tag, text);
     }
 }
 

@@ -59,6 +59,7 @@ impl Sketch {
             | NodeKind::ServiceBetween(..)
             | NodeKind::Finally(_)
             | NodeKind::For(..)
+            | NodeKind::Unfinished(_)
             | NodeKind::Broken => None,
         };
         let is_choice = matches!(sample, Some(Kind::If(_) | Kind::When(_)));

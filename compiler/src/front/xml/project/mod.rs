@@ -1,6 +1,7 @@
 //! The XML files of a program, and the trees and models that they define between them.
 
 mod bare;
+mod fixes;
 mod nav2;
 mod palette;
 mod roots;
@@ -17,7 +18,7 @@ use super::declared::Declared;
 use super::document::{self, Attribute, Tag};
 use super::{Nav2Version, Options, Version};
 
-use crate::diagnostic::{Code, Item, Lint, Lints, Report, Stop, nearest};
+use crate::diagnostic::{Advice, Change, Code, Item, Lint, Lints, Report, Stop, nearest};
 use crate::front::{Format, Outline, Output};
 use crate::graph::{self, Edge};
 use crate::limits;
@@ -87,6 +88,7 @@ impl<'a> Project<'a> {
             let names = value.split([',', ';', ' ']).filter(|name| !name.is_empty());
             names.for_each(|name| allowed.allow(name, *span, report));
         }
+        warn_of_near_misses(&root, allowed, report);
         self.files.push(File {
             id,
             root,
@@ -214,22 +216,36 @@ fn measure_names(top: &Tag, report: &mut Report) -> Result<(), Stop> {
 }
 
 fn as_root(tag: Tag, report: &mut Report) -> Result<Tag, Stop> {
-    const PARTS: [&str; 3] = [TREE, "include", "TreeNodesModel"];
     if tag.name.text != "root" {
         let message = format!("the top element must be `<root>`, not `<{}>`", tag.name.text);
         let help = "a file of trees begins with `<root BTCPP_format=\"4\">`";
-        return Err(report.error(Code::Structure, tag.name.span, message).help(help).stop());
-    }
-    // Editors keep elements of their own here, so only a near miss is taken for a mistake.
-    for Name { text, span } in tag.children.iter().map(|child| &child.name) {
-        if let Some(part) = nearest(text, PARTS).filter(|part| part != text) {
-            let message = format!("`<{text}>` is ignored");
-            report
-                .warn(Lint::NoEffect, Lints::default(), *span, message)
-                .help(format!("did you mean `<{part}>`?"));
-        }
+        let Name { text, span } = &tag.name;
+        let help = match text.eq_ignore_ascii_case("root") {
+            true => Advice::new(help).by_renaming(*span, Some(text), "root"),
+            false => {
+                Advice::new(help).by("Put it in a `<root>`", [Change::Enclose([*span; 2], "root")])
+            }
+        };
+        return Err(report.error(Code::Structure, *span, message).help(help).stop());
     }
     Ok(tag)
+}
+
+/// Editors keep elements of their own in `<root>`, so only a near miss is taken for a mistake.
+fn warn_of_near_misses(root: &Tag, allowed: Lints, report: &mut Report) {
+    const PARTS: [&str; 3] = [TREE, "include", "TreeNodesModel"];
+    for Name { text, span } in root.children.iter().map(|child| &child.name) {
+        if let Some(part) = nearest(text, PARTS).filter(|part| part != text) {
+            let help = Advice::new(format!("did you mean `<{part}>`?")).by_renaming(
+                *span,
+                Some(text),
+                part,
+            );
+            report
+                .warn(Lint::NoEffect, allowed, *span, format!("`<{text}>` is ignored"))
+                .help(help);
+        }
+    }
 }
 
 /// Whether the format has a use of its own for a tag called `name`.

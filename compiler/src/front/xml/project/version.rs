@@ -74,10 +74,11 @@ fn by_content(file: &File, report: &mut Report) -> Option<Version> {
     let first = |version| file.nodes().flat_map(signs).find(|sign| sign.0 == version);
     match (first(V3), first(V4)) {
         (Some((_, old)), Some((_, new))) => {
-            report
+            let error = report
                 .error(Code::Structure, old, "this is of version 3, in a file that also uses 4")
                 .related(new, "this is of version 4")
                 .help(format!("keep to one version; to choose it, {HOW_TO_DECIDE}"));
+            file.offer_versions(error);
             Some(V4)
         }
         (Some((version, _)), None) | (None, Some((version, _))) => Some(version),
@@ -169,6 +170,7 @@ impl File {
     /// Warns that its version is assumed, and `how` that matters at `span`.
     pub fn warn_of_version(&self, span: Span, how: &str, report: &mut Report) {
         let message = format!("nothing tells this file's version, so it is read as 4: {how}");
-        report.warn(Lint::UnknownVersion, self.allowed, span, message).help(HOW_TO_DECIDE);
+        let warning = report.warn(Lint::UnknownVersion, self.allowed, span, message);
+        self.offer_versions(warning.help(HOW_TO_DECIDE));
     }
 }

@@ -1,7 +1,9 @@
 //! The tokens of a script.
 
+use std::ops::Range;
+
 use crate::diagnostic::wording::{DECIMAL_COMMA, has_decimal_comma, is_curly_quote};
-use crate::diagnostic::{Code, Report, Stop};
+use crate::diagnostic::{Change, Code, Report, Stop};
 
 use crate::front::xml::document::Attribute;
 use crate::model::Literal;
@@ -33,10 +35,39 @@ pub fn next<'a>(
     let Some(first) = rest.chars().next() else { return Ok((Token::End, span(0))) };
     let (token, length) = token(first, rest).map_err(|(message, help)| {
         let error = report.error(Code::Syntax, span(first.len_utf8()), message);
-        error.help_with(|| help.map(str::to_owned)).stop()
+        let (title, edits) = mend(first, rest);
+        let change = |(range, new): (Range<usize>, &str)| {
+            Change::Markup(code.span_of(start + range.start..start + range.end), new.to_owned())
+        };
+        error.help_with(|| help).offer(title, edits.into_iter().map(change)).stop()
     })?;
     *at = start + length;
     Ok((token, span(length)))
+}
+
+/// The title and the edits of the fix, if there is one, for `text`, whose `first` token is wrong.
+fn mend(first: char, text: &str) -> (&'static str, Vec<(Range<usize>, &'static str)>) {
+    let replace = |is_old: fn(char) -> bool, count, new| {
+        text.match_indices(is_old).take(count).map(|(at, it)| (at..at + it.len(), new)).collect()
+    };
+    match first {
+        _ if has_decimal_comma(text) => {
+            ("Change the comma to a point", replace(|c| c == ',', 1, "."))
+        }
+        '\'' => ("End it with the script", vec![(text.len()..text.len(), "'")]),
+        '{' | '}' => ("Remove the braces", replace(|c| matches!(c, '{' | '}'), 2, "")),
+        '.' if text[1..].starts_with(|c: char| c.is_ascii_digit()) => {
+            ("Insert `0`", vec![(0..0, "0")])
+        }
+        _ if text[..Literal::numeral_length(text)].ends_with('.') && first != '.' => {
+            let end = Literal::numeral_length(text);
+            ("Insert `0`", vec![(end..end, "0")])
+        }
+        // The value may be between single quotes itself.
+        '"' => ("Use single quotes", replace(|c| c == '"', 2, "&apos;")),
+        _ if is_curly_quote(first) => ("Use straight quotes", replace(is_curly_quote, 2, "'")),
+        _ => ("", Vec::new()),
+    }
 }
 
 type Problem = (String, Option<&'static str>);

@@ -4,7 +4,7 @@ use treeherd_vm::format::Binary;
 
 use super::lexer::{self, Token};
 use super::{Access, Infix, Program, Step};
-use crate::diagnostic::{Code, Report, Stop};
+use crate::diagnostic::{Advice, Code, Report, Stop};
 use crate::front::xml::document::Attribute;
 use crate::front::xml::expand::EntryIndex;
 use crate::limits::{self, Budget};
@@ -121,8 +121,13 @@ impl Parser<'_> {
     }
 
     fn mistake(&mut self, message: String) -> Stop {
-        let help = assigning(self.symbol(0))
-            .map(|_| "only a name is assigned to; `==` compares".to_owned());
+        let help = assigning(self.symbol(0)).map(|_| {
+            Advice::new("only a name is assigned to; `==` compares").by_renaming(
+                self.tokens[0].1,
+                Some("="),
+                "==",
+            )
+        });
         self.report.error(Code::Syntax, self.tokens[0].1, message).help_with(|| help).stop()
     }
 

@@ -3,7 +3,7 @@
 use treeherd_vm::Type;
 use treeherd_vm::format::Passing;
 
-use super::convert::comma_help;
+use super::convert::{comma_help, in_braces};
 use super::{Translator, Value};
 use crate::diagnostic::{Lint, Stop};
 use crate::front::xml::declared::Parameter;
@@ -115,7 +115,7 @@ impl Translator<'_, '_> {
                     self.output
                         .report
                         .warn(Lint::NoEffect, node.file.allowed, span, message)
-                        .help_with(|| comma_help(text));
+                        .help_with(|| comma_help(text, span));
                     return Ok(None);
                 };
                 value
@@ -171,12 +171,15 @@ impl Translator<'_, '_> {
 
     /// Warns that the output of a `writer` goes nowhere.
     pub(super) fn warn_of_no_key(&mut self, node: &Instance, binding: &Binding, writer: &str) {
+        const HELP: &str = "write a key's name in braces";
         let message =
             format!("`{}` is written by the {writer}, but this is no key", binding.port.text);
-        self.output
-            .report
-            .warn(Lint::NoEffect, node.file.allowed, binding.span, message)
-            .help("write a key's name in braces");
+        self.output.report.warn(Lint::NoEffect, node.file.allowed, binding.span, message).help(
+            match &binding.argument {
+                Argument::Text(text) => in_braces(HELP, text, binding.span),
+                _ => HELP.into(),
+            },
+        );
     }
 
     /// An entry that a node writes a `ty` to.

@@ -5,7 +5,7 @@ use treeherd_vm::{Enum, Type};
 
 use super::{Translator, Value};
 use crate::diagnostic::wording::{DECIMAL_COMMA, has_decimal_comma, with_article};
-use crate::diagnostic::{self, Code, Stop};
+use crate::diagnostic::{self, Advice, Change, Code, Stop};
 use crate::front::xml::expand::{Entry, EntryIndex, Sort};
 use crate::front::xml::infer::{is_number, is_whole};
 use crate::front::xml::{Version, cpp};
@@ -47,8 +47,8 @@ impl Translator<'_, '_> {
         let value = if text.is_empty() { self.zero(ty, span) } else { self.parse(text, ty, span) };
         value.ok_or_else(|| {
             self.wrong_entry(entry, &format!("this gives it `{text}`"), given.span)
-                .help_with(|| comma_help(text))
-                .help("to pass an entry, write its name in braces")
+                .help_with(|| comma_help(text, given.span))
+                .help(in_braces("to pass an entry, write its name in braces", text, given.span))
                 .stop()
         })
     }
@@ -112,16 +112,31 @@ impl Translator<'_, '_> {
                 .output
                 .report
                 .error(Code::Literal, span, message)
-                .help_with(|| comma_help(text));
+                .help_with(|| comma_help(text, span));
             match ty {
                 Type::Enum(id) => {
                     let variants = self.declared.enums[id.index()].variants.iter();
                     entry.one_of(text, variants.map(|it| it.text.as_str()))
                 }
-                Type::Vec2 | Type::Vec3 => entry.help("write its components as in `1;2.5`"),
-                _ if Name::is_legal(text) => entry.help(format!(
-                    "for an entry write `{{{text}}}`; a constant is declared in a `.bt` file"
-                )),
+                Type::Vec2 | Type::Vec3 => {
+                    let meant = text
+                        .trim_matches(['(', ')', '[', ']'])
+                        .split([',', ' '])
+                        .filter(|it| !it.is_empty());
+                    let meant = Vec::from_iter(meant);
+                    let is_whole = meant.len() == if ty == Type::Vec2 { 2 } else { 3 };
+                    let change =
+                        is_whole.then(|| Change::rename(span, Some(text), &meant.join(";")));
+                    entry
+                        .help("write its components as in `1;2.5`")
+                        .offer("Separate them with `;`", change)
+                }
+                _ if Name::is_legal(text) => {
+                    let help = format!(
+                        "for an entry write `{{{text}}}`; a constant is declared in a `.bt` file"
+                    );
+                    entry.help(in_braces(&help, text, span))
+                }
                 _ => entry,
             }
             .stop()
@@ -218,8 +233,19 @@ fn constant(name: &str, ty: Type, span: Span) -> Value {
     if matches!(ty, Type::Long | Type::Double) { value.cast(ty) } else { value }
 }
 
-pub(super) fn comma_help(text: &str) -> Option<String> {
-    text.split(';').any(|item| has_decimal_comma(item.trim())).then(|| DECIMAL_COMMA.to_owned())
+/// Advice for the `text` at `span`, if it has a decimal comma.
+pub(super) fn comma_help(text: &str, span: Span) -> Option<Advice> {
+    let has_one = text.split(';').any(|item| has_decimal_comma(item.trim()));
+    has_one
+        .then(|| Advice::new(DECIMAL_COMMA).by_renaming(span, Some(text), &text.replace(',', ".")))
+}
+
+/// The `help`, with the change that makes the `text` at `span` an entry, if it is a name.
+pub(super) fn in_braces(help: &str, text: &str, span: Span) -> Advice {
+    match Name::is_legal(text) {
+        true => Advice::new(help).by_renaming(span, Some(text), &format!("{{{text}}}")),
+        false => help.into(),
+    }
 }
 
 /// A time with one of our units.

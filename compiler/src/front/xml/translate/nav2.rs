@@ -35,6 +35,14 @@ impl Ports<'_, '_, '_> {
             .help(
                 "give `--nav2-version`, such as `humble`, `jazzy` or `lyrical`; \
              or write `wrap_around=\"true\"` or `\"false\"`",
+            )
+            .offer(
+                format!("Write `wrap_around=\"{wraps}\"`"),
+                [self.node.tag.set("wrap_around", &wraps.to_string())],
+            )
+            .offer(
+                format!("Write `wrap_around=\"{}\"`", !wraps),
+                [self.node.tag.set("wrap_around", &(!wraps).to_string())],
             );
         Ok(wraps)
     }

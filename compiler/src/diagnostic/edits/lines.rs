@@ -2,8 +2,19 @@
 
 use std::ops::Range;
 
+use crate::diagnostic::Head;
+
 const BREAKS: [char; 2] = ['\r', '\n'];
 const BLANKS: [char; 2] = [' ', '\t'];
+
+/// `text` with `indent` before each line but the first, unless the line is empty.
+pub fn indented(text: &str, indent: &str) -> String {
+    let line = |(at, line): (usize, &str)| match at == 0 || line.is_empty() {
+        true => line.to_owned(),
+        false => format!("{indent}{line}"),
+    };
+    Vec::from_iter(text.split('\n').enumerate().map(line)).join("\n")
+}
 
 /// A file's text, read by lines.
 #[derive(Clone, Copy)]
@@ -15,7 +26,7 @@ impl<'a> Lines<'a> {
     }
 
     /// Where the line that `at` is in ends, before its line break.
-    pub fn end_of(self, at: usize) -> usize {
+    fn end_of(self, at: usize) -> usize {
         self.0[at..].find(BREAKS).map_or(self.0.len(), |length| at + length)
     }
 
@@ -31,9 +42,14 @@ impl<'a> Lines<'a> {
         before.is_empty() || before.ends_with(BREAKS)
     }
 
-    /// One level of indentation.
-    pub fn level(self) -> &'static str {
-        if self.0.contains("\n\t") { "\t" } else { "    " }
+    /// One level of indentation: that of the first line that has any and is not in a comment.
+    pub fn level(self) -> &'a str {
+        let indent = |line: &'a str| {
+            let rest = line.trim_start_matches(BLANKS);
+            let is_code = !rest.is_empty() && !rest.starts_with('*');
+            Some(&line[..line.len() - rest.len()]).filter(|it| is_code && !it.is_empty())
+        };
+        self.0.split(BREAKS).find_map(indent).unwrap_or("    ")
     }
 
     /// What goes between the thing at `at` and another that is put before it.
@@ -41,13 +57,20 @@ impl<'a> Lines<'a> {
         if self.begins_line(at) { format!("\n{}", self.indent(at)) } else { " ".to_owned() }
     }
 
-    /// `text` with the file's own line ends.
-    pub fn with_line_ends(self, text: String) -> String {
-        if !text.contains('\n') {
-            return text;
+    /// Gives `text` the file's own line ends.
+    pub fn give_line_ends(self, text: &mut String) {
+        if text.contains('\n') {
+            let first = &self.0[self.end_of(0)..];
+            let ending = ["\r\n", "\r"].into_iter().find(|it| first.starts_with(it));
+            *text = text.replace("\r\n", "\n").replace('\n', ending.unwrap_or("\n"));
         }
-        let is_crlf = self.0[self.end_of(0)..].starts_with("\r\n");
-        text.replace("\r\n", "\n").replace('\n', if is_crlf { "\r\n" } else { "\n" })
+    }
+
+    /// `range` with the comments above it and after it, if it has its lines to itself.
+    pub fn with_comments(self, Range { start, end }: Range<usize>) -> Option<Range<usize>> {
+        let rest = self.0[end..self.end_of(end)].trim_end();
+        let is_alone = rest.is_empty() || rest.trim_start().starts_with("//");
+        (is_alone && self.begins_line(start)).then(|| self.above(start, "//")..end + rest.len())
     }
 
     /// Where the comment lines that are directly above `at` and begin with `marker` start.
@@ -79,25 +102,23 @@ impl<'a> Lines<'a> {
         }
     }
 
-    /// The text of `range` in a block under each of `heads`, for a line with this `indent`.
-    pub fn in_blocks(self, range: Range<usize>, heads: &[String], indent: &str) -> String {
-        let (old_indent, level) = (self.indent(range.start), self.level());
-        let lines = self.0[range].lines().map(|it| it.strip_prefix(old_indent).unwrap_or(it));
-        let mut lines = Vec::from_iter(lines.map(str::to_owned));
-        let indented = |line: &String, by: &str| match line.is_empty() {
-            true => String::new(),
-            false => format!("{by}{line}"),
-        };
-        for head in heads.iter().rev() {
-            lines = match &lines[..] {
-                [only] => vec![format!("{head} {{ {only} }}")],
-                _ => {
-                    let inner = lines.iter().map(|line| indented(line, level));
-                    [format!("{head} {{")].into_iter().chain(inner).chain(["}".into()]).collect()
-                }
+    /// The text of `range`, without the indentation of its first line.
+    pub fn dedented(self, range: Range<usize>) -> String {
+        let (indent, text) = (self.indent(range.start), self.0[range].replace("\r\n", "\n"));
+        Vec::from_iter(text.split(BREAKS).map(|it| it.strip_prefix(indent).unwrap_or(it)))
+            .join("\n")
+    }
+
+    /// `text` in a block under each of `heads`, the outermost first.
+    pub fn in_blocks(self, text: String, heads: &[Head]) -> String {
+        heads.iter().rfold(text, |text, (keyword, operand)| {
+            let inside = match text.contains('\n') || text.contains("//") {
+                true => indented(&format!("\n{text}"), self.level()) + "\n",
+                false => format!(" {text} "),
             };
-        }
-        let lines = Vec::from_iter(lines.iter().map(|line| indented(line, indent)));
-        lines.join("\n").trim_start().to_owned()
+            format!("{} {{{inside}}}", format!("{keyword} {operand}").trim_end())
+                .trim_start()
+                .to_owned()
+        })
     }
 }
