@@ -6,6 +6,7 @@ use std::{fmt, io};
 
 use data_encoding::HEXLOWER_PERMISSIVE as HEX;
 use tungstenite::http::uri::Authority;
+use tungstenite::http::{Request, header};
 
 /// A secret of 128 bits. Tokens are compared in constant time, and `Debug` does not show them.
 #[derive(Clone, Copy, Eq)]
@@ -60,6 +61,13 @@ impl Guard {
         Self { token, is_loopback: listening.ip().is_loopback() }
     }
 
+    /// [Checks](Self::check) a whole request.
+    pub fn check_request<Body>(&self, request: &Request<Body>) -> Result<(), Refusal> {
+        // A header that is not text is wrong, not absent.
+        let get = |name| request.headers().get(name).map(|it| it.to_str().unwrap_or("?"));
+        self.check(get(header::HOST), get(header::ORIGIN), &request.uri().to_string())
+    }
+
     /// Checks a request's `Host` and `Origin` headers, and the `token` in the query of its `target`.
     pub fn check(
         &self,
@@ -98,13 +106,6 @@ pub enum Refusal {
     Origin,
     /// Its token is missing or wrong.
     Token,
-}
-
-impl Refusal {
-    /// The HTTP status to answer with.
-    pub fn status(self) -> u16 {
-        403
-    }
 }
 
 impl fmt::Display for Refusal {

@@ -9,7 +9,7 @@ use treeherd_tools::live::Session;
 
 use crate::failure::Failure;
 use crate::live::games::{self, Choice};
-use crate::live::{Redirect, Server};
+use crate::live::{Redirect, Routes, Server};
 use crate::terminal::{Output, announce};
 
 #[derive(clap::Args)]
@@ -33,19 +33,20 @@ pub fn execute(arguments: Arguments, out: &mut Output) -> Result<(), Failure> {
     let session = Arc::new(Session::new(arguments.frames.get()));
     let (reconnect, reconnects) = mpsc::channel();
     // First, since connecting takes the game from any other debugger.
-    let server = Server::bind(arguments.port.unwrap_or(0), session.clone(), reconnect)?;
+    let server = Server::bind(arguments.port.unwrap_or(0))?;
     let client = games::connect(&address)?;
+    let redirect = Arc::new(Redirect::default());
+    let routes = Routes { session: session.clone(), reconnect, redirect: redirect.clone() };
     thread::spawn(move || with_room(move || games::follow(&session, address, client, &reconnects)));
 
     let url = server.url();
     writeln!(out, "{url}");
     out.flush();
     announce("The debugger is at that address. Press Ctrl+C to stop it; the game goes on.");
-    let redirect = Redirect::default();
     thread::scope(|scope| {
         if !arguments.no_open {
             scope.spawn(|| redirect.open(url));
         }
-        server.serve(&redirect)
+        server.serve(routes)
     })
 }

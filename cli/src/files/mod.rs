@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 
 pub use atomic::{fail_past_size_limit, write};
 pub use destination::{Destination, output_parser};
+pub use interrupt::InterruptsHeld;
 pub use product::Product;
 pub use text::TextFile;
 pub use treeherd_bindings::files::{is_compiled, name, read, read_from};

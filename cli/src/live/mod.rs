@@ -3,9 +3,9 @@
 
 mod browser;
 pub mod games;
-mod http;
 mod routes;
 mod server;
 
 pub use browser::Redirect;
+pub use routes::Routes;
 pub use server::Server;

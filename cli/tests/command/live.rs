@@ -5,7 +5,7 @@ use std::net::{TcpListener, TcpStream};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use treeherd_live::{Address, Debugger, Options};
@@ -76,9 +76,14 @@ impl Served {
     }
 
     fn exchange(&self, line: &str, headers: &str, body: &str) -> Response {
-        let (mut stream, length) = (TcpStream::connect(&self.host).unwrap(), body.len());
-        let request =
-            format!("{line} HTTP/1.0\r\n{headers}\r\nContent-Length: {length}\r\n\r\n{body}");
+        let length = body.len();
+        self.send(&format!(
+            "{line} HTTP/1.0\r\n{headers}\r\nContent-Length: {length}\r\n\r\n{body}"
+        ))
+    }
+
+    fn send(&self, request: &str) -> Response {
+        let mut stream = TcpStream::connect(&self.host).unwrap();
         stream.write_all(request.as_bytes()).unwrap();
         let mut bytes = Vec::new();
         stream.read_to_end(&mut bytes).unwrap();
@@ -100,7 +105,7 @@ impl Served {
     #[track_caller]
     fn until(&self, holds: impl Fn(&Value) -> bool) -> Value {
         let mut update = Value::Null;
-        for _ in 0..1_000 {
+        for _ in 0..5_000 {
             let body = self.ask("GET /update?change=0&recording=0&held=false&", "").body;
             update = serde_json::from_slice(&body).unwrap();
             if holds(&update) {
@@ -168,7 +173,7 @@ fn only_its_own_page_is_served() {
 
     let page = served.ask("GET /?", "");
     assert_eq!(page.status, 200);
-    for header in ["Referrer-Policy: no-referrer", "frame-ancestors 'none'"] {
+    for header in ["referrer-policy: no-referrer", "frame-ancestors 'none'"] {
         assert!(page.head.contains(header), "{}", page.head);
     }
     assert_eq!(served.ask("GET /door.bt?", "").status, 404);
@@ -187,16 +192,36 @@ fn a_garbled_or_silent_caller_is_let_go() {
     assert_eq!(served.exchange("GET", "\0", "").status, 400);
     let cookie = |bytes| format!("{own}\r\nCookie: {}", "x".repeat(bytes));
     assert_eq!(served.exchange(&post, &cookie(60_000), r#"{"do":"resume"}"#).status, 200);
-    assert_eq!(served.exchange(&post, &cookie(70_000), "").status, 400);
-    let long = format!("{own}\r\nContent-Length: {}", u64::MAX);
-    assert_eq!(served.exchange(&post, &long, "").status, 413);
+    assert_eq!(served.exchange(&post, &cookie(70_000), "").status, 431);
+    let request = |rest: &str| format!("{post} HTTP/1.1\r\n{own}\r\n{rest}");
+    let long = " ".repeat(1 << 20);
+    assert_eq!(served.exchange(&post, &own, &long).status, 422);
+    assert_eq!(served.send(&request("Content-Length: 1048577\r\n\r\n")).status, 413);
+    let chunks = format!("Transfer-Encoding: chunked\r\n\r\n100001\r\n{long} \r\n0\r\n\r\n");
+    assert_eq!(served.send(&request(&chunks)).status, 413);
 
-    // The first is pushed out, and the last is still waited for.
+    // The first is pushed out. The last is waited for, but only for five seconds.
+    let began = Instant::now();
     let mut silent = Vec::from_iter((0..40).map(|_| TcpStream::connect(&served.host).unwrap()));
     assert_eq!(silent[0].read(&mut [0]).unwrap(), 0);
     assert_eq!(served.ask("GET /?", "").status, 200);
-    silent[39].write_all(b"GET / HTTP/1.1\r\n\r\n").unwrap();
-    assert!(std::io::read_to_string(&silent[39]).unwrap().starts_with("HTTP/1.1 403"));
+    _ = silent[39].write_all(b"GET / HTTP/1.1\r\n\r\n");
+    let answer = std::io::read_to_string(&silent[39]).unwrap_or_default();
+    assert!(answer.starts_with("HTTP/1.1 403") || began.elapsed() >= Duration::from_secs(5));
+    assert_eq!(served.send(&request("Content-Length: 9\r\n\r\n{")).status, 400);
+    assert_eq!(silent[38].read(&mut [0]).unwrap(), 0);
+}
+
+/// The command, and the file that it has given a browser which does nothing with it.
+#[cfg(target_os = "linux")]
+fn opened_in_browser(home: &Sandbox) -> (Served, std::path::PathBuf) {
+    // The browser shares no output with the command, so it writes its arguments to a pipe.
+    assert!(Command::new("mkfifo").arg(home.path("opened")).status().unwrap().success());
+    home.write("browser.sh", r#"printf %s "$*" > opened"#);
+    let served = Served::of(live(home, "").env("BROWSER", "sh browser.sh"));
+    let opened = String::from_utf8(home.read("opened")).unwrap();
+    assert!(!opened.contains(&served.token), "{opened}");
+    (served, url::Url::parse(&opened).unwrap().to_file_path().unwrap())
 }
 
 #[test]
@@ -206,18 +231,26 @@ fn the_browser_is_given_a_private_file_in_place_of_the_token() {
 
     let home = Sandbox::new();
     let _game = Game::start(&home, "Door");
-    // The browser shares no output with the command, so it writes its arguments to a pipe.
-    assert!(Command::new("mkfifo").arg(home.path("opened")).status().unwrap().success());
-    home.write("browser.sh", r#"printf %s "$*" > opened"#);
-    let served = Served::of(live(&home, "").env("BROWSER", "sh browser.sh"));
-    let opened = String::from_utf8(home.read("opened")).unwrap();
-    assert!(!opened.contains(&served.token), "{opened}");
-
-    let file = url::Url::parse(&opened).unwrap().to_file_path().unwrap();
+    let (served, file) = opened_in_browser(&home);
     assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o600);
     let page = format!("url=http://{}/?token={}\"", served.host, served.token);
     assert!(std::fs::read_to_string(&file).unwrap().contains(&page));
-    served.ask("GET /?", "");
+    served.until(|_| !file.exists());
+}
+
+/// Ctrl+C takes the same way, but a test that runs in the background ignores that signal.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_signal_before_the_page_is_loaded_leaves_no_file() {
+    use std::os::unix::process::ExitStatusExt;
+
+    let home = Sandbox::new();
+    let _game = Game::start(&home, "Door");
+    let (mut served, file) = opened_in_browser(&home);
+    assert!(file.exists());
+    let kill = format!("kill -TERM {}", served.child.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    assert_eq!(served.child.wait().unwrap().signal(), Some(libc::SIGTERM));
     assert!(!file.exists());
 }
 

@@ -11,7 +11,7 @@ use mio::Interest;
 use mio::net::{TcpListener, TcpStream};
 use tungstenite::handshake::MidHandshake;
 use tungstenite::handshake::server::{Callback, ErrorResponse, Request, Response};
-use tungstenite::http::{StatusCode, header};
+use tungstenite::http::StatusCode;
 use tungstenite::protocol::WebSocketConfig;
 use tungstenite::{HandshakeError, ServerHandshake, WebSocket};
 
@@ -102,10 +102,10 @@ impl Thread {
         let mut timeout = None;
         while poller.wait(timeout) {
             for (since, handshake) in std::mem::take(&mut self.callers) {
-                if since.elapsed() < PATIENCE {
-                    self.greet(since, handshake);
-                }
+                self.greet(since, handshake);
             }
+            // Only now, since it may be this thread that was late.
+            self.callers.retain(|(since, _)| since.elapsed() < PATIENCE);
             let timeouts =
                 [self.accept(&poller), self.serve(), self.callers.front().map(|_| HEARTBEAT)];
             timeout = timeouts.into_iter().flatten().min();
@@ -181,14 +181,12 @@ impl Thread {
 
 impl Callback for Guard {
     fn on_request(self, request: &Request, response: Response) -> Result<Response, ErrorResponse> {
-        // A header that is not text is wrong, not absent.
-        let get = |name: &str| request.headers().get(name).map(|it| it.to_str().unwrap_or("?"));
-        let (host, origin) = (get(header::HOST.as_str()), get(header::ORIGIN.as_str()));
-        let (status, reason) = match self.check(host, origin, &request.uri().to_string()) {
+        let version = request.headers().get(VERSION_HEADER).and_then(|it| it.to_str().ok());
+        let (status, reason) = match self.check_request(request) {
             Err(refusal) => (StatusCode::FORBIDDEN, refusal.to_string()),
-            Ok(()) if get(VERSION_HEADER) == Some(VERSION) => return Ok(response),
+            Ok(()) if version == Some(VERSION) => return Ok(response),
             Ok(()) => {
-                let theirs = get(VERSION_HEADER).unwrap_or("no version");
+                let theirs = version.unwrap_or("no version");
                 let reason = format!(
                     "the game has Treeherd {VERSION}, and this client has {theirs}; they must be the same"
                 );

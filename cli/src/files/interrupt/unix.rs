@@ -28,6 +28,11 @@ impl InterruptsHeld {
         // SAFETY: `note` only updates an atomic, which a handler may.
         Self { handlers: SIGNALS.map(|signal| unsafe { libc::signal(signal, note) }), _turn }
     }
+
+    /// Whether an interruption waits.
+    pub fn is_pending(&self) -> bool {
+        ARRIVED.load(Ordering::SeqCst) != 0
+    }
 }
 
 impl Drop for InterruptsHeld {

@@ -3,6 +3,7 @@
 
 #![allow(unsafe_code)]
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
 use windows_sys::Win32::Foundation::{FALSE, TRUE};
@@ -11,6 +12,7 @@ use windows_sys::core::BOOL;
 
 /// Held during a write, and for good once the process is ending.
 static TURN: Mutex<()> = Mutex::new(());
+static HAS_ARRIVED: AtomicBool = AtomicBool::new(false);
 
 /// While it lives, an interruption waits.
 pub struct InterruptsHeld {
@@ -24,10 +26,16 @@ impl InterruptsHeld {
         INSTALL.call_once(|| _ = unsafe { SetConsoleCtrlHandler(Some(wait_for_write), TRUE) });
         Self { _turn: TURN.lock().unwrap_or_else(PoisonError::into_inner) }
     }
+
+    /// Whether an interruption waits.
+    pub fn is_pending(&self) -> bool {
+        HAS_ARRIVED.load(Ordering::SeqCst)
+    }
 }
 
 /// Windows calls it on a new thread, and ends the process when it returns `FALSE`.
 extern "system" fn wait_for_write(_event: u32) -> BOOL {
+    HAS_ARRIVED.store(true, Ordering::SeqCst);
     std::mem::forget(TURN.lock());
     FALSE
 }
