@@ -727,6 +727,14 @@ typedef uint32_t TreeherdPace;
 // Not to run it, but to go on calling `treeherd_live_update`.
 #define TREEHERD_PACE_PAUSE 2
 
+// A key that the viewer has written. Since ABI version 2.
+typedef struct {
+    // Whose it is, or a member of whose group. It is null for a shared key.
+    TreeherdAgentId agent;
+    // The key's name.
+    const char *name;
+} TreeherdWrittenKey;
+
 // What the debugger tells the game. Begin with `treeherd_empty_live_update()`. Since ABI version 2.
 typedef struct {
     // The size of this struct.
@@ -740,6 +748,11 @@ typedef struct {
     const TreeherdFinish *forced;
     // How many they are.
     size_t forced_count;
+    // The keys that the viewer has just written. A game that keeps its own copy of one should read
+    // it again. The crowd owns these until its next update.
+    const TreeherdWrittenKey *written;
+    // How many they are.
+    size_t written_count;
 } TreeherdLiveUpdate;
 
 // The debugger's settings. Begin with `treeherd_default_live_options()`: all zero but for `size`.

@@ -30,4 +30,6 @@ pub(crate) struct Kept {
     pub agents: Vec<AgentId>,
     #[cfg(feature = "live")]
     pub forced: Vec<crate::Finish>,
+    #[cfg(feature = "live")]
+    pub written: crate::live::Written,
 }

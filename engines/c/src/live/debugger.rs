@@ -1,14 +1,27 @@
 //! The process's one debugger.
 
+use std::ffi::CString;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use treeherd_live::{self as live, Debugger, Options};
 use treeherd_vm::{AgentId, Outcome};
 
-use super::{LiveUpdate, Pace};
-use crate::boundary::{Checked, Failure, fail};
+use super::{LiveUpdate, Pace, WrittenKey};
+use crate::boundary::{Checked, Failure, c_string, fail};
 use crate::crowd::Herd;
 use crate::{Code, Finish, Status};
+
+/// The keys that an update lists, and the names that they point to.
+#[derive(Default)]
+pub struct Written {
+    keys: Vec<WrittenKey>,
+    names: Vec<CString>,
+}
+
+// SAFETY: the pointers are to its own `names`, which move with it.
+unsafe impl Send for Written {}
+// SAFETY: nothing is changed through them.
+unsafe impl Sync for Written {}
 
 /// Only the game's own threads take this lock, so no viewer can hold up a frame through it.
 fn running() -> MutexGuard<'static, Option<Debugger>> {
@@ -49,6 +62,11 @@ pub fn update(name: &str, Herd { crowd, tag, kept, .. }: &mut Herd) -> Checked<L
         first_out: 0,
         out_count: 0,
     }));
+    let Written { keys, names } = &mut kept.written;
+    *names = Vec::from_iter(update.written.iter().map(|(_, name)| c_string(name)));
+    *keys = Vec::from_iter(update.written.iter().zip(&*names).map(|(&(agent, _), name)| {
+        WrittenKey { agent: tag.reference(agent), name: name.as_ptr() }
+    }));
     Ok(LiveUpdate {
         size: 0,
         pace: match update.pace {
@@ -59,6 +77,8 @@ pub fn update(name: &str, Herd { crowd, tag, kept, .. }: &mut Herd) -> Checked<L
         hit: tag.reference(update.hit),
         forced: kept.forced.as_ptr(),
         forced_count: kept.forced.len(),
+        written: keys.as_ptr(),
+        written_count: keys.len(),
     })
 }
 

@@ -9,6 +9,9 @@ mod debugger;
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
+#[cfg(feature = "live")]
+pub(crate) use debugger::Written;
+
 use crate::boundary::{Answer, Growing, guard, list_text, places, settings, text};
 use crate::crowd::between_frames;
 use crate::{AgentId, Code, Crowd, Finish};
@@ -27,6 +30,16 @@ impl Pace {
     pub const PAUSE: Pace = Pace(2);
 }
 
+/// A key that the viewer has written. Since ABI version 2.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct WrittenKey {
+    /// Whose it is, or a member of whose group. It is null for a shared key.
+    pub agent: AgentId,
+    /// The key's name.
+    pub name: *const c_char,
+}
+
 /// What the debugger tells the game. Begin with `treeherd_empty_live_update()`. Since ABI version 2.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
@@ -42,9 +55,14 @@ pub struct LiveUpdate {
     pub forced: *const Finish,
     /// How many they are.
     pub forced_count: usize,
+    /// The keys that the viewer has just written. A game that keeps its own copy of one should read
+    /// it again. The crowd owns these until its next update.
+    pub written: *const WrittenKey,
+    /// How many they are.
+    pub written_count: usize,
 }
 
-// SAFETY: it is all numbers and a pointer that may be null, without gaps.
+// SAFETY: it is all numbers and pointers that may be null, without gaps.
 unsafe impl Growing for LiveUpdate {
     const FIRST_SIZE: usize = 16 + 2 * size_of::<usize>();
 }

@@ -4,7 +4,9 @@ use treeherd_c::*;
 
 use crate::support::*;
 
-const TREE: &str = "action A  action B  tree T { selector { A  B } }";
+const TREE: &str = "
+    blackboard { hp: int }  shared { night: bool }
+    action A  action B  tree T { selector { A  B } }";
 
 #[test]
 #[cfg(not(feature = "live"))]
@@ -19,7 +21,7 @@ fn a_library_without_the_debugger_says_how_to_get_it() {
 /// One test, since a process has one debugger.
 #[test]
 #[cfg(feature = "live")]
-fn a_viewer_forces_an_action_and_stops_the_game_at_a_breakpoint() {
+fn a_viewer_writes_keys_forces_an_action_and_stops_the_game() {
     use std::time::Duration;
 
     use treeherd_live::client::Client;
@@ -60,6 +62,19 @@ fn a_viewer_forces_an_action_and_stops_the_game_at_a_breakpoint() {
         None
     });
     let (agent, revision) = (picked.unwrap(), revision.unwrap());
+    for (agent, key, value, whose) in [
+        (Some(agent), "hp", Literal::Int(7), game.agent),
+        (None, "night", Literal::Bool(true), AgentId::default()),
+    ] {
+        let write = Request::Write { agent, key: key.into(), values: vec![value] };
+        client.send(Command::For(revision, write)).unwrap();
+        let found = until(|it| it.written_count > 0);
+        let WrittenKey { agent, name } = unsafe { *found.written };
+        let name = unsafe { std::ffi::CStr::from_ptr(name) }.to_str().unwrap();
+        assert_eq!((found.written_count, agent, name), (1, whose, key));
+    }
+    assert_eq!(update().written_count, 0);
+
     let at_b = Breakpoint { node: 3, on: Moment::Enter, slot: None, test: None };
     client.send(Command::For(revision, Request::SetBreakpoint(BreakpointId(1), at_b))).unwrap();
     client.send(Command::For(revision, Request::Force { agent, node: 2, success: false })).unwrap();

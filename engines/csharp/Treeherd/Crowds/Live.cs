@@ -64,12 +64,15 @@ namespace Treeherd
     public readonly struct LiveUpdate
     {
         private readonly (Ticket, Outcome)[]? forced;
+        private readonly (AgentId, string)[]? written;
 
         internal unsafe LiveUpdate(in Raw.LiveUpdate raw)
         {
             (Pace, Hit) = (raw.Pace, raw.Hit);
             Result[] results = Raw.Span(raw.Forced, raw.ForcedCount).ToArray();
             forced = results.Length == 0 ? null : Array.ConvertAll(results, it => (it.Ticket, (Outcome)it.Status));
+            Raw.WrittenKey[] keys = Raw.Span(raw.Written, raw.WrittenCount).ToArray();
+            written = keys.Length == 0 ? null : Array.ConvertAll(keys, it => (it.Agent, Utf8.Read(it.Name)));
         }
 
         /// <summary>What the viewer asks of the next frame.</summary>
@@ -82,6 +85,12 @@ namespace Treeherd
         public AgentId Hit { get; }
 
         /// <summary>The actions that the viewer has just ended. No abort follows, so stop the game's side.</summary>
-        public ReadOnlySpan<(Ticket Ticket, Outcome Outcome)> Forced => forced;
+        public Span<(Ticket Ticket, Outcome Outcome)> Forced => forced;
+
+        /// <summary>
+        /// The keys that the viewer has just written, each with the agent that it named, which for a shared key is
+        /// <c>default</c>. A game that keeps its own copy of one should read it again.
+        /// </summary>
+        public Span<(AgentId Agent, string Key)> Written => written;
     }
 }

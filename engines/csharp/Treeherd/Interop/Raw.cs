@@ -153,6 +153,12 @@ namespace Treeherd.Interop
             public nuint TextLength;
         }
 
+        public struct WrittenKey
+        {
+            public AgentId Agent;
+            public IntPtr Name;
+        }
+
         public struct LiveUpdate
         {
             public uint Size;
@@ -160,6 +166,8 @@ namespace Treeherd.Interop
             public AgentId Hit;
             public Result* Forced;
             public nuint ForcedCount;
+            public WrittenKey* Written;
+            public nuint WrittenCount;
         }
 
         public struct LiveOptions
