@@ -99,6 +99,14 @@ pub enum Command {
     ClearBreakpoint(BreakpointId),
     /// A request that was made for one program, and is refused under any other.
     For(Revision, Request),
+    /// Says that the client has sent all of its breakpoints.
+    BreakpointsSent {
+        /// For which program.
+        revision: Revision,
+        /// Whether it has any, even lost ones. If so, a change of program pauses the game until this
+        /// comes again, for five seconds at most.
+        has_any: bool,
+    },
 }
 
 /// What a client asks in terms of a program.
@@ -227,7 +235,7 @@ pub struct Status {
     pub paused: bool,
     /// The slots in the feed, oldest first.
     pub watched: Vec<u32>,
-    /// The breakpoints that are set. A change of program clears them.
+    /// The breakpoints that are set. A change of program drops those that no longer fit.
     pub breakpoints: Vec<BreakpointId>,
     /// Whether the whole crowd is counted.
     pub counting: bool,

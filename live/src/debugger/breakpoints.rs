@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use treeherd_vm::format::TreeId;
 use treeherd_vm::internals::probe;
-use treeherd_vm::{Crowd, NodeId};
+use treeherd_vm::{Crowd, NodeId, Program};
 
 use super::Failure;
 use crate::protocol::{Breakpoint, BreakpointId, MAX_BREAKPOINTS, Moment};
@@ -41,6 +42,14 @@ impl Breakpoints {
         self.0.clear();
         _ = crowd.set_breakpoints(Vec::new());
         crowd.take_hits();
+    }
+
+    /// Moves each from the `old` tree to the same node of the crowd's, and drops those that do not fit that.
+    pub fn carry(&mut self, old: (&Program, TreeId), crowd: &Crowd) {
+        self.0.retain(|&id, it| {
+            let carried = probe::carry_node(old, crowd.planned(), NodeId(it.node));
+            carried.inspect(|node| it.node = node.0).is_some() && load(crowd, id, it).is_ok()
+        });
     }
 
     pub fn install(&self, crowd: &mut Crowd) -> Result<(), Failure> {

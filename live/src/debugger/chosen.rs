@@ -1,10 +1,12 @@
 //! The crowd that the client looks at, and what it has asked of it.
 
+use treeherd_vm::format::TreeId;
 use treeherd_vm::internals::recording::Feed;
 use treeherd_vm::{Crowd, Program, RecordOptions};
 
 use super::Failure;
 use super::breakpoints::Breakpoints;
+use super::hold::Hold;
 use crate::protocol::MAX_WATCHED;
 
 /// What the crowd keeps for a client that is slow to read. Past that, the client misses the oldest frames.
@@ -17,9 +19,10 @@ pub struct Chosen {
     /// Oldest first.
     pub watched: Vec<u32>,
     pub breakpoints: Breakpoints,
+    pub hold: Hold,
     pub is_counting: bool,
-    /// The feed's revision when the crowd was last looked at, and the crowd's program and trees.
-    seen: Option<(u64, Program, Vec<String>)>,
+    /// The feed's revision when the crowd was last looked at, and the tree that was planned for the crowd.
+    seen: Option<(u64, Program, TreeId)>,
 }
 
 impl Chosen {
@@ -29,6 +32,7 @@ impl Chosen {
             feed: Feed::new(BACKLOG),
             watched: Vec::new(),
             breakpoints: Breakpoints::default(),
+            hold: Hold::Unwanted,
             is_counting: false,
             seen: None,
         }
@@ -42,12 +46,14 @@ impl Chosen {
         if self.seen.as_ref().is_some_and(|&(seen, ..)| seen == revision) {
             return false;
         }
-        let (program, trees) = (crowd.program(), Vec::from_iter(crowd.trees().map(String::from)));
-        let is_same = self.seen.take().is_some_and(|(_, old, old_trees)| {
-            old_trees == trees && old.module() == program.module()
-        });
-        self.seen = Some((revision, program.clone(), trees));
-        if !is_same || self.breakpoints.install(crowd).is_err() {
+        let (program, tree) = crowd.planned();
+        let old = self.seen.replace((revision, program.clone(), tree));
+        let old = old.as_ref().map(|(_, program, tree)| (program, *tree));
+        let is_same = old.is_some_and(|old| (old.0.module(), old.1) == (program.module(), tree));
+        if let Some(old) = old.filter(|_| !is_same) {
+            self.breakpoints.carry(old, crowd);
+        }
+        if old.is_none() || self.breakpoints.install(crowd).is_err() {
             self.breakpoints.clear(crowd);
         }
         crowd.sample_crowd(self.is_counting);
@@ -84,7 +90,7 @@ impl Chosen {
     /// What is new in the recording.
     pub fn take_feed(&mut self, crowd: &mut Crowd) -> Option<Vec<u8>> {
         let feed = self.feed.take(crowd)?;
-        // The crowd records whoever hits a breakpoint, even if a reload then drops the hit.
+        // The crowd records whoever hits a breakpoint, even if the hit is then dropped.
         let strays =
             Vec::from_iter(self.feed.watched().filter(|slot| !self.watched.contains(slot)));
         strays.into_iter().for_each(|slot| self.feed.unwatch(crowd, slot));

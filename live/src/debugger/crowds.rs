@@ -15,6 +15,8 @@ pub struct Crowds {
     by_name: BTreeMap<String, Entry>,
     arrivals: u64,
     round_began: Instant,
+    /// The lengths of all rounds so far.
+    pub clock: Duration,
 }
 
 struct Entry {
@@ -27,7 +29,12 @@ struct Entry {
 
 impl Crowds {
     pub fn new() -> Self {
-        Self { by_name: BTreeMap::new(), arrivals: 0, round_began: Instant::now() }
+        Self {
+            by_name: BTreeMap::new(),
+            arrivals: 0,
+            round_began: Instant::now(),
+            clock: Duration::ZERO,
+        }
     }
 
     /// Notes an update, and returns whether it begins a round.
@@ -51,6 +58,7 @@ impl Crowds {
     fn end_round(&mut self) {
         let began = std::mem::replace(&mut self.round_began, Instant::now());
         let length = (self.round_began - began).min(LONGEST_ROUND);
+        self.clock += length;
         self.by_name.retain(|_, entry| {
             entry.is_in_round = false;
             entry.absence += length;

@@ -4,6 +4,7 @@ mod breakpoints;
 mod chosen;
 mod crowds;
 mod edits;
+mod hold;
 mod options;
 mod pace;
 mod session;

@@ -6,6 +6,7 @@ use treeherd_vm::internals::probe::{Hit, Search};
 use treeherd_vm::{Crowd, NodeId, Outcome};
 
 use super::chosen::Chosen;
+use super::hold::Hold;
 use super::pace::{Pace, Pacer};
 use super::{Failure, Game, Update, edits};
 use crate::net::server::{Connection, QUEUE};
@@ -88,13 +89,17 @@ impl Session {
         if begins_round {
             self.pacer.begin_round();
         }
-        (update.pace, update.hit) = (self.pacer.pace, hit.as_ref().map(|hit| hit.agent));
+        let is_held = self.chosen.hold.is_on(self.revision, game.crowds.clock);
+        update.pace = if is_held { Pace::Pause } else { self.pacer.pace };
+        update.hit = hit.as_ref().map(|hit| hit.agent);
         // If a command has chosen another crowd, the answers wait for that one's update.
         if self.chosen.name != name {
             return false;
         }
-        self.pacer.count_step();
-        self.was_paused = update.pace == Pace::Pause;
+        if !is_held {
+            self.pacer.count_step();
+        }
+        self.was_paused = self.pacer.pace == Pace::Pause;
         (is_ready || hit.is_some()) && self.report(game, crowd, hit)
     }
 
@@ -160,6 +165,9 @@ impl Session {
             Command::Resume => self.pacer.resume(),
             Command::Count(is_on) => self.chosen.count(crowd, is_on),
             Command::ClearBreakpoint(id) => self.chosen.breakpoints.set(crowd, id, None)?,
+            Command::BreakpointsSent { revision, has_any } => {
+                self.chosen.hold = if has_any { Hold::After(revision) } else { Hold::Unwanted };
+            }
             Command::For(revision, _) if revision != self.revision => {
                 return Err("the game has changed its program or its crowd since; try again".into());
             }

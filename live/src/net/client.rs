@@ -65,6 +65,10 @@ impl Client {
 
     /// Sends a command without waiting. A [`Message::Answer`] with the same id will follow.
     pub fn send(&self, command: Command) -> Result<RequestId, Error> {
+        // The two queues are not closed at the same moment.
+        if self.end.get().is_some() {
+            return Err(self.closed());
+        }
         let id = RequestId(self.next_request.fetch_add(1, Ordering::Relaxed));
         self.commands.try_send((id, command)).map_err(|error| match error {
             TrySendError::Full(_) => Error::Busy,

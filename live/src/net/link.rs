@@ -20,7 +20,8 @@ pub struct Link<In, Out> {
     socket: WebSocket<TcpStream>,
     incoming: Sender<In>,
     outgoing: Receiver<Out>,
-    heard: Instant,
+    silence: Duration,
+    pumped: Instant,
     spoke: Instant,
 }
 
@@ -34,18 +35,21 @@ impl<In: DeserializeOwned, Out: Serialize> Link<In, Out> {
         outgoing: Receiver<Out>,
     ) -> Self {
         let now = Instant::now();
-        Self { socket, incoming, outgoing, heard: now, spoke: now }
+        Self { socket, incoming, outgoing, silence: Duration::ZERO, pumped: now, spoke: now }
     }
 
     /// Does what can be done without waiting, and returns how soon to come back if nothing happens.
     pub fn pump(&mut self) -> Result<Duration, Reason> {
+        // A longer gap is this thread's own, as when the whole machine stands still.
+        let pumped = std::mem::replace(&mut self.pumped, Instant::now());
+        self.silence += (self.pumped - pumped).min(HEARTBEAT);
         let has_more = self.read()? | self.write()?;
         Ok(if has_more { Duration::ZERO } else { HEARTBEAT })
     }
 
     /// For how long the other end has said nothing.
     pub fn silence(&self) -> Duration {
-        self.heard.elapsed()
+        self.silence
     }
 
     /// Tells the other end why, if that can be done at once.
@@ -59,7 +63,7 @@ impl<In: DeserializeOwned, Out: Serialize> Link<In, Out> {
         for _ in 0..BATCH {
             if self.incoming.is_full() {
                 // The other end cannot be blamed for a silence while nobody listens.
-                self.heard = Instant::now();
+                self.silence = Duration::ZERO;
                 return Ok(false);
             }
             match unless_blocked(self.socket.read())? {
@@ -74,7 +78,7 @@ impl<In: DeserializeOwned, Out: Serialize> Link<In, Out> {
                 // That goes for pings too: the answers would pile up for an end that does not read.
                 Some(_) => return Err(GARBLED.into()),
             }
-            self.heard = Instant::now();
+            self.silence = Duration::ZERO;
         }
         Ok(true)
     }

@@ -2,7 +2,7 @@
 
 use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use treeherd_live::client::{Client, Error};
 use treeherd_live::protocol::*;
@@ -10,6 +10,9 @@ use treeherd_live::{Debugger, Options};
 use tungstenite::{Message as Frame, WebSocket};
 
 use crate::rig::{Game, NOTHING, Rig, bare_client, eventually};
+
+/// How long the game waits for a caller.
+const PATIENCE: Duration = Duration::from_secs(5);
 
 fn encoded(command: Command) -> Frame {
     Frame::binary(postcard::to_allocvec(&(RequestId(0), command)).unwrap())
@@ -73,12 +76,14 @@ fn callers_who_never_finish_keep_nobody_out() {
         caller.write_all([&b""[..], b"GET / HT", b"\x16\x03\x01\xFF"][index % 3]).unwrap();
         caller
     };
+    let began = Instant::now();
     let callers = Vec::from_iter((0..100).map(call));
     rig.settle();
     let _rig = Rig::of(rig.game);
-    // The newer ones have pushed the oldest out already.
-    callers[0].set_read_timeout(Some(Duration::from_secs(2))).unwrap();
+    // The newer ones have pushed the oldest out, and the last to say nothing is still waited for.
     assert_eq!((&callers[0]).read(&mut [0]).unwrap(), 0);
+    callers[99].set_nonblocking(true).unwrap();
+    assert!((&callers[99]).read(&mut [0]).is_err() || began.elapsed() >= PATIENCE);
 }
 
 #[test]

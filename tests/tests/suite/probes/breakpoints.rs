@@ -102,7 +102,7 @@ fn a_despawn_and_a_restart_are_aborts_with_or_without_a_recording() {
 }
 
 #[test]
-fn breakpoints_outlast_a_load_and_a_rollback_but_not_a_reload() {
+fn breakpoints_outlast_a_load_a_rollback_and_a_reload() {
     let (mut scene, mut snapshot) = (guards(2), Snapshot::new());
     let (before, breakpoint) = (scene.recorded(), on(&scene, Moment::Enter, "Flee"));
     scene.set(1, "hp", 0);
@@ -119,7 +119,7 @@ fn breakpoints_outlast_a_load_and_a_rollback_but_not_a_reload() {
         &GUARD.replace("{ Stand }", "{ wait 1s }").replace("set fled", "set hp = 1  set fled"),
     );
     scene.set(0, "hp", 0);
-    assert_eq!(hit_slots(&mut scene), [0; 0]);
+    assert_eq!(hit_slots(&mut scene), [0]);
     assert_eq!(scene.crowd.set_breakpoints(vec![stale]), Err(ProbeError::Stale));
     let after = scene.recorded();
     let carry =

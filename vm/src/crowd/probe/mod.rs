@@ -28,8 +28,8 @@ pub struct Probing {
 
 #[doc(hidden)]
 impl Crowd {
-    /// Replaces the crowd's breakpoints. They outlast a load and a rollback, but not a change of its
-    /// program or its trees. The host is called just as it would have been.
+    /// Replaces the crowd's breakpoints. A reload moves each to the same node, and drops it if that or
+    /// a key of its test has gone. The host is called just as it would have been.
     ///
     /// # Errors
     ///
@@ -42,6 +42,11 @@ impl Crowd {
         let probes = Arc::new(Probes { breakpoints, copies, ..Probes::default() });
         self.change_probing(|probing| probing.probes = probes);
         Ok(())
+    }
+
+    /// The tree whose nodes breakpoints and recordings go by, and the program that has it.
+    pub fn planned(&self) -> (&Program, TreeId) {
+        (&self.world.forest.planned, self.world.tree)
     }
 
     /// The hits since this was last called.
@@ -84,9 +89,11 @@ impl Crowd {
     /// Goes on with the probing of `old`, whose place this crowd is about to take.
     pub(super) fn inherit_probing(&mut self, old: &mut Self) {
         let Some(probing) = old.probing.take() else { return };
-        match self.world.forest.is_like(&old.world.forest) {
-            true => self.probing = Some(probing),
-            false => self.sample_crowd(probing.is_sampling),
+        let probes = self.probing.insert(probing).probes.clone();
+        if !self.world.forest.is_like(&old.world.forest) {
+            let carry = |node| carry_node(old.planned(), self.planned(), node);
+            let carried = probes.breakpoints.carried(&self.world, carry);
+            self.set_breakpoints(carried).expect("each was made for this program");
         }
     }
 

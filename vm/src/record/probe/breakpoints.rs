@@ -83,6 +83,18 @@ impl Breakpoints {
         Ok(Self { is_for_all: slots.len() < list.len(), list, is_set, slots })
     }
 
+    /// Those that fit another `world`, in which `carry` finds their nodes.
+    pub fn carried(
+        &self,
+        world: &World,
+        carry: impl Fn(NodeId) -> Option<NodeId>,
+    ) -> Vec<Breakpoint> {
+        Vec::from_iter(self.list.iter().filter_map(|it| {
+            let test = it.test.as_ref().map(|test| test.carried(world)).transpose().ok()?;
+            Some(Breakpoint { node: carry(it.node)?, test, ..*it })
+        }))
+    }
+
     pub fn is_empty(&self) -> bool {
         self.list.is_empty()
     }

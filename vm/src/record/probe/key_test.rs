@@ -47,7 +47,15 @@ enum Instr {
 
 impl Test {
     pub(crate) fn load(world: &World, bytes: &[u8]) -> Result<Self, ProbeError> {
-        let file = Program::load(bytes).map_err(ProbeError::Unreadable)?;
+        Self::new(world, Program::load(bytes).map_err(ProbeError::Unreadable)?)
+    }
+
+    /// The same test, on the keys of another program.
+    pub(crate) fn carried(&self, world: &World) -> Result<Self, ProbeError> {
+        Self::new(world, self.file.clone())
+    }
+
+    fn new(world: &World, file: Program) -> Result<Self, ProbeError> {
         let module = file.module();
         let [_, Node { kind: Kind::Check(ops), .. }] = &*module.trees[TreeId(0)].nodes else {
             return Err(ProbeError::NotATest);
