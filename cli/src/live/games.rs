@@ -72,8 +72,11 @@ pub fn connect(address: &Address) -> Result<Client, Failure> {
 pub fn follow(session: &Session, mut address: Address, mut client: Client, again: &Receiver<()>) {
     loop {
         let others = games();
-        announce(format_args!("Disconnected: {}", printable(&session.follow(client))));
+        let reason = session.follow(client);
+        // Before any page is told, since it may ask again at once.
         again.try_iter().for_each(drop);
+        session.disconnect(&reason);
+        announce(format_args!("Disconnected: {}", printable(&reason)));
         (address, client) = loop {
             let is_asked = again.recv_timeout(LOOK_EVERY).is_ok();
             let restarted = session.game().and_then(|name| restarted(&name, &address, &others));

@@ -68,20 +68,27 @@ impl Breakpoint {
     }
 
     /// Moves it to the same node of a new `tree`, and says whether there is one.
-    pub fn carry_to(&mut self, tree: &Tree) -> bool {
+    pub fn carry_to(&mut self, tree: &Tree, link: &Link) -> bool {
         let Some(node) = self.node.carried_to(tree) else {
-            (self.request, self.lost) = (None, Some("the tree no longer has this node".to_owned()));
+            self.lose("the tree no longer has this node".to_owned(), link);
             return false;
         };
         ((self.text, self.place), self.node) = (node.caption(), node);
         true
     }
 
-    /// Gives it to a game that no longer has it.
+    /// Gives it to the game, with its test compiled anew.
     pub fn set_again(&mut self, revision: Revision, link: &Link) {
-        let command = self.command(revision);
-        self.lost = command.as_ref().err().cloned();
-        self.request = command.ok().and_then(|command| link.tell(command));
+        match self.command(revision) {
+            Ok(command) => (self.request, self.lost) = (link.tell(command), None),
+            Err(reason) => self.lose(reason, link),
+        }
+    }
+
+    /// Also takes it from the game, which may have carried it across a reload.
+    pub fn lose(&mut self, reason: String, link: &Link) {
+        (self.request, self.lost) = (None, Some(reason));
+        link.tell(Command::ClearBreakpoint(BreakpointId(self.id)));
     }
 
     /// What the agent in `slot` has done to hit it.

@@ -129,15 +129,16 @@ impl Request {
             Wanted::SetBreakpoint { at, on, slot, test } => {
                 let id = state.change as u32;
                 let breakpoint = Breakpoint::new(id, at.present(state)?, on, slot, &test);
-                return set_breakpoint(state, breakpoint);
+                set_breakpoint(state, breakpoint)?
             }
             Wanted::ClearBreakpoint { id } => {
                 let breakpoints = &mut state.setup().breakpoints;
                 let cleared = breakpoints.extract_if(.., |it| it.id == id).next();
-                if state.link.is_err() || cleared.is_none() {
+                let (Some(_), Ok((_, revision))) = (cleared, present(state)) else {
                     return Ok(Sent { pending: None, watched });
-                }
-                Command::ClearBreakpoint(BreakpointId(id))
+                };
+                link(state)?.tell(Command::ClearBreakpoint(BreakpointId(id)));
+                state.setup().breakpoints_sent(revision)
             }
             Wanted::Write { slot, key, value } => write(state, slot, &key, &value)?,
             Wanted::Send { slot, event, fields } => send(state, slot, &event, &fields)?,
@@ -179,15 +180,17 @@ fn gone(what: &str) -> Problem {
     Problem::new(format!("the game's tree no longer has {what}"))
 }
 
-fn set_breakpoint(state: &mut State, mut breakpoint: Breakpoint) -> Result<Sent, Problem> {
-    let command = breakpoint.command(present(state)?.1).map_err(Problem::in_field(0))?;
+/// Gives the command whose answer shows that the game has dealt with it.
+fn set_breakpoint(state: &mut State, mut breakpoint: Breakpoint) -> Result<Command, Problem> {
+    let revision = present(state)?.1;
+    let command = breakpoint.command(revision).map_err(Problem::in_field(0))?;
     if state.setup().breakpoints.iter().any(|other| other.is_like(&breakpoint)) {
         return Err(Problem::new("there is such a breakpoint already"));
     }
     // If the game refuses it, it is listed as lost, with the reason.
     breakpoint.request = link(state)?.tell(command);
     state.setup().breakpoints.push(breakpoint);
-    Ok(Sent { pending: None, watched: None })
+    Ok(state.setup().breakpoints_sent(revision))
 }
 
 fn write(state: &State, slot: u32, name: &str, text: &str) -> Result<Command, Problem> {

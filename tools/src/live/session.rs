@@ -28,12 +28,13 @@ impl Session {
         Self { state: Mutex::new(State::new(frames)), changed: Condvar::new() }
     }
 
-    /// Takes in what a game sends until the link ends, and says why it did. The breakpoints and
-    /// the watched agents of an earlier link are asked for again.
+    /// Takes in what a game sends until the link ends, and gives the reason, for
+    /// [`disconnect`](Self::disconnect). The breakpoints and the watched agents of an earlier link
+    /// are asked for again.
     pub fn follow(&self, client: Client) -> String {
         let client = Arc::new(client);
         self.change(|state| state.connect(Link::new(client.clone())));
-        let reason = loop {
+        loop {
             match client.receive(LONGEST_WAIT) {
                 Ok(None) => {}
                 Ok(Some(message)) => {
@@ -43,9 +44,7 @@ impl Session {
                 }
                 Err(error) => break error.to_string(),
             }
-        };
-        self.disconnect(&reason);
-        reason
+        }
     }
 
     /// Tells the pages why there is no link.

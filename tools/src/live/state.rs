@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use serde::Serialize;
-use treeherd_live::protocol::{Command, Message, Revision, Status};
-use treeherd_vm::internals::recording::RecordingError;
+use treeherd_live::protocol::{BreakpointId, Command, Message, RequestId, Revision, Status};
+use treeherd_vm::internals::recording::{FrameNumber, RecordingError};
 
 use super::breakpoints::Breakpoint;
-use super::link::Link;
+use super::link::{Answer, Link};
 use super::pace::Pacer;
 use super::past::Past;
 use super::tree::Tree;
@@ -38,6 +38,8 @@ pub struct State {
     /// What the game runs now, and its name for that.
     pub tree: Option<(Tree, Revision)>,
     setups: HashMap<String, Setup>,
+    /// The last request to watch an agent again. Until its answer, the game's list is too short.
+    rewatching: Option<RequestId>,
     pub focus: Option<Focus>,
 }
 
@@ -47,6 +49,13 @@ pub struct Setup {
     /// Slots, the latest last.
     pub watched: Vec<u32>,
     pub breakpoints: Vec<Breakpoint>,
+}
+
+impl Setup {
+    /// The command that follows each change to the breakpoints.
+    pub fn breakpoints_sent(&self, revision: Revision) -> Command {
+        Command::BreakpointsSent { revision, has_any: !self.breakpoints.is_empty() }
+    }
 }
 
 /// Where a breakpoint or the game's pick sends the page.
@@ -62,7 +71,8 @@ pub struct Focus {
 #[derive(Serialize)]
 struct Hit {
     frame: String,
-    node: u32,
+    /// In the tree of that frame.
+    node: Option<u32>,
 }
 
 impl State {
@@ -81,6 +91,7 @@ impl State {
             earlier: None,
             tree: None,
             setups: HashMap::new(),
+            rewatching: None,
             focus: None,
         }
     }
@@ -105,24 +116,9 @@ impl State {
         match message {
             Message::Status(status) => self.take_status(status),
             Message::Feed(feed) => self.take_feed(&feed)?,
-            Message::Answer(id, answer) => {
-                let mut breakpoints = self.setup().breakpoints.iter_mut();
-                if let Some(carried) = breakpoints.find(|it| it.request == Some(id)) {
-                    (carried.request, carried.lost) = (None, answer.err());
-                } else if let Ok(link) = &mut self.link {
-                    link.deliver(id, answer);
-                }
-            }
+            Message::Answer(id, answer) => self.take_answer(id, answer),
             Message::Hit { breakpoint, agent, frame } => {
-                let (id, slot) = (self.change, agent.slot);
-                let mut breakpoints = self.setup().breakpoints.iter_mut();
-                if let Some(breakpoint) = breakpoints.find(|it| it.id == breakpoint.0) {
-                    breakpoint.hits += 1;
-                    let text = format!("{} in frame {frame}.", breakpoint.describe_hit(slot));
-                    let hit = Some(Hit { frame: frame.to_string(), node: breakpoint.node.id.0 });
-                    self.focus = Some(Focus { id, slot, text, hit });
-                    self.prefer(slot);
-                }
+                self.take_hit(breakpoint, agent.slot, frame)
             }
             Message::Picked(agent) => {
                 let (id, slot) = (self.change, agent.slot);
@@ -139,8 +135,36 @@ impl State {
         self.setup().watched.sort_by_key(|&watched| watched == slot);
     }
 
-    fn tell(&self, command: Command) {
-        self.link.iter().for_each(|link| _ = link.tell(command.clone()));
+    fn tell(&self, command: Command) -> Option<RequestId> {
+        self.link.as_ref().ok()?.tell(command)
+    }
+
+    fn take_answer(&mut self, id: RequestId, answer: Answer) {
+        if self.rewatching.take_if(|last| *last == id).is_some() {
+            self.note_watched();
+        }
+        let Ok(link) = &mut self.link else { return };
+        let mut breakpoints = self.setups.values_mut().flat_map(|setup| &mut setup.breakpoints);
+        match (breakpoints.find(|it| it.request == Some(id)), answer) {
+            (Some(breakpoint), Ok(_)) => breakpoint.request = None,
+            (Some(breakpoint), Err(reason)) => breakpoint.lose(reason, link),
+            (None, answer) => link.deliver(id, answer),
+        }
+    }
+
+    fn take_hit(&mut self, BreakpointId(id): BreakpointId, slot: u32, frame: u64) {
+        // The game may have reloaded since that frame.
+        let tree =
+            self.past.recording().and_then(|_| self.past.tree_at(FrameNumber(frame)).cloned());
+        let Some(breakpoint) = self.setup().breakpoints.iter_mut().find(|it| it.id == id) else {
+            return;
+        };
+        breakpoint.hits += 1;
+        let text = format!("{} in frame {frame}.", breakpoint.describe_hit(slot));
+        let node = tree.and_then(|tree| breakpoint.node.carried_to(&tree)).map(|node| node.id.0);
+        let hit = Some(Hit { frame: frame.to_string(), node });
+        self.focus = Some(Focus { id: self.change, slot, text, hit });
+        self.prefer(slot);
     }
 
     fn take_status(&mut self, status: Status) {
@@ -151,12 +175,12 @@ impl State {
         {
             self.tell(Command::Choose(wanted));
         }
-        let (chosen, watched) = (status.chosen.clone(), status.watched.clone());
+        let chosen = status.chosen.clone();
         self.status = Some(status);
         match chosen {
             // The past of a crowd that has gone is still worth showing.
             None => (self.tree, self.crowd) = (None, None),
-            Some(_) if chosen == self.crowd => self.note_watched(&watched),
+            Some(_) if chosen == self.crowd => self.note_watched(),
             Some(_) => self.begin(chosen),
         }
     }
@@ -169,19 +193,26 @@ impl State {
             self.earlier = Some(past);
         }
         (self.crowd, self.tree, self.focus, self.begun) = (crowd, None, None, self.change);
-        self.fed = 0;
+        (self.fed, self.rewatching) = (0, None);
+        // Each link numbers its requests afresh.
+        let breakpoints = self.setups.values_mut().flat_map(|setup| &mut setup.breakpoints);
+        breakpoints.for_each(|breakpoint| breakpoint.request = None);
         for slot in self.setup().watched.clone() {
-            self.tell(Command::Watch(slot));
+            self.rewatching = self.tell(Command::Watch(slot));
         }
     }
 
-    fn note_watched(&mut self, slots: &[u32]) {
+    fn note_watched(&mut self) {
+        let Some(status) = self.status.as_ref().filter(|_| self.rewatching.is_none()) else {
+            return;
+        };
+        let slots = status.watched.clone();
         let watched = &mut self.setup().watched;
         watched.retain(|slot| slots.contains(slot));
         let new = Vec::from_iter(slots.iter().filter(|slot| !watched.contains(slot)));
         watched.extend(new);
         let oldest = watched[..watched.len().saturating_sub(MOST_WATCHED)].to_vec();
-        oldest.into_iter().for_each(|slot| self.tell(Command::Unwatch(slot)));
+        oldest.into_iter().for_each(|slot| _ = self.tell(Command::Unwatch(slot)));
     }
 
     fn take_feed(&mut self, feed: &[u8]) -> Result<(), RecordingError> {
@@ -196,12 +227,13 @@ impl State {
         // The first feed after the status of a new revision has that revision's tree.
         let is_revised = self.tree.as_ref().is_none_or(|&(_, known)| known != status.revision);
         if is_revised || self.tree.as_ref().is_some_and(|(known, _)| !known.is(&tree)) {
-            let setup = status.chosen.as_ref().and_then(|crowd| self.setups.get_mut(crowd));
-            for breakpoint in setup.into_iter().flat_map(|setup| &mut setup.breakpoints) {
-                if breakpoint.carry_to(&tree) && is_revised {
+            let setup = self.setups.entry(status.chosen.clone().unwrap_or_default()).or_default();
+            for breakpoint in &mut setup.breakpoints {
+                if breakpoint.carry_to(&tree, link) && is_revised {
                     breakpoint.set_again(status.revision, link);
                 }
             }
+            link.tell(setup.breakpoints_sent(status.revision));
             self.tree = Some((tree, status.revision));
         }
         Ok(())

@@ -56,15 +56,16 @@ impl Node {
         (shown.title(), shown.position.map(|it| it.to_string()).unwrap_or_default())
     }
 
-    /// The action that it stands for. An XML element has other nodes around that.
+    /// The action that it stands for. An XML element has other nodes around that, and under
+    /// `catch_on_halt` an earlier copy, which never runs between frames.
     pub fn action(&self) -> Option<NodeId> {
         let (module, outline) =
             (self.tree.module(), Outline::as_written(&self.tree.program, self.tree.id));
-        let mut nodes = module.trees[self.tree.id].nodes.rows();
-        let found = nodes.find(|&(id, node)| {
+        let nodes = module.trees[self.tree.id].nodes.rows();
+        let found = nodes.filter(|&(id, node)| {
             outline[id].id == self.id
                 && matches!(describe(module, &node.kind).flow, Flow::Leaf(Leaf::Action { .. }))
         });
-        found.map(|(id, _)| id)
+        found.last().map(|(id, _)| id)
     }
 }

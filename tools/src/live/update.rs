@@ -1,6 +1,7 @@
 //! What the page is told. `view/page/live/game.js` has the same types.
 
 use serde::Serialize;
+use treeherd_live::protocol::BreakpointId;
 use treeherd_vm::Type;
 use treeherd_vm::format::{EnumDef, Home, Module};
 use treeherd_vm::internals::recording::Recording;
@@ -54,6 +55,8 @@ struct Game<'a> {
     chosen: Option<&'a str>,
     watched: &'a [u32],
     breakpoints: &'a [Breakpoint],
+    /// Those that the game has.
+    armed: &'a [BreakpointId],
     focus: Option<&'a Focus>,
     has_earlier: bool,
     /// Whether the game's tree is newer than any frame.
@@ -106,6 +109,7 @@ impl Update {
             chosen: status.and_then(|it| it.chosen.as_deref()),
             watched: setup.map_or(&[], |it| &it.watched),
             breakpoints: setup.map_or(&[], |it| &it.breakpoints),
+            armed: status.map_or(&[], |it| &it.breakpoints),
             focus: state.focus.as_ref(),
             has_earlier: state.earlier.is_some(),
             is_ahead: tree.zip(state.past.latest_shown()).is_some_and(|(now, it)| !now.is(it)),

@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { click, debug, download, runs, shows, submit } from "./live_support.mjs";
-import { press, row, run, text } from "./support.mjs";
+import { click, debug, download, formCloses, runs, shows, submit } from "./live_support.mjs";
+import { press, row, run, text, until } from "./support.mjs";
 
 test("an agent is found by slot, action or test, or picked by the game", async (test) => {
   const { page, game } = await debug(test);
@@ -27,6 +27,7 @@ test("an agent is found by slot, action or test, or picked by the game", async (
   await submit(page, { "passes a test": "health < 100" });
   await shows(page, "#found .slots", /^150$/);
   await press(page, "Enter");
+  await formCloses(page);
   await shows(page, "#why", /^Agent 150\b/);
   await runs(page, "Flee");
 
@@ -35,8 +36,10 @@ test("an agent is found by slot, action or test, or picked by the game", async (
   await shows(page, "#why", /^Agent 42\b/);
 
   // Each more lets go of the oldest.
-  for (const slot of [1, 2, 3, 4, 5, 6]) await game.order(`pick ${slot}`);
-  await shows(page, "#why", /^Agent 6\b/);
+  for (const slot of [1, 2, 3, 4, 5, 6]) {
+    await game.order(`pick ${slot}`);
+    await shows(page, "#why", new RegExp(`^Agent ${slot}\\b`));
+  }
   await page.waitForFunction(() => !game.watched.includes(0));
   await press(page, "f");
   await click(page, "Stop watching agent 6");
@@ -55,7 +58,7 @@ test("an agent is found by slot, action or test, or picked by the game", async (
 });
 
 test("keys are written, events sent and results forced, and kept as files", async (test) => {
-  const { page } = await debug(test, { frames: 3000 });
+  const { page } = await debug(test);
   const write = async (key, value) => {
     await click(page, `Set ${key}`);
     await submit(page, { [key]: value });
@@ -76,6 +79,7 @@ test("keys are written, events sent and results forced, and kept as files", asyn
   const markup = "<img src=x onerror=alert(1)>";
   await write("motto", `"${markup}"`);
   await shows(page, "#keys", /motto "<img src=x onerror=alert\(1\)>".*route \[1, 2\]/);
+  await formCloses(page);
   assert.equal(await text(page, "#message"), `Set motto = "${markup}" for agent 0.`);
   assert.equal(await page.locator("img").count(), 0);
 
@@ -97,6 +101,25 @@ test("keys are written, events sent and results forced, and kept as files", asyn
 
   assert.match(run("treeherd", "why", await download(page, /^Recording/)), /running +`Muster`/);
   run("treeherd", "test", await download(page, "Agent 0 as a scenario"), "--file", "keep.bt");
+});
+
+test("a click is not lost to an update that would move its button", async (test) => {
+  const { page, game } = await debug(test);
+  const update = await new Promise((hold) => page.route(/\/update\?/, hold, { times: 1 }));
+  await page.getByRole("button", { name: "Set health" }).hover();
+  await page.mouse.down();
+  await game.stop();
+  // The news of that puts a line above the panes.
+  const isDisconnected = async () => {
+    const seen = { change: "0", recording: "0", held: "false" };
+    return JSON.parse(await (await fromServer("update", seen)).text()).game.pace === "disconnected";
+  };
+  await until(() => page.evaluate(isDisconnected), Boolean);
+  await Promise.all([page.waitForEvent("requestfinished"), update.continue()]);
+  await page.evaluate(isDisconnected);
+  await page.mouse.up();
+  await shows(page, "#dialog-title", /^Set health/);
+  await shows(page, "#pace", /Disconnected/);
 });
 
 test("a slot is followed through a despawn, its next agent and a budget", async (test) => {

@@ -48,7 +48,7 @@ test("a breakpoint pauses the game and shows its agent, frame and node", async (
 });
 
 test("breakpoints outlast reloads, loads, rollbacks and restarts", async (test) => {
-  const { page, game, command, startGame, startDebugger } = await debug(test, { frames: 3000 });
+  const { page, game, command, startGame, startDebugger } = await debug(test);
   await setBreakpoint(page, "Flee");
   await setBreakpoint(page, "Muster");
   const changed = KEEP.replace("when alarm { Muster }", "");
@@ -97,6 +97,19 @@ test("after a reload in a pause, a breakpoint can hit in the first frame", async
   await shows(page, "#trouble", /has reloaded its tree/);
   await click(page, /^Step$/);
   await shows(page, "#message", /^Agent 5 entered Flee/);
+});
+
+test("a breakpoint hits in the first frame of a reload that changes its test", async (test) => {
+  const withLimit = (source, limit) => `let weak = health < ${limit}\n${source}`;
+  const source = KEEP.replace("when enemy", "when weak { Peck }\nwhen enemy");
+  write("weak.bt", withLimit(source, 100));
+  write("weaker.bt", withLimit(source.replace("when h", "when alarm { Peck }\nwhen h"), 200));
+  const { page, game } = await debug(test, { trees: "weak.bt" });
+  await setBreakpoint(page, "Flee", { test: "weak" });
+  await game.order("reload weaker.bt; health 4 300; health 5 150");
+  await shows(page, "#message", /^Agent 5 entered Flee/);
+  await shows(page, "#moment", /after a reload/);
+  assert.equal(await text(page, "[aria-selected][data-breakpoint] .text"), "Flee");
 });
 
 test("a frame that is looked at is not pushed out by newer ones", async (test) => {

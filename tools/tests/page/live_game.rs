@@ -1,5 +1,6 @@
 //! A game for the live debugger's tests, with a crowd of guards and one of hens, whose trees are in
-//! the file that it is given. It obeys each line of its input between frames, and answers `ok`.
+//! the file that it is given. Each line of its input has orders with `; ` between them. It obeys them
+//! between two frames, and answers `ok` after the second.
 
 use std::error::Error;
 use std::sync::mpsc::{self, TryRecvError};
@@ -42,11 +43,14 @@ fn main() -> Fallible<()> {
     });
     for frame in 1_u64.. {
         match lines.try_recv() {
-            Ok(line) => game.obey(&line).map(|()| println!("ok"))?,
-            Err(TryRecvError::Empty) => {}
+            Ok(line) => {
+                line.split("; ").try_for_each(|order| game.obey(order))?;
+                game.frame(frame)?;
+                println!("ok");
+            }
+            Err(TryRecvError::Empty) => game.frame(frame)?,
             Err(TryRecvError::Disconnected) => break,
         }
-        game.frame(frame)?;
         thread::sleep(FRAME);
     }
     Ok(())

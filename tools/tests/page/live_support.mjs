@@ -6,8 +6,7 @@ import { once } from "node:events";
 import { mkdtempSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { setTimeout } from "node:timers/promises";
-import { browser, folder, press, row, text, write } from "./support.mjs";
+import { browser, folder, PATIENCE_MS, press, row, text, until, write } from "./support.mjs";
 
 export const KEEP = readFileSync(new URL("keep.bt", import.meta.url), "utf8");
 write("keep.bt", KEEP);
@@ -33,7 +32,8 @@ function start(test, home, program, ...args) {
 
 /** The page of a new game, once it shows an agent. The test fails if the page has an error. */
 export async function debug(test, options = {}) {
-  const { viewport = { width: 1280, height: 800 }, frames = 300, trees = "keep.bt" } = options;
+  // By default it keeps more frames than the slowest run has.
+  const { viewport = { width: 1280, height: 800 }, frames = 100_000, trees = "keep.bt" } = options;
   const home = mkdtempSync(join(folder, "home-"));
   const startGame = async (file = trees) => {
     const game = start(test, home, "live-game", file);
@@ -46,7 +46,7 @@ export async function debug(test, options = {}) {
   const url = await command.line();
 
   const [page, troubles] = [await browser.newPage({ viewport }), []];
-  page.setDefaultTimeout(10_000);
+  page.setDefaultTimeout(PATIENCE_MS);
   // The browser logs each refusal of the command's, and the command's end.
   const isExpected = (message) => message.text().startsWith("Failed to load resource");
   page.on("console", (message) => isExpected(message) || troubles.push(message.text()));
@@ -66,11 +66,7 @@ export async function debug(test, options = {}) {
 
 /** Waits until the words that can be seen in an element match. */
 export async function shows(page, selector, pattern) {
-  const deadline = Date.now() + 10_000;
-  let found = await text(page, selector);
-  for (; !pattern.test(found) && Date.now() < deadline; found = await text(page, selector)) {
-    await setTimeout(50);
-  }
+  const found = await until(() => text(page, selector), pattern.test.bind(pattern));
   assert.match(found, pattern, `${selector} has "${found}", below: ${await text(page, "#game")}`);
 }
 
@@ -79,6 +75,9 @@ export const click = (page, name) => page.getByRole("button", { name }).click();
 /** Waits until the agent on show runs this action. */
 export const runs = (page, action) =>
   shows(page, ".row.running .text.leaf", new RegExp(`^${action}`));
+
+/** Waits until the form has its answer, and the keys are the page's again. */
+export const formCloses = (page) => page.locator("dialog").waitFor({ state: "hidden" });
 
 /** Types into the open form's fields, by their labels, and presses Enter. */
 export async function submit(page, fields) {
@@ -102,5 +101,5 @@ export async function setBreakpoint(page, node, { who = "any", on = "enters", te
   await page.getByLabel("When", { exact: true }).selectOption(who);
   await page.getByLabel("Does this").selectOption(on);
   await submit(page, { "passes a test": test });
-  await page.locator("dialog").waitFor({ state: "hidden" });
+  await formCloses(page);
 }

@@ -2,7 +2,16 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { click, debug, download, runs, setBreakpoint, shows, submit } from "./live_support.mjs";
+import {
+  click,
+  debug,
+  download,
+  formCloses,
+  runs,
+  setBreakpoint,
+  shows,
+  submit,
+} from "./live_support.mjs";
 import { press, row, run, write } from "./support.mjs";
 
 write(
@@ -34,6 +43,7 @@ write(
 );
 
 async function find(page, action, test, slots) {
+  await formCloses(page);
   await press(page, "f");
   await page.getByLabel("one that runs").selectOption(action);
   await submit(page, { "passes a test": test });
@@ -48,7 +58,7 @@ async function keeps(page, action, trees) {
 }
 
 test("an agent is followed from one of a crowd's trees to another", async (test) => {
-  const { page } = await debug(test, { trees: "turning.bt", frames: 3000 });
+  const { page } = await debug(test, { trees: "turning.bt" });
   await setBreakpoint(page, "Rise", { test: "health == 1000" });
   await click(page, "Send Bitten");
   await click(page, "Send to agent 0");
@@ -69,7 +79,7 @@ test("an agent is followed from one of a crowd's trees to another", async (test)
 });
 
 test("an XML element stands for the action inside it", async (test) => {
-  const { page } = await debug(test, { trees: "robot.xml", frames: 3000 });
+  const { page } = await debug(test, { trees: "robot.xml" });
   await setBreakpoint(page, /Flee/);
   await click(page, "Set health");
   await submit(page, { health: "-1" });

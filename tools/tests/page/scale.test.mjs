@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { statSync } from "node:fs";
 import { test } from "node:test";
-import { frame, open, play, press, text, texts, write } from "./support.mjs";
+import { frame, isInSight, open, play, press, text, texts, write } from "./support.mjs";
 
 const [SQUADS, JOBS, FRAMES] = [24, 10, 10_000];
 const each = (length, item) => Array.from({ length }, (_, index) => item(index));
@@ -36,6 +36,7 @@ test("any frame shows its action, scrolled into sight", async (t) => {
     assert.equal(await frame(page), `${number}`);
     const action = `Work(squad: ${Math.floor(job(number) / JOBS)}, task: ${job(number) % JOBS})`;
     assert.equal(await text(page, ".row.running .leaf"), action);
+    assert.ok(await isInSight(page.locator(".row.running .leaf")));
     const { y } = await page.locator(".row.running .leaf").boundingBox();
     assert.ok(y > 150 && y < 700, `at ${y}`);
     await page.press("#overview", "PageDown");

@@ -6,8 +6,12 @@ import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { after } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
+
+/** How long anything is waited for. It is only there so that a failure is no hang. */
+export const PATIENCE_MS = 90_000;
 
 export const folder = mkdtempSync(join(tmpdir(), "treeherd-page-"));
 const candidates = process.env.PATH.split(delimiter).map((place) => join(place, "chromium"));
@@ -45,6 +49,7 @@ export function play(name, tree, steps) {
 /** Opens a page for one test, which fails if it complains or asks for anything but itself. */
 export async function open(test, path, fragment = "", options = {}) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, ...options });
+  page.setDefaultTimeout(PATIENCE_MS);
   const [url, troubles] = [pathToFileURL(path).href, []];
   page.on("console", (message) => troubles.push(message.text()));
   page.on("pageerror", (error) => troubles.push(error.stack));
@@ -85,11 +90,19 @@ export async function press(page, ...keys) {
   for (const key of keys) await page.keyboard.press(key);
 }
 
+/** Looks until what it finds `holds`, and gives the last that it found. */
+export async function until(look, holds) {
+  const deadline = Date.now() + PATIENCE_MS;
+  for (;;) {
+    const found = await look();
+    if (holds(found) || Date.now() > deadline) return found;
+    await setTimeout(50);
+  }
+}
+
 /** Whether the whole height of an element can be seen: in the window, not clipped, and under nothing. */
-export const isInSight = (locator) =>
-  locator.evaluate(async (element) => {
-    // A row that has just been scrolled to is laid out in the next frame.
-    await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+export function isInSight(locator) {
+  const look = (element) => {
     const { left, top, width, bottom } = element.getBoundingClientRect();
     const isOnTop = (y) => element.contains(document.elementFromPoint(left + width / 2, y));
     return (
@@ -98,4 +111,7 @@ export const isInSight = (locator) =>
       isOnTop(top + 2) &&
       isOnTop(bottom - 2)
     );
-  });
+  };
+  // A row that has just been scrolled to is laid out in a later frame.
+  return until(() => locator.evaluate(look), Boolean);
+}

@@ -50,7 +50,8 @@ function showBreakpoints() {
   breakpointList.show(game.breakpoints, () => game.breakpoints.map(listedBreakpoint));
   // Their nodes are those of the game's tree, which may not be the one on show.
   const isSameTree = viewer.isCurrent && !game.isAhead && !updates.isHeld;
-  const nodes = game.breakpoints.filter((it) => isSameTree && !it.lost).map((it) => it.node);
+  const armed = game.breakpoints.filter((it) => !it.lost && game.armed.includes(it.id));
+  const nodes = isSameTree ? armed.map((it) => it.node) : [];
   for (const row of viewer.tree.rows) {
     row.element.toggleAttribute("data-breakpoint", nodes.includes(row.data.node));
   }

@@ -20,8 +20,16 @@ function typedInput(form, { name, type, choices }, value = "") {
   return form.input(name, { note: type, value, choices, example: EXAMPLES[type] ?? choices[0] });
 }
 
-/** Says what was changed, and goes to where that will show. @param {string} text */
-function sayChanged(text) {
+/**
+ * Makes a change, says so, and goes to where it will show.
+ * @param {GameRequest} request
+ * @param {string} text
+ */
+async function change(request, text) {
+  const { focused } = updates;
+  await askGame(request);
+  // The breakpoint that it has set off may have been shown already.
+  if (updates.focused !== focused) return;
   viewer.showLatest();
   say(game.pace === "paused" ? `${text} Step to see it.` : text);
 }
@@ -41,9 +49,9 @@ function openWrite(key) {
   const input = typedInput(form, typed, typed.type === "timer" ? "" : shown);
   form.open({
     Set: async () => {
-      await askGame({ do: "write", slot, key: key.name, value: input.value });
+      const text = `Set \`${key.name} = ${input.value.trim()}\` for ${whose}.`;
+      await change({ do: "write", slot, key: key.name, value: input.value }, text);
       form.close();
-      sayChanged(`Set \`${key.name} = ${input.value.trim()}\` for ${whose}.`);
     },
   });
 }
@@ -61,9 +69,9 @@ function openSend({ name }) {
   if (inputs.length > 0)
     form.element.append(make("p", "faint", "A field that is left empty is zero."));
   const send = async (/** @type {number | null} */ to) => {
-    await askGame({ do: "send", slot: to, event: name, fields: inputs.map((it) => it.value) });
+    const text = `Sent \`${name}\` to ${to === null ? "every agent" : `agent ${to}`}.`;
+    await change({ do: "send", slot: to, event: name, fields: inputs.map((it) => it.value) }, text);
     form.close();
-    sayChanged(`Sent \`${name}\` to ${to === null ? "every agent" : `agent ${to}`}.`);
   };
   form.open({ [`Send to agent ${slot}`]: () => send(slot), "Send to all": () => send(null) });
 }
@@ -72,8 +80,8 @@ function openSend({ name }) {
 async function force(row, success) {
   const slot = viewer.watched?.slot;
   if (slot === undefined) return;
-  await askGame({ do: "force", slot, at: shownNode(row), success });
-  sayChanged(`Made \`${row.data.action}\` ${success ? "succeed" : "fail"} for agent ${slot}.`);
+  const text = `Made \`${row.data.action}\` ${success ? "succeed" : "fail"} for agent ${slot}.`;
+  await change({ do: "force", slot, at: shownNode(row), success }, text);
 }
 
 hooks.key = (key) => [button("Set", () => openWrite(key), `Set ${key.name}`)];

@@ -15,8 +15,11 @@ async function watchAgent(agent) {
 
 /** Has an agent on show in a crowd that has just been chosen: this one if possible. @param {number | undefined} wanted */
 async function watchFirst(wanted) {
+  const { focused } = updates;
   const watch = async (/** @type {number} */ slot) => {
     await askGame({ do: "watch", agent: String(slot) });
+    // A hit or a pick that has come meanwhile keeps its agent on show.
+    if (updates.focused !== focused) return;
     viewer.slot = slot;
     viewer.rearrange();
   };

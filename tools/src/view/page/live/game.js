@@ -15,7 +15,7 @@
 
 /**
  * Where a breakpoint or the game's pick sends the page.
- * @typedef {{id: number, slot: number, text: string, hit: {frame: string, node: number} | null}} Focus
+ * @typedef {{id: number, slot: number, text: string, hit: {frame: string, node: number | null} | null}} Focus
  */
 
 /**
@@ -34,6 +34,7 @@
  * @property {string | null} chosen
  * @property {number[]} watched Slots, the latest last.
  * @property {Breakpoint[]} breakpoints
+ * @property {number[]} armed The ids of those that the game has.
  * @property {Focus | null} focus
  * @property {boolean} hasEarlier Whether the frames from before `begun` can be downloaded.
  * @property {boolean} isAhead Whether its tree is newer than any frame.
@@ -67,6 +68,7 @@ const game = {
   chosen: null,
   watched: [],
   breakpoints: [],
+  armed: [],
   focus: null,
   hasEarlier: false,
   isAhead: false,

@@ -1,3 +1,6 @@
+/** @param {number} milliseconds */
+const sleep = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
+
 /** Asks for one update after another, so a slow page only gets fewer. */
 class Updates {
   /** The least time between two updates. After a slow one, it is as long as that took. */
@@ -34,9 +37,11 @@ class Updates {
           held: String(held),
         };
         const update = JSON.parse(await (await fromServer("update", seen)).text());
+        // A click is lost if its target moves between the press and the release.
+        while (document.querySelector("button:active, a:active")) await sleep(Updates.GAP_MS);
         this.take(update.game, update.recording, held);
         const took = game.pace === "running" ? performance.now() - began : 0;
-        await new Promise((resume) => setTimeout(resume, Math.max(Updates.GAP_MS, took)));
+        await sleep(Math.max(Updates.GAP_MS, took));
       }
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
@@ -67,7 +72,7 @@ class Updates {
     }
     // If the page was held, the focus waits for the next update, which has its frame.
     if (focus && !wasHeld) this.goTo(focus);
-    if (!focus) this.findAgent(isFirst);
+    if (!focus) this.findAgent();
     reportLost(before.breakpoints);
     this.show();
   }
@@ -79,13 +84,16 @@ class Updates {
     say(!hit && game.pace === "paused" ? `${text} Step to see it.` : text);
     viewer.choose(slot);
     viewer.goTo(hit?.frame);
-    if (hit && viewer.isCurrent) viewer.tree.revealNode(hit.node);
+    if (hit && hit.node !== null && frameName(viewer.frame) === hit.frame)
+      viewer.tree.revealNode(hit.node);
   }
 
-  /** Once for each crowd, as soon as it has agents. @param {boolean} isFirst */
-  findAgent(isFirst) {
+  /** Once for each crowd, as soon as it has agents and its tree has come. */
+  findAgent() {
+    if (this.loaded < game.begun) return;
     const crowd = game.crowds.find((it) => it.name === game.chosen);
     if (this.peopled === game.begun || !crowd?.agents || game.pace === "disconnected") return;
+    const isFirst = this.peopled === 0;
     this.peopled = game.begun;
     const kept = game.watched.find((slot) => slot === viewer.slot) ?? game.watched.at(-1);
     const wanted = (isFirst ? readAddress().slot : undefined) ?? kept;
