@@ -61,11 +61,11 @@ impl Node {
     pub fn action(&self) -> Option<NodeId> {
         let (module, outline) =
             (self.tree.module(), Outline::as_written(&self.tree.program, self.tree.id));
-        let nodes = module.trees[self.tree.id].nodes.rows();
-        let found = nodes.filter(|&(id, node)| {
+        let mut nodes = module.trees[self.tree.id].nodes.rows();
+        let found = nodes.rfind(|&(id, node)| {
             outline[id].id == self.id
                 && matches!(describe(module, &node.kind).flow, Flow::Leaf(Leaf::Action { .. }))
         });
-        found.last().map(|(id, _)| id)
+        found.map(|(id, _)| id)
     }
 }
