@@ -268,6 +268,8 @@ fn a_session_breaks_explains_and_outlasts_its_game() {
         json!({"do": "setBreakpoint", "at": at, "on": "enters", "slot": null, "test": "open"});
     let write = |slot, value| json!({"do": "write", "slot": slot, "key": "open", "value": value});
     assert_eq!(served.request(&set)["message"], Value::Null);
+    let shown = &served.until(|_| true)["game"];
+    assert_eq!(shown["armed"], json!([shown["breakpoints"][0]["id"]]), "the game has it already");
     assert_eq!(served.request(&set)["message"], "there is such a breakpoint already");
     assert_eq!(served.request(&write(2, "yes"))["field"], 0);
     assert_eq!(served.request(&write(2, "true"))["message"], Value::Null);
