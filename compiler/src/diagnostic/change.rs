@@ -66,6 +66,8 @@ pub enum Change {
     Remove([Span; 2]),
     /// Removes the branch of an `if` or a `when` that does not run, since its test is always this.
     Prune(Span, bool),
+    /// Moves an `else if` or `else when` before an earlier link of its chain.
+    MoveLink(Span, Span),
     /// Moves such siblings before the node that they follow.
     MoveUp([Span; 2], Span),
     /// Moves such siblings to the end of a node, in a block under each of these heads. If it has the
@@ -134,6 +136,7 @@ impl Change {
             | MakeDo(span)
             | Declare(span, _)
             | Undeclare(span) => span,
+            MoveLink(span, _) => span,
             MoveToTop(span) | MakeKey(span) | MakeConstant(span) | Retype(span, _) => span,
             Flag(span, ..) | Every(span, _) | Enclose([span, _], _) | AddElement(span, _) => span,
         }

@@ -1,17 +1,20 @@
 //! The checks on lists that need to know which list each parameter stands for.
 
-use treeherd_vm::format::{Id, Invocation, Kind, LeafId, LeafKind, Module, Op};
+use treeherd_vm::Type;
+use treeherd_vm::format::limits::LIST_ITEMS;
+use treeherd_vm::format::{EnumDef, Id, Invocation, Kind, LeafId, LeafKind, Module, Op};
 
 use super::Problem;
 use crate::diagnostic::wording::count;
 use crate::diagnostic::{Advice, Change, Code};
 use crate::fold;
-use crate::model::{Header, Name};
+use crate::model::{Header, Name, TypeName};
 use crate::source::Span;
+use crate::template::Checked;
 
 /// What is wrong with how the inlined node `kind` at `span` uses lists.
-pub fn problem(kind: &Kind, span: Span, module: &Module, leaves: &[Header]) -> Option<Problem> {
-    overflow(kind, module).or_else(|| kept_list(kind, span, module, leaves))
+pub fn problem(kind: &Kind, span: Span, module: &Module, checked: &Checked) -> Option<Problem> {
+    overflow(kind, module, &checked.keys).or_else(|| kept_list(kind, span, module, &checked.leaves))
 }
 
 /// The most items that the list which `code` reads can have.
@@ -23,28 +26,39 @@ pub fn most_items(code: &[Op], module: &Module) -> Option<usize> {
     }
 }
 
-/// A write that could never fit.
-fn overflow(kind: &Kind, module: &Module) -> Option<Problem> {
-    let key = &module.keys[kind.written_key()?];
+/// A write that could never fit. `headers` are those of the keys that are not private.
+fn overflow(kind: &Kind, module: &Module, headers: &[Header]) -> Option<Problem> {
+    let id = kind.written_key()?;
+    let key = &module.keys[id];
     let capacity = key.capacity()? as usize;
-    let too_many = |items: usize| (items > capacity).then(|| format!("cannot hold {items}"));
-    let consequence = match kind {
+    let too_many =
+        |items: usize| (items > capacity).then(|| (format!("cannot hold {items}"), Some(items)));
+    let (consequence, needed) = match kind {
         Kind::SetItems(_, items) => too_many(items.len()),
         Kind::SetList(_, list) if matches!(list[..], [Op::List(_)]) => {
             too_many(most_items(list, module)?)
         }
         Kind::SetItem(_, [index, _]) => {
             let index: i32 = fold::constant(index)?.get();
-            (!(0..capacity as i32).contains(&index)).then(|| format!("has no index {index}"))
+            let needed = usize::try_from(index).ok().map(|it| it + 1);
+            needed.is_none_or(|it| it > capacity).then(|| (format!("has no index {index}"), needed))
         }
         _ => None,
     }?;
+    let mut help =
+        Advice::new("the `n` of `list<type, n>` is the most items, and the first has index 0");
+    if let (Some(items @ ..=LIST_ITEMS), Some(header)) = (needed, headers.get(id.index())) {
+        let item = match key.ty {
+            Type::Enum(id) if module.enums[id].name == EnumDef::TREES => TypeName::TREE.to_owned(),
+            Type::Enum(id) => module.enums[id].name.clone(),
+            ty => ty.to_string(),
+        };
+        let change = Change::Retype(header.name.span, format!("list<{item}, {items}>"));
+        help = help.by(format!("Give it room for {items} items"), [change]);
+    }
     let room = count(capacity, "item");
-    Some(Problem {
-        code: Code::OutOfRange,
-        message: format!("`{}` has room for {room}, so it {consequence}", key.name),
-        help: "the `n` of `list<type, n>` is the most items, and the first has index 0".into(),
-    })
+    let message = format!("`{}` has room for {room}, so it {consequence}", key.name);
+    Some(Problem { code: Code::OutOfRange, message, help })
 }
 
 /// A list key as an argument that the VM would have to keep a copy of.

@@ -181,7 +181,7 @@ impl<'a> Inliner<'a> {
         if let Some(problem) = count_problem(kind, children) {
             self.report.error(Code::OutOfRange, span, problem).related(site, "in this use");
         }
-        if let Some(problem) = lists::problem(kind, span, &self.module, &self.checked.leaves) {
+        if let Some(problem) = lists::problem(kind, span, &self.module, self.checked) {
             self.error_in_use(problem, frame, span);
         }
     }

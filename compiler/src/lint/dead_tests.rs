@@ -1,6 +1,7 @@
 //! Finds the branches of an `if` or `when` chain that the tests before them rule out.
 
 use std::collections::{HashMap, HashSet};
+use std::iter::successors;
 
 use treeherd_vm::format::{Kind, Module, Op, Raw};
 
@@ -27,6 +28,24 @@ impl Linter<'_> {
     fn prune(&self, help: &str, node: NodeIndex, truth: bool) -> Advice {
         Advice::new(help)
             .by("Remove what cannot be reached", [Change::Prune(self.nodes[node].span, truth)])
+    }
+
+    /// The link of the chain from `first` whose test alone takes every case of the link `narrow`, and more.
+    fn wider_link(&self, first: NodeIndex, narrow: NodeIndex) -> Option<NodeIndex> {
+        /// A chain with many dead links must not cost their square.
+        const SEARCHED: usize = 32;
+        let covers = |a, b| {
+            let mut known = Known::default();
+            split(a, Op::Or, self.module).into_iter().for_each(|part| _ = known.add_false(part));
+            split(b, Op::And, self.module).into_iter().any(|part| known.rules_out(part))
+        };
+        let test = |link| self.kind(link).and_then(Kind::test).map(|it| &it[..]);
+        let links = successors(Some(first), |&it| self.nodes[it].children.get(1).copied());
+        let mut earlier = links.take_while(|&it| it != narrow).take(SEARCHED);
+        let (narrow, is_short) = (test(narrow)?, |it: &&[Op]| it.len() <= 8 * SEARCHED);
+        let wider =
+            earlier.find(|&it| test(it).filter(is_short).is_some_and(|it| covers(it, narrow)))?;
+        (!covers(narrow, test(wider)?)).then_some(wider)
     }
 
     fn chain(&mut self, first: NodeIndex, is_else: &mut [bool]) {
@@ -79,7 +98,14 @@ impl Linter<'_> {
                     self.unreachable(node.children[0], cause, help);
                 }
                 None if split(test, Op::And, module).into_iter().any(|it| known.rules_out(it)) => {
-                    self.unreachable(index, earlier, "put the narrower test first");
+                    let help = Advice::new("put the narrower test first");
+                    let wider = self.wider_link(first, index).map(|it| nodes[it].span);
+                    let change = wider.map(|it| Change::MoveLink(node.span, it));
+                    self.unreachable(
+                        index,
+                        earlier,
+                        help.by("Move it before the wider test", change),
+                    );
                 }
                 None => {
                     let parts = split(test, Op::Or, module).into_iter();

@@ -108,6 +108,19 @@ fn a_fix_edits_the_file_that_has_the_declaration() {
     assert_eq!(applied(keys, fix), "// Limits.\r\nconst LIMIT = 3");
 }
 
+#[test]
+fn a_name_with_a_space_is_only_written_between_quotes() {
+    let xml = r#"<root BTCPP_format="4"><BehaviorTree ID="Go Home"><AlwaysSuccess/></BehaviorTree></root>"#;
+    let json = r#"{ "name": "T", "imports": ["t.xml"], "nodes": [{ "id": 1, "type": "GoHome" }] }"#;
+    for (file, first) in [
+        (("t.bt", "import \"t.xml\"  tree T { GoHome }"), "Declare it as an `action`"),
+        (("t.json", json), "Change to `Go Home`"),
+    ] {
+        let compilation = compile_files(Compiler::new(), &[file, ("t.xml", xml)]);
+        assert_eq!(compilation.diagnostics()[0].fixes[0].title, first);
+    }
+}
+
 /// Shows each fix of the files in `tests/fixes` as the lines that it changes.
 #[test]
 fn fixes_are_written_as_a_person_would() {

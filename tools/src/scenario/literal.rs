@@ -232,7 +232,16 @@ pub fn duration(tokens: &mut Tokens<'_>) -> Checked<Nanos> {
             let help = "a duration is a number joined to its unit: `250ms`, `1.5s`";
             let mistake = not_of_type(&token, Type::Duration).help(help.to_owned());
             let with = |unit| format!("{}{unit}", token.text);
-            Err(mistake.fix(token.span.clone(), with("ms")).fix(token.span.clone(), with("s")))
+            let apart = tokens
+                .rest()
+                .first()
+                .and_then(|it| Some((Number::unit_like(&it.text)?, it.span.end)));
+            Err(match apart {
+                Some((unit, end)) => mistake.fix(token.span.start..end, with(unit)),
+                None => {
+                    mistake.fix(token.span.clone(), with("ms")).fix(token.span.clone(), with("s"))
+                }
+            })
         }
     }
 }

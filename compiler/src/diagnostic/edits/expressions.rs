@@ -20,10 +20,10 @@ impl File<'_> {
             Change::Swap(_, other) => self.swap(range, other.range()),
             Change::Arguments(_, added) => {
                 let written = added.iter().map(|(label, value)| match label {
-                    Some(label) => format!("{label}: {value}"),
-                    None => value.clone(),
+                    Some(label) => Name::is_legal(label).then(|| format!("{label}: {value}")),
+                    None => Some(value.clone()),
                 });
-                vec![self.arguments(range.end, &Vec::from_iter(written).join(", "))?]
+                vec![self.arguments(range.end, &written.collect::<Option<Vec<_>>>()?.join(", "))?]
             }
             &Change::Reword(_, old, new) => self.reword(range, old, new),
             // Every value in an expression is dynamic.

@@ -14,9 +14,10 @@ use std::ops::Range;
 use jsonc_parser::ast::Value;
 use lines::Lines;
 
-use super::Change;
 use super::items::{Item, Items};
-use crate::front::{self, Format};
+use super::{Change, Lint};
+use crate::front::{self, Format, bt};
+use crate::model::Name;
 use crate::source::{FileId, Sources, Span};
 
 /// A range of the file, and what to put there. A `\n` stands for the file's line end.
@@ -28,6 +29,12 @@ fn insert(at: usize, text: impl Into<String>) -> Edit {
 
 fn delete(range: Range<usize>) -> Edit {
     (range, String::new())
+}
+
+/// Whether `name` can stand in a `.bt` file or an expression. XML may declare one like `Go Home`.
+fn needs_no_quotes(name: &str) -> bool {
+    let mut words = bt::node_keywords().chain(Lint::ALL.map(Lint::name)).chain([""]);
+    Name::is_legal(name) || words.any(|it| it == name)
 }
 
 /// Writes the fixes of one compilation.
@@ -90,6 +97,7 @@ impl<'a> Writer<'a> {
                     // Those would need escapes.
                     _ if !is_old || new.contains(['"', '\'', '\\', '&']) => None,
                     Format::Xml => file.rename_in_xml(range, new),
+                    _ if range == span.range() && !needs_no_quotes(new) => None,
                     Format::Bt | Format::Json => Some(vec![(range, new.clone())]),
                 };
             }

@@ -65,6 +65,12 @@ impl File<'_> {
                 vec![added, delete(lines.with_surroundings(moved))]
             }
             &Change::MoveOut(_, owner) => vec![self.move_out(node, self.item(owner, Item::Node)?)?],
+            Change::MoveLink(_, above) => {
+                let (start, previous) = (span.range().start, self.else_before(span, &whole)?);
+                let end = self.find("}", start..whole.end)?.end;
+                let link = format!("{}{}", &self.text[start..end], &self.text[previous..start]);
+                vec![insert(above.range().start, link), delete(previous..end)]
+            }
             &Change::Prune(_, truth) => vec![self.prune(span, whole, truth)?],
             _ => return None,
         })

@@ -19,13 +19,10 @@ mod variables;
 
 pub use lexer::tokens;
 pub use marks::SyntaxKind;
+pub use nodes::node_keywords;
 use parser::Parser;
 #[cfg(feature = "editor")]
-pub use {
-    declarations::KEYWORDS as DECLARATIONS,
-    marks::Mark,
-    nodes::{first_words, node_keywords},
-};
+pub use {declarations::KEYWORDS as DECLARATIONS, marks::Mark, nodes::first_words};
 
 use super::{Names, Outline, Output};
 use crate::diagnostic::Stop;
