@@ -84,7 +84,7 @@ impl<'v, 'a> Document<'v, 'a> {
             Change::Unit(_, unit) if is_numeral(written) => {
                 vec![(span.range(), format!("\"{written}{unit}\""))]
             }
-            Change::Arguments(_, added) => {
+            Change::Arguments(_, added) if self.formula(span).is_none() => {
                 let added = added.iter().map(|(label, value)| {
                     Some(format!("{}: {}", quoted(label.as_ref()?), quoted(value)))
                 });
