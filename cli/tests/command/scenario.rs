@@ -139,6 +139,8 @@ fn mistakes_in_the_steps_of_a_replay_are_placed() {
         ("restore \"AAAA\"", "cannot restore"),
         ("finish Walk[first] success", "a position is a whole number"),
         ("reply Walk success set alarm = true", "not the agent's own key"),
+        ("occupy 7, 0", "the places are a whole number, from 1"),
+        ("grant 7[last]", "a position is a whole number"),
         ("occupy nobody", "is not an agent, a handle or an enum's value"),
     ] {
         sandbox.write("t.scenario", step);

@@ -89,7 +89,7 @@ fn the_scenarios_of_combat_pass_under_both_exact_drives() {
 #[test]
 fn the_scenarios_of_agents_together_pass_under_both_exact_drives() {
     let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("cases/together");
-    for name in ["become", "squad", "tokens"] {
+    for name in ["become", "outsiders", "squad", "tokens"] {
         let read = |kind| std::fs::read_to_string(folder.join(name).with_extension(kind)).unwrap();
         let program = treeherd_tests::compile(&read("bt"));
         for drive in ["events", "polling"] {

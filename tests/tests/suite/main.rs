@@ -41,6 +41,7 @@ mod released_parts;
 mod released_together;
 mod reload;
 mod reloaded_holds;
+mod replayed_claims;
 mod resumable;
 mod revival;
 mod saves;

@@ -147,11 +147,11 @@ fn names_are_held_once_for_all_parts() {
 
 #[test]
 fn a_short_transcript_cannot_ask_for_endless_work() {
-    let mut recording = Scene::new(BULKY, 1).recording(0).settled().recorded();
-    // Each of these cues says that a place is free, and they are compared with one another.
-    let transcript = &mut recording.agents[0].transcript;
-    let cues = [&transcript[0].1[..], &[10, 1, 1, 0, 0, 1].repeat(20_000)].concat();
-    transcript[0].1 = cues.into();
+    let mut recording = Scene::new(BULKY, 1).settled().recording(0).settled().recorded();
+    // The checkpoint's agent moves to slot 2^28, and its save would have every slot before that.
+    let cues = &mut recording.agents[0].transcript[0].1;
+    let id = cues.windows(5).position(|it| it == [0x80, 0x80, 0x80, 0x80, 0x10]).unwrap();
+    cues[id + 4] |= 1;
     let error = replay::scenario(&recording.into(), 0).unwrap_err();
     assert!(error.help().unwrap().contains("too long"), "{error}: {:?}", error.help());
 }

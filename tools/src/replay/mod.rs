@@ -24,6 +24,7 @@
 // frame must then be those that were recorded.
 mod calls;
 mod frames;
+mod rivals;
 mod stage;
 mod stretch;
 mod writer;

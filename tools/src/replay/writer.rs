@@ -1,6 +1,6 @@
 //! Writes the steps that give an agent, frame by frame, what it had from the game.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use treeherd_vm::format::{EventId, Home, KeyId, Raw};
@@ -9,6 +9,7 @@ use treeherd_vm::{AgentId, Crowd, Nanos, Type, Value};
 
 use super::calls::{self, Answers};
 use super::frames::Frame;
+use super::rivals::Rivals;
 use super::stage::{GROUP, Played, Setting, Stage, Tick};
 use super::stretch::Stretch;
 use crate::notation;
@@ -37,7 +38,7 @@ pub struct Writer<'a> {
     interval: Option<Nanos>,
     /// The shared and group keys. They are checked in every frame, as another agent may have undone this one's write.
     common: BTreeMap<KeyId, Vec<Datum>>,
-    occupied: BTreeSet<String>,
+    rivals: Rivals,
     /// The keys of others that are read before anyone stands in for them.
     unseen: BTreeMap<(u32, KeyId), Raw>,
 }
@@ -88,7 +89,7 @@ impl<'a> Writer<'a> {
                 Crowd::save_of(frame.part, checkpoint, has_group).map_err(|it| it.to_string())?;
             stage.step(&format!("restore \"{}\"", BASE64_STANDARD.encode(save)))?;
         }
-        let (answers, interval, common, occupied) = Default::default();
+        let (answers, interval, common, rivals) = Default::default();
         Ok(Self {
             stage,
             manner,
@@ -99,7 +100,7 @@ impl<'a> Writer<'a> {
             is_grouped,
             interval,
             common,
-            occupied,
+            rivals,
             unseen: frame.seen_before(),
         })
     }
@@ -116,12 +117,8 @@ impl<'a> Writer<'a> {
         }
         mentioned.into_iter().try_for_each(|agent| self.stage.introduce(agent))?;
         self.see(frame)?;
-        // One claim may have a place at a thing while another of the agent's waits. `occupy` would
-        // take that place away, so the agent's own claims are left to keep each other out.
-        let has_place = Vec::from_iter(cues.iter().filter_map(|cue| room(cue, true)));
-        self.stage.setting.spend(has_place.len().saturating_mul(cues.len()))?;
-        let is_moot = |cue| room(cue, false).is_some_and(|it| has_place.contains(&it));
-        cues.iter().filter(|&cue| !is_moot(cue)).try_for_each(|cue| self.follow(cue))?;
+        self.rivals.play(&mut self.stage, cues)?;
+        cues.iter().try_for_each(|cue| self.follow(cue))?;
         let own = self.stage.own.clone();
         for (&key, value) in &self.common {
             if self.is_grouped || module.keys[key].home == Home::Shared {
@@ -233,23 +230,15 @@ impl<'a> Writer<'a> {
                     false => stage.own_step(&format!("become {}", spelling(tree))),
                 }
             }
-            Cue::Room { ty, thing, has_room } => {
-                let thing = stage.value(ty, false, &[Datum::Bits(thing)]);
-                let is_new = if has_room {
-                    self.occupied.remove(&thing)
-                } else {
-                    self.occupied.insert(thing.clone())
-                };
-                let word = if has_room { "vacate" } else { "occupy" };
-                if is_new { stage.step(&format!("{word} {thing}")) } else { Ok(()) }
-            }
             Cue::Checkpoint(_)
             | Cue::Gone(_)
+            | Cue::Claim { .. }
             | Cue::Despawned
             | Cue::Call(_)
             | Cue::OwedCall
             | Cue::Read { .. }
             | Cue::Wrote { .. }
+            | Cue::Room { .. }
             | Cue::Deferred => Ok(()),
         }
     }
@@ -276,10 +265,4 @@ impl<'a> Writer<'a> {
         }
         Ok(())
     }
-}
-
-/// The thing of a [`Cue::Room`] that says `wanted`.
-fn room(cue: &Cue, wanted: bool) -> Option<(Type, Raw)> {
-    let &Cue::Room { ty, thing, has_room } = cue else { return None };
-    (has_room == wanted).then_some((ty, thing))
 }

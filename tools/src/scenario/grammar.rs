@@ -32,7 +32,7 @@ const ANSWERS: [(&str, Status); 3] =
 type Rule = fn(&mut Grammar<'_, '_>) -> Checked<Step>;
 
 /// Every step but `reload`, which changes the program that the others are checked against.
-pub const STEPS: [(&str, Rule); 25] = [
+pub const STEPS: [(&str, Rule); 26] = [
     ("tick", |it| it.tick()),
     ("set", |it| it.set()),
     ("print", |it| it.print()),
@@ -53,8 +53,9 @@ pub const STEPS: [(&str, Rule); 25] = [
     ("group", |it| it.add_group()),
     ("join", |it| Ok(Step::SetGroup(it.named_agent()?, Some(it.named_group()?)))),
     ("leave", |it| Ok(Step::SetGroup(it.named_agent()?, None))),
-    ("occupy", |it| it.occupy(true)),
-    ("vacate", |it| it.occupy(false)),
+    ("occupy", |it| it.occupy()),
+    ("vacate", |it| it.vacate()),
+    ("grant", |it| it.grant()),
     ("save", |it| it.tokens.file().map(Step::Save)),
     ("load", |it| it.tokens.file().map(Step::Load)),
     ("restore", |it| it.restore()),
@@ -105,7 +106,7 @@ impl<'a> Grammar<'a, '_> {
     }
 
     /// What follows the `[` of `Walk[0]`.
-    fn position(&mut self) -> Checked<usize> {
+    pub fn position(&mut self) -> Checked<usize> {
         let token = self.tokens.take("a position")?;
         let wrong = |_| token.mistake("a position is a whole number, from 0");
         let position = token.text.parse().map_err(wrong)?;

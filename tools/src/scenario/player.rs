@@ -279,7 +279,8 @@ impl Player {
             Step::Resume(agent) => crowd.resume(agents[agent])?,
             Step::Restart(agent) => crowd.restart(agents[agent])?,
             Step::Defer(agent) => _ = self.deferred.insert(agents[agent]),
-            Step::Occupy(ty, thing, is_occupied) => self.occupy(*ty, thing, *is_occupied)?,
+            Step::Occupy(ty, thing, taken) => self.occupy(*ty, thing, *taken)?,
+            Step::Grant(agent, ty, thing, position) => self.grant(agent, *ty, thing, *position)?,
             Step::Become(agent, tree) => crowd.set_tree(agents[agent], tree)?,
             Step::Spawn(agent, tree) => self.spawn(agent, tree.as_deref())?,
             Step::Despawn(agent) => {

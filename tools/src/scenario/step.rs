@@ -28,6 +28,16 @@ pub enum Calls {
     Notice(Verb),
 }
 
+/// What others, who are not in the scenario, have taken at a thing.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Taken {
+    Nothing,
+    /// Free places, until so many are held.
+    UpTo(u32),
+    /// All the room, and the places of claims that have yet to run their bodies.
+    All,
+}
+
 /// The name of an agent.
 pub type Agent = String;
 /// The name of a group.
@@ -56,8 +66,9 @@ pub enum Step {
     Resume(Agent),
     Restart(Agent),
     Defer(Agent),
-    /// Whether others have taken the room at a thing.
-    Occupy(Type, Literal, bool),
+    Occupy(Type, Literal, Taken),
+    /// With the position, from 0, of the only one of the agent's claims that it is for.
+    Grant(Agent, Type, Literal, Option<usize>),
     /// With its tree, unless that is the scenario's own.
     Spawn(Agent, Option<String>),
     Despawn(Agent),

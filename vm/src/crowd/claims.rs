@@ -107,9 +107,13 @@ impl Crowd {
     pub(super) fn grant_places(&mut self) {
         while let Some((Claimant { agent, node }, answer)) = self.world.claims.next_answer() {
             let claim = *self.world.plan.claim_at(node).expect("only claims are in the index");
-            self.change(agent.slot(), |agent| tell(agent, &claim, answer));
-            self.index_claim(agent.slot(), claim);
+            self.answer_claim(agent.slot(), claim, answer);
         }
+    }
+
+    pub(super) fn answer_claim(&mut self, slot: usize, claim: ClaimPlan, answer: Answer) {
+        self.change(slot, |agent| tell(agent, &claim, answer));
+        self.index_claim(slot, claim);
     }
 }
 

@@ -80,6 +80,14 @@ impl Bid {
     }
 }
 
+/// A claim that is after a place, or has been given one and has yet to run its body.
+#[derive(Clone, Copy)]
+pub struct Pending {
+    pub thing: Thing,
+    pub places: u32,
+    pub is_granted: bool,
+}
+
 /// Both begin with two words for the thing, and two for the frame.
 const SINCE: u32 = 2;
 const PLACES: u32 = 4;
@@ -166,6 +174,25 @@ impl Plan {
             since: row.time(at.plus(SINCE)),
             stage: self.stage(row, node),
         })
+    }
+
+    /// Those of an agent that is between ticks, in tree order.
+    pub fn pending_claims(&self, row: &Row) -> impl Iterator<Item = (&ClaimPlan, Pending)> {
+        self.claims.iter().filter_map(|it| Some((it, self.pending(row, it)?)))
+    }
+
+    fn pending(&self, row: &Row, claim: &ClaimPlan) -> Option<Pending> {
+        if let Some(Claim { thing, places, stage, .. }) = self.claim_of(row, claim) {
+            let is_cursor = row.cursor(self.nodes[claim.node].lane).node() == claim.node;
+            return is_cursor.then_some(Pending {
+                thing,
+                places,
+                is_granted: stage == Stage::Granted,
+            });
+        }
+        let Denial { thing, bid, .. } = claim.denial(row)?;
+        let (Bid::Standing(places) | Bid::Reserved(places)) = bid else { return None };
+        Some(Pending { thing, places, is_granted: matches!(bid, Bid::Reserved(_)) })
     }
 
     pub fn set_claim(&self, row: &mut Row, node: NodeId, claim: Claim) {

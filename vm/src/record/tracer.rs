@@ -8,7 +8,7 @@ use super::{Cause, Counts, Fact, Log};
 use crate::agent::Agent;
 use crate::format::{Kind, NodeId};
 use crate::plan::{Note, Role};
-use crate::{Nanos, Outcome};
+use crate::{Nanos, Outcome, Thing};
 
 #[derive(Default)]
 pub struct Tracer {
@@ -124,6 +124,13 @@ impl Tracer {
     /// Notes when each cooldown now ends, since a suspension has put that off.
     pub fn resume(&mut self, agent: &Agent<'_>) {
         self.report(agent, Report::Resume);
+    }
+
+    /// Transcribes whether `thing` has room for a `try claim` that allows so many `places`.
+    pub fn note_room(&mut self, agent: &Agent<'_>, thing: Thing, places: u32) {
+        if let Some(log) = &mut self.log {
+            log.each(|journal| journal.transcriber.note_room(agent.world, thing, places));
+        }
     }
 
     /// Forgets an agent whose tick was cut short, and gives its log back.

@@ -34,6 +34,18 @@ pub enum Part {
     Bidder(FrameCount),
     /// A `try claim` that has failed with no bid, and is to be told of room.
     Watcher,
+    /// So many holders that are no agents, for a scenario's `occupy`. They allow any number of places.
+    Outsiders(u32),
+}
+
+impl Part {
+    fn holders(self) -> u32 {
+        match self {
+            Self::Holder => 1,
+            Self::Outsiders(count) => count,
+            Self::Waiter(_) | Self::Bidder(_) | Self::Watcher => 0,
+        }
+    }
 }
 
 /// What a claimant is told when a frame ends.
@@ -56,6 +68,11 @@ impl Occupancy {
     /// Whether there is a place for a claim that allows so many `places`.
     pub fn fits(self, places: u32) -> bool {
         self.holders < places.min(self.limit)
+    }
+
+    /// How many more holders it takes to leave such a claim no place.
+    pub fn room(self, places: u32) -> u32 {
+        places.min(self.limit).saturating_sub(self.holders)
     }
 
     /// With such a claim as one more holder.
@@ -86,7 +103,7 @@ impl Queue {
     /// The list that `entry` belongs in, and what it is sorted by there.
     fn list_of(&mut self, entry: Entry) -> (&mut Treap, i64) {
         match entry.part {
-            Part::Holder => (&mut self.holders, entry.places.into()),
+            Part::Holder | Part::Outsiders(_) => (&mut self.holders, entry.places.into()),
             Part::Waiter(since) => (&mut self.waiters, since),
             Part::Bidder(since) => (&mut self.bidders, since),
             Part::Watcher => (&mut self.watchers, -i64::from(entry.places)),
@@ -126,13 +143,19 @@ impl Claims {
         queue.waiters.is_empty().then(|| self.occupancy(&queue))
     }
 
+    /// Its holders, whoever waits.
+    pub fn occupancy_of(&self, thing: Thing) -> Occupancy {
+        self.occupancy(&self.queue(thing))
+    }
+
     pub fn holder_count(&self, thing: Thing) -> u32 {
         self.queue(thing).holder_count
     }
 
-    /// By the places that they allow, and then by slot.
+    /// By the places that they allow, and then by slot. [`Part::Outsiders`] are left out.
     pub fn holders(&self, thing: Thing) -> impl Iterator<Item = Claimant> {
-        self.lists.iter(self.queue(thing).holders).map(|((_, claimant), _)| claimant)
+        let all = self.lists.iter(self.queue(thing).holders);
+        all.filter(|&(_, places)| places < u32::MAX).map(|((_, claimant), _)| claimant)
     }
 
     /// By seniority.
@@ -155,7 +178,7 @@ impl Claims {
         if let Some(old) = old {
             self.entries.remove(&mut self.slots[slot], claimant.node);
             self.change(old.thing, |queue, lists| {
-                queue.holder_count -= u32::from(old.part == Part::Holder);
+                queue.holder_count -= old.part.holders();
                 let (list, order) = queue.list_of(old);
                 lists.remove(list, (order, claimant));
             });
@@ -163,7 +186,7 @@ impl Claims {
         if let Some(new) = entry {
             self.entries.insert(&mut self.slots[slot], claimant.node, new);
             self.change(new.thing, |queue, lists| {
-                queue.holder_count += u32::from(new.part == Part::Holder);
+                queue.holder_count += new.part.holders();
                 let (list, order) = queue.list_of(new);
                 lists.insert(list, (order, claimant), new.places);
             });

@@ -11,9 +11,12 @@ use super::{for_every_kind, test_each_family};
 
 test_each_family!(recorded_agents_replay);
 
-/// `replay::scenario` gives only what it has played and compared, so this counts how much it gives.
+/// All that may keep frames out of a scenario: a storm of events, and a tick that gave up over a list.
+const EXCUSES: [&str; 3] = ["came at once", "whose length is", "items, but was given"];
+
+/// `replay::scenario` gives only what it has played and compared, so this looks at what it leaves out.
 fn recorded_agents_replay(family: Family) {
-    let (agents, whole) = (Cell::new(0), Cell::new(0));
+    let whole = Cell::new(0);
     for_every_kind(family, 5, |case| {
         let (program, setup) = (case.compile()?, case.setup);
         let drive = if setup.settings.hybrid { Drive::Hybrid } else { Drive::Events };
@@ -26,21 +29,15 @@ fn recorded_agents_replay(family: Family) {
         for slot in slots {
             let omissions = match replay::scenario(&recording, slot) {
                 Ok(replay) => replay.omissions,
-                Err(error) if error.to_string().starts_with("no frame") => {
-                    Vec::from_iter(error.help().map(str::to_owned))
-                }
-                Err(error) => return Err(error.to_string()),
+                Err(error) => vec![format!("{error}: {}", error.help().unwrap_or_default())],
             };
-            omissions.iter().take(1).for_each(|omission| println!("{omission}"));
-            agents.set(agents.get() + 1);
+            let is_excused = |omission: &String| EXCUSES.iter().any(|it| omission.contains(it));
+            if !omissions.iter().all(is_excused) {
+                return Err(format!("agent {slot}: {omissions:#?}"));
+            }
             whole.set(whole.get() + usize::from(omissions.is_empty()));
         }
         Ok(())
     });
-    let (agents, whole) = (agents.get(), whole.get());
-    println!("{family:?}: {whole} of {agents} agents replay whole");
-    assert!(
-        agents >= 10 && whole * 100 >= agents * 90,
-        "only {whole} of {agents} agents replay whole"
-    );
+    assert!(whole.get() >= 10, "only {} agents replay whole", whole.get());
 }

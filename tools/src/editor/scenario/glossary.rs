@@ -40,7 +40,7 @@ const fn plain(usage: &'static str, meaning: &'static str) -> Entry {
 }
 
 #[rustfmt::skip]
-static STEPS: [Entry; 30] = [
+static STEPS: [Entry; 31] = [
     plain("tick [duration]", "Runs one frame, of a sixtieth of a second unless a time is given."),
     anyone("set key = value", "Writes a key or a property, at once."),
     anyone("print key", "Adds the value of a key or a property to the trace."),
@@ -61,8 +61,9 @@ static STEPS: [Entry; 30] = [
     plain("group name", "Makes a group."),
     plain("join agent group", "Moves an agent to a group."),
     plain("leave agent", "Takes an agent out of its group."),
-    plain("occupy thing", "Others take all the room at an agent, a handle or an enum's value."),
+    plain("occupy thing [, places]", "Others take all the room at an agent, a handle or an enum's value, or free places until so many are held."),
     plain("vacate thing", "The others of an `occupy` leave."),
+    agent("grant thing", "Gives the agent's claims a place there, ahead of the others of an `occupy`."),
     plain("save file", "Writes the crowd's state to a file. A run in the editor keeps it in memory."),
     plain("load file", "Replaces the crowd's state with a saved one."),
     plain("restore save", "Loads a save that is written in the line, and forgets the host's answers and properties."),

@@ -124,11 +124,12 @@ wire_enum!(Cue {
     7 => Interval(interval),
     8 => Suspend(suspends),
     9 => Restart(tree),
-    10 => Room { ty, thing, has_room },
+    10 => Claim { ty, thing, is_granted },
     11 => Despawned,
     12 => Call(exchange),
     13 => OwedCall,
     14 => Read { key, value },
     15 => Wrote { key, value },
     16 => Deferred,
+    17 => Room { ty, thing, places, has_room },
 });

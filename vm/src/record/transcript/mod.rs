@@ -46,8 +46,8 @@ pub enum Cue {
     Suspend(bool),
     /// It is to begin this tree again.
     Restart(TreeId),
-    /// Whether others leave it room at a thing that it claims.
-    Room { ty: Type, thing: Raw, has_room: bool },
+    /// Whether a claim that has yet to run its body has been given a place. Each has one, in tree order.
+    Claim { ty: Type, thing: Raw, is_granted: bool },
     /// It is to leave its slot.
     Despawned,
 
@@ -59,6 +59,8 @@ pub enum Cue {
     Read { key: KeyId, value: Datum },
     /// It wrote a property.
     Wrote { key: KeyId, value: Datum },
+    /// It looked for room at a thing, or slept for want of that, with a `try claim` of so many `places`.
+    Room { ty: Type, thing: Raw, places: u32, has_room: bool },
     /// The budget kept it from its tick.
     Deferred,
 }

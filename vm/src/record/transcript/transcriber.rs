@@ -8,10 +8,10 @@ use super::{Checkpoint, Cue, Datum, Keys, datum, key_data};
 use crate::agent::Agent;
 use crate::arena::{Flags, Lane};
 use crate::format::{KeyId, Module, Passing, Writer};
-use crate::plan::{Bid, SiteId, Stage};
+use crate::plan::{Bid, Denial, SiteId};
 use crate::record::FrameNumber;
 use crate::values::{Raw, Thing, Time};
-use crate::world::Queue;
+use crate::world::{Queue, World};
 use crate::{AgentId, Nanos, Type};
 
 /// A replay can begin at a frame whose number is a multiple of this, once the earlier ones are dropped.
@@ -28,8 +28,6 @@ pub struct Transcriber {
     written: BTreeSet<KeyId>,
     /// The agents that cues have mentioned since the last checkpoint.
     mentioned: BTreeSet<AgentId>,
-    /// The things at which it had just been given a place when the frame began.
-    granted: Vec<Thing>,
     last: LastFrame,
 }
 
@@ -92,7 +90,11 @@ impl Transcriber {
         cues.extend(changed.into_iter().map(|key| Cue::Key { key, value: key_data(agent, key) }));
         self.find_events(agent, &mut cues);
         self.find_orders(agent, is_whole, &mut cues);
-        self.find_answers(agent, &mut cues);
+        cues.extend(agent.plan().pending_claims(agent.row).map(|(_, it)| Cue::Claim {
+            ty: it.thing.ty(),
+            thing: it.thing.to_raw(),
+            is_granted: it.is_granted,
+        }));
         cues.extend(agent.row.flags().any(Flags::LEAVING).then_some(Cue::Despawned));
         self.add(world.module(), &cues);
     }
@@ -148,35 +150,23 @@ impl Transcriber {
         cues.extend(flags.any(Flags::RESTART).then(|| Cue::Restart(agent.tree())));
     }
 
-    /// Notes how the end of the last frame answered the claims whose bodies have yet to run.
-    fn find_answers(&mut self, agent: &Agent<'_>, cues: &mut Vec<Cue>) {
-        self.granted.clear();
-        for plan in agent.plan().claims.iter() {
-            let (thing, has_room) = match agent.plan().claim_of(agent.row, plan) {
-                Some(_) if agent.cursor_at(plan.node).node() != plan.node => continue,
-                Some(claim) => (claim.thing, claim.stage == Stage::Granted),
-                None => match plan.denial(agent.row).filter(|it| it.bid.is_made()) {
-                    Some(denial) => (denial.thing, matches!(denial.bid, Bid::Reserved(_))),
-                    None => continue,
-                },
-            };
-            self.granted.extend(has_room.then_some(thing));
-            cues.push(room(thing, has_room));
-        }
+    /// Notes whether `thing` has room, in this frame, for a `try claim` that allows so many `places`.
+    pub fn note_room(&mut self, world: &World, thing: Thing, places: u32) {
+        let (ty, has_room) = (thing.ty(), world.claims.has_room(thing, places));
+        self.add(world.module(), &[Cue::Room { ty, thing: thing.to_raw(), places, has_room }]);
     }
 
-    /// Notes what the agent's `try claim`s met in the frame that ends, and how that leaves it.
+    /// Notes how the frame that ends has left the agent.
     pub fn close(&mut self, agent: &Agent<'_>, is_deferred: bool) {
         let (world, plan, row) = (agent.world, agent.plan(), &*agent.row);
-        let mut cues = Vec::from_iter(is_deferred.then_some(Cue::Deferred));
-        for claim in plan.claims.iter().filter(|claim| claim.is_try()) {
-            let bid = plan.claim_of(row, claim).filter(|it| it.stage == Stage::Waiting);
-            let denial = claim.denial(row).filter(|it| matches!(it.bid, Bid::Watching(_)));
-            let denial = denial.filter(|it| !self.granted.contains(&it.thing));
-            cues.extend(bid.map(|it| room(it.thing, true)));
-            cues.extend(denial.map(|it| room(it.thing, false)));
+        if is_deferred {
+            self.add(world.module(), &[Cue::Deferred]);
         }
-        self.add(world.module(), &cues);
+        for claim in plan.claims.iter().filter(|claim| claim.room.is_some()) {
+            if let Some(Denial { thing, bid: Bid::Watching(places), .. }) = claim.denial(row) {
+                self.note_room(world, thing, places);
+            }
+        }
         self.keys.refresh(agent, |key| _ = self.written.insert(key));
 
         let LastFrame { acting, waiting, has_answer, .. } = &mut self.last;
@@ -202,10 +192,6 @@ impl Transcriber {
     pub fn take(&mut self) -> Option<Vec<u8>> {
         Some(core::mem::take(&mut self.writer.bytes)).filter(|bytes| !bytes.is_empty())
     }
-}
-
-fn room(thing: Thing, has_room: bool) -> Cue {
-    Cue::Room { ty: thing.ty(), thing: thing.to_raw(), has_room }
 }
 
 impl Cue {

@@ -25,6 +25,9 @@ impl<H: Host> Walk<'_, H> {
             return self.take_reserved(id, Claim { thing, places, since, stage: Stage::Granted });
         }
         let is_challenger = !self.at_stake.is_none() && self.is_challenger(node);
+        if let Some(thing) = thing.filter(|_| claim.is_try() && !is_challenger) {
+            self.trace(|tracer, agent| tracer.note_room(agent, thing, places));
+        }
         let waits = |&it: &Thing| !claim.is_try() || !is_challenger && claims.has_room(it, places);
         let Some(thing) = thing.filter(waits) else {
             let stands = is_challenger || same.is_some_and(|it| it.bid.is_made());
