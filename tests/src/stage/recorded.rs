@@ -70,7 +70,8 @@ pub fn faithful(program: &Program, script: &[Step], setup: Setup) -> Checked<Vec
             let is_comparable = |&agent: &AgentId| !is_given_a_tree(agent, &trace.0);
             for agent in crowd.agents().filter(|it| it.slot() < CHOSEN).filter(is_comparable) {
                 let truth = truth(crowd, agent, &trace.0);
-                truths.insert((agent.slot(), *frame), (truth, despawned(&trace.0)));
+                let has_bad_index = trace.0.contains(&Entry::BadIndex);
+                truths.insert((agent.slot(), *frame), (truth, despawned(&trace.0), has_bad_index));
             }
         }
         Ok(())
@@ -171,8 +172,8 @@ fn truth(crowd: &Crowd, agent: AgentId, log: &[Entry]) -> Truth {
     }
 }
 
-/// For each slot and frame, the truth and the agents that were [`despawned`].
-type Truths = BTreeMap<(usize, FrameNumber), (Truth, Vec<Raw>)>;
+/// For each slot and frame, the truth, the agents that were [`despawned`], and whether a tick gave up.
+type Truths = BTreeMap<(usize, FrameNumber), (Truth, Vec<Raw>, bool)>;
 
 fn replay(crowd: &Crowd, truths: &Truths) -> Checked<Vec<Cause>> {
     let bytes = crowd.recording().ok_or("the recording has stopped")?;
@@ -183,7 +184,7 @@ fn replay(crowd: &Crowd, truths: &Truths) -> Checked<Vec<Cause>> {
     for (part, history) in recording.parts().flat_map(|it| it.agents.iter().map(move |h| (it, h))) {
         let slot = history.slot as usize;
         let known = (slot, history.first_frame)..(slot, part.end());
-        for (&(_, frame), (truth, despawned)) in truths.range(known) {
+        for (&(_, frame), (truth, despawned, has_bad_index)) in truths.range(known) {
             let mut replayed = replayed(part, history, frame);
             for (key, items) in own_keys(crowd.program(), replayed.tree).zip(&mut replayed.keys) {
                 if crowd.program().module().keys[key].ty == Type::Agent {
@@ -192,6 +193,11 @@ fn replay(crowd: &Crowd, truths: &Truths) -> Checked<Vec<Cause>> {
                         .filter(|it| despawned.contains(it))
                         .for_each(|it| *it = Raw::default());
                 }
+            }
+            // An action whose argument is past the end of a list is entered, but gets no call.
+            if *has_bad_index {
+                let mut started = truth.started.iter().peekable();
+                replayed.started.retain(|it| started.next_if_eq(&it).is_some());
             }
             if replayed != *truth {
                 return Err(format!("slot {slot}, frame {frame}: {replayed:?} is not {truth:?}"));
