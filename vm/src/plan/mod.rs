@@ -41,7 +41,7 @@ use alloc::vec::Vec;
 
 pub use blocks::{Blocks, Waker, Way};
 pub use cells::Cells;
-pub use claims::{Bid, Claim, ClaimId, ClaimPlan, Denial, FrameCount, Stage};
+pub use claims::{Bid, Claim, ClaimId, ClaimPlan, Denial, FrameCount, Pending, Stage};
 pub use code::{
     Arguments, Cache, CacheId, Code, CodeId, Instr, ListRef, OperandId, Operation, Site, SiteId,
 };

@@ -39,7 +39,7 @@ pub(crate) use texts::Texts;
 pub(crate) use timeline::{Part, Timeline};
 pub(crate) use tracer::Tracer;
 pub use transcript::{Checkpoint, Cue, Datum, Exchange, Verb};
-pub(crate) use transcript::{Keys, Ring, Transcriber, datum, key_data};
+pub(crate) use transcript::{Keys, Ring, Transcriber, datum, key_data, stored_value};
 
 pub use crate::plan::{Cause, Verdict};
 pub use crate::world::Sender;

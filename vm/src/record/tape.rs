@@ -108,8 +108,8 @@ impl Tape {
     pub fn forget_before(&mut self, first: FrameNumber) {
         self.first_frame = self.first_frame.max(first);
         let begun = self.later_parts.partition_point(|&(frame, ..)| frame <= first);
-        let latest = self.later_parts.drain(..begun).next_back();
-        if let Some((frame, program, tree)) = latest {
+        let latest = (begun > 0).then(|| self.later_parts.drain(..begun).next_back());
+        if let Some((frame, program, tree)) = latest.flatten() {
             self.entries.drain(..self.position(frame));
             self.start = Start::vacant(program.module(), tree);
         }

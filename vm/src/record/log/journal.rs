@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 use super::others::{Others, despawn};
 use crate::agent::Agent;
 use crate::arena::Flags;
-use crate::format::{EventId, Home, Id, KeyId, NodeId, Table};
+use crate::format::{EventId, Home, KeyId, NodeId, Table};
 use crate::record::*;
 use crate::values::Raw;
 use crate::world::{Queue, World};
@@ -129,7 +129,8 @@ impl Journal {
         self.waiting.fill(0);
         self.transcriber = Transcriber::default();
         let Some(agent) = agent else { return self.add(Fact::IsVacant) };
-        for (key, value) in keys(agent) {
+        for key in self.keys.ids() {
+            let Some(value) = stored_value(agent, key) else { continue };
             self.keys[key] = value;
             self.add_value(agent.world, Fact::Has { key, value });
             self.items[key].fill(Raw::ZERO);
@@ -160,16 +161,16 @@ impl Journal {
         from: Option<Origin>,
     ) {
         let has_moved = self.catch_up_on_group(agent);
-        for (key, value) in keys(agent) {
-            let old = core::mem::replace(&mut self.keys[key], value);
-            if old != value {
+        for key in self.keys.ids() {
+            let Some(value) = stored_value(agent, key) else { continue };
+            if self.keys[key] != value {
                 let is_group_key = agent.world.module().keys[key].home == Home::Group;
                 let moved = (has_moved && is_group_key).then_some(Origin::Move);
-                let ty = agent.world.module().keys[key].stored_type();
-                self.note_origin(moved.or(from).or(despawn(agent.world, ty, [old, value])));
-                self.add_value(agent.world, Fact::Wrote { key, value, by });
+                self.note_write(agent.world, key, value, by, moved.or(from));
             }
-            self.catch_up_on_items(agent, key, by);
+            if !self.items[key].is_empty() {
+                self.catch_up_on_items(agent, key, by);
+            }
         }
         self.catch_up_on_fields(agent);
         for event in self.waiting.ids() {
@@ -186,6 +187,23 @@ impl Journal {
         }
     }
 
+    /// Out of line, since most comparisons find nothing.
+    #[inline(never)]
+    fn note_write(
+        &mut self,
+        world: &World,
+        key: KeyId,
+        value: Raw,
+        by: Option<NodeId>,
+        from: Option<Origin>,
+    ) {
+        let old = core::mem::replace(&mut self.keys[key], value);
+        let ty = world.module().keys[key].stored_type();
+        self.note_origin(from.or(despawn(world, ty, [old, value])));
+        self.add_value(world, Fact::Wrote { key, value, by });
+        self.transcriber.note_change(key);
+    }
+
     fn note_origin(&mut self, origin: Option<Origin>) {
         origin.into_iter().for_each(|origin| self.add(Fact::From(origin)));
     }
@@ -198,6 +216,7 @@ impl Journal {
                 let ty = agent.world.module().keys[key].ty;
                 self.note_origin(despawn(agent.world, ty, [old, value]).filter(|_| by.is_none()));
                 self.add_value(agent.world, Fact::Item { key, index, value, by });
+                self.transcriber.note_change(key);
             }
         }
     }
@@ -231,15 +250,4 @@ impl Journal {
             self.add_value(world, Fact::Field { event, index, value });
         }
     }
-}
-
-/// The values of an agent's keys, of its group's and of the shared ones.
-fn keys<'a>(agent: &'a Agent<'_>) -> impl Iterator<Item = (KeyId, Raw)> + 'a {
-    agent.world.module().keys.iter().enumerate().filter_map(|(index, def)| {
-        let key = KeyId::at(index);
-        match def.home {
-            Home::Shared | Home::Group => Some((key, agent.key_value(key))),
-            _ => agent.plan().columns[key.into()].exists.then(|| (key, agent.read(key.into()))),
-        }
-    })
 }

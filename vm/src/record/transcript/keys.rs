@@ -17,12 +17,8 @@ impl Keys {
     /// Brings the copy up to date, and tells of each key that has `changed`. At first they all have.
     pub fn refresh(&mut self, agent: &Agent<'_>, mut changed: impl FnMut(KeyId)) {
         let (module, plan, mut at) = (agent.world.module(), agent.plan(), 0);
-        for (key, def) in module.keys.rows() {
-            let value = match def.home {
-                Home::Shared | Home::Group => agent.key_value(key),
-                _ if plan.columns[key.into()].exists => agent.read(key.into()),
-                _ => continue,
-            };
+        for key in module.keys.ids() {
+            let Some(value) = stored_value(agent, key) else { continue };
             let mut is_new = false;
             for value in [value].into_iter().chain(plan.items(key).ids().map(|it| agent.read(it))) {
                 is_new |= self.0.get(at) != Some(&value);
@@ -34,6 +30,15 @@ impl Keys {
                 changed(key);
             }
         }
+    }
+}
+
+/// What is stored for a key of the agent, of its group or of the crowd. `None` if it has no such key.
+#[inline(always)]
+pub fn stored_value(agent: &Agent<'_>, key: KeyId) -> Option<Raw> {
+    match agent.world.module().keys[key].home {
+        Home::Shared | Home::Group => Some(agent.key_value(key)),
+        _ => agent.plan().columns[key.into()].exists.then(|| agent.read(key.into())),
     }
 }
 

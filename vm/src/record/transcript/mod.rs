@@ -12,7 +12,7 @@ use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-pub use self::keys::{Keys, datum, key_data};
+pub use self::keys::{Keys, datum, key_data, stored_value};
 pub use self::ring::Ring;
 pub use self::transcriber::Transcriber;
 use crate::format::{EventId, KeyId, LeafId, TreeId};

@@ -14,13 +14,15 @@ const HEADER: usize = 16;
 pub struct Ring {
     bytes: VecDeque<u8>,
     capacity: usize,
+    /// It has no frame before this one.
+    first: FrameNumber,
     /// The latest frame that was dropped for lack of room.
     dropped: Option<FrameNumber>,
 }
 
 impl Ring {
     pub fn new(capacity: usize) -> Self {
-        Self { bytes: VecDeque::new(), capacity, dropped: None }
+        Self { bytes: VecDeque::new(), capacity, first: FrameNumber(0), dropped: None }
     }
 
     /// Adds the `cues` of a `frame` that is later than all that it has.
@@ -43,8 +45,13 @@ impl Ring {
     }
 
     pub fn forget_before(&mut self, first: FrameNumber) {
-        while let Some((_, span)) = self.frame_at(0).filter(|(frame, _)| *frame < first) {
-            self.bytes.drain(..span.end);
+        while self.first < first
+            && let Some((oldest, span)) = self.frame_at(0)
+        {
+            self.first = oldest;
+            if oldest < first {
+                self.bytes.drain(..span.end);
+            }
         }
     }
 

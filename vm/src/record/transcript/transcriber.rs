@@ -8,7 +8,7 @@ use super::{Checkpoint, Cue, Datum, Keys, datum, key_data};
 use crate::agent::Agent;
 use crate::arena::{Flags, Lane};
 use crate::format::{KeyId, Module, Passing, Writer};
-use crate::plan::{Bid, Denial, SiteId};
+use crate::plan::{Bid, Denial, Pending, SiteId};
 use crate::record::FrameNumber;
 use crate::values::{Raw, Thing, Time};
 use crate::world::{Queue, World};
@@ -23,9 +23,9 @@ pub struct Transcriber {
     writer: Writer,
     /// Whether a checkpoint and the cues since lead to the agent as it is.
     is_following: bool,
-    keys: Keys,
-    /// The keys that the last tick changed. They are told of again, as the host may have undone that.
-    written: BTreeSet<KeyId>,
+    /// The keys that have changed since the last frame began. Those that its tick wrote are told of too,
+    /// as the host may have undone that.
+    changed: BTreeSet<KeyId>,
     /// The agents that cues have mentioned since the last checkpoint.
     mentioned: BTreeSet<AgentId>,
     last: LastFrame,
@@ -62,15 +62,20 @@ impl Transcriber {
             || self.last.interval.is_some() && agent.world.own_interval(agent.slot()).is_none()
     }
 
+    /// Notes that `key`, or an item of it, has a new value.
+    pub fn note_change(&mut self, key: KeyId) {
+        self.changed.insert(key);
+    }
+
     /// Notes what the agent finds as a frame begins. The clock must still be that of the last.
+    ///
+    /// In most frames that is nothing, so each part first looks whether it has anything to do.
     pub fn open(&mut self, agent: &Agent<'_>, checkpoint: Option<Checkpoint>) {
         let (world, is_whole) = (agent.world, checkpoint.is_some());
         let mut cues = Vec::new();
-        self.mentioned.retain(|&other| {
-            let is_gone = world.roster.is_gone([other.slot() as u32, other.generation()]);
-            cues.extend((is_gone && other != agent.id()).then_some(Cue::Gone(other)));
-            !is_gone
-        });
+        if !self.mentioned.is_empty() {
+            self.find_despawns(agent, &mut cues);
+        }
         if let Some(checkpoint) = checkpoint {
             let is_break = self.is_broken(agent);
             self.mentioned = checkpoint.others.iter().copied().collect();
@@ -78,30 +83,42 @@ impl Transcriber {
             self.is_following = true;
             self.last.waiting.fill(0);
         }
-        let mut changed = core::mem::take(&mut self.written);
-        self.keys.refresh(agent, |key| _ = changed.insert(key));
         if is_whole || self.last.is_grouped != agent.group().is_some() {
             cues.push(Cue::Grouped(agent.group().is_some()));
         }
-        self.find_results(agent, &changed, &mut cues);
+        self.find_results(agent, &mut cues);
         if is_whole {
-            Keys::default().refresh(agent, |key| _ = changed.insert(key));
+            Keys::default().refresh(agent, |key| self.note_change(key));
         }
-        cues.extend(changed.into_iter().map(|key| Cue::Key { key, value: key_data(agent, key) }));
+        while let Some(key) = self.changed.pop_first() {
+            if Some(key) != world.tree_key() {
+                cues.push(Cue::Key { key, value: key_data(agent, key) });
+            }
+        }
         self.find_events(agent, &mut cues);
         self.find_orders(agent, is_whole, &mut cues);
-        cues.extend(agent.plan().pending_claims(agent.row).map(|(_, it)| Cue::Claim {
-            ty: it.thing.ty(),
-            thing: it.thing.to_raw(),
-            is_granted: it.is_granted,
-        }));
-        cues.extend(agent.row.flags().any(Flags::LEAVING).then_some(Cue::Despawned));
-        self.add(world.module(), &cues);
+        for (_, Pending { thing, is_granted, .. }) in agent.plan().pending_claims(agent.row) {
+            cues.push(Cue::Claim { ty: thing.ty(), thing: thing.to_raw(), is_granted });
+        }
+        if agent.row.flags().any(Flags::LEAVING) {
+            cues.push(Cue::Despawned);
+        }
+        if !cues.is_empty() {
+            self.add(world.module(), &cues);
+        }
+    }
+
+    fn find_despawns(&mut self, agent: &Agent<'_>, cues: &mut Vec<Cue>) {
+        self.mentioned.retain(|&other| {
+            let is_gone = agent.world.roster.is_gone([other.slot() as u32, other.generation()]);
+            cues.extend((is_gone && other != agent.id()).then_some(Cue::Gone(other)));
+            !is_gone
+        });
     }
 
     /// Lists the finished actions from the last lane back, so that no `finish` changes the `nth` of the next.
-    fn find_results(&self, agent: &Agent<'_>, changed: &BTreeSet<KeyId>, cues: &mut Vec<Cue>) {
-        let (plan, acting) = (agent.plan(), &self.last.acting);
+    fn find_results(&self, agent: &Agent<'_>, cues: &mut Vec<Cue>) {
+        let (plan, acting, changed) = (agent.plan(), &self.last.acting, &self.changed);
         for (at, &(lane, site)) in acting.iter().enumerate().rev() {
             let Some(outcome) = agent.row.cursor(lane).outcome() else { continue };
             let (site, leaf) = (&plan.sites[site], plan.sites[site].leaf);
@@ -140,14 +157,20 @@ impl Transcriber {
     fn find_orders(&self, agent: &Agent<'_>, is_whole: bool, cues: &mut Vec<Cue>) {
         let caches = agent.plan().caches.iter().zip(&self.last.has_answer);
         let lost = caches.filter(|&(it, &had)| had && agent.row.answer(it.state).is_none());
-        let leaves = BTreeSet::from_iter(lost.map(|(cache, _)| cache.leaf));
-        cues.extend(leaves.into_iter().map(Cue::Invalidated));
-
+        if lost.clone().next().is_some() {
+            let leaves = BTreeSet::from_iter(lost.map(|(cache, _)| cache.leaf));
+            cues.extend(leaves.into_iter().map(Cue::Invalidated));
+        }
         let (interval, flags) = (agent.world.own_interval(agent.slot()), agent.row.flags());
-        let interval = interval.filter(|_| is_whole || interval != self.last.interval);
-        cues.extend(interval.map(Nanos).map(Cue::Interval));
-        cues.extend(flags.any(Flags::TOGGLE).then(|| Cue::Suspend(!flags.any(Flags::SUSPENDED))));
-        cues.extend(flags.any(Flags::RESTART).then(|| Cue::Restart(agent.tree())));
+        if let Some(interval) = interval.filter(|_| is_whole || interval != self.last.interval) {
+            cues.push(Cue::Interval(Nanos(interval)));
+        }
+        if flags.any(Flags::TOGGLE) {
+            cues.push(Cue::Suspend(!flags.any(Flags::SUSPENDED)));
+        }
+        if flags.any(Flags::RESTART) {
+            cues.push(Cue::Restart(agent.tree()));
+        }
     }
 
     /// Notes whether `thing` has room, in this frame, for a `try claim` that allows so many `places`.
@@ -167,7 +190,6 @@ impl Transcriber {
                 self.note_room(world, thing, places);
             }
         }
-        self.keys.refresh(agent, |key| _ = self.written.insert(key));
 
         let LastFrame { acting, waiting, has_answer, .. } = &mut self.last;
         acting.clear();
@@ -190,7 +212,7 @@ impl Transcriber {
 
     /// The cues of the frame that has ended, if it has any.
     pub fn take(&mut self) -> Option<Vec<u8>> {
-        Some(core::mem::take(&mut self.writer.bytes)).filter(|bytes| !bytes.is_empty())
+        (!self.writer.bytes.is_empty()).then(|| core::mem::take(&mut self.writer.bytes))
     }
 }
 
