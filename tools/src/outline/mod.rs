@@ -28,7 +28,7 @@ use std::ops::Index;
 
 use treeherd_vm::Program;
 use treeherd_vm::format::{
-    Appearance, ArchivedDescriptions, Id, Kind, Module, NodeId, Table, TreeId,
+    Appearance, ArchivedDescriptions, Id, Kind, Module, NodeId, Table, TreeId, originals,
 };
 
 pub(crate) use host_node::HostNode;
@@ -95,7 +95,7 @@ impl<'a> Outline<'a> {
         let lets = TreeLets::new(program, tree);
         let mut outline = Self { shown: Vec::new(), indexes: Table::default(), appearances, lets };
         let mut ancestors: Vec<NodeId> = Vec::new();
-        let (mut copies, mut copy_end) = (Vec::new(), NodeId::ROOT);
+        let mut copy_end = NodeId::ROOT;
         for (id, node) in nodes.rows() {
             if joined.is_some_and(|joined| joined.is_scaffolding(id)) {
                 // The member that follows stands for it.
@@ -109,7 +109,6 @@ impl<'a> Outline<'a> {
             let (appearance, is_copied) = (&outline.appearances[id], id < copy_end);
             if *appearance == Appearance::Copy && !is_copied {
                 copy_end = node.end;
-                copies.push(id);
             }
             let is_shown = matches!(appearance, Appearance::Itself | Appearance::Written { .. });
             match above.filter(|_| is_copied || !is_shown) {
@@ -121,7 +120,9 @@ impl<'a> Outline<'a> {
                 outline.note_host_call(source.module, &source.module.trees[tree], &ancestors);
             }
         }
-        copies.into_iter().rev().for_each(|copy| outline.match_copy(copy, nodes[copy].end));
+        for (node, &original) in originals(nodes, &outline.appearances).rows() {
+            outline.indexes[node] = outline.indexes[original];
+        }
         outline
     }
 

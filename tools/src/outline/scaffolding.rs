@@ -1,6 +1,6 @@
 //! Scaffolding: the nodes that a front end adds to make something work, which are not shown.
 
-use treeherd_vm::format::{Appearance, Id, NodeId};
+use treeherd_vm::format::{Appearance, NodeId};
 use treeherd_vm::internals::recording::{Phase, Picture};
 
 use super::{Outline, legible};
@@ -53,16 +53,5 @@ impl Outline<'_> {
         let shown = &mut self.shown[self.indexes[node]];
         shown.tests.extend(is_test.then_some(node));
         shown.skips.extend((self.appearances[node] == Appearance::Skip).then_some(node));
-    }
-
-    /// A `TryCatch` with `catch_on_halt` holds its handler twice. This maps each node of the copy,
-    /// which lies between `copy` and `end`, to the shown node of the original.
-    pub(super) fn match_copy(&mut self, copy: NodeId, end: NodeId) {
-        let Some(&original) = self[copy].children.last() else { return };
-        for (node, twin) in (copy.next().index()..end.index()).zip(original.index()..) {
-            if let Some(&index) = self.indexes.row(NodeId::at(twin)) {
-                self.indexes[NodeId::at(node)] = index;
-            }
-        }
     }
 }

@@ -138,6 +138,17 @@ impl<'a> Agent<'a> {
         cells.get(&self.plan().columns[column], self.slot() % PAGE)
     }
 
+    /// The words of its page's columns, for keeping a copy.
+    #[inline]
+    pub fn cells(&self) -> &[u32] {
+        self.cells
+    }
+
+    /// The same, for going back to that copy and forward again. Nobody is told, and no string is counted.
+    pub fn cells_mut(&mut self) -> &mut [u32] {
+        self.cells
+    }
+
     /// Stores a value without telling its readers.
     #[inline(always)]
     pub fn store(&mut self, column: ColumnId, value: Raw) {

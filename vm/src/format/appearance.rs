@@ -1,6 +1,9 @@
 //! How tools show a node, where one thing that an author wrote has become several nodes.
 
 use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::{Id, Node, NodeId, Table};
 
 /// What a node is to the author of its tree.
 #[derive(Clone, Debug, Default, PartialEq, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
@@ -36,6 +39,41 @@ impl Appearance {
             Self::Itself | Self::Scaffolding | Self::Skip | Self::Copy => 0,
         }
     }
+}
+
+/// For each of a tree's `nodes`, the one that it repeats if it is inside a [`Copy`](Appearance::Copy), and
+/// otherwise itself. An XML `TryCatch` with `catch_on_halt` holds its handler twice.
+pub fn originals(
+    nodes: &Table<NodeId, Node>,
+    appearances: &Table<NodeId, Appearance>,
+) -> Table<NodeId, NodeId> {
+    let mut originals: Table<NodeId, NodeId> = nodes.ids().collect();
+    let mut last_children = originals.clone();
+    let (mut shown, mut copies, mut copy_end) = (Vec::new(), Vec::new(), NodeId::ROOT);
+    for (id, node) in nodes.rows() {
+        while shown.pop_if(|&mut above| nodes[above].end <= id).is_some() {}
+        match appearances[id] {
+            _ if id < copy_end => {}
+            Appearance::Copy => {
+                copies.extend(shown.last().map(|&above| (id, above)));
+                copy_end = node.end;
+            }
+            Appearance::Itself | Appearance::Written { .. } => {
+                shown.last().into_iter().for_each(|&above| last_children[above] = id);
+                shown.push(id);
+            }
+            Appearance::Scaffolding | Appearance::Test(_) | Appearance::Skip => {}
+        }
+    }
+    // An original comes after its copy, and may hold copies of its own.
+    for (copy, above) in copies.into_iter().rev() {
+        let original = last_children[above];
+        let twins = original.index()..nodes[original].end.index();
+        for (node, twin) in (copy.next().index()..nodes[copy].end.index()).zip(twins) {
+            originals[NodeId::at(node)] = originals[NodeId::at(twin)];
+        }
+    }
+    originals
 }
 
 /// The sorts of node that are drawn differently.

@@ -26,7 +26,7 @@ mod verify;
 mod version;
 mod wire;
 
-pub use appearance::{Appearance, Category};
+pub use appearance::{Appearance, Category, originals};
 
 pub(crate) use decode::decode;
 pub(crate) use descriptions::Archive;

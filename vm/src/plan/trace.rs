@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::flow::Notes;
 use super::survey::sourced_signals;
 use super::{Link, NodePlan, Plan, Signal, Source, Step};
-use crate::format::{EventId, KeyId, LeafId, Module, NodeId, TreeId};
+use crate::format::{EventId, KeyId, Kind, LeafId, Module, NodeId, Op, TreeId};
 
 use crate::table::Table;
 use crate::{Outcome, StringId};
@@ -69,6 +69,8 @@ pub struct Traced {
     /// The plan's nodes, with their links into these steps.
     pub nodes: Table<NodeId, NodePlan>,
     pub causes: Causes,
+    /// Whether a key or an event can change while each node is at work.
+    pub may_write: Table<NodeId, bool>,
 }
 
 impl Traced {
@@ -80,8 +82,18 @@ impl Traced {
             NodePlan { enter, resume, offer, success, failure, running, ..*node }
         };
         let nodes = plan.nodes.iter().zip(noted.nodes.iter()).map(relinked).collect();
-        Self { steps: noted.steps, nodes, causes: causes(plan, module) }
+        let may_write = module.trees[tree].nodes.iter().map(|it| may_write(&it.kind)).collect();
+        Self { steps: noted.steps, nodes, causes: causes(plan, module), may_write }
     }
+}
+
+fn may_write(kind: &Kind) -> bool {
+    let is_send = matches!(
+        kind,
+        Kind::Send(..) | Kind::Broadcast(..) | Kind::SendTo(..) | Kind::SendToGroup(..)
+    );
+    let asks = kind.exprs().flatten().any(|op| matches!(op, Op::Ask(_)));
+    is_send || asks || kind.written_key().is_some() || kind.invocation().is_some()
 }
 
 fn causes(plan: &Plan, module: &Module) -> Causes {

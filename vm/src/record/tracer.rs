@@ -7,7 +7,7 @@ use super::probe::{Hits, Moment, Probes, Trail};
 use super::{Cause, Counts, Fact, Log};
 use crate::agent::Agent;
 use crate::format::{Kind, NodeId};
-use crate::plan::{Note, Role};
+use crate::plan::{Note, Plan, Role};
 use crate::{Nanos, Outcome, Thing};
 
 #[derive(Default)]
@@ -45,9 +45,30 @@ pub enum Report {
     Resume,
 }
 
+impl Report {
+    /// The node that the writes since the last report are put down to. `at` is the node at work.
+    #[inline]
+    pub fn writer(self, at: &mut Option<NodeId>) -> Option<NodeId> {
+        match self {
+            // A node that ends or has a verdict has just been at work. One that begins has not.
+            Self::Note(node, Note::Ended(_) | Note::Tested(_)) => Some(*at.insert(node)),
+            Self::Note(node, Note::Entered | Note::Resumed | Note::Spent)
+            | Self::ReturnTo(node) => at.replace(node),
+            Self::Abort { deepest, .. } => Some(deepest),
+            Self::Fact(_) | Self::CatchUp | Self::Deliver | Self::Wake | Self::Resume => *at,
+        }
+    }
+}
+
 impl Tracer {
     pub fn new(nodes: usize) -> Self {
         Self { counts: Counts::new(nodes), ..Self::default() }
+    }
+
+    /// Takes up this frame's `probes`.
+    pub fn probe(&mut self, probes: &Arc<Probes>, plan: &Plan) {
+        self.probes = Some(probes.clone());
+        self.trail.lay_out(plan);
     }
 
     /// Begins an agent's share of the frame, with its `log` if it is a chosen one.
@@ -175,21 +196,18 @@ impl Tracer {
 
 /// Adds what a `report` comes to. `at` is the node at work.
 fn write(log: &mut Log, at: &mut Option<NodeId>, agent: &Agent<'_>, report: Report) {
+    if !matches!(report, Report::Deliver | Report::Resume) {
+        log.catch_up(agent, report.writer(at));
+    }
     match report {
-        Report::Fact(fact) => {
-            log.catch_up(agent, *at);
-            log.add(fact);
-        }
-        Report::Note(node, note) => write_note(log, at.replace(node), agent, node, note),
+        Report::Fact(fact) => log.add(fact),
+        Report::Note(node, note) => write_note(log, agent, node, note),
         Report::Abort { deepest, above } => {
-            log.catch_up(agent, Some(deepest));
             upwards(agent, deepest, above).for_each(|it| stop(log, agent, it, Fact::Aborted(it)));
         }
-        Report::ReturnTo(node) => log.catch_up(agent, at.replace(node)),
-        Report::CatchUp => log.catch_up(agent, *at),
+        Report::ReturnTo(_) | Report::CatchUp => {}
         Report::Deliver => log.deliver(agent),
         Report::Wake => {
-            log.catch_up(agent, *at);
             log.look_at_others(agent);
             log.look_at_claims(agent);
         }
@@ -199,11 +217,7 @@ fn write(log: &mut Log, at: &mut Option<NodeId>, agent: &Agent<'_>, report: Repo
     }
 }
 
-/// Adds a `note` of `node`. The node at work until then was `before`.
-fn write_note(log: &mut Log, before: Option<NodeId>, agent: &Agent<'_>, node: NodeId, note: Note) {
-    // A node that ends or has a verdict has just been at work. One that begins has not.
-    let begins = matches!(note, Note::Entered | Note::Resumed | Note::Spent);
-    log.catch_up(agent, if begins { before } else { Some(node) });
+fn write_note(log: &mut Log, agent: &Agent<'_>, node: NodeId, note: Note) {
     log.look_at_others(agent);
     if matches!(note, Note::Ended(Outcome::Failure)) {
         log.note_denial(agent, node);

@@ -75,12 +75,14 @@ impl<H: Host> Page<'_, H> {
         }
     }
 
-    /// Whether the agent at `place` has a breakpoint, or is in the sample.
+    /// Whether the agent at `place` could hit a breakpoint, or is in the sample.
     #[inline]
-    pub fn is_probed(&self, place: usize) -> bool {
-        let slot = self.agents.first + place;
+    pub fn is_probed(&mut self, place: usize) -> bool {
+        let agent = self.agents.in_first_page(place);
         let probes = self.scratch.tracer.as_ref().and_then(|tracer| tracer.probes.as_ref());
-        probes.is_some_and(|probes| probes.cover(slot..slot + 1))
+        probes.is_some_and(|it| {
+            it.sample.weight_of(agent.slot()) > 0 || it.breakpoints.may_catch(&agent)
+        })
     }
 
     /// Has the interpreter do some `work` for the agent at `place`.

@@ -101,7 +101,8 @@ impl SlotRange<'_> {
         if !probes.cover(first..first + PAGE) {
             return false;
         }
-        self.worker.scratch.tracer.iter_mut().for_each(|it| it.probes = Some(probes.clone()));
+        let plan = &self.agents.world.plan;
+        self.worker.scratch.tracer.iter_mut().for_each(|it| it.probe(probes, plan));
         // An update is counted only if it is made in a visit.
         if let Some(steady) = self.steady.get(page) {
             for slot in probes.sample.within(first..first + PAGE) {

@@ -162,3 +162,50 @@ fn only_a_running_action_can_be_forced() {
         [Hit { breakpoint: 1, agent, what: Moment::Failure }]
     );
 }
+
+#[test]
+fn a_breakpoint_in_the_handler_of_a_try_catch_is_hit_on_a_halt_too() {
+    let xml = r#"<root BTCPP_format="4"><BehaviorTree ID="Main">
+        <TryCatch catch_on_halt="true">
+            <Work/>
+            <Sequence><Note/><TryCatch catch_on_halt="true"><Mend/><Log/></TryCatch></Sequence>
+        </TryCatch>
+    </BehaviorTree></root>"#;
+    let leaves = "action Work  action Mend  instant Note  instant Log";
+    let program = treeherd_tests::compile_files(&[("main.xml", xml), ("leaves.bt", leaves)]);
+    let mut scene = Scene::of(program.unwrap(), 2, Default::default()).settled();
+    scene.crowd.start_recording(RecordOptions::new());
+    // The page shows each element at the last of the nodes that it has become.
+    let recording = scene.recorded();
+    let module = recording.program.module();
+    let on_last = |id, name: &str| {
+        let nodes = module.trees[recording.tree].nodes.rows();
+        let calls = nodes.filter_map(|(node, it)| Some((node, it.kind.invocation()?.leaf)));
+        let node = calls.filter(|it| module.leaves[it.1].name == name).map(|it| it.0).max();
+        Breakpoint { id, node: node.unwrap(), on: Moment::Enter, slot: None, test: None }
+    };
+    scene.crowd.set_breakpoints(vec![on_last(1, "Note"), on_last(2, "Log")]).unwrap();
+
+    scene.crowd.despawn(scene.agents[0]).unwrap();
+    let work = scene.crowd.running(scene.program.leaf("Work").unwrap()).unwrap().last().unwrap();
+    scene.crowd.finish(work, Outcome::Failure);
+    let halted = ["abort Work", "call Note", "start Mend", "abort Mend", "call Log"];
+    assert_eq!(scene.next(), [&halted[..], &["call Note", "start Mend"]].concat());
+    let hits = scene.crowd.take_hits().first;
+    let hits = Vec::from_iter(hits.iter().map(|hit| (hit.agent.slot(), hit.breakpoint)));
+    assert_eq!(hits, [(0, 1), (0, 2), (1, 1)]);
+}
+
+#[test]
+fn a_breakpoint_in_one_tree_catches_those_who_come_from_another() {
+    let source = "blackboard { is_bitten: bool }  action Stroll  action Shamble
+        tree Civilian { when is_bitten { become Zombie } else { Stroll } }
+        tree Zombie { Shamble }";
+    let mut scene = Scene::new(source, 3).settled();
+    scene.crowd.start_recording(RecordOptions::new());
+    scene.crowd.set_breakpoints(vec![on(&scene, Moment::Enter, "Shamble")]).unwrap();
+    scene.set(0, "is_bitten", true);
+    scene.crowd.set_tree(scene.agents[2], "Zombie").unwrap();
+    assert_eq!(hit_slots(&mut scene), [2]);
+    assert_eq!(hit_slots(&mut scene), [0]);
+}

@@ -1,11 +1,13 @@
 //! Breakpoints, and finding those that a tick has reached.
 
+use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::{Hit, Hits, ProbeError, Probes, Test};
 use crate::agent::Agent;
-use crate::format::{KeyId, NodeId, Table, limits};
+use crate::arena::Flags;
+use crate::format::{KeyId, NodeId, Table, limits, originals};
 use crate::values::Raw;
 use crate::world::World;
 use crate::{AgentId, Outcome};
@@ -36,7 +38,7 @@ impl From<Outcome> for Moment {
 pub struct Breakpoint {
     /// The caller's own number for it.
     pub id: u32,
-    /// A node of the tree that the crowd's recording has.
+    /// A node of the tree that the crowd's recording has. It stands for its copies too.
     pub node: NodeId,
     /// What has to happen to it.
     pub on: Moment,
@@ -59,8 +61,11 @@ impl Breakpoint {
 #[derive(Clone, Default)]
 pub struct Breakpoints {
     list: Vec<Breakpoint>,
-    /// Whether each node has any.
-    is_set: Table<NodeId, bool>,
+    /// For each node that has any, the node that they are set on: itself, or the original of a copy.
+    targets: Table<NodeId, Option<NodeId>>,
+    /// For each node, whether a tick that resumes there can come to any. It cannot if they are all in the
+    /// crowd's other trees.
+    is_in_reach: Table<NodeId, bool>,
     /// Whether one is for any agent.
     is_for_all: bool,
     /// The slots that have their own, in order.
@@ -78,9 +83,16 @@ impl Breakpoints {
             test.iter().try_for_each(|test| test.check(world))?;
             is_set[*node] = true;
         }
+        let target = |&original: &NodeId| is_set[original].then_some(original);
+        let targets = original_nodes(world).iter().map(target).collect();
+        let tree_at = |node| world.plan.tree_at(node);
+        let trees = BTreeSet::from_iter(list.iter().map(|it| tree_at(it.node)));
+        let reaches =
+            |tree: Option<_>| tree.is_none() || trees.contains(&tree) || trees.contains(&None);
+        let is_in_reach = world.plan.nodes.ids().map(tree_at).map(reaches).collect();
         let mut slots = Vec::from_iter(list.iter().filter_map(|it| it.slot));
         slots.sort_unstable();
-        Ok(Self { is_for_all: slots.len() < list.len(), list, is_set, slots })
+        Ok(Self { is_for_all: slots.len() < list.len(), list, targets, is_in_reach, slots })
     }
 
     /// Those that fit another `world`, in which `carry` finds their nodes.
@@ -105,19 +117,32 @@ impl Breakpoints {
         self.is_for_all || self.slots.get(next).is_some_and(|&slot| slot < slots.end)
     }
 
+    /// Whether any could catch `agent` in the visit that is about to begin.
+    #[inline]
+    pub fn may_catch(&self, agent: &Agent<'_>) -> bool {
+        // Only a restart takes it to another tree in the same visit.
+        self.cover(agent.slot()..agent.slot() + 1)
+            && (agent.row.flags().any(Flags::CONTROL)
+                || self.is_in_reach[agent.cursor_at(NodeId::ROOT).node()])
+    }
+
     /// The keys that their tests read of other agents.
     pub fn remote_keys(&self) -> impl Iterator<Item = KeyId> {
         self.list.iter().flat_map(|it| &it.test).flat_map(Test::remote_keys)
     }
 }
 
+fn original_nodes(world: &World) -> Table<NodeId, NodeId> {
+    let (nodes, descriptions) = (&world.tree_def().nodes, world.forest.planned.descriptions());
+    let appearance = |node| descriptions.map(|it| it.appearance(world.tree, node));
+    originals(nodes, &nodes.ids().map(|node| appearance(node).unwrap_or_default()).collect())
+}
+
 impl Probes {
     /// Adds to `hits` each breakpoint that catches `agent`, now that `what` has happened to `node`.
     #[inline]
     pub fn catch(&self, agent: &Agent<'_>, node: NodeId, what: Moment, hits: &mut Hits) {
-        if self.breakpoints.is_set.row(node) != Some(&true) {
-            return;
-        }
+        let Some(&Some(node)) = self.breakpoints.targets.row(node) else { return };
         for it in self.breakpoints.list.iter().filter(|it| it.catches(agent.slot(), node, what)) {
             if it.test.as_ref().is_none_or(|test| self.passes(agent, test)) {
                 hits.add(Hit { breakpoint: it.id, agent: agent.id(), what });
