@@ -86,6 +86,14 @@ fn a_timer_that_is_held_back_still_fires() {
 }
 
 #[test]
+fn despawned_agents_are_not_counted_as_waiting() {
+    let mut scene = capped(Scene::new(TEXT, 100), 10);
+    scene.tick();
+    scene.agents[50..].iter().for_each(|&agent| scene.crowd.despawn(agent).unwrap());
+    assert_eq!([(); 5].map(|()| scene.tick().waiting), [30, 20, 10, 0, 0]);
+}
+
+#[test]
 fn lifting_the_cap_lets_everyone_through() {
     let mut scene = capped(Scene::new(TEXT, 100), 10);
     scene.tick();

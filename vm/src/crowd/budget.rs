@@ -108,6 +108,10 @@ impl Crowd {
             if held.contains(slot) {
                 self.agent(slot).row.insert(Flags::CONTROL_ONLY);
                 self.dirty.mark(slot);
+                // That visit is a despawned agent's last, so it has nothing to wait for.
+                if self.row(slot).flags().any(Flags::LEAVING) {
+                    held.pages[slot / PAGE].take(slot);
+                }
             }
         }
         let waiting = count(&held) as u64;
