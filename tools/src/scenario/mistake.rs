@@ -25,6 +25,7 @@ pub struct Mistake {
     /// The ways to put it right: each replaces some bytes of the line. A `\n` is the file's line end.
     pub fixes: Vec<(Range<usize>, String)>,
     /// A name to put in quotes, if the line has it from the start of the span.
+    #[cfg_attr(not(feature = "editor"), expect(dead_code, reason = "only for a quick fix"))]
     pub unquoted: Option<String>,
 }
 
