@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use treeherd_vm::internals::recording::{Cue, Datum};
-use treeherd_vm::{Thing, Value};
+use treeherd_vm::{Thing, Type};
 
 use super::stage::{Played, Stage};
 use crate::scenario::literal::Literal;
@@ -80,9 +80,9 @@ fn met(stage: &mut Stage<'_>, cues: &[Cue]) -> Played<BTreeMap<Thing, Met>> {
     for cue in cues {
         let (Cue::Claim { ty, thing, .. } | Cue::Room { ty, thing, .. }) = *cue else { continue };
         let name = stage.value(ty, false, &[Datum::Bits(thing)]);
-        let literal = match thing.to_value(ty) {
-            Value::Agent(_) => Literal::Agent(name.clone()),
-            value => Literal::Value(value),
+        let literal = match ty == Type::Agent {
+            true => Literal::Agent(name.clone()),
+            false => Literal::Value(thing.to_value(ty)),
         };
         let thing = stage.player.thing(ty, &literal).map_err(|it| it.to_string())?;
         let thing = thing.ok_or("the recording does not say who it is that the agent claims")?;
