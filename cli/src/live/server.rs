@@ -64,10 +64,10 @@ impl Server {
 
     /// Answers requests until the process is stopped.
     pub fn serve(&self, routes: Routes) -> ! {
-        match self.runtime.block_on(self.accept(Arc::new(routes))) {}
+        self.runtime.block_on(self.accept(Arc::new(routes)))
     }
 
-    async fn accept(&self, routes: Arc<Routes>) -> Infallible {
+    async fn accept(&self, routes: Arc<Routes>) -> ! {
         let mut strangers = VecDeque::<(Arc<Call>, JoinHandle<()>)>::new();
         loop {
             let Ok((stream, _)) = self.listener.accept().await else {
