@@ -24,9 +24,7 @@ write(
   tree Hen { Peck }`,
 );
 
-write(
-  "robot.xml",
-  `<root BTCPP_format="4">
+const ROBOT = `<root BTCPP_format="4">
     <BehaviorTree ID="Guard">
       <ReactiveFallback>
         <Sequence _failureIf="health &gt;= 0">
@@ -39,8 +37,8 @@ write(
     <BehaviorTree ID="Eat"><Peck/></BehaviorTree>
     <BehaviorTree ID="Hen"><Peck/></BehaviorTree>
     <TreeNodesModel><Action ID="Flee"/><Action ID="Patrol"/><Action ID="Peck"/></TreeNodesModel>
-  </root>`,
-);
+  </root>`;
+write("robot.xml", ROBOT);
 
 async function find(page, action, test, slots) {
   await formCloses(page);
@@ -96,4 +94,15 @@ test("an XML element stands for the action inside it", async (test) => {
   await click(page, /^Step$/);
   await runs(page, "Patrol");
   await keeps(page, "Patrol", "robot.xml");
+});
+
+test("the handler of a TryCatch that also catches a halt can be ended", async (test) => {
+  const handler = `<TryCatch catch_on_halt="true"><Peck/><Flee/></TryCatch>`;
+  write("wary.xml", ROBOT.replace("<Patrol/>", `${handler}<Patrol/>`));
+  const { page } = await debug(test, { trees: "wary.xml" });
+  await page.locator(".row.running", { hasText: "Peck" }).click();
+  await click(page, /^Fail/);
+  await page.locator(".row.running", { hasText: "Flee" }).click();
+  await click(page, /^Succeed/);
+  await shows(page, "#message", /^Made Flee succeed/);
 });
