@@ -38,8 +38,7 @@ export class Meter {
     setText("frame-ms", (sums.ms / sums.frames).toFixed(1));
     setText("ticks", mean(sums.ticks).toLocaleString("en"));
     setText("rate", String(isStep ? 0 : Math.round((1000 * sums.frames) / (now - this.#since))));
-    // The count includes units that have just died.
-    const waiting = Math.min(work.waiting, work.units).toLocaleString("en");
+    const waiting = work.waiting.toLocaleString("en");
     const delay = `The trees are slow, so ${waiting} units wait for a turn.`;
     const isDelayed = this.#delayedFrames > USUAL_DELAY_FRAMES;
     setText("trouble", this.#fault ? `A tree has a fault: ${this.#fault}` : isDelayed ? delay : "");
